@@ -1,0 +1,132 @@
+// Package yamlfile reads the YAML that people write by hand. It accepts the
+// ways editors save a file, decodes strictly, and gathers every problem with
+// its file and line.
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Limits on one file. Past them it is refused.
+const (
+	MaxBytes = 4 << 20
+	MaxDepth = 64
+	// MaxNodes counts keys and values after aliases are expanded.
+	MaxNodes = 500_000
+)
+
+// File is a parsed file and the problems found in it so far.
+type File struct {
+	Path string
+	// Documents are the non-empty documents, with aliases and merge keys expanded.
+	Documents []*yaml.Node
+
+	problems Problems
+}
+
+// Read parses the file at path. An error is of type [Problems].
+func Read(path string) (*File, error) {
+	data, err := readBounded(path)
+	if err != nil {
+		var pathErr *fs.PathError
+		if errors.As(err, &pathErr) {
+			err = pathErr.Err
+		}
+		return nil, Problems{{Path: path, Message: err.Error()}}
+	}
+	return Parse(path, data)
+}
+
+func readBounded(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, MaxBytes+1))
+}
+
+// Parse is [Read] for data in memory; path only labels the messages.
+func Parse(path string, data []byte) (*File, error) {
+	if len(data) > MaxBytes {
+		return nil, Problems{{Path: path, Line: 1, Message: fmt.Sprintf("the file is larger than the limit of %d MiB", MaxBytes>>20)}}
+	}
+	text, problem := toUTF8(data)
+	if problem != nil {
+		problem.Path = path
+		return nil, Problems{*problem}
+	}
+	file := &File{Path: path}
+	expander := expander{file: file}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return file, nil
+		} else if err != nil {
+			return nil, Problems{syntaxProblem(path, text, err)}
+		}
+		root := expander.expand(document.Content[0], 0)
+		if expander.overLimit {
+			return nil, file.Err()
+		}
+		if !IsNull(root) {
+			file.Documents = append(file.Documents, root)
+		}
+	}
+}
+
+// Problemf records a problem at a line.
+func (f *File) Problemf(line int, format string, args ...any) {
+	f.problems = append(f.problems, Problem{Path: f.Path, Line: line, Message: fmt.Sprintf(format, args...)})
+}
+
+// Err returns the recorded problems as [Problems], in line order, or nil.
+func (f *File) Err() error {
+	if len(f.problems) == 0 {
+		return nil
+	}
+	return f.problems.sorted()
+}
+
+// IsNull reports whether a node is YAML's null, which includes a key with no value.
+func IsNull(n *yaml.Node) bool {
+	return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null"
+}
+
+var parserMessage = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+func syntaxProblem(path string, text []byte, err error) Problem {
+	problem := Problem{Path: path, Line: 1, Message: err.Error()}
+	if match := parserMessage.FindStringSubmatch(problem.Message); match != nil {
+		problem.Message = problem.Message[len(match[0]):]
+		if line, err := strconv.Atoi(match[1]); err == nil {
+			problem.Line = line
+		}
+	}
+	problem.Message = "invalid YAML: " + problem.Message
+
+	// The parser's own words hide the two most common causes.
+	lines := strings.Split(string(text), "\n")
+	for i := problem.Line - 1; i < min(problem.Line+1, len(lines)); i++ {
+		if strings.HasPrefix(strings.TrimLeft(lines[i], " "), "\t") {
+			problem.Line, problem.Message = i+1, "the line is indented with a tab; YAML allows only spaces"
+			break
+		}
+		if strings.Contains(lines[i], "${") && strings.Contains(problem.Message, "expected ','") {
+			problem.Message += `; inside {...} or [...], put a ${...} placeholder in quotes`
+			break
+		}
+	}
+	return problem
+}
