@@ -1,0 +1,74 @@
+package v1alpha1
+
+// Reference names a cluster-scoped object, or one in the referrer's namespace.
+type Reference struct {
+	// Name is the name of the object.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Name string `json:"name,omitempty"`
+}
+
+// NamespacedReference names an object in any namespace.
+type NamespacedReference struct {
+	// Namespace is the namespace of the object.
+	// +kubebuilder:validation:MaxLength=63
+	Namespace string `json:"namespace"`
+	// Name is the name of the object.
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+}
+
+func (r NamespacedReference) String() string { return r.Namespace + "/" + r.Name }
+
+// ProtocolName is the management protocol of a BMC.
+type ProtocolName string
+
+// The protocols. All three are spoken as plain Redfish.
+const (
+	ProtocolRedfish                  ProtocolName = "Redfish"
+	ProtocolRedfishLocal             ProtocolName = "RedfishLocal"
+	ProtocolRedfishWithRegistryPatch ProtocolName = "RedfishWithRegistryPatch"
+)
+
+// Protocol says how to talk to a BMC.
+type Protocol struct {
+	// Name is the protocol, normally Redfish.
+	Name ProtocolName `json:"name"`
+	// Port is the TCP port.
+	Port int32 `json:"port"`
+	// Scheme is http or https. If empty, the operator's flags decide.
+	// +optional
+	Scheme string `json:"scheme,omitempty"`
+}
+
+// BMCAccess reaches a BMC that has no BMC object.
+type BMCAccess struct {
+	// Protocol says how to talk to the BMC.
+	Protocol Protocol `json:"protocol"`
+	// Address is the BMC's IP address or host name.
+	Address string `json:"address"`
+	// BMCSecretRef names the BMCSecret with the credentials.
+	BMCSecretRef Reference `json:"bmcSecretRef"`
+}
+
+// Power is a desired power state.
+type Power string
+
+// The desired power states.
+const (
+	PowerOn  Power = "On"
+	PowerOff Power = "Off"
+)
+
+// PowerState is a power state as a BMC reports it.
+type PowerState string
+
+// The reported power states.
+const (
+	PowerStateOn          PowerState = "On"
+	PowerStateOff         PowerState = "Off"
+	PowerStatePaused      PowerState = "Paused"
+	PowerStatePoweringOn  PowerState = "PoweringOn"
+	PowerStatePoweringOff PowerState = "PoweringOff"
+	PowerStateUnknown     PowerState = "Unknown"
+)

@@ -1,0 +1,80 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ConditionReady is true when an object is as its spec asks; otherwise its reason says what it waits for.
+const ConditionReady = "Ready"
+
+// Conditions of a Server that are true from a power request until the BMC confirms it.
+const (
+	ConditionPoweringOn         = "PoweringOn"
+	ConditionWaitingForPowerOff = "WaitingForPowerOff"
+)
+
+// Reasons for any kind.
+const (
+	// ReasonNotFound means that a referenced object is missing or outside the instance's scope.
+	ReasonNotFound = "NotFound"
+	// ReasonConflict means that another object holds a name or a host that this one needs.
+	ReasonConflict = "Conflict"
+)
+
+// Reasons that describe the connection to a BMC.
+const (
+	ReasonConnected            = "Connected"
+	ReasonAuthenticationFailed = "AuthenticationFailed"
+	ReasonInternalServerError  = "InternalServerError"
+	ReasonConnectionFailed     = "ConnectionFailed"
+	ReasonUnknownError         = "UnknownError"
+	// ReasonInvalidAccess means that the address, protocol or credentials cannot be used as written.
+	ReasonInvalidAccess = "InvalidAccess"
+	// ReasonWaitingForBMC means that the referenced BMC is not Ready yet.
+	ReasonWaitingForBMC = "WaitingForBMC"
+	// ReasonUnknownSystem means that systemUUID and systemURI do not single out a system of the BMC.
+	ReasonUnknownSystem = "UnknownSystem"
+)
+
+// Reasons of a Server or a ServerClaim.
+const (
+	ReasonAvailable                   = "Available"
+	ReasonReserved                    = "Reserved"
+	ReasonReleased                    = "Released"
+	ReasonBound                       = "Bound"
+	ReasonWaitingForBootConfiguration = "WaitingForBootConfiguration"
+	ReasonWaitingForRegistration      = "WaitingForRegistration"
+	ReasonWaitingForPowerOn           = "WaitingForPowerOn"
+	ReasonWaitingForPowerOff          = "WaitingForPowerOff"
+	ReasonServerPowerOn               = "ServerPowerOn"
+	ReasonPowerOnConfirmed            = "PowerOnConfirmed"
+	ReasonPowerOffConfirmed           = "PowerOffConfirmed"
+	ReasonWaitingForServer            = "WaitingForServer"
+	ReasonInvalidSelector             = "InvalidSelector"
+)
+
+// Reasons of a BIOSSettings.
+const (
+	ReasonApplied                  = "Applied"
+	ReasonWaitingForGate           = "WaitingForGate"
+	ReasonRebootRequired           = "RebootRequired"
+	ReasonVersionUpdatePending     = "VersionUpdatePending"
+	ReasonSettingsValidationFailed = "SettingsValidationFailed"
+	ReasonSettingsDuplicateKeys    = "SettingsDuplicateKeys"
+	ReasonSettingsRefused          = "SettingsRefused"
+	// ReasonUnsupportedTarget means that the settings name no UnmanagedServer.
+	ReasonUnsupportedTarget = "UnsupportedTarget"
+)
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (b *BMC) ConditionList() *[]metav1.Condition { return &b.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (s *Server) ConditionList() *[]metav1.Condition { return &s.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (c *ServerClaim) ConditionList() *[]metav1.Condition { return &c.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (s *BIOSSettings) ConditionList() *[]metav1.Condition { return &s.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (u *UnmanagedServer) ConditionList() *[]metav1.Condition { return &u.Status.Conditions }

@@ -1,0 +1,34 @@
+// Package v1alpha1 holds the metal.ironcore.dev kinds, and the labels,
+// annotations and condition reasons that go with them.
+//
+// +kubebuilder:object:generate=true
+// +groupName=metal.ironcore.dev
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Group is the API group of every kind here.
+const Group = "metal.ironcore.dev"
+
+// GroupVersion is the group and version of every kind here.
+var GroupVersion = schema.GroupVersion{Group: Group, Version: "v1alpha1"}
+
+// AddToScheme registers the kinds.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion,
+		&BIOSSettings{}, &BIOSSettingsList{},
+		&BMC{}, &BMCList{},
+		&BMCSecret{}, &BMCSecretList{},
+		&Server{}, &ServerList{},
+		&ServerBootConfiguration{}, &ServerBootConfigurationList{},
+		&ServerClaim{}, &ServerClaimList{},
+		&ServerMaintenance{}, &ServerMaintenanceList{},
+		&UnmanagedServer{}, &UnmanagedServerList{},
+	)
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

@@ -1,0 +1,45 @@
+package v1alpha1
+
+// WatchFilterLabel assigns an object to the instance started with the same
+// --watch-filter. Objects without it belong to the instance that has no filter.
+const WatchFilterLabel = Group + "/watch-filter"
+
+// Annotations that users and other systems set.
+const (
+	// MaintenanceReadyAnnotation is the gate of an UnmanagedServer, open only while it is exactly "true".
+	MaintenanceReadyAnnotation = Group + "/maintenance-ready"
+	// OperationAnnotation asks for one of the Operation values.
+	OperationAnnotation = Group + "/operation"
+)
+
+// OperationGracefulRestartBMC asks for a restart of a BMC.
+const OperationGracefulRestartBMC = "graceful-restart-bmc"
+
+// Annotations that the operator sets.
+const (
+	// TypeAnnotation is "Internal" on a discovery boot configuration.
+	TypeAnnotation = Group + "/type"
+	// DefaultOSImageAnnotation is "true" on a boot configuration that uses --probe-os-image.
+	DefaultOSImageAnnotation = Group + "/is-default-os-image"
+	// UnmanagedSystemsAnnotation, on a BMC, lists the URIs of systems that an UnmanagedServer
+	// has stood for, separated by commas. They get no Server until someone removes them from it.
+	UnmanagedSystemsAnnotation = Group + "/unmanaged-systems"
+	// ClaimDeletedAnnotation, on a Server, names the claim (namespace/name) that gave it up.
+	// Only this proves a deletion: a claim that cannot be found may merely be out of scope.
+	ClaimDeletedAnnotation = Group + "/claim-deleted"
+	// GateOpeningAnnotation, on an UnmanagedServer, identifies the opening of the gate that a
+	// BIOSSettings is using. It is removed together with the gate's annotation.
+	GateOpeningAnnotation = Group + "/gate-opening"
+)
+
+// Finalizers.
+const (
+	ServerFinalizer      = Group + "/server"
+	ServerClaimFinalizer = Group + "/serverclaim"
+)
+
+// Keys of a BMCSecret.
+const (
+	UsernameKey = "username"
+	PasswordKey = "password"
+)

@@ -1,0 +1,137 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+  name: servermaintenances.metal.ironcore.dev
+spec:
+  group: metal.ironcore.dev
+  names:
+    kind: ServerMaintenance
+    listKind: ServerMaintenanceList
+    plural: servermaintenances
+    shortNames:
+    - sm
+    singular: servermaintenance
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.serverRef.name
+      name: Server
+      type: string
+    - jsonPath: .spec.policy
+      name: Policy
+      type: string
+    - jsonPath: .status.state
+      name: State
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: ServerMaintenance asks to take a Server out of service.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ServerMaintenanceSpec names a Server and says how to hold
+              it.
+            properties:
+              locatorLED:
+                description: LocatorLED is the state of the locator light during the
+                  maintenance.
+                type: string
+              policy:
+                description: Policy is OwnerApproval to wait for the claim's owner,
+                  or Enforced not to.
+                type: string
+              priority:
+                default: 0
+                description: Priority orders the maintenances of one Server, highest
+                  first.
+                format: int32
+                type: integer
+              serverBootConfigurationTemplate:
+                description: ServerBootConfigurationTemplate says what the Server
+                  boots during the maintenance.
+                properties:
+                  name:
+                    description: Name labels the template.
+                    type: string
+                  spec:
+                    description: Spec is the spec of the boot configuration.
+                    properties:
+                      ignitionSecretRef:
+                        description: IgnitionSecretRef names a Secret with the ignition,
+                          in the same namespace.
+                        properties:
+                          name:
+                            description: Name is the name of the object.
+                            maxLength: 253
+                            type: string
+                        type: object
+                      image:
+                        description: Image is what the server boots.
+                        type: string
+                      serverRef:
+                        description: ServerRef names the Server.
+                        properties:
+                          name:
+                            description: Name is the name of the object.
+                            maxLength: 253
+                            type: string
+                        type: object
+                    required:
+                    - serverRef
+                    type: object
+                required:
+                - name
+                - spec
+                type: object
+              serverPower:
+                description: 'ServerPower is the power state during the maintenance:
+                  On or Off.'
+                type: string
+              serverRef:
+                description: ServerRef names the Server.
+                properties:
+                  name:
+                    description: Name is the name of the object.
+                    maxLength: 253
+                    type: string
+                type: object
+            required:
+            - serverRef
+            type: object
+          status:
+            description: ServerMaintenanceStatus says how far a maintenance has come.
+            properties:
+              state:
+                description: State is Pending, InMaintenance or Failed.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,86 @@
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: manager-role
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+  - get
+  - update
+- apiGroups:
+  - metal.ironcore.dev
+  resources:
+  - biossettings
+  - bmcsecrets
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - metal.ironcore.dev
+  resources:
+  - biossettings/status
+  - bmcs/finalizers
+  - bmcs/status
+  - serverbootconfigurations/finalizers
+  - serverclaims/finalizers
+  - serverclaims/status
+  - servers/finalizers
+  - servers/status
+  - unmanagedservers/status
+  verbs:
+  - update
+- apiGroups:
+  - metal.ironcore.dev
+  resources:
+  - bmcs
+  - serverclaims
+  - unmanagedservers
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - metal.ironcore.dev
+  resources:
+  - serverbootconfigurations
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - metal.ironcore.dev
+  resources:
+  - servers
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - watch
