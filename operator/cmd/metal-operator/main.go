@@ -1,0 +1,37 @@
+// Command metal-operator runs the metal.ironcore.dev controllers for one scope.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"github.com/bmclab-dev/bmclab/operator/internal/manager"
+)
+
+func main() {
+	var options manager.Options
+	var logging zap.Options
+	options.BindFlags(flag.CommandLine)
+	logging.BindFlags(flag.CommandLine)
+	flag.Parse()
+	// Parsing stops at the first argument that is no flag, so a --watch-filter after it would be lost.
+	if flag.NArg() > 0 {
+		fmt.Fprintf(os.Stderr, "metal-operator: unexpected argument %q; write flags as --name=value\n", flag.Arg(0))
+		os.Exit(2)
+	}
+
+	logger := zap.New(zap.UseFlagOptions(&logging))
+	log.SetLogger(logger)
+	klog.SetLogger(logger)
+	if err := manager.Run(signals.SetupSignalHandler(), options, config.GetConfig); err != nil {
+		fmt.Fprintln(os.Stderr, "metal-operator:", err)
+		os.Exit(1)
+	}
+}

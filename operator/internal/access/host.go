@@ -1,0 +1,112 @@
+package access
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
+)
+
+// Managed is the hardware behind a Server.
+type Managed struct {
+	System bmc.System
+	Reader bmc.Reader
+	Power  bmc.Power
+}
+
+// Unmanaged is the hardware behind an UnmanagedServer. It has no power or boot controls.
+type Unmanaged struct {
+	System bmc.System
+	BIOS   bmc.BIOS
+}
+
+// UnmanagedResolver is the part of [Resolver] that the code serving unmanaged hosts is given.
+type UnmanagedResolver interface {
+	Unmanaged(context.Context, *v1alpha1.UnmanagedServer) (Unmanaged, error)
+	RelatedKeys(context.Context, client.Object) []string
+	Release(client.Object)
+}
+
+// Managed reads a Server's system. Each write first confirms that the Server is still as the caller sees it.
+func (r *Resolver) Managed(ctx context.Context, server *v1alpha1.Server) (Managed, error) {
+	link, err := r.follow(ctx, server)
+	if err != nil {
+		return Managed{}, err
+	}
+	system, err := findSystem(ctx, link.Reader(), Selector{UUID: server.Spec.SystemUUID, URI: server.Spec.SystemURI})
+	if err != nil {
+		return Managed{}, err
+	}
+	rivals, err := r.UnmanagedServers(ctx, server)
+	if err != nil {
+		return Managed{}, err
+	}
+	for _, rival := range rivals {
+		if SelectorOf(&rival).Fits(system.UUID, system.URI) {
+			return Managed{}, obstaclef(v1alpha1.ReasonConflict, "UnmanagedServer %q stands for the same system", rival.Name)
+		}
+	}
+	return Managed{System: system, Reader: link.Reader(), Power: link.Power(system.URI, r.guard(link, server))}, nil
+}
+
+// Unmanaged reads an UnmanagedServer's system. Each write first confirms that the
+// UnmanagedServer, and so its gate, is still as the caller sees it.
+func (r *Resolver) Unmanaged(ctx context.Context, host *v1alpha1.UnmanagedServer) (Unmanaged, error) {
+	link, err := r.follow(ctx, host)
+	if err != nil {
+		return Unmanaged{}, err
+	}
+	system, err := findSystem(ctx, link.Reader(), SelectorOf(host))
+	if err != nil {
+		return Unmanaged{}, err
+	}
+	rivals, err := r.Servers(ctx, host)
+	if err != nil {
+		return Unmanaged{}, err
+	}
+	for _, rival := range rivals {
+		if (Selector{UUID: rival.Spec.SystemUUID}).Fits(system.UUID, system.URI) {
+			return Unmanaged{}, obstaclef(v1alpha1.ReasonConflict, "Server %q stands for the same system", rival.Name)
+		}
+	}
+	return Unmanaged{System: system, BIOS: link.BIOS(system, r.guard(link, host))}, nil
+}
+
+func (r *Resolver) guard(link link, host client.Object) bmc.Guard {
+	return func(ctx context.Context) error {
+		if err := link.stillHeld(ctx); err != nil {
+			return err
+		}
+		return r.client.Confirm(ctx, host)
+	}
+}
+
+// findSystem checks the UUID even when the URI is known: another machine may have taken over the address.
+func findSystem(ctx context.Context, reader bmc.Reader, selector Selector) (bmc.System, error) {
+	var systems []bmc.System
+	var err error
+	if selector.URI == "" {
+		systems, err = reader.Systems(ctx)
+	} else {
+		systems = make([]bmc.System, 1)
+		systems[0], err = reader.System(ctx, selector.URI)
+	}
+	if err != nil && !bmc.HasStatus(err, http.StatusNotFound) {
+		return bmc.System{}, err
+	}
+	systems = slices.DeleteFunc(systems, func(system bmc.System) bool {
+		return err != nil || !selector.Fits(system.UUID, system.URI)
+	})
+	switch len(systems) {
+	case 1:
+		return systems[0], nil
+	case 0:
+		return bmc.System{}, obstaclef(v1alpha1.ReasonUnknownSystem, "the BMC has no system with systemUUID %q and systemURI %q", selector.UUID, selector.URI)
+	default:
+		return bmc.System{}, obstaclef(v1alpha1.ReasonUnknownSystem, "the BMC has %d systems; choose one with systemUUID or systemURI", len(systems))
+	}
+}

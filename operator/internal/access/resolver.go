@@ -1,0 +1,138 @@
+// Package access leads from a Kubernetes object to its hardware. Every step
+// goes through the scoped client, so a foreign BMC or BMCSecret ends the way.
+package access
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/netip"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// Obstacle is something in the objects that keeps the operator from a host until someone changes it.
+type Obstacle struct{ Reason, Message string }
+
+func (o *Obstacle) Error() string { return o.Message }
+
+func obstaclef(reason, format string, args ...any) error {
+	return &Obstacle{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Resolver opens connections for objects.
+type Resolver struct {
+	Directory
+	pool          *bmc.Pool
+	defaultScheme string
+}
+
+// NewResolver returns a resolver that uses defaultScheme where an object names none.
+func NewResolver(c *scope.Client, pool *bmc.Pool, defaultScheme string) *Resolver {
+	return &Resolver{Directory: Directory{c}, pool: pool, defaultScheme: defaultScheme}
+}
+
+// Release closes the connection, if any, to an address that the object itself held. Only its kind and name matter.
+func (r *Resolver) Release(object client.Object) { r.pool.Release(holderName(object)) }
+
+func holderName(object client.Object) string { return fmt.Sprintf("%T/%s", object, object.GetName()) }
+
+// BMC returns a reader for a BMC object.
+func (r *Resolver) BMC(ctx context.Context, object *v1alpha1.BMC) (bmc.Reader, error) {
+	conn, err := r.connect(ctx, object)
+	return conn.Reader(), err
+}
+
+// link is a connection, with the check that the instance still holds its address.
+type link struct {
+	*bmc.Conn
+	stillHeld bmc.Guard
+}
+
+// follow connects a Server or an UnmanagedServer.
+func (r *Resolver) follow(ctx context.Context, host client.Object) (link, error) {
+	way := routeOf(host)
+	if way.direct != nil {
+		return r.connect(ctx, host)
+	}
+	r.Release(host)
+	if way.bmc == "" {
+		return link{}, obstaclef(v1alpha1.ReasonInvalidAccess, "neither bmcRef nor bmc names a BMC")
+	}
+	var object v1alpha1.BMC
+	if err := r.client.Get(ctx, client.ObjectKey{Name: way.bmc}, &object); err != nil {
+		return link{}, err
+	}
+	if object.Status.State != v1alpha1.BMCStateEnabled {
+		return link{}, obstaclef(v1alpha1.ReasonWaitingForBMC, "BMC %q is not Enabled; its Ready condition says why", object.Name)
+	}
+	return r.connect(ctx, &object)
+}
+
+// connect opens the address that holder itself holds.
+func (r *Resolver) connect(ctx context.Context, holder client.Object) (link, error) {
+	target, err := r.target(ctx, holder)
+	if err != nil {
+		r.Release(holder)
+		return link{}, err
+	}
+	conn := r.pool.Acquire(holderName(holder), target)
+	// If the holder has just left the scope, its controller may have released it before we acquired.
+	if err := stillHolds(ctx, r.client.Reader, holder); err != nil {
+		r.Release(holder)
+		return link{}, err
+	}
+	return link{conn, func(ctx context.Context) error { return stillHolds(ctx, r.client.Live, holder) }}, nil
+}
+
+func stillHolds(ctx context.Context, reader scope.Reader, holder client.Object) error {
+	now := holder.DeepCopyObject().(client.Object)
+	err := reader.Get(ctx, client.ObjectKeyFromObject(holder), now)
+	if apierrors.IsNotFound(err) || err == nil && now.GetUID() != holder.GetUID() {
+		return scope.ErrStale
+	}
+	return err
+}
+
+func (r *Resolver) target(ctx context.Context, holder client.Object) (bmc.Target, error) {
+	access := routeOf(holder).direct
+	if access == nil {
+		return bmc.Target{}, obstaclef(v1alpha1.ReasonInvalidAccess, "endpointRef is not supported; give the address in access")
+	}
+	scheme := cmp.Or(access.Protocol.Scheme, r.defaultScheme)
+	if err := checkAddress(access, scheme); err != nil {
+		return bmc.Target{}, err
+	}
+	var secret v1alpha1.BMCSecret
+	if err := r.client.Get(ctx, client.ObjectKey{Name: access.BMCSecretRef.Name}, &secret); err != nil {
+		return bmc.Target{}, err
+	}
+	username, _ := secret.Value(v1alpha1.UsernameKey)
+	password, hasPassword := secret.Value(v1alpha1.PasswordKey)
+	if username == "" || !hasPassword {
+		return bmc.Target{}, obstaclef(v1alpha1.ReasonInvalidAccess, "BMCSecret %q needs the keys username and password", secret.Name)
+	}
+	return bmc.Target{Scheme: scheme, Host: hostPort(access), Username: username, Password: password}, nil
+}
+
+func checkAddress(access *v1alpha1.BMCAccess, scheme string) error {
+	_, notIP := netip.ParseAddr(strings.Trim(access.Address, "[]"))
+	switch {
+	case !strings.HasPrefix(string(access.Protocol.Name), string(v1alpha1.ProtocolRedfish)):
+		return obstaclef(v1alpha1.ReasonInvalidAccess, "protocol %q is not supported; use Redfish", access.Protocol.Name)
+	case scheme != "http" && scheme != "https":
+		return obstaclef(v1alpha1.ReasonInvalidAccess, "scheme %q is neither http nor https", scheme)
+	case notIP != nil && len(validation.IsDNS1123Subdomain(strings.ToLower(access.Address))) > 0:
+		return obstaclef(v1alpha1.ReasonInvalidAccess, "%q is neither an IP address nor a host name", access.Address)
+	case len(validation.IsValidPortNum(int(access.Protocol.Port))) > 0:
+		return obstaclef(v1alpha1.ReasonInvalidAccess, "%d is not a port", access.Protocol.Port)
+	}
+	return nil
+}

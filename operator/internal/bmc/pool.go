@@ -1,0 +1,87 @@
+// Package bmc speaks Redfish through gofish. Callers get narrow views of a
+// connection (Reader, Power, BIOS), so that code which must not power a host
+// is never handed the means.
+package bmc
+
+import (
+	"crypto/tls"
+	"sync"
+	"time"
+)
+
+// Target is a BMC's address with the credentials for it.
+type Target struct {
+	// Scheme is http or https.
+	Scheme string
+	// Host is host:port.
+	Host               string
+	Username, Password string
+}
+
+// String leaves the credentials out.
+func (t Target) String() string { return t.Scheme + "://" + t.Host }
+
+// Pool keeps one connection, with at most one session, for each target that is in use.
+type Pool struct {
+	tls            *tls.Config
+	requestTimeout time.Duration
+	closing        sync.WaitGroup
+
+	mu      sync.Mutex // guards conns, holders and Conn.holders
+	conns   map[Target]*Conn
+	holders map[string]*Conn
+}
+
+// NewPool returns an empty pool whose requests each have the given deadline.
+func NewPool(tlsConfig *tls.Config, requestTimeout time.Duration) *Pool {
+	return &Pool{tls: tlsConfig, requestTimeout: requestTimeout, conns: map[Target]*Conn{}, holders: map[string]*Conn{}}
+}
+
+// Acquire returns the connection to a target, on behalf of the object that holds its address.
+// The holder gives up its earlier target, if that was another. Nothing is sent until the connection is used.
+func (p *Pool) Acquire(holder string, target Target) *Conn {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if conn := p.holders[holder]; conn != nil && conn.target == target {
+		return conn
+	}
+	p.release(holder)
+	conn := p.conns[target]
+	if conn == nil {
+		conn = newConn(target, p.tls, p.requestTimeout)
+		p.conns[target] = conn
+	}
+	conn.holders++
+	p.holders[holder] = conn
+	return conn
+}
+
+// Release gives up a holder's connection. When the last holder goes, the connection logs out and closes.
+func (p *Pool) Release(holder string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.release(holder)
+}
+
+func (p *Pool) release(holder string) {
+	conn := p.holders[holder]
+	if conn == nil {
+		return
+	}
+	delete(p.holders, holder)
+	if conn.holders--; conn.holders == 0 {
+		delete(p.conns, conn.target)
+		conn.stop()
+		p.closing.Go(conn.logOut)
+	}
+}
+
+// Close releases every holder, and waits for the logouts.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	for holder := range p.holders {
+		p.release(holder)
+	}
+	p.mu.Unlock()
+	p.closing.Wait()
+}

@@ -1,0 +1,128 @@
+package bmc
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/stmcginnis/gofish"
+	"github.com/stmcginnis/gofish/schemas"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+)
+
+// Reader reads from a BMC and can change nothing.
+type Reader struct{ conn *Conn }
+
+// Reader returns the read-only view of the connection.
+func (c *Conn) Reader() Reader { return Reader{c} }
+
+// Manager describes the BMC itself.
+type Manager struct {
+	Manufacturer, Model, PartNumber, SerialNumber, FirmwareVersion string
+
+	Power   v1alpha1.PowerState
+	Enabled bool
+}
+
+// System describes a host.
+type System struct {
+	URI string
+	// UUID is in lower case.
+	UUID string
+
+	Manufacturer, Model, SKU, SerialNumber, BIOSVersion, IndicatorLED string
+
+	Power       v1alpha1.PowerState
+	MemoryBytes int64
+	// Bootable is false for a system with no boot override, such as a GPU baseboard.
+	Bootable bool
+}
+
+// Manager reads the manager with the given UUID, or the first one if that is empty.
+func (r Reader) Manager(ctx context.Context, uuid string) (Manager, error) {
+	var managers []*schemas.Manager
+	err := r.conn.do(ctx, func(client *gofish.APIClient) (err error) {
+		managers, err = client.Service.Managers()
+		return err
+	})
+	if err != nil {
+		return Manager{}, err
+	}
+	for _, manager := range managers {
+		if uuid != "" && !strings.EqualFold(uuid, manager.UUID) {
+			continue
+		}
+		return Manager{
+			Manufacturer:    manager.Manufacturer,
+			Model:           manager.Model,
+			PartNumber:      manager.PartNumber,
+			SerialNumber:    manager.SerialNumber,
+			FirmwareVersion: manager.FirmwareVersion,
+			Power:           powerState(manager.PowerState),
+			Enabled:         manager.Status.State == "" || manager.Status.State == schemas.EnabledState,
+		}, nil
+	}
+	return Manager{}, &Error{Status: http.StatusNotFound, Message: fmt.Sprintf("none of the BMC's %d managers fits bmcUUID %q", len(managers), uuid)}
+}
+
+// Systems reads every system, in the BMC's order.
+func (r Reader) Systems(ctx context.Context) ([]System, error) {
+	var systems []System
+	err := r.conn.do(ctx, func(client *gofish.APIClient) error {
+		found, err := client.Service.Systems()
+		systems = convert(found, describeSystem)
+		return err
+	})
+	return systems, err
+}
+
+// System reads one system.
+func (r Reader) System(ctx context.Context, uri string) (System, error) {
+	var described System
+	err := r.conn.doOnSystem(ctx, uri, func(system *schemas.ComputerSystem) error {
+		described = describeSystem(system)
+		return nil
+	})
+	return described, err
+}
+
+func (c *Conn) doOnSystem(ctx context.Context, uri string, operation func(*schemas.ComputerSystem) error) error {
+	return c.do(ctx, func(client *gofish.APIClient) error {
+		system, err := schemas.GetComputerSystem(client, uri)
+		if err != nil {
+			return err
+		}
+		return operation(system)
+	})
+}
+
+func describeSystem(system *schemas.ComputerSystem) System {
+	return System{
+		URI:          system.ODataID,
+		UUID:         strings.ToLower(system.UUID),
+		Manufacturer: system.Manufacturer,
+		Model:        system.Model,
+		SKU:          system.SKU,
+		SerialNumber: system.SerialNumber,
+		BIOSVersion:  system.BiosVersion,
+		IndicatorLED: string(system.IndicatorLED), //nolint:staticcheck // the API has this field, and BMCs still report it
+		Power:        powerState(system.PowerState),
+		MemoryBytes:  int64(gofish.Deref(system.MemorySummary.TotalSystemMemoryGiB) * (1 << 30)),
+		Bootable:     system.Boot.BootSourceOverrideTarget != "",
+	}
+}
+
+func powerState(state schemas.PowerState) v1alpha1.PowerState {
+	return cmp.Or(v1alpha1.PowerState(state), v1alpha1.PowerStateUnknown)
+}
+
+func convert[From, To any](items []From, one func(From) To) []To {
+	var result []To
+	for _, item := range items {
+		result = append(result, one(item))
+	}
+	return result
+}

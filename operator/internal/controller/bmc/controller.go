@@ -1,0 +1,94 @@
+// Package bmc reconciles BMC objects: it mirrors the manager, and derives a Server from each system.
+package bmc
+
+import (
+	"context"
+	"errors"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	redfish "github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcs,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcs/status;bmcs/finalizers,verbs=update
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcsecrets,verbs=get;list;watch
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servers,verbs=get;list;watch;create;patch
+
+// Controller reconciles BMCs.
+type Controller struct {
+	Client *scope.Client
+	Access *access.Resolver
+	Pace   loop.Pace
+}
+
+// AddTo registers the controller.
+func (c *Controller) AddTo(mgr manager.Manager) error {
+	reconciler := &loop.Loop[v1alpha1.BMC, *v1alpha1.BMC]{
+		Client: c.Client, Pace: c.Pace, Pass: c.pass,
+		Gone: func(key client.ObjectKey) {
+			c.Access.Release(&v1alpha1.BMC{ObjectMeta: metav1.ObjectMeta{Name: key.Name}})
+		},
+	}
+	related := loop.EnqueueIndexed(c.Client, &v1alpha1.BMCList{}, access.Index, c.Access.RelatedKeys)
+	serverGone := predicate.Funcs{CreateFunc: never[event.CreateEvent], UpdateFunc: never[event.UpdateEvent]}
+	return reconciler.Builder(mgr).
+		Watches(&v1alpha1.BMCSecret{}, related).
+		Watches(&v1alpha1.UnmanagedServer{}, related, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.Server{}, related, builder.WithPredicates(serverGone)).
+		Complete(reconciler)
+}
+
+func never[Event any](Event) bool { return false }
+
+func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outcome, error) {
+	if !object.DeletionTimestamp.IsZero() {
+		return loop.Outcome{}, nil
+	}
+	if address := object.Spec.Access; address != nil {
+		object.Status.IP, object.Status.MACAddress = address.IP, address.MACAddress
+	}
+	reader, err := c.Access.BMC(ctx, object)
+	if err != nil {
+		object.Status.State = v1alpha1.BMCStatePending
+		return loop.Outcome{}, err
+	}
+	manager, err := reader.Manager(ctx, object.Spec.BMCUUID)
+	if _, failed := errors.AsType[*redfish.Error](err); failed {
+		object.Status.State = v1alpha1.BMCStateError
+	}
+	if err != nil {
+		return loop.Outcome{}, err
+	}
+	mirror(&object.Status, manager)
+	if !manager.Enabled {
+		object.Status.State = v1alpha1.BMCStatePending
+		return loop.Poll(v1alpha1.ReasonWaitingForBMC, "the manager does not report itself as Enabled"), nil
+	}
+	object.Status.State = v1alpha1.BMCStateEnabled
+
+	if object.Spec.ServerLifecycle != v1alpha1.ServerLifecycleExternal {
+		if err := c.deriveServers(ctx, object, reader); err != nil {
+			return loop.Outcome{}, err
+		}
+	}
+	return loop.Ready(v1alpha1.ReasonConnected, "the BMC answers"), nil
+}
+
+func mirror(status *v1alpha1.BMCStatus, manager redfish.Manager) {
+	status.Manufacturer = manager.Manufacturer
+	status.Model = manager.Model
+	status.SKU = manager.PartNumber
+	status.SerialNumber = manager.SerialNumber
+	status.FirmwareVersion = manager.FirmwareVersion
+	status.PowerState = manager.Power
+}

@@ -1,0 +1,95 @@
+package bmc
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	redfish "github.com/bmclab-dev/bmclab/operator/internal/bmc"
+)
+
+// deriveServers gives each system a Server, unless it has one or is another system's to manage.
+func (c *Controller) deriveServers(ctx context.Context, object *v1alpha1.BMC, reader redfish.Reader) error {
+	systems, err := reader.Systems(ctx)
+	if err != nil {
+		return err
+	}
+	systems = slices.DeleteFunc(systems, func(system redfish.System) bool { return !system.Bootable })
+	servers, err := c.Access.Servers(ctx, object)
+	if err != nil {
+		return err
+	}
+
+	var firstErr error
+	for index, system := range systems {
+		existing := slices.IndexFunc(servers, func(server v1alpha1.Server) bool {
+			return strings.EqualFold(server.Spec.SystemUUID, system.UUID)
+		})
+		if existing >= 0 {
+			err = c.passLabelsOn(ctx, object, &servers[existing])
+		} else {
+			err = c.createServer(ctx, object, fmt.Sprintf("%s-system-%d", object.Name, index), system, len(systems) == 1)
+		}
+		firstErr = cmp.Or(firstErr, err)
+	}
+	return firstErr
+}
+
+func (c *Controller) passLabelsOn(ctx context.Context, object *v1alpha1.BMC, server *v1alpha1.Server) error {
+	if !metav1.IsControlledBy(server, object) {
+		return nil
+	}
+	return c.Client.Patch(ctx, server, func() { server.Labels = labels.Merge(server.Labels, object.Labels) })
+}
+
+func (c *Controller) createServer(ctx context.Context, object *v1alpha1.BMC, name string, system redfish.System, onlySystem bool) error {
+	if unmanaged, err := c.isUnmanaged(ctx, object, system, onlySystem); unmanaged || err != nil {
+		return err
+	}
+	// The BMC may have become External since it was read.
+	if err := c.Client.Confirm(ctx, object); err != nil {
+		return err
+	}
+	server := &v1alpha1.Server{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	return c.Client.EnsureChild(ctx, object, server, func() {
+		// A Server that exists keeps its identity, even if another machine now answers at the address.
+		if server.UID == "" {
+			server.Labels = labels.Merge(nil, object.Labels)
+			server.Spec = v1alpha1.ServerSpec{SystemUUID: system.UUID, SystemURI: system.URI, BMCRef: &v1alpha1.Reference{Name: object.Name}}
+		}
+	})
+}
+
+// isUnmanaged reports whether an UnmanagedServer stands for the system, or ever did.
+// It notes that on the BMC, so that deleting the UnmanagedServer does not hand its host over.
+func (c *Controller) isUnmanaged(ctx context.Context, object *v1alpha1.BMC, system redfish.System, onlySystem bool) (bool, error) {
+	noted := strings.FieldsFunc(object.Annotations[v1alpha1.UnmanagedSystemsAnnotation], func(r rune) bool { return r == ',' || r == ' ' })
+	if slices.Contains(noted, system.URI) {
+		return true, nil
+	}
+	hosts, err := c.Access.LiveUnmanagedServers(ctx, object)
+	if err != nil {
+		return false, err
+	}
+	var possibly bool
+	for _, host := range hosts {
+		selector := access.SelectorOf(&host)
+		if !selector.Fits(system.UUID, system.URI) {
+			continue
+		}
+		possibly = true
+		if onlySystem || selector != (access.Selector{}) {
+			return true, c.Client.Patch(ctx, object, func() {
+				metav1.SetMetaDataAnnotation(&object.ObjectMeta, v1alpha1.UnmanagedSystemsAnnotation, strings.Join(append(noted, system.URI), ","))
+			})
+		}
+	}
+	return possibly, nil
+}

@@ -1,0 +1,159 @@
+// Package loop is the part of reconciling that is the same for every kind:
+// fetch the object, run one pass, store the status, and decide when to return.
+package loop
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// staleRetry gives the cache time to learn of the change that made a pass stale.
+const staleRetry = 50 * time.Millisecond
+
+// Object is a pointer to a kind that has conditions.
+type Object[T any] interface {
+	*T
+	client.Object
+	ConditionList() *[]metav1.Condition
+}
+
+// Pace says how hard a controller works.
+type Pace struct {
+	// Resync is the time between passes when nothing changes.
+	Resync time.Duration
+	// Poll is the time between passes while waiting for hardware.
+	Poll    time.Duration
+	Workers int
+}
+
+// Loop reconciles one kind.
+type Loop[T any, P Object[T]] struct {
+	Client *scope.Client
+	Pace   Pace
+	// Pass moves the object forward, and may change its status in memory.
+	Pass func(context.Context, P) (Outcome, error)
+	// Gone, if set, is called for an object that was deleted or has left the scope; the two look the same.
+	Gone func(client.ObjectKey)
+
+	written sync.Map // object key to the resourceVersion of our last write, until the cache has it
+}
+
+// Builder starts a controller for the kind. Its own status writes do not trigger it.
+func (l *Loop[T, P]) Builder(mgr manager.Manager) *builder.Builder {
+	return builder.ControllerManagedBy(mgr).
+		For(P(new(T)), builder.WithPredicates(SpecOrMetadataChanged)).
+		WithOptions(controller.Options{MaxConcurrentReconciles: l.Pace.Workers})
+}
+
+// SpecOrMetadataChanged passes every event but an update of the status alone.
+var SpecOrMetadataChanged = predicate.Or[client.Object](
+	predicate.GenerationChangedPredicate{}, predicate.LabelChangedPredicate{}, predicate.AnnotationChangedPredicate{})
+
+// Reconcile implements reconcile.Reconciler.
+func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	object, err := l.fetch(ctx, request.NamespacedName)
+	if apierrors.IsNotFound(err) {
+		l.written.Delete(request.NamespacedName)
+		if l.Gone != nil {
+			l.Gone(request.NamespacedName)
+		}
+		return reconcile.Result{}, nil
+	}
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+
+	read := object.GetResourceVersion()
+	outcome, err := l.passAndStore(ctx, object)
+	if object.GetResourceVersion() != read {
+		l.written.Store(request.NamespacedName, object.GetResourceVersion())
+	}
+	switch {
+	case ctx.Err() != nil:
+		return reconcile.Result{}, nil //nolint:nilerr // the instance is shutting down
+	case errors.Is(err, scope.ErrStale), errors.Is(err, bmc.ErrClosed):
+		return reconcile.Result{RequeueAfter: staleRetry}, nil
+	case err != nil:
+		return reconcile.Result{}, err
+	case outcome.Poll:
+		return reconcile.Result{RequeueAfter: l.Pace.Poll}, nil
+	default:
+		return reconcile.Result{RequeueAfter: wait.Jitter(l.Pace.Resync, 0.1)}, nil
+	}
+}
+
+// fetch never returns a version older than this loop's last write, which would make a pass repeat itself.
+func (l *Loop[T, P]) fetch(ctx context.Context, key client.ObjectKey) (P, error) {
+	object := P(new(T))
+	if err := l.Client.Get(ctx, key, object); err != nil {
+		return nil, err
+	}
+	written, ok := l.written.LoadAndDelete(key)
+	if !ok || written == object.GetResourceVersion() {
+		return object, nil
+	}
+	cached := object.GetResourceVersion()
+	err := l.Client.Live.Get(ctx, key, object)
+	if object.GetResourceVersion() != cached {
+		l.written.Store(key, written)
+	}
+	return object, err
+}
+
+func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error) {
+	before := object.DeepCopyObject()
+	outcome, err := l.Pass(ctx, object)
+	if err != nil {
+		var explained bool
+		if outcome, explained = explain(err); !explained {
+			return outcome, err
+		}
+	}
+	if outcome.Reason == "" {
+		return outcome, nil
+	}
+
+	ready := metav1.Condition{
+		Type: v1alpha1.ConditionReady, Status: metav1.ConditionFalse,
+		Reason: outcome.Reason, Message: outcome.Message, ObservedGeneration: object.GetGeneration(),
+	}
+	if outcome.Ready {
+		ready.Status = metav1.ConditionTrue
+	}
+	if meta.SetStatusCondition(object.ConditionList(), ready) {
+		log.FromContext(ctx).Info("Condition changed", "ready", outcome.Ready, "reason", outcome.Reason, "message", outcome.Message)
+	}
+	if !equality.Semantic.DeepEqual(statusOf(before), statusOf(object)) {
+		if err := l.Client.UpdateStatus(ctx, object); err != nil {
+			return outcome, err
+		}
+	}
+	if outcome.Then != nil {
+		return outcome, outcome.Then(ctx)
+	}
+	return outcome, nil
+}
+
+func statusOf(object any) any {
+	return reflect.ValueOf(object).Elem().FieldByName("Status").Interface()
+}

@@ -1,0 +1,181 @@
+// Package server takes a Server through its life: discovery, reservation and release.
+package server
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/registry"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servers,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servers/status;servers/finalizers,verbs=update
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverbootconfigurations,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverbootconfigurations/finalizers,verbs=update
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;patch
+
+// Cache indexes of Servers.
+const (
+	// ClaimIndex files a Server under the namespace/name of its claim.
+	ClaimIndex = "claim"
+	uuidIndex  = "systemUUID"
+)
+
+// Options are the settings of the Server controller.
+type Options struct {
+	// Namespace is where discovery boot configurations go.
+	Namespace                string
+	ProbeImage, ProbeOSImage string
+	// RegistryURL is where hosts reach this instance's registry.
+	RegistryURL      string
+	DiscoveryTimeout time.Duration
+	ReportMaxAge     time.Duration
+	// PowerTimeout is how long a power request may take before it is sent again.
+	PowerTimeout     time.Duration
+	EnforceFirstBoot bool
+	EnforcePowerOff  bool
+}
+
+// Controller reconciles Servers.
+type Controller struct {
+	Client  *scope.Client
+	Access  *access.Resolver
+	Pace    loop.Pace
+	Options Options
+
+	registry *registry.Registry
+	reported chan event.GenericEvent
+}
+
+// AddTo registers the controller, and returns the handler of its discovery registry.
+func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handler, error) {
+	if err := addIndexes(ctx, mgr.GetFieldIndexer()); err != nil {
+		return nil, err
+	}
+	c.reported = make(chan event.GenericEvent, 1024)
+	c.registry = registry.New(func(ctx context.Context, uuid string) bool { return len(c.withUUID(ctx, uuid)) > 0 }, c.wake)
+
+	reconciler := &loop.Loop[v1alpha1.Server, *v1alpha1.Server]{
+		Client: c.Client, Pace: c.Pace, Pass: c.pass,
+		Gone: func(key client.ObjectKey) {
+			c.Access.Release(&v1alpha1.Server{ObjectMeta: metav1.ObjectMeta{Name: key.Name}})
+		},
+	}
+	related := loop.EnqueueIndexed(c.Client, &v1alpha1.ServerList{}, access.Index, c.Access.RelatedKeys)
+	claimed := loop.EnqueueIndexed(c.Client, &v1alpha1.ServerList{}, ClaimIndex, func(_ context.Context, claim client.Object) []string {
+		return []string{client.ObjectKeyFromObject(claim).String()}
+	})
+	booted := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []reconcile.Request {
+		return []reconcile.Request{{NamespacedName: client.ObjectKey{Name: object.(*v1alpha1.ServerBootConfiguration).Spec.ServerRef.Name}}}
+	})
+	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
+	return c.registry.Handler(), reconciler.Builder(mgr).
+		Watches(&v1alpha1.BMC{}, related).
+		Watches(&v1alpha1.BMCSecret{}, related).
+		Watches(&v1alpha1.UnmanagedServer{}, related, specChanged).
+		Watches(&v1alpha1.ServerClaim{}, claimed, specChanged).
+		Watches(&v1alpha1.ServerBootConfiguration{}, booted).
+		WatchesRawSource(source.Channel(c.reported, &handler.EnqueueRequestForObject{})).
+		Complete(reconciler)
+}
+
+func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
+	err := indexer.IndexField(ctx, &v1alpha1.Server{}, uuidIndex, func(object client.Object) []string {
+		return []string{strings.ToLower(object.(*v1alpha1.Server).Spec.SystemUUID)}
+	})
+	if err != nil {
+		return err
+	}
+	return indexer.IndexField(ctx, &v1alpha1.Server{}, ClaimIndex, func(object client.Object) []string {
+		if claim := object.(*v1alpha1.Server).Spec.ServerClaimRef; claim != nil {
+			return []string{claim.String()}
+		}
+		return nil
+	})
+}
+
+// withUUID returns nothing while the cache cannot answer; the probe reports again.
+func (c *Controller) withUUID(ctx context.Context, uuid string) []v1alpha1.Server {
+	var servers v1alpha1.ServerList
+	if c.Client.List(ctx, &servers, client.MatchingFields{uuidIndex: uuid}) != nil {
+		return nil
+	}
+	return servers.Items
+}
+
+func (c *Controller) wake(ctx context.Context, uuid string) {
+	for _, server := range c.withUUID(ctx, uuid) {
+		if server.Status.State != v1alpha1.ServerStateDiscovery {
+			continue
+		}
+		select {
+		case c.reported <- event.GenericEvent{Object: &server}:
+		default: // polling finds the report too
+		}
+	}
+}
+
+func (c *Controller) pass(ctx context.Context, server *v1alpha1.Server) (loop.Outcome, error) {
+	if !server.DeletionTimestamp.IsZero() {
+		return loop.Outcome{}, c.finalize(ctx, server)
+	}
+	hardware, err := c.Access.Managed(ctx, server)
+	if err != nil {
+		return loop.Outcome{}, err
+	}
+	err = c.Client.Patch(ctx, server, func() {
+		controllerutil.AddFinalizer(server, v1alpha1.ServerFinalizer)
+		server.Spec.SystemURI = hardware.System.URI
+	})
+	if err != nil {
+		return loop.Outcome{}, err
+	}
+	host := &host{Controller: c, server: server, hardware: hardware}
+	host.mirror()
+	return host.advance(ctx)
+}
+
+func (c *Controller) finalize(ctx context.Context, server *v1alpha1.Server) error {
+	c.registry.Forget(server.Spec.SystemUUID)
+	if err := c.deleteDiscoveryConfiguration(ctx, server); err != nil {
+		return err
+	}
+	return c.Client.Patch(ctx, server, func() { controllerutil.RemoveFinalizer(server, v1alpha1.ServerFinalizer) })
+}
+
+// host is one Server and its hardware, for the length of a pass.
+type host struct {
+	*Controller
+	server   *v1alpha1.Server
+	hardware access.Managed
+}
+
+func (h *host) mirror() {
+	status, system := &h.server.Status, h.hardware.System
+	status.PowerState = system.Power
+	status.Manufacturer = system.Manufacturer
+	status.Model = system.Model
+	status.SKU = system.SKU
+	status.SerialNumber = system.SerialNumber
+	status.BIOSVersion = system.BIOSVersion
+	status.IndicatorLED = system.IndicatorLED
+	status.TotalSystemMemory = resource.NewQuantity(system.MemoryBytes, resource.BinarySI)
+}

@@ -1,0 +1,119 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/registry"
+)
+
+func (h *host) initial(ctx context.Context) (loop.Outcome, error) {
+	if h.Options.EnforceFirstBoot {
+		if off, err := h.drive(ctx, v1alpha1.PowerOff, nil); !off {
+			return waitForPower(v1alpha1.PowerOff), err
+		}
+	}
+	inventory, err := h.hardware.Reader.Inventory(ctx, h.hardware.System.URI)
+	if err != nil {
+		return loop.Outcome{}, err
+	}
+	h.server.Status.Processors, h.server.Status.Storages = inventory.Processors, inventory.Storages
+	if _, err := h.ensureDiscoveryConfiguration(ctx); err != nil {
+		return loop.Outcome{}, err
+	}
+	// A running host is not restarted, but is discovered at its next boot.
+	if err := h.hardware.Power.BootFromNetworkOnce(ctx); err != nil {
+		return loop.Outcome{}, err
+	}
+	h.registry.Forget(h.server.Spec.SystemUUID)
+	return h.enter(ctx, v1alpha1.ServerStateDiscovery)
+}
+
+func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
+	if report, ok := h.registry.Report(h.server.Spec.SystemUUID); ok && time.Since(report.Timestamp) < h.Options.ReportMaxAge {
+		h.server.Status.NetworkInterfaces = networkInterfaces(report)
+		return h.enter(ctx, v1alpha1.ServerStateAvailable)
+	}
+	configuration, err := h.ensureDiscoveryConfiguration(ctx)
+	if err != nil {
+		return loop.Outcome{}, err
+	}
+	if time.Since(configuration.CreationTimestamp.Time) > h.Options.DiscoveryTimeout {
+		h.server.Status.State = v1alpha1.ServerStateInitial
+		return loop.Poll(v1alpha1.ReasonWaitingForRegistration, "discovery timed out after %s, and starts again", h.Options.DiscoveryTimeout),
+			h.deleteDiscoveryConfiguration(ctx, h.server)
+	}
+	key := client.ObjectKeyFromObject(configuration)
+	if configuration.Status.State != v1alpha1.BootConfigurationReady {
+		return waitForBootService(key), nil
+	}
+	if on, err := h.drive(ctx, v1alpha1.PowerOn, &v1alpha1.NamespacedReference{Namespace: key.Namespace, Name: key.Name}); !on {
+		return waitForPower(v1alpha1.PowerOn), err
+	}
+	return loop.Poll(v1alpha1.ReasonWaitingForRegistration,
+		"the host has not reported to the registry; one that was already running must be restarted first, or use --enforce-first-boot"), nil
+}
+
+// ensureDiscoveryConfiguration also rewrites the ignition, which names the registry of whichever instance owns the server now.
+func (h *host) ensureDiscoveryConfiguration(ctx context.Context) (*v1alpha1.ServerBootConfiguration, error) {
+	ignition, err := renderIgnition(h.Options, h.server.Spec.SystemUUID)
+	if err != nil {
+		return nil, err
+	}
+	name := metav1.ObjectMeta{Namespace: h.Options.Namespace, Name: h.server.Name}
+	configuration := &v1alpha1.ServerBootConfiguration{ObjectMeta: name}
+	err = h.Client.EnsureChild(ctx, h.server, configuration, func() {
+		metav1.SetMetaDataAnnotation(&configuration.ObjectMeta, v1alpha1.TypeAnnotation, "Internal")
+		metav1.SetMetaDataAnnotation(&configuration.ObjectMeta, v1alpha1.DefaultOSImageAnnotation, "true")
+		configuration.Spec = v1alpha1.ServerBootConfigurationSpec{
+			ServerRef:         v1alpha1.Reference{Name: h.server.Name},
+			Image:             h.Options.ProbeOSImage,
+			IgnitionSecretRef: &v1alpha1.Reference{Name: name.Name},
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	secret := &corev1.Secret{ObjectMeta: name}
+	return configuration, h.Client.EnsureChild(ctx, configuration, secret, func() {
+		secret.Data = map[string][]byte{"ignition": ignition, "format": []byte("fcos")}
+	})
+}
+
+func (c *Controller) deleteDiscoveryConfiguration(ctx context.Context, server *v1alpha1.Server) error {
+	key := client.ObjectKey{Namespace: c.Options.Namespace, Name: server.Name}
+	return c.Client.DeleteChild(ctx, server, key, &v1alpha1.ServerBootConfiguration{})
+}
+
+func networkInterfaces(report registry.Report) []v1alpha1.NetworkInterface {
+	neighbors := map[string][]v1alpha1.LLDPNeighbor{}
+	for _, link := range report.LLDP {
+		for _, neighbor := range link.Neighbors {
+			neighbors[link.Name] = append(neighbors[link.Name], v1alpha1.LLDPNeighbor{
+				MACAddress:        neighbor.ChassisID,
+				PortID:            neighbor.PortID,
+				PortDescription:   neighbor.PortDescription,
+				SystemName:        neighbor.SystemName,
+				SystemDescription: neighbor.SystemDescription,
+			})
+		}
+	}
+	var interfaces []v1alpha1.NetworkInterface
+	for _, nic := range report.NetworkInterfaces {
+		interfaces = append(interfaces, v1alpha1.NetworkInterface{
+			Name:          nic.Name,
+			MACAddress:    nic.MACAddress,
+			IPs:           nic.IPAddresses,
+			IP:            nic.IPAddress,
+			CarrierStatus: nic.CarrierStatus,
+			Neighbors:     neighbors[nic.Name],
+		})
+	}
+	return interfaces
+}

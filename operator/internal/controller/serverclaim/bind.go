@@ -1,0 +1,132 @@
+package serverclaim
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// boundServer returns the Server that already names the claim, or nil.
+func (c *Controller) boundServer(ctx context.Context, reader scope.Reader, claim *v1alpha1.ServerClaim) (*v1alpha1.Server, error) {
+	key := client.ObjectKeyFromObject(claim)
+	// A Server that is being released may still name an earlier claim of the same name.
+	holds := func(s v1alpha1.Server) bool {
+		return s.Spec.ServerClaimRef != nil && s.Spec.ServerClaimRef.String() == key.String() &&
+			s.Annotations[v1alpha1.ClaimDeletedAnnotation] != key.String()
+	}
+	var name string
+	if claim.Spec.ServerRef != nil {
+		name = claim.Spec.ServerRef.Name
+		c.attempts.Delete(key)
+	} else if attempt, ok := c.attempts.Load(key); ok {
+		name, reader = attempt.(string), c.Client.Live
+	} else {
+		var servers v1alpha1.ServerList
+		err := c.Client.List(ctx, &servers, client.MatchingFields{server.ClaimIndex: key.String()})
+		index := slices.IndexFunc(servers.Items, holds)
+		if index < 0 {
+			return nil, err
+		}
+		name, reader = servers.Items[index].Name, c.Client.Live
+	}
+	var found v1alpha1.Server
+	if err := reader.Get(ctx, client.ObjectKey{Name: name}, &found); err != nil || !holds(found) {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return &found, nil
+}
+
+// bind takes a Server by compare-and-swap. If there is none to take, the outcome says why.
+func (c *Controller) bind(ctx context.Context, claim *v1alpha1.ServerClaim) (*v1alpha1.Server, loop.Outcome, error) {
+	selector := labels.Everything()
+	if claim.Spec.ServerSelector != nil {
+		var err error
+		if selector, err = metav1.LabelSelectorAsSelector(claim.Spec.ServerSelector); err != nil {
+			return nil, loop.Wait(v1alpha1.ReasonInvalidSelector, "serverSelector: %s", err), nil //nolint:nilerr // the condition carries it
+		}
+	}
+
+	chosen := &v1alpha1.Server{}
+	if ref := claim.Spec.ServerRef; ref != nil {
+		if err := c.Client.Get(ctx, client.ObjectKey{Name: ref.Name}, chosen); err != nil {
+			return nil, loop.Outcome{}, err
+		}
+		if why := whyNot(claim, selector, chosen); why != "" {
+			return nil, loop.Wait(v1alpha1.ReasonWaitingForServer, "Server %q %s", ref.Name, why), nil
+		}
+	} else {
+		var servers v1alpha1.ServerList
+		if err := c.Client.List(ctx, &servers, client.UnsafeDisableDeepCopy); err != nil {
+			return nil, loop.Outcome{}, err
+		}
+		fit := slices.DeleteFunc(servers.Items, func(s v1alpha1.Server) bool { return whyNot(claim, selector, &s) != "" })
+		if len(fit) == 0 {
+			return nil, loop.Wait(v1alpha1.ReasonWaitingForServer, "no free Server fits the claim"), nil
+		}
+		chosen = new(slices.MinFunc(fit, func(a, b v1alpha1.Server) int { return strings.Compare(a.Name, b.Name) })).DeepCopy()
+	}
+
+	// The claim may have left the scope since it was read.
+	if err := c.Client.Confirm(ctx, claim); err != nil {
+		return nil, loop.Outcome{}, err
+	}
+	c.attempts.Store(client.ObjectKeyFromObject(claim), chosen.Name)
+	err := c.Client.Patch(ctx, chosen, func() {
+		chosen.Spec.ServerClaimRef = &v1alpha1.NamespacedReference{Namespace: claim.Namespace, Name: claim.Name}
+		delete(chosen.Annotations, v1alpha1.ClaimDeletedAnnotation)
+	})
+	if err != nil {
+		return nil, loop.Outcome{}, err
+	}
+	return chosen, loop.Outcome{}, nil
+}
+
+// whyNotFree says what keeps every claim from a Server, or nothing.
+func whyNotFree(s *v1alpha1.Server) string {
+	switch {
+	case !s.DeletionTimestamp.IsZero():
+		return "is being deleted"
+	case s.Spec.ServerClaimRef != nil:
+		return "is claimed"
+	case s.Spec.Unclaimable:
+		return "is unclaimable"
+	case s.Status.State != v1alpha1.ServerStateAvailable:
+		return "is not Available"
+	case s.Status.PowerState != v1alpha1.PowerStateOff:
+		return "is not off yet"
+	case !meta.IsStatusConditionTrue(s.Status.Conditions, v1alpha1.ConditionReady):
+		return "is not Ready"
+	}
+	return ""
+}
+
+// whyNot says what keeps this claim from a Server, or nothing.
+func whyNot(claim *v1alpha1.ServerClaim, selector labels.Selector, s *v1alpha1.Server) string {
+	if why := whyNotFree(s); why != "" {
+		return why
+	}
+	if !selector.Matches(labels.Set(s.Labels)) {
+		return "does not match serverSelector"
+	}
+	for _, taint := range s.Spec.Taints {
+		tolerates := func(t v1alpha1.Toleration) bool {
+			return t.Key == taint.Key && (t.Effect == "" || t.Effect == taint.Effect) &&
+				(t.Operator == v1alpha1.TolerationExists || t.Value == taint.Value)
+		}
+		if taint.Effect == v1alpha1.TaintNoBind && !slices.ContainsFunc(claim.Spec.Tolerations, tolerates) {
+			return fmt.Sprintf("has the taint %q, which the claim does not tolerate", taint.Key)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,130 @@
+package manager
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// Options are the operator's settings.
+type Options struct {
+	Scope  scope.Options
+	Server server.Options
+
+	RegistryProtocol string
+	RegistryPort     int
+
+	Protocol           string
+	Insecure           bool
+	SkipCertValidation bool
+	CAFile             string
+	RequestTimeout     time.Duration
+
+	Resync, PowerPoll, ResourcePoll time.Duration
+	ServerWorkers, ClaimWorkers     int
+
+	LeaderElect                               bool
+	LeaseDuration, RenewDeadline, RetryPeriod time.Duration
+	MetricsAddress, HealthAddress             string
+}
+
+// BindFlags registers the options as flags.
+func (o *Options) BindFlags(flags *flag.FlagSet) {
+	o.Scope.BindFlags(flags)
+
+	flags.StringVar(&o.Server.Namespace, "manager-namespace", "default", "The namespace of discovery boot configurations and of the lease.")
+	flags.StringVar(&o.Server.ProbeImage, "probe-image", "", "The container image that reports a host to the registry. Required.")
+	flags.StringVar(&o.Server.ProbeOSImage, "probe-os-image", "", "The operating system image that hosts boot for discovery. Required.")
+	flags.StringVar(&o.Server.RegistryURL, "registry-url", "", "Where hosts reach this instance's registry. Required, unless REGISTRY_ADDRESS is set.")
+	flags.StringVar(&o.RegistryProtocol, "registry-protocol", "http", "The scheme of the URL that is built from REGISTRY_ADDRESS.")
+	flags.IntVar(&o.RegistryPort, "registry-port", 10000, "The port that the registry listens on.")
+	flags.DurationVar(&o.Server.DiscoveryTimeout, "discovery-timeout", 30*time.Minute, "How long a host may take to report before discovery starts again.")
+	flags.DurationVar(&o.Server.ReportMaxAge, "registry-data-max-age", 2*time.Minute, "The age past which a host's report is ignored.")
+	flags.BoolVar(&o.Server.EnforceFirstBoot, "enforce-first-boot", false, "Switch a running host off to discover it.")
+	flags.BoolVar(&o.Server.EnforcePowerOff, "enforce-power-off", false, "Cut the power of a host that does not shut down in time.")
+
+	flags.StringVar(&o.Protocol, "protocol", "", "The scheme for a BMC that names none: http or https. If empty, --insecure decides.")
+	flags.BoolVar(&o.Insecure, "insecure", true, "Without --protocol: true means http, false means https with no certificate check. Prefer --protocol.")
+	flags.BoolVar(&o.SkipCertValidation, "skip-cert-validation", false, "Do not verify the certificates of BMCs.")
+	flags.StringVar(&o.CAFile, "bmc-ca-file", os.Getenv("BMC_CA_FILE"), "A PEM file with the only authorities to trust for BMCs. Defaults to BMC_CA_FILE, then to the system's.")
+	flags.DurationVar(&o.RequestTimeout, "bmc-request-timeout", 30*time.Second, "The deadline of each request to a BMC.")
+
+	flags.DurationVar(&o.Resync, "server-resync-interval", 2*time.Minute, "How often hardware is read when nothing changes.")
+	flags.DurationVar(&o.PowerPoll, "power-polling-interval", 5*time.Second, "How often a host is read while its power changes.")
+	flags.DurationVar(&o.Server.PowerTimeout, "power-polling-timeout", 2*time.Minute, "How long a power request may take before it is sent again.")
+	flags.DurationVar(&o.ResourcePoll, "resource-polling-interval", 5*time.Second, "How often a failing BMC, or a BIOS that awaits a boot, is read.")
+	flags.IntVar(&o.ServerWorkers, "server-max-concurrent-reconciles", 32, "How many objects of each kind may wait for a BMC at once.")
+	flags.IntVar(&o.ClaimWorkers, "server-claim-max-concurrent-reconciles", 5, "How many claims are worked on at once.")
+
+	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "Elect one leader among the replicas of this instance.")
+	flags.DurationVar(&o.LeaseDuration, "leader-elect-lease-duration", 15*time.Second, "How long the others wait for a silent leader.")
+	flags.DurationVar(&o.RenewDeadline, "leader-elect-renew-deadline", 10*time.Second, "How long a leader tries to renew its lease before it gives up.")
+	flags.DurationVar(&o.RetryPeriod, "leader-elect-retry-period", 2*time.Second, "The time between tries to take or renew the lease.")
+	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", "0", "The address of the metrics endpoint, which is plain HTTP; 0 turns it off.")
+	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", ":8081", "The address of the health endpoints; 0 turns them off.")
+}
+
+// complete fills in what follows from other settings, and reports every problem.
+func (o *Options) complete() error {
+	if address := os.Getenv("REGISTRY_ADDRESS"); o.Server.RegistryURL == "" && address != "" {
+		o.Server.RegistryURL = o.RegistryProtocol + "://" + net.JoinHostPort(address, strconv.Itoa(o.RegistryPort))
+	}
+	if o.Protocol == "" && !o.Insecure {
+		o.Protocol, o.SkipCertValidation = "https", true
+	}
+	o.Protocol = cmp.Or(o.Protocol, "http")
+
+	var problems []error
+	require := func(ok bool, problem string) {
+		if !ok {
+			problems = append(problems, errors.New(problem))
+		}
+	}
+	registry, err := url.Parse(o.Server.RegistryURL)
+	require(err == nil && registry.Host != "", "--registry-url must be a URL such as http://192.0.2.1:10000, unless REGISTRY_ADDRESS is set")
+	require(o.Server.ProbeImage != "", "--probe-image is required")
+	require(o.Server.ProbeOSImage != "", "--probe-os-image is required")
+	require(o.Protocol == "http" || o.Protocol == "https", "--protocol must be http or https")
+	require(min(o.Resync, o.PowerPoll, o.ResourcePoll, o.RequestTimeout, o.Server.PowerTimeout, o.Server.DiscoveryTimeout, o.Server.ReportMaxAge) > 0,
+		"every interval and timeout must be above zero")
+	return errors.Join(problems...)
+}
+
+// registryAddress is loopback where the URL is, since no other machine could use the registry then.
+func (o *Options) registryAddress() string {
+	var host string
+	if registry, err := url.Parse(o.Server.RegistryURL); err == nil {
+		if ip, err := netip.ParseAddr(registry.Hostname()); err == nil && ip.IsLoopback() {
+			host = ip.String()
+		}
+	}
+	return net.JoinHostPort(host, strconv.Itoa(o.RegistryPort))
+}
+
+func (o *Options) bmcTLS() (*tls.Config, error) {
+	config := &tls.Config{InsecureSkipVerify: o.SkipCertValidation}
+	if o.CAFile == "" {
+		return config, nil
+	}
+	pem, err := os.ReadFile(o.CAFile)
+	if err != nil {
+		return nil, fmt.Errorf("--bmc-ca-file: %w", err)
+	}
+	config.RootCAs = x509.NewCertPool()
+	if !config.RootCAs.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("--bmc-ca-file: %s holds no PEM certificate", o.CAFile)
+	}
+	return config, nil
+}
