@@ -1,12 +1,16 @@
 // Package config embeds the operator's generated manifests.
 package config
 
-import "embed"
+import (
+	"embed"
+	"io/fs"
+)
 
-// CRDs holds one CustomResourceDefinition a file, under crd/.
-//
 //go:embed crd/*.yaml
-var CRDs embed.FS
+var manifests embed.FS
+
+// CRDs is a folder with one CustomResourceDefinition a file.
+var CRDs, _ = fs.Sub(manifests, "crd")
 
 // Role is the ClusterRole that an instance needs.
 //
