@@ -1,0 +1,196 @@
+package redfishsim
+
+import (
+	"context"
+	"crypto/tls"
+	"log/slog"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
+	"github.com/bmclab-dev/bmclab/redfishsim/internal/tcp"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+const (
+	maxHeaderBytes = 64 << 10
+	idleTimeout    = 5 * time.Minute
+)
+
+// conn is one client's connection to one BMC.
+type conn struct {
+	*net.TCPConn
+	bmc *BMC
+	id  uint64
+	// ctx ends when the connection is aborted or its BMC stops, but not when the
+	// client goes away: what it has sent is still carried out.
+	ctx   context.Context
+	abort context.CancelFunc
+	// excess is true if the BMC had no room for the connection.
+	excess bool
+
+	// sender and blocked are set before journalled is closed.
+	sender     string
+	blocked    bool
+	journalled chan struct{}
+
+	// release ends the connection's life, once nothing uses it.
+	release func()
+}
+
+// accept takes a connection over from the listener, which it must not hold up.
+func (b *BMC) accept(socket *net.TCPConn) {
+	f := b.fleet
+	c := &conn{TCPConn: socket, bmc: b, journalled: make(chan struct{})}
+	c.excess = b.openConns.Add(1) > int64(b.model.Profile().Protocol.MaxConnections)
+	c.ctx, c.abort = context.WithCancel(b.ctx)
+	stopWatching := context.AfterFunc(c.ctx, c.reset)
+	c.release = func() {
+		stopWatching()
+		c.abort()
+		b.openConns.Add(-1)
+		f.conns.remove(c)
+		f.work.Done()
+	}
+	f.work.Add(1)
+	f.conns.add(c)
+	go func() {
+		if !c.admit() || !f.admitted.Pass(c.secured()) {
+			c.reset()
+			c.release()
+		}
+	}()
+}
+
+// admit identifies and journals the connection, and reports whether to speak
+// HTTP on it.
+func (c *conn) admit() bool {
+	b, f := c.bmc, c.bmc.fleet
+	c.sender = f.options.Identify(tcp.AddrPort(c.LocalAddr()), tcp.AddrPort(c.RemoteAddr()))
+	c.blocked = !f.options.Admit(c.sender, b.name)
+	x := c.record(journal.Entry{Op: journal.Connect, System: -1})
+	close(c.journalled)
+	defer x.finish()
+	if c.blocked {
+		return true // To see what the sender wanted.
+	}
+	if b.offline() {
+		return false
+	}
+	arrival := &fault.Arrival{Entry: x.entry, Machine: b.service.Machine()}
+	return x.survive(f.faults, arrival, &x.entry.Fault) && x.survive(b.firmware.faults(), arrival, &x.entry.Quirk)
+}
+
+func (c *conn) secured() net.Conn {
+	if config := c.bmc.fleet.tls; config != nil {
+		return tls.Server(c, config)
+	}
+	return c
+}
+
+// reset ends the connection with a TCP reset.
+func (c *conn) reset() {
+	// Either fails only if the connection has ended already.
+	_ = c.SetLinger(0)
+	_ = c.Close()
+}
+
+type connKey struct{}
+
+func (f *Fleet) newServer() *http.Server {
+	unwrap := func(secured net.Conn) *conn {
+		if tlsConn, ok := secured.(*tls.Conn); ok {
+			secured = tlsConn.NetConn()
+		}
+		return secured.(*conn)
+	}
+	return &http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r.Context().Value(connKey{}).(*conn).serve(w, r)
+		}),
+		ConnContext: func(ctx context.Context, secured net.Conn) context.Context {
+			return context.WithValue(ctx, connKey{}, unwrap(secured))
+		},
+		ConnState: func(secured net.Conn, state http.ConnState) {
+			if state == http.StateClosed {
+				unwrap(secured).release()
+			}
+		},
+		ReadTimeout: f.options.ClientTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+		DisableGeneralOptionsHandler: true,
+		ErrorLog:                     slog.NewLogLogger(f.options.Logger.Handler(), slog.LevelWarn),
+	}
+}
+
+// connections knows which connections are open, and which of them are parked.
+type connections struct {
+	mu sync.Mutex // guards the fields below
+	// open maps each connection to the signal that its request is parked on, or nil.
+	open    map[*conn]<-chan struct{}
+	lastID  uint64
+	changed chan struct{} // nil while nobody waits
+}
+
+func (cs *connections) add(c *conn) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	if cs.open == nil {
+		cs.open = map[*conn]<-chan struct{}{}
+	}
+	cs.lastID++
+	c.id, cs.open[c] = cs.lastID, nil
+}
+
+func (cs *connections) remove(c *conn) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	delete(cs.open, c)
+	cs.notify()
+}
+
+// park records that c waits until cleared is closed or, with nil, that it does not.
+func (cs *connections) park(c *conn, cleared <-chan struct{}) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	cs.open[c] = cleared
+	cs.notify()
+}
+
+func (cs *connections) notify() {
+	if cs.changed != nil {
+		close(cs.changed)
+		cs.changed = nil
+	}
+}
+
+func (cs *connections) list() []*conn {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	return slices.Collect(maps.Keys(cs.open))
+}
+
+// busy returns a connection that is not parked, or nil, and a channel that is
+// closed when the answer may have changed. A connection whose fault has been
+// cleared is busy even before it has woken.
+func (cs *connections) busy() (*conn, <-chan struct{}) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	if cs.changed == nil {
+		cs.changed = make(chan struct{})
+	}
+	for c, cleared := range cs.open {
+		select {
+		case <-cleared:
+			return c, cs.changed
+		default:
+			if cleared == nil {
+				return c, cs.changed
+			}
+		}
+	}
+	return nil, cs.changed
+}

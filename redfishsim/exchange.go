@@ -1,0 +1,150 @@
+package redfishsim
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
+	"github.com/bmclab-dev/bmclab/redfishsim/internal/tcp"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	"github.com/bmclab-dev/bmclab/redfishsim/service"
+)
+
+// exchange is one journal entry whose outcome is still open.
+type exchange struct {
+	conn  *conn
+	entry journal.Entry
+}
+
+func (c *conn) record(entry journal.Entry) *exchange {
+	entry.Conn, entry.BMC, entry.Sender, entry.Blocked = c.id, c.bmc.name, c.sender, c.blocked
+	return &exchange{conn: c, entry: c.bmc.fleet.journal.Add(entry)}
+}
+
+func (x *exchange) amend() { x.conn.bmc.fleet.journal.Amend(x.entry) }
+
+func (x *exchange) finish() {
+	x.entry.Done = true
+	x.amend()
+}
+
+// serve takes a request through the journal, the faults, authentication and the
+// firmware's own rules, in that order.
+func (c *conn) serve(w http.ResponseWriter, r *http.Request) {
+	b := c.bmc
+	request := b.service.Read(r, c.sender)
+	x := c.record(journal.Entry{
+		Op: request.Op, Method: request.Method, Path: request.Path, System: request.System, Body: b.service.Redact(request),
+	})
+	var reply *service.Response
+	switch {
+	case c.blocked || b.offline():
+	case c.excess:
+		w.Header().Set("Connection", "close")
+		reply = b.service.TooManyConnections()
+	default:
+		reply = x.answer(request)
+	}
+	if reply == nil {
+		x.finish()
+		c.reset()
+		return
+	}
+	// The outcome is recorded first, so that a client that has its reply finds it.
+	x.entry.Status = reply.Status
+	x.finish()
+	_ = c.SetWriteDeadline(time.Now().Add(b.fleet.options.ClientTimeout)) // It fails only if the write will.
+	if !reply.HasToken() {
+		_ = reply.Send(w) // A client that has gone needs no reply.
+		return
+	}
+	if r.Context().Err() == nil && !tcp.PeerClosed(c.TCPConn) {
+		b.service.MarkDelivered(reply, true)
+	}
+	if reply.Send(w) != nil || http.NewResponseController(w).Flush() != nil {
+		b.service.MarkDelivered(reply, false)
+	}
+}
+
+// step produces a reply, or nil to have the connection reset.
+type step func() *service.Response
+
+func (x *exchange) answer(request *service.Request) *service.Response {
+	b := x.conn.bmc
+	arrival := &fault.Arrival{Entry: x.entry, Header: request.Header, Body: request.Body, Machine: b.service.Machine()}
+	carryOut := func() *service.Response {
+		if b.offline() { // It may have restarted while the request was held.
+			return nil
+		}
+		reply := b.service.Serve(request)
+		x.entry.Applied = reply.Accepted()
+		return reply
+	}
+	authenticate := func() *service.Response {
+		if refusal := b.service.Authenticate(request); refusal != nil {
+			return refusal
+		}
+		return x.suffer(x.fire(b.firmware.rules(), arrival, &x.entry.Quirk), carryOut)
+	}
+	return x.suffer(x.fire(b.fleet.faults, arrival, &x.entry.Fault), func() *service.Response {
+		return x.suffer(x.fire(b.firmware.faults(), arrival, &x.entry.Quirk), authenticate)
+	})
+}
+
+// fire returns the rules of set that take hold, and names the decisive one.
+func (x *exchange) fire(set *fault.Set, arrival *fault.Arrival, name *string) []fault.Firing {
+	if set == nil {
+		return nil
+	}
+	firings := set.Fire(arrival)
+	if len(firings) > 0 {
+		*name = firings[len(firings)-1].Name
+	}
+	return firings
+}
+
+// survive applies rules to a connection, and reports whether it is still there.
+func (x *exchange) survive(set *fault.Set, arrival *fault.Arrival, name *string) bool {
+	return x.suffer(x.fire(set, arrival, name), func() *service.Response { return &service.Response{} }) != nil
+}
+
+// suffer runs next under the effects of firings.
+func (x *exchange) suffer(firings []fault.Firing, next step) *service.Response {
+	if len(firings) == 0 {
+		return next()
+	}
+	firing, effect := firings[0], firings[0].Effect
+	switch {
+	case effect.Status != 0:
+		return x.conn.bmc.service.Substitute(effect.Status, effect.Body)
+	case effect.Drop, (effect.Delay > 0 || effect.Hold) && !x.wait(firing):
+		return nil
+	}
+	reply := x.suffer(firings[1:], next)
+	if reply == nil || effect.LoseReply || effect.HoldReply && !x.wait(firing) {
+		return nil
+	}
+	if len(effect.Merge) > 0 {
+		reply.Merge(effect.Merge)
+	}
+	return reply
+}
+
+// wait parks the connection until the rule is cleared or its delay has passed.
+// It returns false if the connection was aborted.
+func (x *exchange) wait(firing fault.Firing) bool {
+	c, f := x.conn, x.conn.bmc.fleet
+	elapsed := make(chan struct{})
+	if delay := firing.Effect.Delay; delay > 0 {
+		defer f.options.Clock.AfterFunc(delay, func() { close(elapsed) })()
+	}
+	f.conns.park(c, firing.Cleared)
+	defer f.conns.park(c, nil)
+	x.amend()
+	select {
+	case <-firing.Cleared:
+	case <-elapsed:
+	case <-c.ctx.Done():
+	}
+	return c.ctx.Err() == nil
+}

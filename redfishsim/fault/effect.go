@@ -1,0 +1,72 @@
+package fault
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Effect is what a rule does to a request. Set exactly one.
+type Effect struct {
+	// Status answers in the BMC's place, with Body or else a Redfish error.
+	Status int    `yaml:"status,omitempty"`
+	Body   string `yaml:"body,omitempty"`
+	// Delay waits, then carries the request out.
+	Delay time.Duration `yaml:"delay,omitempty"`
+	// Drop resets the connection.
+	Drop bool `yaml:"drop,omitempty"`
+	// Hold waits until the rule is cleared, then carries the request out.
+	Hold bool `yaml:"hold,omitempty"`
+	// HoldReply carries the request out, then waits until the rule is cleared.
+	HoldReply bool `yaml:"holdReply,omitempty"`
+	// LoseReply carries the request out, then resets the connection.
+	LoseReply bool `yaml:"loseReply,omitempty"`
+	// Merge alters the JSON reply: objects merge, and null removes.
+	Merge map[string]any `yaml:"merge,omitempty"`
+}
+
+// Validate reports anything but exactly one effect with a sensible value.
+func (e Effect) Validate() error {
+	switch names := e.names(); {
+	case e.Body != "" && e.Status == 0:
+		return errors.New("body needs a status")
+	case len(names) == 0:
+		return errors.New("no effect: give one of status, delay, drop, hold, holdReply, loseReply, merge")
+	case len(names) > 1:
+		return fmt.Errorf("more than one effect (%s): give each a fault of its own", strings.Join(names, ", "))
+	case e.Status != 0 && (e.Status < 200 || e.Status > 599):
+		return fmt.Errorf("status %d is not between 200 and 599", e.Status)
+	case e.Delay < 0:
+		return fmt.Errorf("delay %s is negative", e.Delay)
+	}
+	if _, err := json.Marshal(e.Merge); err != nil {
+		return fmt.Errorf("merge cannot be written as JSON: %w", err)
+	}
+	return nil
+}
+
+func (e Effect) names() []string {
+	var names []string
+	for _, effect := range []struct {
+		name string
+		set  bool
+	}{
+		{"status", e.Status != 0},
+		{"delay", e.Delay != 0},
+		{"drop", e.Drop},
+		{"hold", e.Hold},
+		{"holdReply", e.HoldReply},
+		{"loseReply", e.LoseReply},
+		{"merge", len(e.Merge) > 0},
+	} {
+		if effect.set {
+			names = append(names, effect.name)
+		}
+	}
+	return names
+}
+
+// suitsConnection reports whether the effect makes sense without a request.
+func (e Effect) suitsConnection() bool { return e.Delay > 0 || e.Drop || e.Hold }

@@ -1,0 +1,198 @@
+package fault
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+)
+
+// The errors of [Set.Add] and [Set.Clear], apart from an invalid rule.
+var (
+	ErrExists   = errors.New("a fault of that name is in place")
+	ErrNotFound = errors.New("no fault of that name is in place")
+)
+
+// Set is the rules in force. It is safe for concurrent use.
+type Set struct {
+	seed int64
+
+	mu    sync.Mutex // guards rules and their counts
+	rules []*placed  // oldest first; a cleared rule stays until its name is used again
+}
+
+type placed struct {
+	Rule
+	active  bool
+	cleared chan struct{}
+	fired   int
+	perBMC  map[string]tally
+}
+
+type tally struct{ matched, fired int }
+
+// Report is a rule and how often it has fired.
+type Report struct {
+	Rule   Rule
+	Fired  int
+	Active bool
+}
+
+// Firing is one rule taking hold of one request.
+type Firing struct {
+	Name   string
+	Effect Effect
+	// Cleared is closed when the rule is cleared.
+	Cleared <-chan struct{}
+}
+
+// NewSet returns an empty set whose probabilities are drawn from seed.
+func NewSet(seed int64) *Set { return &Set{seed: seed} }
+
+// SetOf returns a set with the rules that specs describe.
+func SetOf(seed int64, specs []Spec) (*Set, error) {
+	set := NewSet(seed)
+	for _, spec := range specs {
+		if err := set.AddSpec(spec); err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
+}
+
+// AddSpec is [Set.Add] for a rule in its written form.
+func (s *Set) AddSpec(spec Spec) error {
+	rule, err := spec.Rule()
+	if err != nil {
+		return err
+	}
+	return s.Add(rule)
+}
+
+// Add puts a rule in place. The name of a cleared rule may be used again, and
+// its count of firings then goes on.
+func (s *Set) Add(rule Rule) error {
+	if err := rule.Validate(); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	added := &placed{Rule: rule, active: true, cleared: make(chan struct{}), perBMC: map[string]tally{}}
+	if i := s.index(rule.Name); i >= 0 {
+		if s.rules[i].active {
+			return fmt.Errorf("fault %q: %w", rule.Name, ErrExists)
+		}
+		added.fired = s.rules[i].fired
+		s.rules = slices.Delete(s.rules, i, i+1)
+	}
+	s.rules = append(s.rules, added)
+	return nil
+}
+
+// Clear takes a rule away. What it holds goes on, even if the sender has died.
+func (s *Set) Clear(name string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := s.index(name)
+	if i < 0 || !s.rules[i].active {
+		return fmt.Errorf("fault %q: %w", name, ErrNotFound)
+	}
+	s.rules[i].clear()
+	return nil
+}
+
+// Reset clears every rule and forgets that it was there.
+func (s *Set) Reset() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, rule := range s.rules {
+		rule.clear()
+	}
+	s.rules = nil
+}
+
+// Rewind makes every rule count from the start again.
+func (s *Set) Rewind() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, rule := range s.rules {
+		rule.fired = 0
+		clear(rule.perBMC)
+	}
+}
+
+// Fired returns how often a rule has fired, also after it has been cleared.
+func (s *Set) Fired(name string) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := s.index(name); i >= 0 {
+		return s.rules[i].fired
+	}
+	return 0
+}
+
+// Reports describes every rule, cleared ones included, oldest first.
+func (s *Set) Reports() []Report {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	reports := make([]Report, len(s.rules))
+	for i, rule := range s.rules {
+		reports[i] = Report{Rule: rule.Rule, Fired: rule.fired, Active: rule.active}
+	}
+	return reports
+}
+
+// Fire returns the rules that take hold of an arrival, in the order in which to
+// apply them: every delay that matches, then the oldest rule of another kind.
+func (s *Set) Fire(a *Arrival) []Firing {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var delays, other []Firing
+	for _, rule := range s.rules {
+		isDelay := rule.Effect.Delay > 0
+		if !rule.active || !isDelay && other != nil || !rule.matches(a) || !rule.fire(s.seed, a.Entry.BMC) {
+			continue
+		}
+		firing := Firing{Name: rule.Name, Effect: rule.Effect, Cleared: rule.cleared}
+		if isDelay {
+			delays = append(delays, firing)
+		} else {
+			other = []Firing{firing}
+		}
+	}
+	return append(delays, other...)
+}
+
+func (s *Set) index(name string) int {
+	return slices.IndexFunc(s.rules, func(rule *placed) bool { return rule.Name == name })
+}
+
+func (p *placed) clear() {
+	if p.active {
+		p.active = false
+		close(p.cleared)
+	}
+}
+
+// fire counts a match and reports whether the rule acts on it.
+func (p *placed) fire(seed int64, bmc string) bool {
+	count := p.perBMC[bmc]
+	count.matched++
+	fires := count.matched > p.Skip && (p.Times == 0 || count.fired < p.Times) &&
+		(p.Probability == 0 || draw(seed, p.Name, bmc, count.matched) < p.Probability)
+	if fires {
+		count.fired++
+		p.fired++
+	}
+	p.perBMC[bmc] = count
+	return fires
+}
+
+// draw returns a number in [0, 1) that depends on nothing but its arguments, so
+// that traffic to other BMCs cannot shift the outcome.
+func draw(seed int64, rule, bmc string, match int) float64 {
+	source := rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d %q %q %d", seed, rule, bmc, match)))
+	return rand.New(source).Float64()
+}

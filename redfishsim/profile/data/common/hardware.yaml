@@ -1,0 +1,107 @@
+# The parts of each host.
+resources:
+  /Systems/<system>/Processors:
+    "@odata.type": "#ProcessorCollection.ProcessorCollection"
+    Name: Processors
+  /Systems/<system>/Processors/CPU<cpu>:
+    "@odata.type": "#Processor.v1_18_0.Processor"
+    Name: Processor <cpu>
+    Socket: CPU <cpu>
+    ProcessorType: CPU
+    ProcessorArchitecture: x86
+    InstructionSet: x86-64
+    Manufacturer: bmclab
+    Model: Simulated 32-core processor
+    MaxSpeedMHz: 3600
+    TotalCores: 32
+    TotalThreads: 64
+    Status: &ok {State: Enabled, Health: OK, HealthRollup: OK}
+
+  /Systems/<system>/Memory:
+    "@odata.type": "#MemoryCollection.MemoryCollection"
+    Name: Memory
+  /Systems/<system>/Memory/DIMM<dimm>:
+    "@odata.type": "#Memory.v1_17_0.Memory"
+    Name: DIMM <dimm>
+    DeviceLocator: DIMM <dimm>
+    MemoryType: DRAM
+    MemoryDeviceType: DDR5
+    CapacityMiB: 32768
+    OperatingSpeedMhz: 4800
+    Manufacturer: bmclab
+    SerialNumber: system <system> dimm <dimm>
+    Status: *ok
+
+  /Systems/<system>/EthernetInterfaces:
+    "@odata.type": "#EthernetInterfaceCollection.EthernetInterfaceCollection"
+    Name: Host interfaces
+  /Systems/<system>/EthernetInterfaces/NIC<nic>:
+    "@odata.type": "#EthernetInterface.v1_12_0.EthernetInterface"
+    Name: NIC <nic>
+    InterfaceEnabled: true
+    LinkStatus: LinkUp
+    SpeedMbps: 25000
+    MACAddress: system <system> nic <nic>
+    PermanentMACAddress: system <system> nic <nic>
+    Status: *ok
+
+  /Systems/<system>/Storage:
+    "@odata.type": "#StorageCollection.StorageCollection"
+    Name: Storage
+  /Systems/<system>/Storage/1:
+    "@odata.type": "#Storage.v1_15_0.Storage"
+    Name: RAID storage
+    Status: *ok
+    Controllers: -> /Systems/<system>/Storage/1/Controllers
+    Drives: [-> /Systems/<system>/Storage/1/Drives/<drive>]
+    Volumes: -> /Systems/<system>/Storage/1/Volumes
+  /Systems/<system>/Storage/1/Controllers:
+    "@odata.type": "#StorageControllerCollection.StorageControllerCollection"
+    Name: Storage controllers
+  /Systems/<system>/Storage/1/Controllers/1:
+    "@odata.type": "#StorageController.v1_7_0.StorageController"
+    Name: RAID controller
+    Manufacturer: bmclab
+    Model: Simulated RAID controller
+    SerialNumber: system <system> controller
+    SpeedGbps: 12
+    SupportedControllerProtocols: [PCIe]
+    SupportedDeviceProtocols: [SAS, SATA]
+    SupportedRAIDTypes: [RAID0, RAID1]
+    Status: *ok
+  /Systems/<system>/Storage/1/Drives/<drive>:
+    "@odata.type": "#Drive.v1_17_0.Drive"
+    Name: Drive <drive>
+    Manufacturer: bmclab
+    Model: Simulated SSD
+    Revision: "1.0"
+    SerialNumber: system <system> drive <drive>
+    MediaType: SSD
+    Protocol: SAS
+    CapacityBytes: 960197124096
+    BlockSizeBytes: 512
+    Status: *ok
+  /Systems/<system>/Storage/1/Volumes:
+    "@odata.type": "#VolumeCollection.VolumeCollection"
+    Name: Volumes
+  /Systems/<system>/Storage/1/Volumes/1:
+    "@odata.type": "#Volume.v1_9_0.Volume"
+    Name: Boot volume
+    RAIDType: RAID1
+    VolumeUsage: SystemData
+    CapacityBytes: 960197124096
+    BlockSizeBytes: 512
+    Encrypted: false
+    Status: *ok
+    Links:
+      Drives: [-> /Systems/<system>/Storage/1/Drives/<drive>]
+
+  /Systems/<system>/SimpleStorage:
+    "@odata.type": "#SimpleStorageCollection.SimpleStorageCollection"
+    Name: Simple storage
+  /Systems/<system>/SimpleStorage/1:
+    "@odata.type": "#SimpleStorage.v1_3_1.SimpleStorage"
+    Name: RAID controller
+    Status: *ok
+    Devices:
+      - {Name: Boot volume, Manufacturer: bmclab, Model: Simulated SSD, CapacityBytes: 960197124096, Status: *ok}

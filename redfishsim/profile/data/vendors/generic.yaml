@@ -1,0 +1,19 @@
+name: generic
+description: A BMC that follows the specification to the letter
+manufacturer: bmclab
+model: Simulated Server
+firmwareVersion: 1.0.0
+ids: {manager: BMC}
+
+bios:
+  version: 1.0.0
+  applyTimes: [Immediate, OnReset]
+  attributes:
+    AdminPhone: {type: String, default: "", max: 64, immediate: true}
+    PxeRetryCount: {type: Integer, default: 3, min: 0, max: 10}
+    SriovEnabled: {type: Boolean, default: false}
+    SystemModelName: {type: String, default: Simulated Server, readOnly: true}
+    SetupPassword: {type: Password, max: 32}
+
+media: {system: [CD1], manager: [CD1]}
+protocol: {systemETag: true}

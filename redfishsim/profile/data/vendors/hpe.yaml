@@ -1,0 +1,41 @@
+name: hpe
+description: HPE iLO 5 in a ProLiant DL385 Gen10 Plus v2
+manufacturer: HPE
+model: ProLiant DL385 Gen10 Plus v2
+firmwareVersion: iLO 5 v2.72
+
+power:
+  resetTypes: [On, ForceOff, ForceRestart, GracefulRestart, GracefulShutdown, PushPowerButton, Nmi]
+
+bios:
+  version: A42 v2.60
+  registry: BiosAttributeRegistryA42.v1_2_60
+  pending: /systems/<system>/bios/settings/
+  fullCopy: true
+  applyTimes: []
+  attributes:
+    BootMode: {type: Enumeration, values: [Uefi, LegacyBios], default: Uefi}
+    Sriov: {type: Enumeration, values: [Enabled, Disabled], default: Enabled}
+    AdminName: {type: String, default: "", max: 28}
+    NetworkBootRetryCount: {type: Integer, default: 20, min: 0, max: 20}
+    VlanTagged: {type: Boolean, default: false}
+    ProductId: {type: String, default: P38411-B21, readOnly: true}
+    AdminPassword: {type: Password, max: 31}
+
+media: {manager: ["1", "2"]}
+update: {monitorError: true}
+accounts: {maxPassword: 0}
+protocol: {systemETag: true, errorCode: iLO.0.10.ExtendedInfo, terseErrors: true}
+
+rules:
+  - name: no-retry-policy
+    request: {op: Subscribe, method: POST}
+    when: {body: {DeliveryRetryPolicy: "*"}}
+    status: 400
+    body: >-
+      {"error": {"code": "iLO.0.10.ExtendedInfo", "message": "See @Message.ExtendedInfo.", "@Message.ExtendedInfo":
+      [{"MessageId": "Base.1.4.PropertyUnknown", "MessageArgs": ["DeliveryRetryPolicy"]}]}}
+
+resources:
+  /Managers/<manager>: {Model: iLO 5}
+  /AccountService: {AccountLockoutThreshold: null, AccountLockoutDuration: null}

@@ -1,0 +1,43 @@
+name: lenovo
+description: Lenovo XClarity Controller in a ThinkSystem SR670 V2
+manufacturer: Lenovo
+model: ThinkSystem SR670 V2
+firmwareVersion: "2.83"
+
+power:
+  resetTypes: [On, ForceOn, ForceOff, ForceRestart, GracefulRestart, GracefulShutdown, Nmi]
+boot:
+  settings: /Systems/<system>/Pending
+
+bios:
+  version: U8E122J-1.51
+  registry: BiosAttributeRegistry.1.0.0
+  pending: /Systems/<system>/Bios/Pending
+  fullCopy: true
+  attributes:
+    Processors_HyperThreading: {type: Enumeration, values: [Enable, Disable], default: Enable}
+    DevicesandIOPorts_SRIOV: {type: Enumeration, values: [Enable, Disable], default: Enable}
+    iSCSI_InitiatorName: {type: String, default: "", max: 223}
+    NetworkStackSettings_PXEbootwaittime: {type: Integer, default: 0, min: 0, max: 5}
+    NetworkStackSettings_VlanTagged: {type: Boolean, default: false}
+    SystemInformation_MachineType: {type: String, default: 7Z23, readOnly: true}
+    UefiAdminPassword: {type: Password, max: 20}
+
+media: {system: [EXT1, EXT2], manager: [EXT1, EXT2]}
+update: {handOver: true, stagedSuffix: -Pending}
+accounts: {minPassword: 10, maxPassword: 32}
+sessions: {timeout: 5m}
+protocol: {systemETag: true, strongETags: true}
+
+resources:
+  /:
+    JobService: -> /JobService
+  /JobService:
+    "@odata.type": "#JobService.v1_0_4.JobService"
+    Name: Job service
+    ServiceEnabled: true
+    Jobs: -> /JobService/Jobs
+  /JobService/Jobs:
+    "@odata.type": "#JobCollection.JobCollection"
+    Name: Jobs
+  /Managers/<manager>: {Model: Lenovo XClarity Controller}

@@ -1,0 +1,60 @@
+package profile
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/machine"
+)
+
+func (a Attributes) defaults() document.Object {
+	values := document.Object{}
+	for name, attribute := range a {
+		values[name] = attribute.Default
+	}
+	return values
+}
+
+// registryTemplates publishes attributes as a registry, and the file entry by
+// which clients find it.
+func registryTemplates(id string, attributes Attributes, readOnlyKey string) templates {
+	var entries []any
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		entries = append(entries, registryEntry(name, attributes[name], readOnlyKey))
+	}
+	file := "/Registries/" + id
+	return templates{
+		file: {
+			"@odata.type": "#MessageRegistryFile.v1_1_3.MessageRegistryFile", "Name": id,
+			"Registry": id, "Languages": []any{"en"},
+			"Location": []any{document.Object{"Language": "en", "Uri": document.Root + file + "/Registry"}},
+		},
+		file + "/Registry": {
+			"@odata.type": "#AttributeRegistry.v1_3_6.AttributeRegistry", "Id": id, "Name": id,
+			"Language": "en", "OwningEntity": "<manufacturer>", "RegistryVersion": "1.0.0",
+			"RegistryEntries": document.Object{"Attributes": entries},
+		},
+	}
+}
+
+func registryEntry(name string, a *machine.Attribute, readOnlyKey string) document.Object {
+	entry := document.Object{
+		"AttributeName": name, "DisplayName": name, "Type": string(a.Type), "DefaultValue": a.Default,
+		readOnlyKey: a.ReadOnly, "ResetRequired": !a.Immediate, "Immutable": false, "Hidden": false,
+	}
+	minKey, maxKey := "MinLength", "MaxLength"
+	if a.Type == machine.Integer {
+		minKey, maxKey = "LowerBound", "UpperBound"
+	}
+	if a.Min != nil {
+		entry[minKey] = *a.Min
+	}
+	if a.Max != nil {
+		entry[maxKey] = *a.Max
+	}
+	for _, value := range a.Values {
+		entry["Value"] = append(document.Get[[]any](entry, "Value"), document.Object{"ValueName": value, "ValueDisplayName": value})
+	}
+	return entry
+}

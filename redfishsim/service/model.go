@@ -1,0 +1,166 @@
+package service
+
+import (
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/gorilla/mux"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	"github.com/bmclab-dev/bmclab/redfishsim/profile"
+)
+
+// Model is what all BMCs of one kind share. It is never changed once made.
+type Model struct {
+	profile *profile.Profile
+	tree    document.Tree
+
+	// resources holds what has a fixed URI, by its key, and router finds the
+	// members of the collections that clients fill.
+	resources map[string]*resource
+	router    *mux.Router
+	members   map[*mux.Route]*resource
+
+	systems []boundSystem
+	manager boundManager
+	tasks   taskURIs
+	// secrets names the attributes that are passwords.
+	secrets map[string]bool
+}
+
+// NewModel binds live behaviour, as p describes it, to the resources in tree.
+// It takes the tree over.
+func NewModel(p *profile.Profile, tree document.Tree) (*Model, error) {
+	if tree.At(document.Root) == nil {
+		return nil, errors.New("there is no service root")
+	}
+	m := &Model{
+		profile: p, tree: tree, resources: map[string]*resource{},
+		router: mux.NewRouter(), members: map[*mux.Route]*resource{}, secrets: map[string]bool{},
+	}
+	for _, body := range tree {
+		m.bindStatic(body)
+	}
+	m.bindSystems()
+	if len(m.systems) == 0 {
+		return nil, errors.New("the service root leads to no system")
+	}
+	m.bindManagers()
+	m.bindChassis()
+	m.bindSessions()
+	m.bindAccounts()
+	m.bindEvents()
+	m.bindTasks()
+	m.bindUpdate()
+	m.bindEntryPoints()
+	for _, r := range m.resources {
+		m.finish(r)
+	}
+	return m, nil
+}
+
+// Profile returns the profile that the model behaves by.
+func (m *Model) Profile() *profile.Profile { return m.profile }
+
+func (m *Model) root() document.Object { return m.tree.At(document.Root) }
+
+// add makes an empty resource at uri, in place of any that was there.
+func (m *Model) add(uri string) *resource {
+	r := &resource{uri: uri, system: -1, op: journal.Write, writer: configureManager}
+	m.resources[document.Key(uri)] = r
+	return r
+}
+
+// at returns the resource that serves body.
+func (m *Model) at(body document.Object) *resource {
+	return m.resources[document.Key(document.URI(body))]
+}
+
+func (m *Model) bindStatic(body document.Object) {
+	r := m.add(document.URI(body))
+	r.body = body
+	r.storePlainProperties()
+	for name := range document.Get[document.Object](body, "Actions") {
+		name = strings.TrimPrefix(name, "#")
+		m.bindAction(r, name, guessOp(name), func(c *call) *Response { return c.refuse(actionNotSupported(name)) })
+	}
+}
+
+// bindAction serves one of owner's actions, if it has it.
+func (m *Model) bindAction(owner *resource, name string, op journal.Op, handle handler) {
+	target := document.Text(owner.body, "Actions", "#"+name, "target")
+	if target == "" || m.tree.At(target) != nil && !strings.Contains(strings.ToLower(target), "/actions/") {
+		return
+	}
+	action := m.add(target)
+	action.system, action.op, action.writer, action.post = owner.system, op, owner.writer, handle
+}
+
+// below returns the resources at and under uri.
+func (m *Model) below(uri string) []*resource {
+	var found []*resource
+	prefix := document.Key(uri) + "/"
+	for key, r := range m.resources {
+		if strings.HasPrefix(key+"/", prefix) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// bindCollection makes a collection list what ids returns, in place of the
+// members that it was captured with. It returns the resource that stands for
+// every member.
+func (m *Model) bindCollection(collection *resource, ids func(*call) []string) *resource {
+	prefix := document.Key(collection.uri) + "/"
+	maps.DeleteFunc(m.resources, func(key string, _ *resource) bool { return strings.HasPrefix(key, prefix) })
+	collection.addView(func(c *call, body document.Object) {
+		links := []any{}
+		for _, id := range ids(c) {
+			links = append(links, document.Link(document.Child(collection.uri, id)))
+		}
+		body["Members"] = links
+	})
+	member := m.bindMembers(collection.uri, ids)
+	member.op, member.writer = collection.op, collection.writer
+	return member
+}
+
+// bindMembers routes parent/{id} to a new resource, for each id that exists.
+func (m *Model) bindMembers(parent string, ids func(*call) []string) *resource {
+	member := &resource{uri: parent, system: -1, op: journal.Write, writer: configureManager, ids: ids}
+	prefix := regexp.QuoteMeta(strings.Trim(parent, "/"))
+	m.members[m.router.Path("/{parent:(?i:"+prefix+")}/{id}")] = member
+	return member
+}
+
+// finish works out what is the same for every request to r.
+func (m *Model) finish(r *resource) {
+	if r.body != nil && len(r.views) == 0 && r.stamp == nil && !isPersonal(r.body) {
+		r.fixed = sync.OnceValue(func() view { return m.newView(maps.Clone(r.body), "") })
+	}
+}
+
+// route returns the resource at path, or nil, and its id if it is a member.
+func (m *Model) route(method, path string) (r *resource, id string) {
+	key := document.Key(path)
+	if r := m.resources[key]; r != nil {
+		return r, ""
+	}
+	if collection, ok := strings.CutSuffix(key, "/members"); ok && method == http.MethodPost {
+		if r := m.resources[collection]; r != nil && r.body["Members"] != nil {
+			return r, ""
+		}
+	}
+	var match mux.RouteMatch
+	if m.router.Match(&http.Request{URL: &url.URL{Path: strings.TrimSuffix(path, "/")}}, &match) {
+		return m.members[match.Route], match.Vars["id"]
+	}
+	return nil, ""
+}

@@ -1,0 +1,67 @@
+package service
+
+import (
+	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	"github.com/bmclab-dev/bmclab/redfishsim/machine"
+)
+
+func (m *Model) bindSessions() {
+	service := m.tree.Follow(m.root(), "SessionService")
+	sessions := m.tree.Follow(service, "Sessions")
+	if sessions == nil {
+		return
+	}
+	set(m.root(), document.Link(document.Target(service, "Sessions")), "Links", "Sessions")
+	m.at(service).addView(func(c *call, body document.Object) {
+		body["SessionTimeout"] = int(c.state.Sessions.Policy.Timeout.Seconds())
+	})
+	m.at(service).addEdit(func(c *call, e *edit) {
+		timeout := c.state.Sessions.Policy.Timeout
+		e.offer(fields{"SessionTimeout": secondsField(&timeout, 30, 86400)}, func() { c.state.Sessions.SetTimeout(timeout) })
+	})
+
+	collection := m.at(sessions)
+	collection.op = journal.Login
+	member := m.bindCollection(collection, func(c *call) []string {
+		return idsOf(c.state.Sessions.All, func(s *machine.Session) string { return s.ID })
+	})
+	collection.post = func(c *call) *Response { return login(c, member) }
+
+	member.body = document.Object{
+		"@odata.type": "#Session.v1_7_0.Session", "Name": "Session", "SessionType": "Redfish", "Password": nil,
+	}
+	member.reader = configureManager
+	member.owns = func(c *call) bool { return c.state.Sessions.ByID(c.id).Account == c.account }
+	member.addView(func(c *call, body document.Object) {
+		session := c.state.Sessions.ByID(c.id)
+		body["UserName"], body["CreatedTime"] = session.Account.Name, timestamp(session.Opened)
+	})
+	member.remove = func(c *call) *Response {
+		c.state.Sessions.Close(c.state.Sessions.ByID(c.id))
+		return noContent()
+	}
+}
+
+func login(c *call, member *resource) *Response {
+	var name, password string
+	known := fields{"UserName": textField(&name), "Password": textField(&password)}
+	if problems := c.properties(known, "UserName", "Password"); len(problems) > 0 {
+		return c.refuse(problems...)
+	}
+	account := c.state.Accounts.Authenticate(name, password)
+	if account == nil {
+		return c.refuse(noValidSession())
+	}
+	session, err := c.state.Sessions.Open(account, c.Sender)
+	if err != nil {
+		return c.refuse(sessionLimit(c.state.Sessions.Policy.Limit))
+	}
+	var notes []*message
+	if account.MustChangePassword {
+		notes = append(notes, passwordChangeRequired(c.model().accountURI(account)))
+	}
+	reply := c.created(member, session.ID, notes...)
+	reply.session = session
+	return reply
+}

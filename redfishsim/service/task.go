@@ -1,0 +1,149 @@
+package service
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	"github.com/bmclab-dev/bmclab/redfishsim/machine"
+)
+
+// taskURIs are the parents under which a task shows. A vendor's job is the same
+// task under another URI.
+type taskURIs struct {
+	tasks, monitors, jobs *resource
+}
+
+func (m *Model) taskID(task *machine.Task) string {
+	if m.profile.BIOS.Jobs {
+		return fmt.Sprintf("JID_%012d", task.Number)
+	}
+	return strconv.Itoa(task.Number)
+}
+
+// taskURI returns "" if the model has no task service.
+func (m *Model) taskURI(task *machine.Task) string {
+	if m.tasks.tasks == nil {
+		return ""
+	}
+	return document.Child(m.tasks.tasks.uri, m.taskID(task))
+}
+
+func taskIDs(c *call) []string { return idsOf(c.state.Tasks.All, c.model().taskID) }
+
+// task returns the task that the request's URI names.
+func (c *call) task() *machine.Task { return c.state.Tasks.All[slices.Index(taskIDs(c), c.id)] }
+
+func (m *Model) bindTasks() {
+	service := m.tree.Follow(m.root(), "Tasks")
+	tasks := m.tree.Follow(service, "Tasks")
+	if tasks == nil {
+		return
+	}
+	m.tasks.tasks = m.bindTaskCollection(tasks, "#Task.v1_7_0.Task", showTask)
+	m.tasks.monitors = m.bindMembers(document.Child(document.URI(service), "TaskMonitors"), taskIDs)
+	m.tasks.monitors.get = monitorTask
+
+	if jobs := m.tree.Follow(m.tree.Follow(m.root(), "JobService"), "Jobs"); jobs != nil {
+		m.tasks.jobs = m.bindTaskCollection(jobs, "#Job.v1_2_0.Job", showJob)
+	}
+	if queue := m.tree.At(document.Child(m.manager.uri, "Jobs")); queue != nil && m.profile.BIOS.Jobs {
+		m.at(queue).op, m.at(queue).writer = journal.WriteBIOS, configureComponents
+		member := m.bindTaskCollection(queue, "#DellJob.v1_2_0.DellJob", showQueuedJob)
+		m.at(queue).post = func(c *call) *Response { return queueJob(c, member) }
+	}
+}
+
+func (m *Model) bindTaskCollection(collection document.Object, odataType string, show func(*call, document.Object)) *resource {
+	member := m.bindCollection(m.at(collection), taskIDs)
+	member.body = document.Object{"@odata.type": odataType}
+	member.addView(func(c *call, body document.Object) {
+		task := c.task()
+		body["Name"], body["StartTime"], body["PercentComplete"] = task.Kind, timestamp(task.Start), c.state.Tasks.Percent(task)
+		if task.Over() {
+			body["EndTime"] = timestamp(task.End)
+		}
+		show(c, body)
+	})
+	member.remove = func(c *call) *Response {
+		c.state.Tasks.Delete(c.task())
+		return noContent()
+	}
+	return member
+}
+
+func (c *call) taskMessages() []extendedInfo {
+	if c.task().State == machine.Completed {
+		return c.model().extendedInfo(success())
+	}
+	return []extendedInfo{}
+}
+
+// handedOver reports whether the task ends at once and leaves the work to a job.
+func (c *call) handedOver() bool {
+	return c.model().profile.Update.HandOver && c.model().tasks.jobs != nil && c.task().Kind == machine.UpdateFirmware
+}
+
+func showTask(c *call, body document.Object) {
+	uris := c.model().tasks
+	body["TaskState"], body["TaskStatus"], body["Messages"] = c.task().State, "OK", c.taskMessages()
+	body["TaskMonitor"] = document.Child(uris.monitors.uri, c.id)
+	if c.handedOver() {
+		job := document.Child(uris.jobs.uri, c.id)
+		body["TaskState"], body["PercentComplete"] = machine.Completed, 100
+		body["Messages"] = []extendedInfo{{
+			MessageID: "Update.1.0.OperationTransitionedToJob", Message: "The update goes on as " + job + ".",
+			MessageArgs: []string{job}, Severity: "OK",
+		}}
+	}
+}
+
+func showJob(c *call, body document.Object) {
+	body["JobState"], body["JobStatus"], body["Messages"] = c.task().State, "OK", c.taskMessages()
+}
+
+func showQueuedJob(c *call, body document.Object) {
+	task := c.task()
+	body["JobState"], body["JobType"] = task.State, "FirmwareUpdate"
+	if task.State == machine.Scheduled {
+		body["JobState"] = "Scheduled"
+	}
+	if task.Kind == machine.ConfigureBIOS {
+		body["JobType"] = "BIOSConfiguration"
+	}
+}
+
+// queueJob schedules BIOS values that were staged without an apply time.
+func queueJob(c *call, member *resource) *Response {
+	var uri string
+	var target *resource
+	known := fields{"TargetSettingsURI": textField(&uri).then(func() *flaw {
+		if target, _ = c.model().route(http.MethodGet, uri); target == nil || target.op != journal.WriteBIOS || target.system < 0 {
+			return badFormat("it must be the settings object of a BIOS")
+		}
+		return nil
+	})}
+	if problems := c.properties(known, "TargetSettingsURI"); len(problems) > 0 {
+		return c.refuse(problems...)
+	}
+	reply := c.created(member, c.model().taskID(c.state.Systems[target.system].BIOS.Schedule()))
+	reply.Status = http.StatusOK
+	return reply
+}
+
+// monitorTask answers 202 until the task is over.
+func monitorTask(c *call) *Response {
+	task := c.at(c.model().tasks.tasks, c.id)
+	switch {
+	case !c.task().Over() && !c.handedOver():
+		reply := task.replyWithNotes(http.StatusAccepted)
+		reply.location = c.uri()
+		return reply
+	case c.model().profile.Update.MonitorError:
+		return c.refuse(success())
+	}
+	return task.replyWithNotes(http.StatusOK)
+}

@@ -1,0 +1,100 @@
+package redfishsim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"regexp"
+	"strconv"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/machine"
+	"github.com/bmclab-dev/bmclab/redfishsim/service"
+)
+
+// The defaults of a [Spec].
+const (
+	DefaultUsername = "admin"
+	DefaultPassword = "password"
+	DefaultAddr     = "127.0.0.1:0"
+)
+
+// MaxSystems bounds the systems behind one BMC.
+const MaxSystems = 32
+
+// Spec describes one BMC.
+type Spec struct {
+	// Name is unique in its fleet. With the fleet's seed, it decides the BMC's
+	// serial numbers, UUIDs and MAC addresses.
+	Name string `yaml:"name"`
+	// Profile is the name of a built-in profile, or the path of a YAML file.
+	// The default is generic.
+	Profile string `yaml:"profile"`
+	// Systems is the number of hosts; zero means one.
+	Systems int `yaml:"systems"`
+	// Power is On or, by default, Off.
+	Power           machine.Power `yaml:"power"`
+	BIOSVersion     string        `yaml:"biosVersion"`
+	FirmwareVersion string        `yaml:"firmwareVersion"`
+	// BIOS sets attributes. Each text is converted to the registry's type.
+	BIOS   map[string]string `yaml:"bios"`
+	Quirks []string          `yaml:"quirks"`
+	// Username and Password are the administrator's: admin and password by default.
+	Username string `yaml:"username"`
+	Password string `yaml:"password"`
+	// Addr is the IP address and port to listen on: by default a free port on loopback.
+	Addr string `yaml:"listen"`
+}
+
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,252}$`)
+
+// Validate reports what [Start] would refuse about s, without listening.
+func (s Spec) Validate() error {
+	_, err := (&catalog{}).check(s)
+	return err
+}
+
+// checkFields finds the problems that need no model.
+func (s Spec) checkFields() error {
+	var problems []error
+	if !namePattern.MatchString(s.Name) {
+		problems = append(problems, fmt.Errorf("name %q must be 1 to 253 letters, digits, dots, dashes and underscores, and begin with a letter or digit", s.Name))
+	}
+	if s.Systems < 0 || s.Systems > MaxSystems {
+		problems = append(problems, fmt.Errorf("systems is %d; it must be from 1 to %d", s.Systems, MaxSystems))
+	}
+	if s.Power != "" && s.Power != machine.On && s.Power != machine.Off {
+		problems = append(problems, fmt.Errorf("unknown power %q: choose from On, Off", s.Power))
+	}
+	if s.Username != "" && !service.ValidUserName(s.Username) {
+		problems = append(problems, fmt.Errorf("username %q must be 1 to 64 letters, digits or any of _ . @ -", s.Username))
+	}
+	_, err := ParseAddr(cmp.Or(s.Addr, DefaultAddr))
+	return errors.Join(append(problems, err)...)
+}
+
+func (s Spec) config() service.Config {
+	return service.Config{
+		Name: s.Name, Username: cmp.Or(s.Username, DefaultUsername), Password: cmp.Or(s.Password, DefaultPassword),
+		Power: s.Power, BIOSVersion: s.BIOSVersion, FirmwareVersion: s.FirmwareVersion, BIOS: s.BIOS,
+	}
+}
+
+// ParseAddr reads an address to listen on. Its host is an IP address, localhost,
+// or empty for every IPv4 interface.
+func ParseAddr(addr string) (netip.AddrPort, error) {
+	host, portText, err := net.SplitHostPort(addr)
+	switch host {
+	case "localhost":
+		host = "127.0.0.1"
+	case "":
+		host = "0.0.0.0"
+	}
+	ip, ipErr := netip.ParseAddr(host)
+	port, portErr := strconv.ParseUint(portText, 10, 16)
+	if errors.Join(err, ipErr, portErr) != nil {
+		return netip.AddrPort{}, fmt.Errorf("address %q must be an IP address and a port, such as 127.0.0.1:8000", addr)
+	}
+	return netip.AddrPortFrom(ip.Unmap(), uint16(port)), nil
+}
