@@ -1,0 +1,135 @@
+// Package controlplane installs and runs a private etcd and kube-apiserver, on loopback, through envtest.
+// It reads no kubeconfig, so it cannot reach a real cluster.
+package controlplane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"github.com/bmclab-dev/bmclab/internal/ports"
+	"github.com/bmclab-dev/bmclab/internal/supervise"
+)
+
+const startTimeout = 2 * time.Minute
+
+// Options say what to start.
+type Options struct {
+	CRDs []*apiextensionsv1.CustomResourceDefinition
+	// AuditPolicy, if set, turns the audit log on. It is written to AuditLog, and never to disk.
+	AuditPolicy []byte
+	AuditLog    io.Writer
+	// Progress is told of a first-time installation.
+	Progress io.Writer
+}
+
+// ControlPlane is a running API server.
+type ControlPlane struct {
+	// Admin may do anything, at any rate.
+	Admin *rest.Config
+
+	plane     envtest.ControlPlane
+	workspace *supervise.Workspace
+	ports     []ports.Port
+	log       supervise.Tail
+}
+
+// Start starts a control plane and installs the CRDs.
+func Start(ctx context.Context, options Options) (*ControlPlane, error) {
+	assets, err := Assets(ctx, options.Progress)
+	if err != nil {
+		return nil, err
+	}
+	workspace, err := supervise.NewWorkspace()
+	if err != nil {
+		return nil, err
+	}
+	c := &ControlPlane{workspace: workspace}
+	// envtest cannot be cancelled, but it notices when its processes die.
+	stopWatching := context.AfterFunc(ctx, func() { workspace.Close() })
+	err = c.start(ctx, assets, options)
+	if !stopWatching() {
+		err = ctx.Err()
+	}
+	if err != nil {
+		return nil, errors.Join(err, c.Stop())
+	}
+	return c, nil
+}
+
+func (c *ControlPlane) start(ctx context.Context, assets string, options Options) error {
+	if err := c.configure(assets, options); err != nil {
+		return err
+	}
+	if err := c.plane.Start(); err != nil {
+		return fmt.Errorf("the control plane from %s did not start: %w\n%s", assets, err, supervise.LastLines(c.log.String(), 10))
+	}
+	admin, err := c.plane.AddUser(envtest.User{Name: "bmclab", Groups: []string{"system:masters"}}, &rest.Config{QPS: -1})
+	if err != nil {
+		return err
+	}
+	c.Admin = admin.Config()
+	return prepare(ctx, c.Admin, options.CRDs)
+}
+
+func (c *ControlPlane) configure(assets string, options Options) error {
+	for range 3 {
+		port, err := ports.Reserve()
+		if err != nil {
+			return err
+		}
+		c.ports = append(c.ports, port)
+	}
+	etcdPort, peerPort, apiPort := c.ports[0], c.ports[1], c.ports[2]
+	etcdPath, etcdErr := c.workspace.Guarded(filepath.Join(assets, etcdProgram))
+	apiPath, apiErr := c.workspace.Guarded(filepath.Join(assets, apiServerProgram))
+	dataDir, certDir := filepath.Join(c.workspace.Dir, "etcd"), filepath.Join(c.workspace.Dir, "certificates")
+	if err := errors.Join(etcdErr, apiErr, os.Mkdir(dataDir, 0o700), os.Mkdir(certDir, 0o700)); err != nil {
+		return err
+	}
+
+	etcd := &envtest.Etcd{
+		Path: etcdPath, DataDir: dataDir, URL: &url.URL{Scheme: "http", Host: etcdPort.Address()},
+		Err: &c.log, StartTimeout: startTimeout,
+	}
+	etcd.Configure().
+		Set("listen-peer-urls", "http://"+peerPort.Address()).
+		// A lone member still waits out an election timeout before it serves.
+		Set("heartbeat-interval", "10").Set("election-timeout", "100")
+
+	api := &envtest.APIServer{Path: apiPath, CertDir: certDir, Out: options.AuditLog, Err: &c.log, StartTimeout: startTimeout}
+	api.Address, api.Port = "127.0.0.1", strconv.Itoa(apiPort.Number)
+	// Without these two, the server does not start on a machine that has no default route.
+	api.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
+	c.plane = envtest.ControlPlane{Etcd: etcd, APIServer: api}
+	if options.AuditPolicy == nil {
+		return nil
+	}
+	policy := filepath.Join(c.workspace.Dir, "audit-policy.yaml")
+	api.Configure().Set("audit-policy-file", policy).Set("audit-log-path", "-").Set("audit-log-mode", "blocking")
+	return os.WriteFile(policy, options.AuditPolicy, 0o600)
+}
+
+// AddUser returns the credentials of a user, who has no rights until a role is bound to it.
+func (c *ControlPlane) AddUser(name string, groups ...string) (*envtest.AuthenticatedUser, error) {
+	return c.plane.AddUser(envtest.User{Name: name, Groups: groups}, &rest.Config{QPS: -1})
+}
+
+// Stop kills the processes, whose data is of no further use, and removes their files.
+func (c *ControlPlane) Stop() error {
+	err := c.workspace.Close()
+	for _, port := range c.ports {
+		port.Close()
+	}
+	return err
+}
