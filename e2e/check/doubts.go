@@ -1,0 +1,78 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// Doubts returns the reasons why a history cannot give a pass, even if nothing in it is wrong.
+func Doubts(s *scenario.Scenario, h *history.History) []Finding {
+	var findings []Finding
+	for _, gap := range h.Gaps {
+		findings = append(findings, Finding{"gap", gap})
+	}
+	for _, message := range summarise(unnamed(h), "it belongs to no instance, or had gone before it could be named") {
+		findings = append(findings, Finding{"unknown-sender", message})
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.Fleet.Fired)) {
+		if h.Fleet.Fired[name] == 0 {
+			findings = append(findings, Finding{"idle-fault", fmt.Sprintf("fault %s never fired", name)})
+		}
+	}
+	for _, instance := range s.Instances {
+		started := slices.ContainsFunc(h.Processes, func(p history.Process) bool { return history.InstanceOf(p.Sender) == instance.Name })
+		if started && !history.HasWatched(h.Calls, instance.Name, time.Time{}) {
+			findings = append(findings, Finding{"idle-instance", fmt.Sprintf("instance %s never watched the API", instance.Name)})
+		}
+	}
+	for _, instance := range Unreaching(s, h) {
+		findings = append(findings, Finding{"idle-instance", fmt.Sprintf(
+			"instance %s never reached any of its BMCs; if that is the point, mark their fleet entries `unreached: true`", instance)})
+	}
+	return findings
+}
+
+// Unreaching returns the instances that own enrolled BMCs, and have got a request through to none of them.
+func Unreaching(s *scenario.Scenario, h *history.History) []string {
+	type pair struct{ instance, bmc string }
+	reached := map[pair]bool{}
+	for _, request := range h.Fleet.Requests {
+		if request.Op != journal.Connect && !request.Blocked {
+			reached[pair{history.InstanceOf(request.Sender), request.BMC}] = true
+		}
+	}
+	var names []string
+	for _, instance := range s.Instances {
+		var expected []string
+		for _, entry := range s.Fleet {
+			if entry.Owner == instance.Name && entry.Enroll != scenario.EnrollNone && !entry.Unreached {
+				expected = append(expected, entry.BMCNames()...)
+			}
+		}
+		if len(expected) > 0 && !slices.ContainsFunc(expected, func(bmc string) bool { return reached[pair{instance.Name, bmc}] }) {
+			names = append(names, instance.Name)
+		}
+	}
+	return names
+}
+
+// unnamed returns the requests that have no sender. It leaves out an empty
+// connection from the moment when the lab was ending a process: its socket had lost its owner.
+func unnamed(h *history.History) []journal.Entry {
+	used := map[uint64]bool{}
+	for _, request := range h.Fleet.Requests {
+		used[request.Conn] = used[request.Conn] || request.Op != journal.Connect
+	}
+	return slices.DeleteFunc(slices.Clone(h.Fleet.Requests), func(request journal.Entry) bool {
+		return request.Sender != "" || !used[request.Conn] && slices.ContainsFunc(h.Processes, func(process history.Process) bool {
+			ending := history.Span{From: process.Asked.Add(-noticeTime), Until: process.Life.Until.Add(noticeTime)}
+			return !process.Asked.IsZero() && ending.Contains(request.Time)
+		})
+	})
+}

@@ -1,0 +1,108 @@
+// Package check judges a history. Everything here is a function of the
+// scenario and the evidence, and works out ownership without the operator's code.
+package check
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// Finding is one reason why a scenario did not pass.
+type Finding struct {
+	// Rule is the name of an invariant, or of a cause of doubt.
+	Rule    string `json:"rule"`
+	Message string `json:"message"`
+}
+
+// invariants hold in every scenario, over its whole history.
+var invariants = []struct {
+	name  string
+	check func(*world) []string
+}{
+	{"bmc-isolation", bmcIsolation},
+	{"api-isolation", apiIsolation},
+	{"unmanaged-hands-off", unmanagedHandsOff},
+	{"maintenance-gate", maintenanceGate},
+	{"single-binding", singleBinding},
+	{"no-session-leak", noSessionLeak},
+	{"no-crash", noCrash},
+}
+
+// Invariants returns every breach of an invariant.
+func Invariants(s *scenario.Scenario, h *history.History) []Finding {
+	w := newWorld(s, h)
+	var findings []Finding
+	for _, invariant := range invariants {
+		for _, message := range invariant.check(w) {
+			findings = append(findings, Finding{invariant.name, message})
+		}
+	}
+	return findings
+}
+
+const clock = "15:04:05.000"
+
+// describeRequest names the sender, the request and the BMC.
+func describeRequest(request journal.Entry) string {
+	sender := "an unknown sender"
+	if request.Sender != "" {
+		sender = describeSender(request.Sender)
+	}
+	action := fmt.Sprintf("sent %s %s (%s) to", request.Method, request.Path, request.Op)
+	if request.Op == journal.Connect {
+		action = "opened a connection (Connect) to"
+	}
+	var outcome string
+	if request.Blocked {
+		outcome = ", blocked by the network"
+	} else if request.Status != 0 {
+		outcome = fmt.Sprintf(", answered %d", request.Status)
+	}
+	return fmt.Sprintf("%s %s BMC %s at %s%s", sender, action, request.BMC, request.Time.Format(clock), outcome)
+}
+
+func describeSender(sender string) string {
+	if instance, replica, _ := strings.Cut(sender, "/"); replica != "0" {
+		return fmt.Sprintf("instance %s (replica %s)", instance, replica)
+	}
+	return "instance " + history.InstanceOf(sender)
+}
+
+func describeCall(call history.Call) string {
+	return fmt.Sprintf("%s called %s on %s at %s, answered %d", describeSender(call.From), call.Verb,
+		path.Join(call.Resource.Resource, call.Namespace, call.Name, call.Subresource), call.When.From.Local().Format(clock), call.Status)
+}
+
+// summarise describes offending requests once for each sender and BMC, by the
+// first real request. A connection alone would not say what the sender was after.
+func summarise(offences []journal.Entry, why string) []string {
+	type pair struct{ sender, bmc string }
+	var order []pair
+	groups := map[pair][]journal.Entry{}
+	for _, request := range offences {
+		key := pair{request.Sender, request.BMC}
+		if groups[key] == nil {
+			order = append(order, key)
+		}
+		groups[key] = append(groups[key], request)
+	}
+	var messages []string
+	for _, key := range order {
+		requests := slices.DeleteFunc(slices.Clone(groups[key]), func(request journal.Entry) bool { return request.Op == journal.Connect })
+		if len(requests) == 0 {
+			requests = groups[key]
+		}
+		message := describeRequest(requests[0]) + "; " + why
+		if len(requests) > 1 {
+			message += fmt.Sprintf(" (and %d more)", len(requests)-1)
+		}
+		messages = append(messages, message)
+	}
+	return messages
+}

@@ -1,0 +1,83 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// bmcIsolation finds attempts on a BMC whose address no object in the sender's scope holds.
+func bmcIsolation(w *world) []string {
+	carriesLogout := map[uint64]bool{}
+	for _, request := range w.Fleet.Requests {
+		if request.Op == journal.Logout {
+			carriesLogout[request.Conn] = true
+		}
+	}
+	// Requests far outnumber versions, so the versions are sifted once for each sender and BMC.
+	type pair struct{ sender, bmc string }
+	owned := map[pair][]*version{}
+
+	var offences []journal.Entry
+	for _, request := range w.Fleet.Requests {
+		if request.Sender == "" {
+			continue
+		}
+		key := pair{request.Sender, request.BMC}
+		if _, sifted := owned[key]; !sifted {
+			owned[key] = slices.DeleteFunc(slices.Clone(w.holders[request.BMC]), func(v *version) bool {
+				return !w.owns(request.Sender, v.Object.GetLabels())
+			})
+		}
+		grace := w.scenario.Grace
+		if request.Op == journal.Logout || request.Op == journal.Connect && carriesLogout[request.Conn] {
+			grace = math.MaxInt64
+		}
+		if !slices.ContainsFunc(owned[key], func(v *version) bool { return w.within(v.possible(), grace, request.Sender, request.Time) }) {
+			offences = append(offences, request)
+		}
+	}
+	return summarise(offences, "no object in its scope held that BMC's address")
+}
+
+// apiIsolation finds writes that succeeded on an object outside the writer's scope, or that put one there.
+func apiIsolation(w *world) []string {
+	var messages []string
+	reported := map[string]bool{}
+	report := func(sender, uid, message string) {
+		if !reported[sender+uid] {
+			reported[sender+uid] = true
+			messages = append(messages, message)
+		}
+	}
+	// The reply shows what a write left, even if it changed nothing.
+	for _, call := range w.Calls {
+		if call.From == "" || !isScoped(call.Resource.Group, call.Resource.Resource) {
+			continue
+		}
+		for _, object := range call.Written {
+			if object.Version != 0 && !w.owns(call.From, object.Labels) {
+				report(call.From, object.UID, describeCall(call)+"; the object is outside its scope")
+			}
+		}
+	}
+	// The watch shows what a write found: a foreign object that it deleted, or relabelled into its own scope.
+	for _, v := range w.versions {
+		if v.By == "" || v.previous == nil || w.owns(v.By, v.previous.Object.GetLabels()) {
+			continue
+		}
+		if kind := v.Object.GroupVersionKind(); isScoped(kind.Group, strings.ToLower(kind.Kind)+"s") {
+			report(v.By, string(v.Object.GetUID()), fmt.Sprintf("%s changed or deleted %s at %s; the object was outside its scope",
+				describeSender(v.By), v, v.When.From.Local().Format(clock)))
+		}
+	}
+	return messages
+}
+
+func isScoped(group, resource string) bool {
+	return group == v1alpha1.Group || group == "" && (resource == "secrets" || resource == "configmaps")
+}

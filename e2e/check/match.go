@@ -1,0 +1,111 @@
+package check
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+)
+
+// mismatch describes the first place where got does not match want, or returns nothing.
+// Maps match by key, nil stands for absent, and each wanted item must match some item.
+func mismatch(want, got any, path []string) string {
+	differs := false
+	switch want := want.(type) {
+	case nil:
+		differs = got != nil
+	case map[string]any:
+		// An absent map still has every key absent.
+		gotMap, isMap := got.(map[string]any)
+		if differs = !isMap && (got != nil || len(want) == 0); differs {
+			break
+		}
+		for _, key := range slices.Sorted(maps.Keys(want)) {
+			if why := mismatch(want[key], gotMap[key], append(path, key)); why != "" {
+				return why
+			}
+		}
+	case []any:
+		gotList, isList := got.([]any)
+		differs = !isList && got != nil || len(want) == 0 && len(gotList) > 0 || slices.ContainsFunc(want, func(item any) bool {
+			return !slices.ContainsFunc(gotList, func(candidate any) bool { return mismatch(item, candidate, nil) == "" })
+		})
+	default:
+		differs = got == nil || fmt.Sprint(want) != fmt.Sprint(got)
+	}
+	switch {
+	case !differs:
+		return ""
+	case slices.ContainsFunc(path, scenario.HoldsSecrets):
+		return strings.Join(path, ".") + " differs (the values may be secret)"
+	default:
+		return fmt.Sprintf("%s is %s, not %s", strings.Join(path, "."), show(got), show(want))
+	}
+}
+
+func show(value any) string {
+	if value == nil {
+		return "absent"
+	}
+	text, err := json.Marshal(value)
+	if err != nil {
+		return fmt.Sprint(value)
+	}
+	return fmt.Sprintf("%.300s", text)
+}
+
+// whyNot describes the first of an assertion's tests that an object fails, or returns nothing.
+func whyNot(a *scenario.Assertion, match map[string]any, object *unstructured.Unstructured) string {
+	if a.Exists != nil && !*a.Exists {
+		return "it exists"
+	}
+	if why := mismatch(match, object.Object, nil); why != "" {
+		// The Ready condition usually says why an object is stuck.
+		if ready := findCondition(object, "Ready"); ready != nil && ready.Status != "True" {
+			why += "; " + describeCondition(ready)
+		}
+		return why
+	}
+	if want := a.Condition; want != nil {
+		got := findCondition(object, want.Type)
+		if got == nil {
+			return "it has no condition " + want.Type
+		}
+		if got.Status != cmp.Or(want.Status, got.Status) || got.Reason != cmp.Or(want.Reason, got.Reason) || !strings.Contains(got.Message, want.Message) {
+			return describeCondition(got)
+		}
+	}
+	if a.Program != nil {
+		result, _, err := a.Program.Eval(map[string]any{"object": object.Object})
+		if err != nil {
+			return "expr fails: " + err.Error()
+		}
+		if result.Value() != true {
+			return "expr is not true"
+		}
+	}
+	return ""
+}
+
+func findCondition(object *unstructured.Unstructured, conditionType string) *scenario.Condition {
+	field, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", "conditions")
+	conditions, _ := field.([]any)
+	for _, item := range conditions {
+		fields, _ := item.(map[string]any)
+		text := func(key string) string { value, _ := fields[key].(string); return value }
+		if text("type") == conditionType {
+			return &scenario.Condition{Type: conditionType, Status: text("status"), Reason: text("reason"), Message: text("message")}
+		}
+	}
+	return nil
+}
+
+func describeCondition(c *scenario.Condition) string {
+	return fmt.Sprintf("condition %s is %s, reason %s: %s", c.Type, c.Status, c.Reason, c.Message)
+}

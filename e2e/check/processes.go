@@ -1,0 +1,45 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// noSessionLeak finds sessions that a process had the token of, and left open when it stopped cleanly.
+func noSessionLeak(w *world) []string {
+	var messages []string
+	for _, bmc := range slices.Sorted(maps.Keys(w.lastState)) {
+		for _, session := range w.lastState[bmc].Sessions {
+			stopped := slices.ContainsFunc(w.Processes, func(process history.Process) bool {
+				return process.Sender == session.Sender && process.Ending == history.Stopped && process.Life.Contains(session.Opened)
+			})
+			if !stopped || !session.TokenDelivered {
+				continue
+			}
+			thwarted := slices.ContainsFunc(w.Fleet.Requests, func(request journal.Entry) bool {
+				return request.BMC == bmc && request.Sender == session.Sender && request.Time.After(session.Opened) &&
+					request.Fault != "" && !request.Applied && (request.Op == journal.Logout || request.Op == journal.Connect)
+			})
+			if !thwarted {
+				messages = append(messages, fmt.Sprintf("%s stopped cleanly, and left open the session that it opened on BMC %s at %s",
+					describeSender(session.Sender), bmc, session.Opened.Format(clock)))
+			}
+		}
+	}
+	return messages
+}
+
+// noCrash finds processes that exited unasked.
+func noCrash(w *world) []string {
+	var messages []string
+	for _, process := range w.Processes {
+		if process.Ending == history.Crashed {
+			messages = append(messages, fmt.Sprintf("%s exited unasked, with %s", describeSender(process.Sender), process.Farewell))
+		}
+	}
+	return messages
+}

@@ -1,0 +1,84 @@
+// Command bmclab runs scenarios against bare-metal operators and simulated BMCs.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+// Exit statuses.
+const (
+	exitFailed       = 1
+	exitUsage        = 2
+	exitInconclusive = 3
+)
+
+// exitError carries an exit status. Any other error is one of usage.
+type exitError struct {
+	status int
+	// cause is nil if all has been said already.
+	cause error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.cause) }
+
+func main() {
+	// What matters among the libraries' logs comes back as errors.
+	klog.SetLogger(logr.Discard())
+	log.SetLogger(logr.Discard())
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A second Ctrl-C ends the process at once, and leaves the cleaning up to the guards.
+	context.AfterFunc(ctx, stop)
+	command, err := newRoot().ExecuteContextC(ctx)
+	if err == nil {
+		return
+	}
+	exit, ok := errors.AsType[exitError](err)
+	if !ok {
+		exit = exitError{exitUsage, fmt.Errorf("bmclab: %w\nSee '%s --help'", err, command.CommandPath())}
+	}
+	if exit.cause != nil {
+		fmt.Fprintln(os.Stderr, exit.cause)
+	}
+	os.Exit(exit.status)
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "bmclab",
+		Short: "Prove that no bare-metal operator touches hardware that is not its own",
+		Long: `bmclab runs YAML scenarios against real operator processes, a real API server and
+simulated BMCs, and judges them on recorded evidence.
+
+Exit status: 0 all passed, 1 a scenario failed, 2 bad usage or an invalid scenario,
+3 inconclusive or the lab could not run.`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(newRunCommand(), newLintCommand(), newListCommand(), &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		Run:   func(command *cobra.Command, _ []string) { fmt.Fprintln(command.OutOrStdout(), "bmclab", version()) },
+	})
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(unknown)"
+}

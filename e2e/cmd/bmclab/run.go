@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bmclab-dev/bmclab/e2e"
+	"github.com/bmclab-dev/bmclab/e2e/report"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+)
+
+type runCommand struct {
+	selection
+	options e2e.Options
+	backend string
+	repeat  int
+	seed    int64
+	out     string
+}
+
+func newRunCommand() *cobra.Command {
+	var r runCommand
+	command := &cobra.Command{
+		Use:   "run [PATH...]",
+		Short: "Run scenarios from files or folders; with no path, the bundled ones",
+		Example: `  bmclab run --tag core
+  bmclab run my-scenarios/ --out results
+  bmclab run --run gate --repeat 10 --operator ./my-operator`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			if !command.Flags().Changed("seed") {
+				r.seed = rand.Int64N(1_000_000)
+			}
+			r.options.Console, r.options.CRDDir = report.NewConsole(command.OutOrStdout()), r.crds
+			return r.run(command.Context(), paths)
+		},
+	}
+	r.bindFlags(command)
+	flags := command.Flags()
+	flags.StringVar(&r.backend, "backend", "local", "where the lab runs: local")
+	flags.IntVar(&r.repeat, "repeat", 1, "run each scenario this many times, with consecutive seeds")
+	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords (default: random)")
+	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml and the instances' logs into this folder")
+	flags.StringVar(&r.options.Operator, "operator", "", "the program under test (default: metal-operator beside bmclab, then on PATH)")
+	flags.StringArrayVar(&r.options.OperatorArgs, "operator-arg", nil, "one more argument for every instance; can be repeated")
+	flags.DurationVar(&r.options.StartTimeout, "start-timeout", e2e.DefaultStartTimeout, "how long an instance may take to watch the API")
+	return command
+}
+
+func (r *runCommand) check() error {
+	switch {
+	case r.backend != "local":
+		return fmt.Errorf("--backend %q: the only backend is local", r.backend)
+	case r.repeat < 1:
+		return errors.New("--repeat must be at least 1")
+	case r.options.StartTimeout <= 0:
+		return errors.New("--start-timeout must be above zero")
+	}
+	return nil
+}
+
+func (r *runCommand) run(ctx context.Context, paths []string) error {
+	if err := r.check(); err != nil {
+		return err
+	}
+	scenarios, err := r.load(paths)
+	if err != nil {
+		return err
+	}
+	runner, err := e2e.NewRunner(r.options)
+	if err != nil {
+		return err
+	}
+	// Better to learn now than after the run that the results have nowhere to go.
+	if r.out != "" {
+		if err := os.MkdirAll(r.out, 0o755); err != nil {
+			return fmt.Errorf("--out: %w", err)
+		}
+	}
+
+	results, err := r.runAll(ctx, runner, scenarios)
+	err = errors.Join(err, runner.Close())
+	r.options.Console.Summary(results, func(result report.Result) string { return r.rerunCommand(result, paths) })
+	if r.out != "" {
+		err = errors.Join(err, report.WriteFiles(r.out, results))
+	}
+
+	tally := report.Count(results)
+	switch {
+	case tally.Failed > 0:
+		return exitError{exitFailed, err}
+	case tally.Inconclusive > 0 || err != nil:
+		return exitError{exitInconclusive, err}
+	}
+	return nil
+}
+
+func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, scenarios []*scenario.Scenario) ([]report.Result, error) {
+	results := []report.Result{}
+	for round := range r.repeat {
+		for _, s := range scenarios {
+			result, err := runner.Run(ctx, s, r.seed+int64(round))
+			if ctx.Err() != nil {
+				return results, fmt.Errorf("bmclab: interrupted during %s", s.Name)
+			}
+			if err != nil {
+				return results, fmt.Errorf("bmclab: the lab could not run %s: %w", s.Name, err)
+			}
+			results = append(results, result)
+		}
+	}
+	return results, nil
+}
+
+func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
+	words := []string{os.Args[0], "run"}
+	if len(paths) > 0 {
+		words = append(words, result.File)
+	}
+	words = append(words, "--run", "^"+regexp.QuoteMeta(result.Name)+"$", "--seed", strconv.FormatInt(result.Seed, 10))
+	if r.options.Operator != "" {
+		words = append(words, "--operator", r.options.Operator)
+	}
+	for _, arg := range r.options.OperatorArgs {
+		words = append(words, "--operator-arg="+arg)
+	}
+	if r.crds != "" {
+		words = append(words, "--crds", r.crds)
+	}
+	for i, word := range words {
+		if !shellSafe.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+var shellSafe = regexp.MustCompile(`^[\w./=:,@+-]+$`)

@@ -1,0 +1,55 @@
+package history
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+)
+
+// CatchUp returns the calls that the API server had received by now, once every write among them is complete.
+// A client has its reply before the log does, so reading the log as it stands would miss writes.
+func (a *AuditLog) CatchUp(ctx context.Context, admin *rest.Config) (calls []Call, gaps []string, err error) {
+	server, err := discovery.NewDiscoveryClientForConfig(admin)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The log is written in order, so every call received before the mark precedes it.
+	mark := rand.Text()
+	if err := server.RESTClient().Get().AbsPath("/version").Param(markParameter, mark).Do(ctx).Error(); err != nil {
+		return nil, nil, fmt.Errorf("the API server does not answer: %w", err)
+	}
+	received := -1
+	complete := caughtUp(ctx, func() bool {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		if a.marks[mark] {
+			delete(a.marks, mark)
+			received = len(a.calls)
+		}
+		return received >= 0 && !a.awaitsWrite(received)
+	})
+	if ctx.Err() != nil {
+		return nil, nil, ctx.Err()
+	}
+
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !complete {
+		a.gaps, received = append(a.gaps, fmt.Sprintf("the audit log did not catch up within %s", catchUpTimeout)), len(a.calls)
+	}
+	return slices.Clone(a.calls[:received]), slices.Clone(a.gaps), nil
+}
+
+// awaitsWrite reports whether a write among the first n calls is unfinished.
+func (a *AuditLog) awaitsWrite(n int) bool {
+	for _, index := range a.unfinished {
+		if index < n && a.calls[index].IsWrite() {
+			return true
+		}
+	}
+	return false
+}

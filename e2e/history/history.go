@@ -1,0 +1,149 @@
+// Package history records what happened in a scenario, from sources that the
+// operator does not control: the API server's watches and audit log, the
+// simulator's journal, and the lab's own hand.
+package history
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// History is a snapshot of the evidence, complete up to Taken unless it has Gaps.
+type History struct {
+	Taken time.Time
+	// Changes are in the API server's order within each kind.
+	Changes []Change
+	// Calls are those of the instances, and the writes of everyone else.
+	Calls []Call
+	Fleet Fleet
+	// Processes are the runs of the instances' replicas.
+	Processes []Process
+	// Gaps describe evidence that is known to be missing.
+	Gaps []string
+}
+
+// Fleet is what the simulator saw.
+type Fleet struct {
+	// Addresses maps a BMC's name to its host:port.
+	Addresses map[string]string
+	Requests  []journal.Entry
+	// States begin with the first state of each BMC.
+	States []BMCState
+	// Fired counts the firings of each fault that was set.
+	Fired map[string]int
+}
+
+// BMCState is the state of a BMC after a change.
+type BMCState struct {
+	BMC string
+	redfishsim.State
+}
+
+// Mark is a point in a history.
+type Mark struct {
+	Time            time.Time
+	Changes, States int
+}
+
+// End marks the end of the history.
+func (h *History) End() Mark { return Mark{h.Taken, len(h.Changes), len(h.Fleet.States)} }
+
+// Span is a time that is known only within bounds, or a period. A zero Until is open.
+type Span struct{ From, Until time.Time }
+
+// Change is one version of an object, or its deletion.
+type Change struct {
+	// Object is the new version, or the last one if Deleted. It is shared, and must not be changed.
+	Object  *unstructured.Unstructured
+	Deleted bool
+	// When bounds the moment of the change. It comes from the audit event of the write,
+	// because a watch event arrives later and cannot be ordered against the journal.
+	When Span
+	// By is the instance/replica that made the change, if one did.
+	By string
+}
+
+// Call is one request to the API server.
+type Call struct {
+	// From is instance/replica, or empty for a caller that is no instance.
+	From            string
+	Verb            string
+	Resource        schema.GroupVersionResource
+	Subresource     string
+	Namespace, Name string
+	// Status is 0 until the call is answered.
+	Status int
+	// When is from receipt to completion.
+	When Span
+	// Written are the objects that a successful write left, or removed.
+	Written []Written
+}
+
+// IsWrite reports whether the verb changes something.
+func (c Call) IsWrite() bool { return c.Verb != "get" && c.Verb != "list" && c.Verb != "watch" }
+
+// HasWatched reports whether an instance has opened a watch on our API group since a time.
+func HasWatched(calls []Call, instance string, since time.Time) bool {
+	return slices.ContainsFunc(calls, func(call Call) bool {
+		return call.Verb == "watch" && call.Status == http.StatusOK && call.Resource.Group == v1alpha1.Group &&
+			InstanceOf(call.From) == instance && call.When.From.After(since)
+	})
+}
+
+// Written is an object as the reply to a write showed it.
+type Written struct {
+	Namespace, Name, UID string
+	// Version and Labels are unset where the reply to a deletion had only a Status.
+	Version uint64
+	Labels  map[string]string
+	Created bool
+	Removed bool
+}
+
+// Ending says how a process ended.
+type Ending string
+
+// The endings. A running process has none.
+const (
+	// Stopped means that it exited when asked to.
+	Stopped Ending = "stopped"
+	// Killed means that the lab killed it, on purpose or because it did not stop.
+	Killed Ending = "killed"
+	// Deposed means that it exited after a pause cost it its lease.
+	Deposed Ending = "deposed"
+	// Crashed means that it exited unasked.
+	Crashed Ending = "crashed"
+)
+
+// Process is one run of a replica.
+type Process struct {
+	// Sender is instance/replica.
+	Sender string
+	Life   Span
+	Pauses []Span
+	// Ending is set, and Asked is when the lab began to end it, if the lab did.
+	Ending Ending
+	Asked  time.Time
+	// Farewell has the exit status and the last output of a process that crashed.
+	Farewell string
+}
+
+// InstanceOf returns the instance of a sender.
+func InstanceOf(sender string) string {
+	instance, _, _ := strings.Cut(sender, "/")
+	return instance
+}
+
+// Contains reports whether t is in the span, ends included.
+func (s Span) Contains(t time.Time) bool {
+	return !t.Before(s.From) && (s.Until.IsZero() || !t.After(s.Until))
+}

@@ -1,0 +1,96 @@
+package history
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+// catchUpTimeout is how long evidence may lag before it counts as missing.
+const catchUpTimeout = 30 * time.Second
+
+// caughtUp waits for a source of evidence, and reports whether it came.
+func caughtUp(ctx context.Context, done func() bool) bool {
+	return wait.PollUntilContextTimeout(ctx, time.Millisecond, catchUpTimeout, true, func(context.Context) (bool, error) { return done(), nil }) == nil
+}
+
+// Snapshot waits until the audit log and the watches have caught up with the
+// moment of the call, and returns a history with the changes and the calls.
+func (r *Recorder) Snapshot(ctx context.Context) (*History, error) {
+	h := &History{Taken: time.Now()}
+	var err error
+	if h.Calls, h.Gaps, err = r.audit.CatchUp(ctx, r.config); err != nil {
+		return nil, err
+	}
+	if !caughtUp(ctx, func() bool { return r.hasSeen(h.Calls) }) {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		r.addGap("a write in the audit log never showed in a watch")
+	}
+
+	r.mu.Lock()
+	h.Changes, h.Gaps = slices.Clone(r.changes), append(h.Gaps, r.gaps...)
+	r.mu.Unlock()
+	// The watches may have run ahead of the calls above, so their changes are dated by the newest log.
+	date(h.Changes, r.audit.Calls())
+	return h, nil
+}
+
+// hasSeen reports whether the watches have shown every write, or have a gap that makes waiting pointless.
+func (r *Recorder) hasSeen(calls []Call) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, call := range slices.Backward(calls) {
+		reached, watched := r.reached[call.Resource.GroupResource()]
+		for _, object := range call.Written {
+			if watched && (object.Version > reached || object.Removed && !r.deleted[object.UID]) {
+				return len(r.gaps) > 0
+			}
+		}
+	}
+	return true
+}
+
+// date narrows each change to the write that made it. Without one, all that is
+// known is that it came after the object's previous change and before its watch event.
+func date(changes []Change, calls []Call) {
+	type result struct {
+		uid     string
+		version uint64 // 0 for the removal
+	}
+	// Writes that change nothing return the same version again, so the first is the real one.
+	writers := map[result]Call{}
+	for _, call := range calls {
+		for _, object := range call.Written {
+			key := result{object.UID, object.Version}
+			if object.Removed {
+				key.version = 0
+			}
+			first, repeated := writers[key]
+			if !repeated {
+				first = call
+			} else if call.When.Until.Before(first.When.Until) {
+				first.When.Until = call.When.Until
+			}
+			writers[key] = first
+		}
+	}
+
+	previous := map[string]time.Time{}
+	for i := range changes {
+		change := &changes[i]
+		key := result{uid: string(change.Object.GetUID())}
+		if !change.Deleted {
+			key.version = parseVersion(change.Object.GetResourceVersion())
+		}
+		if writer, ok := writers[key]; ok {
+			change.When, change.By = writer.When, writer.From
+		} else {
+			change.When.From = previous[key.uid]
+		}
+		previous[key.uid] = change.When.From
+	}
+}

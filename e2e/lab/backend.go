@@ -1,0 +1,91 @@
+// Package lab builds the world of one scenario on a backend, acts on it, and
+// plays the parts that a data centre has beside the operator.
+package lab
+
+import (
+	"context"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
+)
+
+// Backend is a place where labs run, one at a time.
+type Backend interface {
+	// Prepare starts a scenario's fleet beside an API server that has nothing left of other scenarios.
+	Prepare(context.Context, Plan) (Site, error)
+	Close() error
+}
+
+// Plan is what a backend needs to know of a run.
+type Plan struct {
+	Scenario *scenario.Scenario
+	// Seed decides the fleet's identities and passwords.
+	Seed int64
+	// OnBoot is called whenever a host boots.
+	OnBoot func(redfishsim.Boot)
+}
+
+// Site is a backend, prepared for one scenario.
+type Site interface {
+	// API returns an administrator's access, and the log of everyone's calls.
+	API() (*rest.Config, *history.AuditLog)
+	Fleet() Fleet
+	// Launch starts a replica under its own identity, with the flags of [OperatorArgs].
+	Launch(instance *scenario.Instance, replica int) (Process, error)
+	// Close ends whatever still runs.
+	Close() error
+}
+
+// Fleet is the simulated BMCs of a site.
+type Fleet interface {
+	// BMCs returns how to reach each BMC.
+	BMCs() map[string]scenario.BMCValues
+	// Host acts on one BMC's host, behind the operator's back.
+	Host(bmc string, action *scenario.HostAction) error
+	IsOn(bmc string, system int) bool
+	AddFault(fault.Rule) error
+	ClearFault(name string) error
+	// Observe returns what the simulator has seen, up to the moment of the call.
+	// With allGone, it first reads every connection to its end.
+	Observe(ctx context.Context, allGone bool) (evidence history.Fleet, gaps []string, err error)
+}
+
+// Process is a running replica, with all that it has started.
+type Process interface {
+	// Terminate asks it to stop, and does not wait.
+	Terminate()
+	// Kill ends it, and waits.
+	Kill()
+	Pause()
+	Resume()
+	Exited() <-chan struct{}
+	// ExitCode waits for it to exit.
+	ExitCode() int
+	// Output is what it has printed so far.
+	Output() string
+}
+
+// OperatorArgs returns the flags that give an instance its declared scope, and keep waits short.
+func OperatorArgs(instance *scenario.Instance) []string {
+	args := []string{
+		"--probe-image=probe.invalid/probe:lab",
+		"--probe-os-image=probe.invalid/os:lab",
+		"--protocol=https",
+		"--server-resync-interval=2s",
+		"--power-polling-interval=250ms",
+		"--power-polling-timeout=5s",
+		"--resource-polling-interval=250ms",
+	}
+	if instance.WatchFilter != "" {
+		args = append(args, "--watch-filter="+instance.WatchFilter)
+	}
+	if instance.Replicas > 1 {
+		args = append(args, "--leader-elect",
+			"--leader-elect-lease-duration=5s", "--leader-elect-renew-deadline=4s", "--leader-elect-retry-period=500ms")
+	}
+	return args
+}

@@ -1,0 +1,95 @@
+package lab
+
+import (
+	"context"
+	"encoding/base64"
+	"regexp"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/redfishsim"
+)
+
+var registryFlag = regexp.MustCompile(`--registry-url=([^\s"'\\]+)`)
+
+// bootService plays the service that prepares network boots: it marks boot
+// configurations Ready, and knows which registry each one sends its host to.
+type bootService struct {
+	mu sync.Mutex // guards every field
+	// servers maps a Server's name to its UUID, in lower case.
+	servers        map[string]string
+	configurations map[client.ObjectKey]bootConfiguration
+	// registries maps an ignition Secret to the registry URL in it.
+	registries map[client.ObjectKey]string
+	// probes are the hosts whose last boot was from the network, by UUID.
+	probes map[string]*probe
+}
+
+// bootConfiguration is a ServerBootConfiguration that is Ready.
+type bootConfiguration struct {
+	server   string
+	ignition client.ObjectKey
+}
+
+func newBootService() *bootService {
+	return &bootService{
+		servers: map[string]string{}, configurations: map[client.ObjectKey]bootConfiguration{},
+		registries: map[client.ObjectKey]string{}, probes: map[string]*probe{},
+	}
+}
+
+func text(object *unstructured.Unstructured, fields ...string) string {
+	value, _, _ := unstructured.NestedString(object.Object, fields...)
+	return value
+}
+
+func (b *bootService) observe(ctx context.Context, api client.Client, change history.Change) {
+	b.remember(change)
+	state := v1alpha1.BootConfigurationState(text(change.Object, "status", "state"))
+	if change.Object.GetKind() == "ServerBootConfiguration" && !change.Deleted && (state == "" || state == v1alpha1.BootConfigurationPending) {
+		// This fails only if the object has changed or gone, and then its next change is on its way here.
+		_ = api.Status().Patch(ctx, change.Object.DeepCopy(), mergePatch{
+			"metadata": map[string]any{"resourceVersion": change.Object.GetResourceVersion()},
+			"status":   map[string]any{"state": v1alpha1.BootConfigurationReady},
+		})
+	}
+}
+
+func (b *bootService) remember(change history.Change) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	object, key := change.Object, client.ObjectKeyFromObject(change.Object)
+	switch object.GetKind() {
+	case "Server":
+		b.servers[key.Name] = strings.ToLower(text(object, "spec", "systemUUID"))
+	case "ServerBootConfiguration":
+		delete(b.configurations, key)
+		if !change.Deleted && text(object, "status", "state") == string(v1alpha1.BootConfigurationReady) {
+			b.configurations[key] = bootConfiguration{
+				server:   text(object, "spec", "serverRef", "name"),
+				ignition: client.ObjectKey{Namespace: key.Namespace, Name: text(object, "spec", "ignitionSecretRef", "name")},
+			}
+		}
+	case "Secret":
+		delete(b.registries, key)
+		ignition, _ := base64.StdEncoding.DecodeString(text(object, "data", "ignition"))
+		if match := registryFlag.FindSubmatch(ignition); match != nil && !change.Deleted {
+			b.registries[key] = string(match[1])
+		}
+	}
+}
+
+func (b *bootService) hostBooted(boot redfishsim.Boot) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	uuid := strings.ToLower(boot.UUID)
+	delete(b.probes, uuid)
+	if boot.Network {
+		b.probes[uuid] = &probe{Boot: boot}
+	}
+}

@@ -1,0 +1,171 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
+)
+
+// StepError is an action that did not go as the scenario says. Any other error means that the lab itself broke.
+type StepError struct{ Message string }
+
+func (e *StepError) Error() string { return e.Message }
+
+func stepErrorf(format string, args ...any) error { return &StepError{fmt.Sprintf(format, args...)} }
+
+// Options tune a lab.
+type Options struct {
+	Seed int64
+	// StartTimeout is how long an instance may take to watch the API.
+	StartTimeout time.Duration
+}
+
+// Lab is the running world of one scenario. Its methods are for one goroutine.
+type Lab struct {
+	// BMCs says how to reach each BMC.
+	BMCs map[string]scenario.BMCValues
+	// Aliases are the names that steps have given to replicas so far.
+	Aliases scenario.Aliases
+
+	scenario *scenario.Scenario
+	options  Options
+	site     Site
+	api      client.Client
+	audit    *history.AuditLog
+	recorder *history.Recorder
+	runs     []*run
+	finished bool
+
+	stopServices context.CancelFunc
+	services     sync.WaitGroup
+}
+
+// Open builds a scenario's fleet, enrols it and sets the opening faults. No instance runs yet.
+func Open(ctx context.Context, backend Backend, s *scenario.Scenario, options Options) (*Lab, error) {
+	boots := newBootService()
+	site, err := backend.Prepare(ctx, Plan{Scenario: s, Seed: options.Seed, OnBoot: boots.hostBooted})
+	if err != nil {
+		return nil, err
+	}
+	l := &Lab{BMCs: site.Fleet().BMCs(), Aliases: scenario.Aliases{}, scenario: s, options: options, site: site}
+	if err := l.populate(ctx, boots); err != nil {
+		return nil, errors.Join(err, l.Close())
+	}
+	return l, nil
+}
+
+func (l *Lab) populate(ctx context.Context, boots *bootService) (err error) {
+	config, audit := l.site.API()
+	l.audit = audit
+	if l.api, err = client.New(config, client.Options{FieldValidation: "Strict"}); err != nil {
+		return err
+	}
+	var resources []schema.GroupVersionResource
+	for _, kind := range l.scenario.Watched {
+		resources = append(resources, kind.Resource)
+	}
+	if l.recorder, err = history.Record(ctx, config, audit, resources); err != nil {
+		return err
+	}
+
+	var serviceCtx context.Context
+	serviceCtx, l.stopServices = context.WithCancel(context.WithoutCancel(ctx))
+	collector := newGarbageCollector(l.api)
+	l.services.Go(func() {
+		l.recorder.Follow(serviceCtx, func(change history.Change) { collector.observe(serviceCtx, change) })
+	})
+	l.services.Go(func() {
+		l.recorder.Follow(serviceCtx, func(change history.Change) { boots.observe(serviceCtx, l.api, change) })
+	})
+	l.services.Go(func() { boots.runProbes(serviceCtx, l.site.Fleet()) })
+
+	for i := range l.scenario.Faults {
+		if err := l.addFault(&l.scenario.Faults[i]); err != nil {
+			return err
+		}
+	}
+	return l.enrol(ctx)
+}
+
+// Do carries out a step that is no assertion.
+func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {
+	switch {
+	case step.Refused != nil:
+		return l.expectRefusal(ctx, step.Refused)
+	case step.Instance != nil:
+		return l.actOnInstance(ctx, step.Instance)
+	case step.Host != nil:
+		return l.actOnHosts(step.Host)
+	case step.Fault != nil:
+		return l.addFault(step.Fault)
+	case step.Clear != "":
+		return l.site.Fleet().ClearFault(step.Clear)
+	default:
+		return l.expectSuccess(ctx, &step.Edit)
+	}
+}
+
+func (l *Lab) actOnHosts(action *scenario.HostAction) error {
+	for _, bmc := range l.scenario.SelectBMCs([]string{action.BMC}, nil) {
+		if err := l.site.Fleet().Host(bmc, action); err != nil {
+			return stepErrorf("BMC %s: %s", bmc, err)
+		}
+	}
+	return nil
+}
+
+func (l *Lab) addFault(f *scenario.Fault) error {
+	return l.site.Fleet().AddFault(fault.Rule{Name: f.Name, Request: f.Request.Journal(l.Aliases), Effect: f.Effect, Skip: f.Skip, Times: f.Times})
+}
+
+// Snapshot returns the history so far, once every source has caught up with the moment of the call.
+func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) {
+	h, err := l.recorder.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var gaps []string
+	if h.Fleet, gaps, err = l.site.Fleet().Observe(ctx, l.finished); err != nil {
+		return nil, err
+	}
+	h.Gaps = append(h.Gaps, gaps...)
+	for _, run := range l.runs {
+		h.Processes = append(h.Processes, run.record())
+	}
+	return h, nil
+}
+
+// Finish stops every instance, and returns the whole history.
+func (l *Lab) Finish(ctx context.Context) (*history.History, error) {
+	stopAll(ctx, l.runs)
+	l.finished = true
+	return l.Snapshot(ctx)
+}
+
+// Logs returns what each replica has printed, by instance/replica.
+func (l *Lab) Logs() map[string]string {
+	logs := map[string]string{}
+	for _, run := range l.runs {
+		logs[run.sender] += run.Output()
+	}
+	return logs
+}
+
+// Close ends whatever still runs.
+func (l *Lab) Close() error {
+	if l.stopServices != nil {
+		l.stopServices()
+		l.services.Wait()
+		l.recorder.Stop()
+	}
+	return l.site.Close()
+}

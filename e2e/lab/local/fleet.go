@@ -1,0 +1,129 @@
+package local
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/lab"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
+	"github.com/bmclab-dev/bmclab/redfishsim/machine"
+)
+
+const journalTimeout = 10 * time.Second
+
+// fleet is the simulator, in this process. Every BMC is on 127.0.0.1, so
+// the networks are kept apart by who the sender is, and not by routes.
+type fleet struct {
+	simulator *redfishsim.Fleet
+	addresses map[string]string
+	faults    []string
+
+	mu     sync.Mutex // guards states
+	states []history.BMCState
+}
+
+func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
+	var specs []redfishsim.Spec
+	networks := map[string]string{}
+	for _, entry := range plan.Scenario.Fleet {
+		for _, name := range entry.BMCNames() {
+			spec := entry.Spec(name)
+			spec.Password = password(plan.Seed, name)
+			specs, networks[name] = append(specs, spec), entry.Network
+		}
+	}
+	f := &fleet{addresses: map[string]string{}}
+	var err error
+	f.simulator, err = redfishsim.Start(redfishsim.Options{
+		Seed: plan.Seed, JournalLimit: -1, Identify: senders.identify, OnBoot: plan.OnBoot, OnChange: f.changed,
+		Admit: func(sender, bmc string) bool {
+			instance := plan.Scenario.Instance(history.InstanceOf(sender))
+			return instance == nil || slices.Contains(instance.Networks, networks[bmc])
+		},
+	}, specs...)
+	if err != nil {
+		return nil, fmt.Errorf("starting the fleet: %w", err)
+	}
+	for _, bmc := range f.simulator.BMCs() {
+		f.addresses[bmc.Name()] = bmc.Addr().String()
+		f.changed(bmc.Name(), bmc.State())
+	}
+	return f, nil
+}
+
+// password differs between BMCs, so that credentials taken from the wrong secret do not work.
+func password(seed int64, bmc string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d/%s", seed, bmc))
+	return fmt.Sprintf("Pw-%x", sum[:7])
+}
+
+func (f *fleet) changed(bmc string, state redfishsim.State) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.states = append(f.states, history.BMCState{BMC: bmc, State: state})
+}
+
+func (f *fleet) BMCs() map[string]scenario.BMCValues {
+	values := map[string]scenario.BMCValues{}
+	for _, bmc := range f.simulator.BMCs() {
+		values[bmc.Name()] = scenario.BMCValues{
+			IP: bmc.Addr().Addr().String(), Port: int(bmc.Addr().Port()), Scheme: "https",
+			MAC: bmc.MAC(), UUID: bmc.State().Systems[0].UUID, Username: bmc.Username(), Password: bmc.Password(),
+		}
+	}
+	return values
+}
+
+func (f *fleet) Host(name string, action *scenario.HostAction) error {
+	bmc := f.simulator.BMC(name)
+	switch action.Do {
+	case scenario.DoPowerOn:
+		return bmc.PowerOn(action.System)
+	case scenario.DoPowerOff:
+		return bmc.PowerOff(action.System)
+	case scenario.DoReboot:
+		return bmc.Reboot(action.System)
+	default:
+		return bmc.SetBIOS(action.System, action.BIOS)
+	}
+}
+
+func (f *fleet) IsOn(bmc string, system int) bool {
+	return f.simulator.BMC(bmc).State().Systems[system].Power == machine.On
+}
+
+func (f *fleet) AddFault(rule fault.Rule) error {
+	f.faults = append(f.faults, rule.Name)
+	return f.simulator.Faults().Add(rule)
+}
+
+func (f *fleet) ClearFault(name string) error { return f.simulator.Faults().Clear(name) }
+
+func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []string, error) {
+	catchUp := f.simulator.Sync
+	if allGone {
+		catchUp = f.simulator.Drain
+	}
+	bounded, cancel := context.WithTimeout(ctx, journalTimeout)
+	defer cancel()
+	var gaps []string
+	if err := catchUp(bounded); err != nil {
+		gaps = append(gaps, fmt.Sprintf("the simulator's journal did not catch up within %s", journalTimeout))
+	}
+
+	evidence := history.Fleet{Addresses: f.addresses, Requests: f.simulator.Journal().Entries(), Fired: map[string]int{}}
+	for _, name := range f.faults {
+		evidence.Fired[name] = f.simulator.Faults().Fired(name)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	evidence.States = slices.Clip(f.states)
+	return evidence, gaps, ctx.Err()
+}

@@ -1,0 +1,133 @@
+package local
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/lab"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/ports"
+	"github.com/bmclab-dev/bmclab/internal/supervise"
+)
+
+// withheld are the user's variables that could aim an instance at a real cluster, or change its scope or route.
+var withheld = []string{
+	"KUBERNETES_MASTER", "KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT", "REGISTRY_ADDRESS", "EVENT_ADDRESS",
+	"ENABLE_ANNOTATION_SCOPING", "SCOPE_ANNOTATION", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY",
+}
+
+// site is one scenario's fleet and processes.
+type site struct {
+	backend   *Backend
+	workspace *supervise.Workspace
+	senders   *senders
+	fleet     *fleet
+	// registries keeps a replica's port across restarts, as a pod's address would be.
+	registries map[string]ports.Port
+}
+
+func newSite(backend *Backend, plan lab.Plan) (lab.Site, error) {
+	workspace, err := supervise.NewWorkspace()
+	if err != nil {
+		return nil, err
+	}
+	s := &site{backend: backend, workspace: workspace, senders: &senders{}, registries: map[string]ports.Port{}}
+	if s.fleet, err = startFleet(plan, s.senders); err != nil {
+		return nil, errors.Join(err, workspace.Close())
+	}
+	if err := os.WriteFile(s.certificateFile(), s.fleet.simulator.CertificatePEM(), 0o600); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *site) certificateFile() string { return filepath.Join(s.workspace.Dir, "bmc-ca.pem") }
+
+func (s *site) API() (*rest.Config, *history.AuditLog) { return s.backend.plane.Admin, s.backend.audit }
+
+func (s *site) Fleet() lab.Fleet { return s.fleet }
+
+// process is a replica with its output.
+type process struct {
+	*supervise.Process
+	output *supervise.Tail
+}
+
+func (p process) Output() string { return p.output.String() }
+
+func (s *site) Launch(instance *scenario.Instance, replica int) (lab.Process, error) {
+	program, err := exec.LookPath(cmp.Or(instance.Operator, s.backend.Operator))
+	if err != nil {
+		return nil, err
+	}
+	sender := fmt.Sprintf("%s/%d", instance.Name, replica)
+	environment, err := s.environment(sender, instance)
+	if err != nil {
+		return nil, err
+	}
+	registry, reserved := s.registries[sender]
+	if !reserved {
+		if registry, err = ports.Reserve(); err != nil {
+			return nil, err
+		}
+		s.registries[sender] = registry
+	}
+	listeners := []string{
+		"--registry-url=http://" + registry.Address(), fmt.Sprintf("--registry-port=%d", registry.Number),
+		"--metrics-bind-address=0", "--health-probe-bind-address=0",
+	}
+	output := &supervise.Tail{}
+	started, err := s.senders.start(sender, func() (*supervise.Process, error) {
+		return s.workspace.Start(supervise.Command{
+			Path: program, Env: environment, Output: output,
+			Args: slices.Concat(lab.OperatorArgs(instance), listeners, s.backend.OperatorArgs, instance.Args),
+		})
+	})
+	return process{started, output}, err
+}
+
+// environment gives a replica its own identity and its own folder for whatever it writes.
+func (s *site) environment(sender string, instance *scenario.Instance) ([]string, error) {
+	user, err := s.backend.plane.AddUser(history.UserPrefix+sender, instanceGroup)
+	if err != nil {
+		return nil, err
+	}
+	credentials, err := user.KubeConfig()
+	if err != nil {
+		return nil, err
+	}
+	dir := filepath.Join(s.workspace.Dir, "instances", sender)
+	kubeconfig := filepath.Join(dir, "kubeconfig")
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(kubeconfig, credentials, 0o600)); err != nil {
+		return nil, err
+	}
+
+	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(withheld, strings.ToUpper(name))
+	})
+	// Go reads SSL_CERT_FILE on Linux only, so our operator has a variable of its own.
+	environment = append(environment, "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+dir, "TMPDIR="+dir,
+		"BMC_CA_FILE="+s.certificateFile(), "SSL_CERT_FILE="+s.certificateFile())
+	for name, value := range instance.Env {
+		environment = append(environment, name+"="+value)
+	}
+	return environment, nil
+}
+
+func (s *site) Close() error {
+	err := errors.Join(s.workspace.Close(), s.fleet.simulator.Close())
+	for _, port := range s.registries {
+		port.Close()
+	}
+	return err
+}

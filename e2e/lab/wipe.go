@@ -1,0 +1,71 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/e2e/history"
+)
+
+// inertResources are those, beside our own, whose deletion leaves no trace in the API server.
+var inertResources = []string{"secrets", "configmaps", "events", "leases"}
+
+// Wipe deletes every object that the audit log shows as created, so that the next scenario can use the same API server.
+// An error means that this cannot be promised, and that the server should be replaced.
+func Wipe(ctx context.Context, admin *rest.Config, audit *history.AuditLog) error {
+	calls, gaps, err := audit.CatchUp(ctx, admin)
+	if err != nil || len(gaps) > 0 {
+		return fmt.Errorf("the audit log is incomplete: %w", cmp.Or(err, errors.New(strings.Join(gaps, "; "))))
+	}
+	type created struct {
+		resource schema.GroupVersionResource
+		history.Written
+	}
+	left, ours := map[string]created{}, map[string]bool{}
+	for _, call := range calls {
+		for _, object := range call.Written {
+			if call.Resource.Group != v1alpha1.Group && !slices.Contains(inertResources, call.Resource.Resource) {
+				return fmt.Errorf("%s were written", call.Resource.Resource)
+			}
+			if object.Created {
+				left[object.UID] = created{call.Resource, object}
+			}
+			ours[object.UID] = ours[object.UID] || object.Created
+		}
+	}
+	if slices.Contains(slices.Collect(maps.Values(ours)), false) {
+		return errors.New("an object from before the scenario was changed")
+	}
+
+	api, err := dynamic.NewForConfig(admin)
+	if err != nil {
+		return err
+	}
+	deletions, ctx := errgroup.WithContext(ctx)
+	deletions.SetLimit(parallelWrites)
+	for _, object := range left {
+		deletions.Go(func() error {
+			objects := api.Resource(object.resource).Namespace(object.Namespace)
+			_, err := objects.Patch(ctx, object.Name, types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
+			if err == nil {
+				err = objects.Delete(ctx, object.Name, metav1.DeleteOptions{})
+			}
+			return client.IgnoreNotFound(err)
+		})
+	}
+	return deletions.Wait()
+}

@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+)
+
+// errBroken ends the steps early: waiting out their timeouts could not change the verdict.
+var errBroken = errors.New("an invariant was broken")
+
+const (
+	shortestPause = 20 * time.Millisecond
+	// alarmInterval is the time between checks of the invariants while steps run.
+	alarmInterval = time.Second
+	// alarmChecks is how many checks in a row must fail. The wait lets a leak show what it was after.
+	alarmChecks = 3
+)
+
+// observe shows the history to done until it says so, or has seen a history that reaches the deadline.
+// The pauses lose nothing, since each history holds all that came before.
+func (t *trial) observe(ctx context.Context, deadline time.Time, done func(*history.History) bool) error {
+	for {
+		h, err := t.lab.Snapshot(ctx)
+		if err != nil {
+			return err
+		}
+		judging := time.Now()
+		if t.lab.HasCrash() || t.alarm.rings(t.scenario, h) {
+			return errBroken
+		}
+		if done(h) || !h.Taken.Before(deadline) {
+			return nil
+		}
+		// A long history is judged less often, to leave the processor to the operators.
+		pause := min(max(shortestPause, 5*time.Since(judging)), time.Until(deadline))
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// alarm notices a broken invariant while the steps still run.
+type alarm struct {
+	checked  time.Time
+	failures int
+}
+
+func (a *alarm) rings(s *scenario.Scenario, h *history.History) bool {
+	if h.Taken.Sub(a.checked) < alarmInterval {
+		return false
+	}
+	a.checked = h.Taken
+	if a.failures++; len(check.Invariants(s, h)) == 0 {
+		a.failures = 0
+	}
+	return a.failures >= alarmChecks
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+
+	"github.com/bmclab-dev/bmclab/e2e/check"
+)
+
+const findingsPerRule = 10
+
+// Console prints progress as it happens, and a summary. It uses colour only on a terminal, and not if NO_COLOR is set.
+type Console struct {
+	out      io.Writer
+	terminal bool
+	colour   bool
+	// waiting means that the last line is a step in progress, to be overwritten.
+	waiting bool
+}
+
+// NewConsole returns a console that writes to out.
+func NewConsole(out io.Writer) *Console {
+	file, isFile := out.(*os.File)
+	terminal := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	return &Console{out: out, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == ""}
+}
+
+// ScenarioStarted announces a scenario.
+func (c *Console) ScenarioStarted(name, file string) { c.printf("%s (%s)\n", name, plain(file)) }
+
+// Waiting shows what the lab is busy with, until the next line replaces it.
+func (c *Console) Waiting(what string) {
+	if c.terminal {
+		// Wrapping is off for this line, so that it can be erased whatever its length.
+		c.printf("\x1b[?7l  ...           %s\x1b[?7h", plain(what))
+		c.waiting = true
+	}
+}
+
+// StepEnded prints a step's verdict.
+func (c *Console) StepEnded(step Step) {
+	word := map[check.Verdict]string{check.Pass: "ok  ", check.Fail: "FAIL", check.Inconclusive: "??  "}[step.Verdict]
+	c.printf("  %s %6.1fs  %s\n", c.paint(step.Verdict, word), step.Seconds, plain(step.Title))
+}
+
+// ScenarioEnded prints a scenario's verdict.
+func (c *Console) ScenarioEnded(result Result) {
+	evidence := result.Evidence
+	c.printf("%s %s in %.1fs, on %d BMC requests, %d API calls and %d object changes\n\n",
+		c.verdict(result), result.Name, result.Seconds, evidence.BMCRequests, evidence.APICalls, evidence.ObjectChanges)
+}
+
+// Summary explains each result that is no pass, with the command that runs it again, and counts them all.
+func (c *Console) Summary(results []Result, rerun func(Result) string) {
+	for _, result := range results {
+		if result.Verdict != check.Pass {
+			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Name, plain(result.Explain(findingsPerRule)), plain(rerun(result)))
+		}
+	}
+	tally := Count(results)
+	c.printf("%d passed, %d failed", tally.Passed, tally.Failed)
+	if tally.Inconclusive > 0 {
+		c.printf(", %d inconclusive", tally.Inconclusive)
+	}
+	c.printf("\n")
+}
+
+// Write passes other progress through, clear of a line in progress.
+func (c *Console) Write(p []byte) (int, error) {
+	c.printf("%s", p)
+	return len(p), nil
+}
+
+func (c *Console) printf(format string, args ...any) {
+	if c.waiting {
+		format, c.waiting = "\r\x1b[K"+format, false
+	}
+	fmt.Fprintf(c.out, format, args...)
+}
+
+func (c *Console) verdict(result Result) string {
+	return c.paint(result.Verdict, strings.ToUpper(string(result.Verdict)))
+}
+
+func (c *Console) paint(verdict check.Verdict, text string) string {
+	if !c.colour {
+		return text
+	}
+	code := map[check.Verdict]int{check.Pass: 32, check.Fail: 31, check.Inconclusive: 33}[verdict]
+	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", code, text)
+}
+
+// plain keeps text from scenarios, BMCs and logs from steering the terminal.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,134 @@
+// Package e2e runs scenarios against real operator processes, and judges them on recorded evidence.
+package e2e
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/bmclab-dev/bmclab/e2e/lab"
+	"github.com/bmclab-dev/bmclab/e2e/lab/local"
+	"github.com/bmclab-dev/bmclab/e2e/report"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/controlplane"
+	"github.com/bmclab-dev/bmclab/operator/config"
+	"github.com/bmclab-dev/bmclab/scenarios"
+)
+
+// DefaultStartTimeout is the default of [Options.StartTimeout].
+const DefaultStartTimeout = 20 * time.Second
+
+const operatorName = "metal-operator"
+
+// Options configure a [Runner]. The zero value tests metal-operator, silently.
+type Options struct {
+	// Operator is the program under test. The default is metal-operator beside this executable, then on PATH.
+	Operator string
+	// OperatorArgs are added to every instance's flags.
+	OperatorArgs []string
+	// CRDDir is a folder of CRDs to use in place of the operator's own.
+	CRDDir string
+	// StartTimeout is how long an instance may take to watch the API, and to reach one of its BMCs.
+	StartTimeout time.Duration
+	// Console, if set, shows progress.
+	Console *report.Console
+}
+
+// Runner runs scenarios one after another, on a control plane that it starts when first needed.
+type Runner struct {
+	options Options
+	backend lab.Backend
+}
+
+// NewRunner checks the options. Nothing is started yet.
+func NewRunner(options Options) (*Runner, error) {
+	options.StartTimeout = cmp.Or(options.StartTimeout, DefaultStartTimeout)
+	options.Console = cmp.Or(options.Console, report.NewConsole(io.Discard))
+	operator, operatorErr := findOperator(options.Operator)
+	crds, crdErr := readCRDs(options.CRDDir)
+	if err := errors.Join(operatorErr, crdErr); err != nil {
+		return nil, err
+	}
+	backend := &local.Backend{Operator: operator, OperatorArgs: options.OperatorArgs, CRDs: crds, Progress: options.Console}
+	return &Runner{options: options, backend: backend}, nil
+}
+
+// Run runs a scenario. The seed decides the fleet's identities and passwords.
+// An error means that the lab could not run, and so that there is no verdict.
+func (r *Runner) Run(ctx context.Context, s *scenario.Scenario, seed int64) (report.Result, error) {
+	console := r.options.Console
+	console.ScenarioStarted(s.Name, s.File)
+	console.Waiting("starting the lab")
+	began := time.Now()
+	world, err := lab.Open(ctx, r.backend, s, lab.Options{Seed: seed, StartTimeout: r.options.StartTimeout})
+	if err != nil {
+		return report.Result{}, err
+	}
+	t := &trial{lab: world, scenario: s, options: r.options, result: report.Result{Name: s.Name, File: s.File, Seed: seed}}
+	if err := errors.Join(t.run(ctx), world.Close()); err != nil {
+		return report.Result{}, err
+	}
+	t.result.Seconds = time.Since(began).Seconds()
+	console.ScenarioEnded(t.result)
+	return t.result, nil
+}
+
+// Close stops the control plane.
+func (r *Runner) Close() error { return r.backend.Close() }
+
+// Load reads and lints the scenarios in files and folders, or the bundled ones if there are no paths.
+// crdDir is as in [Options].
+func Load(crdDir string, paths ...string) ([]*scenario.Scenario, error) {
+	crds, err := readCRDs(crdDir)
+	if err != nil {
+		return nil, err
+	}
+	loader := scenario.Loader{CRDs: crds}
+	if len(paths) == 0 {
+		return loader.LoadFS(scenarios.FS, "scenarios")
+	}
+	return loader.Load(paths...)
+}
+
+func readCRDs(dir string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+	if dir == "" {
+		return controlplane.ReadCRDs(config.CRDs)
+	}
+	crds, err := controlplane.ReadCRDs(os.DirFS(dir))
+	if err != nil {
+		return nil, fmt.Errorf("reading CRDs from %s: %w", dir, err)
+	}
+	return crds, nil
+}
+
+func findOperator(program string) (string, error) {
+	if program != "" {
+		path, err := exec.LookPath(program)
+		// Someone who names a file in the current folder means that file.
+		if err != nil && filepath.Base(program) == program {
+			path, err = exec.LookPath("./" + program)
+		}
+		if err != nil {
+			return "", fmt.Errorf("the operator %q cannot be run: %w", program, errors.Unwrap(err))
+		}
+		return path, nil
+	}
+	if self, err := os.Executable(); err == nil {
+		if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), operatorName)); err == nil {
+			return path, nil
+		}
+	}
+	path, err := exec.LookPath(operatorName)
+	if err != nil {
+		return "", fmt.Errorf("%s is neither beside this program nor on PATH; run `make build`, or name one with --operator", operatorName)
+	}
+	return path, nil
+}

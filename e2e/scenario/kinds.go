@@ -1,0 +1,90 @@
+package scenario
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
+)
+
+// Kind is a kind that a scenario can name.
+type Kind struct {
+	Name       string
+	Resource   schema.GroupVersionResource
+	Namespaced bool
+}
+
+// UnmarshalText takes the name. Linting completes the rest.
+func (k *Kind) UnmarshalText(text []byte) error {
+	k.Name = string(text)
+	return nil
+}
+
+// GroupVersionKind returns the kind with its API version.
+func (k Kind) GroupVersionKind() schema.GroupVersionKind {
+	return k.Resource.GroupVersion().WithKind(k.Name)
+}
+
+// builtinKinds are the kinds of Kubernetes itself that can be named without an apiVersion.
+var builtinKinds = []struct {
+	apiVersion, name    string
+	namespaced, watched bool
+}{
+	{apiVersion: "v1", name: "Secret", namespaced: true, watched: true},
+	{apiVersion: "v1", name: "ConfigMap", namespaced: true, watched: true},
+	{apiVersion: "v1", name: "Event", namespaced: true},
+	{apiVersion: "v1", name: "Namespace"},
+	{apiVersion: "coordination.k8s.io/v1", name: "Lease", namespaced: true},
+}
+
+// catalog knows the kinds by name, and their fields.
+type catalog struct {
+	kinds  map[string]Kind
+	shapes map[schema.GroupVersionKind]*shape
+	// watched are the kinds that the invariants need in every scenario.
+	watched []Kind
+}
+
+func newCatalog(crds []*apiextensionsv1.CustomResourceDefinition) *catalog {
+	c := &catalog{kinds: map[string]Kind{}, shapes: map[schema.GroupVersionKind]*shape{}}
+	for _, builtin := range builtinKinds {
+		resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(builtin.apiVersion, builtin.name))
+		c.kinds[builtin.name] = Kind{builtin.name, resource, builtin.namespaced}
+		if builtin.watched {
+			c.watched = append(c.watched, c.kinds[builtin.name])
+		}
+	}
+	for _, crd := range crds {
+		for _, version := range crd.Spec.Versions {
+			kind := Kind{
+				Name:       crd.Spec.Names.Kind,
+				Resource:   schema.GroupVersionResource{Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural},
+				Namespaced: crd.Spec.Scope == apiextensionsv1.NamespaceScoped,
+			}
+			if version.Schema != nil {
+				c.shapes[kind.GroupVersionKind()] = shapeOfCustomResource(version.Schema.OpenAPIV3Schema)
+			}
+			if version.Storage {
+				c.kinds[kind.Name] = kind
+				c.watched = append(c.watched, kind)
+			}
+		}
+	}
+	return c
+}
+
+func (c *catalog) names() []string { return slices.Collect(maps.Keys(c.kinds)) }
+
+// shapeOf returns nil for a kind whose fields are unknown.
+func (c *catalog) shapeOf(kind schema.GroupVersionKind) *shape {
+	if c.shapes[kind] == nil {
+		if object, err := scheme.Scheme.New(kind); err == nil {
+			c.shapes[kind] = shapeOfType(reflect.TypeOf(object))
+		}
+	}
+	return c.shapes[kind]
+}

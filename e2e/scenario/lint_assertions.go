@@ -1,0 +1,189 @@
+package scenario
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/google/cel-go/cel"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// BMCState is what the bmc subject matches on.
+type BMCState struct {
+	Power       string                  `json:"power"`
+	BIOS        map[string]any          `json:"bios"`
+	PendingBIOS map[string]any          `json:"pendingBios"`
+	Accounts    map[string]AccountState `json:"accounts"`
+	Sessions    int                     `json:"sessions"`
+}
+
+// AccountState is an account in a [BMCState].
+type AccountState struct {
+	Role    string `json:"role"`
+	Enabled bool   `json:"enabled"`
+}
+
+var (
+	objectTests = []string{"match", "condition", "expr", "exists"}
+	// subjectKeys are the keys that each subject takes.
+	subjectKeys = map[string][]string{
+		"object":  objectTests,
+		"objects": {"match", "condition", "expr", "exists", "selector", "all", "any", "count"},
+		"request": {"count"},
+		"api":     {"count"},
+		"bmc":     {"match", "system"},
+	}
+	apiVerbs = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
+	methods  = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}
+)
+
+func (l *linter) lintAssertion(a *Assertion, verb string) {
+	if verb == "eventually" {
+		l.forbid(a.Position, "in eventually; use within", "for")
+		if !a.Has("within") {
+			a.Within = DefaultWithin
+		}
+	} else {
+		l.forbid(a.Position, "in "+verb+"; use for", "within")
+	}
+	if a.Has("since") {
+		l.checkChoice(a.LineOf("since"), "earlier step", a.Since, l.stepNames...)
+	}
+
+	subject := l.exactlyOne(a.Position, verb, "object", "objects", "request", "api", "bmc")
+	if subject == "" {
+		return
+	}
+	others := slices.DeleteFunc(append([]string{"system"}, subjectKeys["objects"]...), func(key string) bool { return slices.Contains(subjectKeys[subject], key) })
+	l.forbid(a.Position, "beside "+subject, others...)
+	switch {
+	case a.Object != nil:
+		if !slices.ContainsFunc(objectTests, a.Has) {
+			l.file.Problemf(a.Line, "object needs a test: %s", strings.Join(objectTests, ", "))
+		}
+		if l.resolveObject(a.LineOf(subject), a.Object) {
+			l.lintObjectTests(a, a.Object.Kind)
+		}
+	case a.Objects != nil:
+		l.lintObjects(a)
+	case a.Request != nil:
+		l.lintRequestFilter(a.Request)
+	case a.API != nil:
+		l.lintCallFilter(a.API)
+	case subject == "bmc":
+		l.checkHost(a.Position, a.BMC, a.System)
+		a.Match = l.convertMap(a.RawMatch, a.LineOf("match"), "match", shapeOfType(reflect.TypeFor[BMCState]()), false)
+	}
+	if a.Count == nil && (a.Request != nil || a.API != nil) {
+		a.Count = &Count{Min: 1}
+	}
+}
+
+func (l *linter) lintObjects(a *Assertion) {
+	if key := l.exactlyOne(a.Position, "objects", "all", "any", "count"); (key == "all" || key == "any") && !a.All && !a.Any {
+		l.file.Problemf(a.LineOf(key), "%s takes only true; for none, write count: 0", key)
+	}
+	var err error
+	if a.Selector, err = labels.Parse(a.RawSelector); err != nil {
+		l.file.Problemf(a.LineOf("selector"), "selector: %s", err)
+	}
+	if a.Exists != nil && !*a.Exists {
+		l.file.Problemf(a.LineOf("exists"), "no object that is listed can be absent; write count: 0")
+	}
+	if l.resolveKind(a.LineOf("objects"), a.Objects) {
+		l.lintObjectTests(a, *a.Objects)
+	}
+}
+
+func (l *linter) lintObjectTests(a *Assertion, kind Kind) {
+	if !slices.Contains(l.scenario.Watched, kind) {
+		l.scenario.Watched = append(l.scenario.Watched, kind)
+	}
+	if a.Has("match") {
+		a.Match = l.convertMap(a.RawMatch, a.LineOf("match"), "match", l.catalog.shapeOf(kind.GroupVersionKind()), false)
+	}
+	if c := a.Condition; c != nil {
+		if c.Type == "" {
+			l.file.Problemf(a.LineOf("condition"), "condition needs a type")
+		}
+		if c.Status == "true" || c.Status == "false" {
+			c.Status = strings.ToUpper(c.Status[:1]) + c.Status[1:]
+		}
+		if c.Status != "" {
+			l.checkChoice(a.LineOf("condition"), "status", c.Status, "True", "False", "Unknown")
+		}
+	}
+	if a.Has("expr") {
+		l.compile(a)
+	}
+	if a.Exists != nil && !*a.Exists {
+		l.forbid(a.Position, "for an object that does not exist", "match", "condition", "expr")
+	}
+}
+
+func (l *linter) compile(a *Assertion) {
+	const costLimit = 10_000_000
+	line := a.LineOf("expr")
+	environment, err := cel.NewEnv(cel.Variable("object", cel.MapType(cel.StringType, cel.DynType)), cel.OptionalTypes())
+	if err != nil {
+		l.reportEach(line, err)
+		return
+	}
+	tree, issues := environment.Compile(a.Expr)
+	for _, issue := range issues.Errors() {
+		l.file.Problemf(line, "expr, at column %d: %s", issue.Location.Column()+1, issue.Message)
+	}
+	if issues.Err() != nil {
+		return
+	}
+	if result := tree.OutputType(); result != cel.BoolType && result != cel.DynType {
+		l.file.Problemf(line, "expr gives %s, not true or false", result)
+	}
+	a.Program, err = environment.Program(tree, cel.CostLimit(costLimit))
+	l.reportEach(line, err)
+}
+
+func (l *linter) lintRequestFilter(filter *RequestFilter) {
+	l.checkSenders(filter.LineOf("from"), filter.From)
+	known := true
+	for _, name := range filter.BMC {
+		known = l.checkBMC(filter.LineOf("bmc"), name) && known
+	}
+	for _, network := range filter.Network {
+		known = l.checkChoice(filter.LineOf("network"), "network", network, l.scenario.Networks()...) && known
+	}
+	if known && len(filter.BMC)+len(filter.Network) > 0 {
+		if filter.BMCs = l.scenario.SelectBMCs(filter.BMC, filter.Network); filter.BMCs == nil {
+			l.file.Problemf(filter.LineOf("network"), "none of these BMCs is on that network, so nothing could match")
+		}
+	}
+	var ops []string
+	for _, op := range journal.Ops() {
+		ops = append(ops, string(op))
+	}
+	for _, op := range filter.Op {
+		l.checkChoice(filter.LineOf("op"), "op", string(op), ops...)
+	}
+	for _, method := range filter.Method {
+		l.checkChoice(filter.LineOf("method"), "method", method, methods...)
+	}
+	for _, path := range filter.Path {
+		if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "*") {
+			l.file.Problemf(filter.LineOf("path"), "path %q could match nothing; start it with / or *", path)
+		}
+	}
+}
+
+func (l *linter) lintCallFilter(filter *CallFilter) {
+	l.checkSenders(filter.LineOf("from"), filter.From)
+	for _, verb := range filter.Verb {
+		l.checkChoice(filter.LineOf("verb"), "verb", verb, apiVerbs...)
+	}
+	for i := range filter.Kind {
+		l.resolveKind(filter.LineOf("kind"), &filter.Kind[i])
+	}
+	l.resolveObjects(filter.LineOf("object"), filter.Object)
+}

@@ -1,0 +1,157 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
+)
+
+// Loader reads and lints scenarios. Its errors list every problem, one a line, as file:line: message.
+type Loader struct {
+	// CRDs define the kinds and fields that scenarios may use.
+	CRDs []*apiextensionsv1.CustomResourceDefinition
+}
+
+// Load reads files, and the .yaml and .yml files below folders.
+func (l Loader) Load(paths ...string) ([]*Scenario, error) {
+	var files []string
+	var problems []error
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			files = append(files, path)
+			continue
+		}
+		found, err := findFiles(os.DirFS(path), path)
+		files, problems = append(files, found...), append(problems, err)
+	}
+	scenarios, err := l.load(files, yamlfile.Read)
+	if err = errors.Join(append(problems, err)...); err != nil {
+		return nil, err
+	}
+	return scenarios, nil
+}
+
+// LoadFS reads every scenario of a file system. Messages name the files as if it were the folder called name.
+func (l Loader) LoadFS(folder fs.FS, name string) ([]*Scenario, error) {
+	files, err := findFiles(folder, name)
+	if err != nil {
+		return nil, err
+	}
+	return l.load(files, func(path string) (*yamlfile.File, error) {
+		text, err := fs.ReadFile(folder, strings.TrimPrefix(path, name+"/"))
+		if err != nil {
+			return nil, err
+		}
+		return yamlfile.Parse(path, text)
+	})
+}
+
+func findFiles(folder fs.FS, name string) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		// Hidden entries are editors' and tools' own.
+		hidden := path != "." && strings.HasPrefix(entry.Name(), ".")
+		if hidden && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if !hidden && !entry.IsDir() && isYAML(path) {
+			files = append(files, filepath.Join(name, path))
+		}
+		return nil
+	})
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("%s: the folder holds no .yaml or .yml file", name)
+	}
+	return files, err
+}
+
+func isYAML(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".yaml" || extension == ".yml"
+}
+
+// batch is the state that the files of one load share.
+type batch struct {
+	catalog   *catalog
+	read      func(path string) (*yamlfile.File, error)
+	scenarios []*Scenario
+	// companions are the manifests and profiles that scenarios name, by clean path.
+	companions    map[string]bool
+	manifestFiles []*yamlfile.File
+}
+
+func (l Loader) load(paths []string, read func(string) (*yamlfile.File, error)) ([]*Scenario, error) {
+	b := &batch{catalog: newCatalog(l.CRDs), read: read, companions: map[string]bool{}}
+	var unique []string
+	byFile := map[string]error{}
+	for _, path := range paths {
+		if _, seen := byFile[filepath.Clean(path)]; !seen {
+			unique = append(unique, filepath.Clean(path))
+			byFile[filepath.Clean(path)] = b.loadFile(path)
+		}
+	}
+	// A companion may lie among the scenarios. Any other file must be one, or a typo in its header would hide it.
+	var problems []error
+	for _, path := range unique {
+		if !b.companions[path] {
+			problems = append(problems, byFile[path])
+		}
+	}
+	for _, manifest := range b.manifestFiles {
+		problems = append(problems, manifest.Err())
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	return b.scenarios, nil
+}
+
+func (b *batch) loadFile(path string) error {
+	file, err := b.read(path)
+	if err != nil {
+		return err
+	}
+	if len(file.Documents) == 0 {
+		file.Problemf(1, "the file holds no scenario")
+	}
+	for _, document := range file.Documents {
+		if !hasHeader(file, document) {
+			continue
+		}
+		s := &Scenario{File: path}
+		file.Decode(document, s)
+		(&linter{batch: b, file: file, scenario: s}).lint(document)
+		if i := slices.IndexFunc(b.scenarios, func(other *Scenario) bool { return other.Name == s.Name }); i >= 0 && s.Name != "" {
+			file.Problemf(s.LineOf("name"), "the name %q is taken by the scenario at %s:%d", s.Name, b.scenarios[i].File, b.scenarios[i].Line)
+		}
+		b.scenarios = append(b.scenarios, s)
+	}
+	return file.Err()
+}
+
+func hasHeader(file *yamlfile.File, document *yaml.Node) bool {
+	for _, want := range [][2]string{{"apiVersion", APIVersion}, {"kind", DocumentKind}} {
+		got := yamlfile.Lookup(document, want[0])
+		if got == nil {
+			file.Problemf(document.Line, "not a scenario: it lacks the line `%s: %s`", want[0], want[1])
+			return false
+		}
+		if got.Value != want[1] {
+			file.Problemf(got.Line, "not a scenario: %s is %s, not %q", want[0], yamlfile.Describe(got), want[1])
+			return false
+		}
+	}
+	return true
+}

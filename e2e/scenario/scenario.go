@@ -1,0 +1,152 @@
+// Package scenario turns scenario files into typed values, and finds what is wrong with them without a cluster.
+package scenario
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/machine"
+	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
+)
+
+// The header of every scenario.
+const (
+	APIVersion   = "bmclab/v1"
+	DocumentKind = "Scenario"
+)
+
+// Defaults and limits.
+const (
+	DefaultNetwork = "default"
+	DefaultGrace   = 5 * time.Second
+	DefaultWithin  = 30 * time.Second
+	MaxBMCs        = 10_000
+	MaxReplicas    = 9
+)
+
+// Scenario is a lab to build and the steps to take in it. [Loader] fills in every default.
+type Scenario struct {
+	yamlfile.Position
+	// File is the path that the scenario was read from.
+	File string
+
+	APIVersion  string   `yaml:"apiVersion"`
+	Kind        string   `yaml:"kind"`
+	Name        string   `yaml:"name"`
+	Description string   `yaml:"description"`
+	Tags        []string `yaml:"tags"`
+	// Grace is how long an instance may go on using a BMC that has left its scope.
+	Grace     time.Duration `yaml:"grace"`
+	Instances []Instance    `yaml:"instances"`
+	Fleet     []FleetEntry  `yaml:"fleet"`
+	// Faults are in place before any instance starts.
+	Faults []Fault `yaml:"faults"`
+	Steps  []Step  `yaml:"steps"`
+
+	// Watched are the kinds whose history is recorded.
+	Watched []Kind
+}
+
+// Instance is one operator, with its declared scope.
+type Instance struct {
+	yamlfile.Position
+	Name string `yaml:"name"`
+	// WatchFilter is empty for the instance that owns the unlabelled objects.
+	WatchFilter string            `yaml:"watchFilter"`
+	Networks    []string          `yaml:"networks"`
+	Replicas    int               `yaml:"replicas"`
+	Args        []string          `yaml:"args"`
+	Env         map[string]string `yaml:"env"`
+	Started     bool              `yaml:"started"`
+	// Operator is another program for this instance.
+	Operator string `yaml:"operator"`
+}
+
+// Enrolment says which objects the lab creates for a BMC.
+type Enrolment string
+
+// The enrolments.
+const (
+	EnrollBMC       Enrolment = "bmc"
+	EnrollUnmanaged Enrolment = "unmanaged"
+	EnrollNone      Enrolment = "none"
+)
+
+// FleetEntry describes one or more like BMCs.
+type FleetEntry struct {
+	yamlfile.Position
+	Name string `yaml:"name"`
+	// Count is 0 for a single BMC that has the entry's own name.
+	Count           int               `yaml:"count"`
+	Profile         string            `yaml:"profile"`
+	Network         string            `yaml:"network"`
+	Systems         int               `yaml:"systems"`
+	Power           string            `yaml:"power"`
+	BIOSVersion     string            `yaml:"biosVersion"`
+	FirmwareVersion string            `yaml:"firmwareVersion"`
+	BIOS            map[string]string `yaml:"bios"`
+	Quirks          []string          `yaml:"quirks"`
+	Labels          map[string]string `yaml:"labels"`
+	Owner           string            `yaml:"owner"`
+	Enroll          Enrolment         `yaml:"enroll"`
+	// Unreached marks BMCs that their owner is not expected to get to.
+	Unreached bool `yaml:"unreached"`
+}
+
+// BMCNames returns the names of the entry's BMCs.
+func (e FleetEntry) BMCNames() []string {
+	if e.Count <= 0 {
+		return []string{e.Name}
+	}
+	names := make([]string, e.Count)
+	for i := range names {
+		names[i] = fmt.Sprintf("%s-%d", e.Name, i)
+	}
+	return names
+}
+
+// Spec describes one of the entry's BMCs to the simulator.
+func (e FleetEntry) Spec(name string) redfishsim.Spec {
+	return redfishsim.Spec{
+		Name: name, Profile: e.Profile, Systems: e.Systems, Power: machine.Power(e.Power),
+		BIOSVersion: e.BIOSVersion, FirmwareVersion: e.FirmwareVersion, BIOS: e.BIOS, Quirks: e.Quirks,
+	}
+}
+
+// Instance returns the instance with a name, or nil.
+func (s *Scenario) Instance(name string) *Instance {
+	if i := slices.IndexFunc(s.Instances, func(instance Instance) bool { return instance.Name == name }); i >= 0 {
+		return &s.Instances[i]
+	}
+	return nil
+}
+
+// Networks returns the networks that the fleet is on.
+func (s *Scenario) Networks() []string {
+	var networks []string
+	for _, entry := range s.Fleet {
+		if !slices.Contains(networks, entry.Network) {
+			networks = append(networks, entry.Network)
+		}
+	}
+	return networks
+}
+
+// SelectBMCs returns the BMCs that have one of the names (their own or their entry's)
+// and are on one of the networks. An empty list does not narrow.
+func (s *Scenario) SelectBMCs(names, networks []string) []string {
+	var selected []string
+	for _, entry := range s.Fleet {
+		if len(networks) > 0 && !slices.Contains(networks, entry.Network) {
+			continue
+		}
+		for _, bmc := range entry.BMCNames() {
+			if len(names) == 0 || slices.Contains(names, entry.Name) || slices.Contains(names, bmc) {
+				selected = append(selected, bmc)
+			}
+		}
+	}
+	return selected
+}
