@@ -1,11 +1,12 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: gate-holds-the-bios-write
-description: A BIOS change waits for the gate, is staged once, and is Applied after the other system reboots the host.
+description: A BIOS change waits for the gate, is written once, and is Applied after the other system reboots the host.
 tags: [core, unmanaged]
+
 instances: [{name: prod}]
-fleet:
-  - {name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1", bios: {ProcTurboMode: Enabled}}
+fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]
+
 steps:
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
@@ -15,13 +16,28 @@ steps:
         unmanagedServerRef: {name: node}
         version: "2.1"
         settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]
-  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForGate}}
-  - never: {request: {bmc: node, op: WriteBIOS}, for: 2s}
+  - eventually:
+      object: BIOSSettings/tune
+      match: {status: {state: Pending}}
+      condition: {type: Ready, reason: WaitingForGate}
+  - name: only exactly true opens it
+    annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "True"}}
+  - never: {request: {op: Write}, for: 2s}
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
   - eventually:
       object: UnmanagedServer/node
       match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
-  - host: {bmc: node, do: reboot}          # the other system reboots it
+  - holds:
+      object: BIOSSettings/tune
+      match: {status: {state: InProgress}}
+      condition: {type: Ready, reason: RebootRequired}
+      for: 1s
+  - holds: {bmc: node, match: {power: On, bios: {ProcTurboMode: Enabled}, pendingBios: {ProcTurboMode: Disabled}}}
+  - host: {bmc: node, do: reboot}
   - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
-  - eventually: {bmc: node, match: {bios: {ProcTurboMode: Disabled}}}
-  - holds: {request: {bmc: node, op: WriteBIOS}, count: 1}
+  - holds: {bmc: node, match: {bios: {ProcTurboMode: Disabled}}}
+  - holds: {request: {op: WriteBIOS}, count: 1, for: 1s}
+  - never: {request: {op: [Power, SetBoot, Media, ResetManager]}}
+  - never: {objects: ServerMaintenance, any: true}
+  - never: {api: {verb: create, kind: ServerMaintenance}}
+  - never: {objects: Server, any: true}

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Writes the generated files under the given root, by default the repository itself.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+root=${1:-.}
+
+go build -C hack/tools -o ../../bin/tools/ tool
+
+rm -rf "$root/operator/config/crd"
+bin/tools/controller-gen object crd paths=./api/... \
+  output:object:dir="$root/api/v1alpha1" output:crd:dir="$root/operator/config/crd"
+bin/tools/controller-gen rbac:roleName=manager-role paths=./operator/internal/... \
+  output:rbac:dir="$root/operator/config/rbac"

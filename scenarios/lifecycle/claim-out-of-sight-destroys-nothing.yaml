@@ -1,0 +1,23 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: claim-out-of-sight-destroys-nothing
+description: A Server whose claim leaves the scope stays Reserved and running, until someone removes the reference.
+tags: [lifecycle]
+
+instances: [{name: prod}]
+fleet: [{name: node, owner: prod}]
+
+steps:
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: web}
+      spec: {image: "os:1", power: On}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - name: hide
+    label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/watch-filter: elsewhere}}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: NotFound}}
+  - holds: {object: Server/node-system-0, match: {status: {state: Reserved}}, since: hide, for: 3s}
+  - never: {request: {op: Write}, since: hide}
+  - patch: {object: Server/node-system-0, merge: {spec: {serverClaimRef: null}}}
+  - eventually: {object: Server/node-system-0, match: {status: {state: Available, powerState: Off}}}

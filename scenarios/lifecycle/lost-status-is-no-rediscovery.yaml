@@ -1,0 +1,24 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: lost-status-is-no-rediscovery
+description: A claimed server whose status is lost, as in a restore from backup, returns to Reserved untouched.
+tags: [lifecycle]
+
+instances: [{name: prod}]
+fleet: [{name: node, owner: prod}]
+
+steps:
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: web}
+      spec: {image: "os:1", power: On}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - instance: {name: prod, do: stop}
+  - holds: {bmc: node, match: {sessions: 0}}
+  - name: restore
+    patch: {object: Server/node-system-0, merge: {status: null}}
+  - holds: {object: Server/node-system-0, match: {status: {state: null}}}
+  - instance: {name: prod, do: start}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - never: {request: {op: Write}, since: restore}

@@ -1,0 +1,22 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: retained-server-waits
+description: With reclaimPolicy Retain, a server stays Released until someone removes its claim reference.
+tags: [lifecycle]
+
+instances: [{name: prod}]
+fleet: [{name: node, owner: prod}]
+
+steps:
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: web}
+      spec: {image: "os:1", power: On}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - patch: {object: Server/node-system-0, merge: {spec: {reclaimPolicy: Retain}}}
+  - delete: {object: ServerClaim/default/web}
+  - eventually: &released {object: Server/node-system-0, match: {status: {state: Released, powerState: Off}}}
+  - holds: {<<: *released, for: 1s}
+  - patch: {object: Server/node-system-0, merge: {spec: {serverClaimRef: null}}}
+  - eventually: {object: Server/node-system-0, match: {status: {state: Available}}}

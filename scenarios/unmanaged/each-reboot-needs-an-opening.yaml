@@ -1,0 +1,38 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: each-reboot-needs-an-opening
+description: The step of a flow that follows a reboot waits for the next opening.
+tags: [unmanaged]
+
+instances: [{name: prod}]
+fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]
+
+steps:
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: BIOSSettings
+      metadata: {name: tune}
+      spec:
+        unmanagedServerRef: {name: node}
+        version: "2.1"
+        settingsFlow:
+          - {name: second, priority: 2, settings: {PxeRetryCount: 7, SriovEnabled: true}}
+          - {name: first, priority: 1, settings: {ProcTurboMode: Disabled}}
+  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
+  - eventually:
+      object: UnmanagedServer/node
+      match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
+  - holds: {bmc: node, match: {pendingBios: {ProcTurboMode: Disabled, PxeRetryCount: null}}}
+  - host: {bmc: node, do: reboot}
+  - eventually:
+      object: BIOSSettings/tune
+      match: {status: {flowState: [{name: first, flowState: Applied}, {name: second, flowState: Pending}]}}
+      condition: {type: Ready, reason: WaitingForGate}
+  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
+  - eventually:
+      object: UnmanagedServer/node
+      match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
+  - host: {bmc: node, do: reboot}
+  - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
+  - holds: {bmc: node, match: {bios: {PxeRetryCount: 7, SriovEnabled: true}}}
+  - holds: {request: {op: WriteBIOS}, count: 2}

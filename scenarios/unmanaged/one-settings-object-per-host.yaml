@@ -1,0 +1,36 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: one-settings-object-per-host
+description: A second BIOSSettings for a host shows Conflict and writes nothing, until the first is deleted.
+tags: [unmanaged]
+
+instances: [{name: prod}]
+fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]
+
+steps:
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: BIOSSettings
+      metadata: {name: tune}
+      spec:
+        unmanagedServerRef: {name: node}
+        version: "2.1"
+        settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]
+  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForGate}}
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: BIOSSettings
+      metadata: {name: rival}
+      spec:
+        unmanagedServerRef: {name: node}
+        version: "2.1"
+        settingsFlow: [{name: contact, priority: 1, settings: {AdminPhone: "112"}}]
+  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
+  - eventually:
+      object: UnmanagedServer/node
+      match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
+  - eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: Conflict}}
+  - holds: {request: {op: WriteBIOS}, count: 1}
+  - holds: {bmc: node, match: {pendingBios: {ProcTurboMode: Disabled}}}
+  - delete: {object: BIOSSettings/tune}
+  - eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: WaitingForGate}}
