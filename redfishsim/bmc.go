@@ -10,21 +10,22 @@ import (
 
 	"github.com/bmclab-dev/bmclab/redfishsim/internal/tcp"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
+	"github.com/bmclab-dev/bmclab/redfishsim/profile"
 	"github.com/bmclab-dev/bmclab/redfishsim/service"
 )
 
 // BMC is one running BMC. Its methods act behind the clients' backs, as someone
 // in the machine room would, and leave nothing in the journal.
 type BMC struct {
-	fleet              *Fleet
-	name               string
-	username, password string
-	model              *service.Model
-	service            *service.Service
-	firmware           *firmwareRules
-	listener           *tcp.Listener
-	outbox             outbox
-	openConns          atomic.Int64
+	fleet     *Fleet
+	name      string
+	spec      Spec // with its defaults
+	model     *service.Model
+	service   *service.Service
+	firmware  *firmwareRules
+	listener  *tcp.Listener
+	outbox    outbox
+	openConns atomic.Int64
 	// announced is the last state given to OnChange. The machine's lock guards it.
 	announced State
 
@@ -43,7 +44,8 @@ func (f *Fleet) newBMC(spec Spec) (*BMC, error) {
 		return nil, err
 	}
 	config := spec.config()
-	b := &BMC{fleet: f, name: spec.Name, username: config.Username, password: config.Password, model: model}
+	spec.Username, spec.Password, spec.Profile = config.Username, config.Password, cmp.Or(spec.Profile, profile.Default)
+	b := &BMC{fleet: f, name: spec.Name, spec: spec, model: model}
 	if b.firmware, err = newFirmwareRules(model.Profile(), f.options.Seed); err != nil {
 		return nil, err
 	}
@@ -87,8 +89,8 @@ func (b *BMC) startService(config service.Config) (err error) {
 // Name returns the name in the BMC's spec.
 func (b *BMC) Name() string { return b.name }
 
-// Profile returns the name of the BMC's profile.
-func (b *BMC) Profile() string { return b.model.Profile().Name }
+// Spec returns what the BMC was started from.
+func (b *BMC) Spec() Spec { return b.spec }
 
 // Addr returns the address that the BMC listens on.
 func (b *BMC) Addr() netip.AddrPort { return b.listener.Addr() }
@@ -110,10 +112,10 @@ func (b *BMC) URL() string {
 func (b *BMC) MAC() string { return b.service.MAC() }
 
 // Username returns the name of the administrator that the BMC started with.
-func (b *BMC) Username() string { return b.username }
+func (b *BMC) Username() string { return b.spec.Username }
 
 // Password returns the password that the administrator started with.
-func (b *BMC) Password() string { return b.password }
+func (b *BMC) Password() string { return b.spec.Password }
 
 // PowerOn switches a host on, if it is off.
 func (b *BMC) PowerOn(system int) error { return b.reset(system, machine.ResetOn) }

@@ -2,45 +2,46 @@ package redfishsim
 
 import (
 	"errors"
-	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/bmclab-dev/bmclab/redfishsim/mockup"
 	"github.com/bmclab-dev/bmclab/redfishsim/profile"
 	"github.com/bmclab-dev/bmclab/redfishsim/service"
 )
 
 // catalog builds each model once, however many BMCs are of its kind.
 type catalog struct {
-	mu     sync.Mutex // guards models
+	// logger, unless nil, is told of the files that a capture has to do without.
+	logger *slog.Logger
 	models map[modelKey]*service.Model
 }
 
 type modelKey struct {
-	profile, quirks string
-	systems         int
+	profile, mockup, quirks string
+	systems                 int
 }
 
 // check returns the model of a valid spec.
 func (c *catalog) check(s Spec) (*service.Model, error) {
 	problems := s.checkFields()
-	s.Systems = min(s.Systems, MaxSystems)
+	s.Systems = max(1, min(s.Systems, MaxSystems))
 	model, err := c.model(s)
 	if err == nil {
-		err = model.Check(s.config())
+		if err = model.Check(s.config()); err != nil {
+			err = &specError{"bios", err}
+		}
 	}
 	return model, errors.Join(problems, err)
 }
 
 func (c *catalog) model(s Spec) (*service.Model, error) {
-	key := modelKey{s.Profile, strings.Join(slices.Sorted(slices.Values(s.Quirks)), "\n"), max(s.Systems, 1)}
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	key := modelKey{s.Profile, s.Mockup, strings.Join(slices.Sorted(slices.Values(s.Quirks)), "\n"), s.Systems}
 	if model, ok := c.models[key]; ok {
 		return model, nil
 	}
-	model, err := buildModel(s)
+	model, err := c.build(s)
 	if err != nil {
 		return nil, err
 	}
@@ -51,17 +52,29 @@ func (c *catalog) model(s Spec) (*service.Model, error) {
 	return model, nil
 }
 
-func buildModel(s Spec) (*service.Model, error) {
+func (c *catalog) build(s Spec) (*service.Model, error) {
 	p, err := profile.Load(s.Profile)
 	if err != nil {
-		return nil, err
+		return nil, &specError{"profile", err}
 	}
 	if p, err = p.WithQuirks(s.Quirks...); err != nil {
-		return nil, err
+		return nil, &specError{"quirks", err}
 	}
-	model, err := service.NewModel(p, p.Tree(max(s.Systems, 1)))
+	key, source, tree := "profile", s.Profile, p.Tree(s.Systems)
+	if s.Mockup != "" {
+		capture, err := mockup.Load(s.Mockup)
+		if err != nil {
+			return nil, &specError{"mockup", err}
+		}
+		if c.logger != nil && len(capture.Skipped) > 0 {
+			c.logger.Warn("Left unreadable files out of a mockup", "mockup", s.Mockup, "count", len(capture.Skipped), "first", capture.Skipped[0])
+		}
+		capture.Complete(tree)
+		key, source, tree = "mockup", s.Mockup, capture.Tree
+	}
+	model, err := service.NewModel(p, tree)
 	if err != nil {
-		return nil, fmt.Errorf("profile %s: %w", s.Profile, err)
+		return nil, problemf(key, "%s %s: %w", key, source, err)
 	}
 	return model, nil
 }

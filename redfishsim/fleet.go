@@ -26,7 +26,6 @@ type Fleet struct {
 	options Options
 	journal *journal.Journal
 	faults  *fault.Set
-	catalog catalog
 	tls     *tls.Config // nil for plain HTTP
 	client  *http.Client
 	events  *http.Client
@@ -41,9 +40,10 @@ type Fleet struct {
 	cancel context.CancelFunc
 	work   sync.WaitGroup
 
-	mu     sync.RWMutex // guards bmcs and byName
-	bmcs   []*BMC
-	byName map[string]*BMC
+	mu      sync.RWMutex // guards the fields below
+	catalog catalog
+	bmcs    []*BMC
+	byName  map[string]*BMC
 }
 
 // Start returns a fleet in which every BMC is already listening.
@@ -54,7 +54,8 @@ func Start(opts Options, specs ...Spec) (*Fleet, error) {
 	}
 	f := &Fleet{
 		options: opts, journal: journal.New(opts.JournalLimit), faults: fault.NewSet(opts.Seed),
-		events: newEventClient(opts.EventNetworks), admitted: tcp.NewRelay(), byName: map[string]*BMC{},
+		catalog: catalog{logger: opts.Logger},
+		events:  newEventClient(opts.EventNetworks), admitted: tcp.NewRelay(), byName: map[string]*BMC{},
 	}
 	if f.tls, f.client, err = setUpTLS(opts, specs); err != nil {
 		return nil, err

@@ -40,8 +40,8 @@ type Options struct {
 	JournalLimit int
 	// EventNetworks are where events may be delivered, beside loopback.
 	EventNetworks []netip.Prefix
-	// Logger is told of events that could not be delivered and of clients that
-	// speak neither TLS nor HTTP. The default discards.
+	// Logger is told of undelivered events, failed handshakes and unreadable
+	// files in a mockup. The default discards.
 	Logger *slog.Logger
 
 	// Identify names the sender of a connection, or returns "" if it cannot. It

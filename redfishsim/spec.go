@@ -30,21 +30,24 @@ type Spec struct {
 	Name string `yaml:"name"`
 	// Profile is the name of a built-in profile, or the path of a YAML file.
 	// The default is generic.
-	Profile string `yaml:"profile"`
+	Profile string `yaml:"profile,omitempty"`
+	// Mockup is a capture of a real machine, as a folder or a .tar.gz. It supplies
+	// the resources, and Profile only the behaviour.
+	Mockup string `yaml:"mockup,omitempty"`
 	// Systems is the number of hosts; zero means one.
-	Systems int `yaml:"systems"`
+	Systems int `yaml:"systems,omitempty"`
 	// Power is On or, by default, Off.
-	Power           machine.Power `yaml:"power"`
-	BIOSVersion     string        `yaml:"biosVersion"`
-	FirmwareVersion string        `yaml:"firmwareVersion"`
+	Power           machine.Power `yaml:"power,omitempty"`
+	BIOSVersion     string        `yaml:"biosVersion,omitempty"`
+	FirmwareVersion string        `yaml:"firmwareVersion,omitempty"`
 	// BIOS sets attributes. Each text is converted to the registry's type.
-	BIOS   map[string]string `yaml:"bios"`
-	Quirks []string          `yaml:"quirks"`
+	BIOS   map[string]string `yaml:"bios,omitempty"`
+	Quirks []string          `yaml:"quirks,omitempty"`
 	// Username and Password are the administrator's: admin and password by default.
-	Username string `yaml:"username"`
-	Password string `yaml:"password"`
+	Username string `yaml:"username,omitempty"`
+	Password string `yaml:"password,omitempty"`
 	// Addr is the IP address and port to listen on: by default a free port on loopback.
-	Addr string `yaml:"listen"`
+	Addr string `yaml:"listen,omitempty"`
 }
 
 var namePattern = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,252}$`)
@@ -59,19 +62,45 @@ func (s Spec) Validate() error {
 func (s Spec) checkFields() error {
 	var problems []error
 	if !namePattern.MatchString(s.Name) {
-		problems = append(problems, fmt.Errorf("name %q must be 1 to 253 letters, digits, dots, dashes and underscores, and begin with a letter or digit", s.Name))
+		problems = append(problems, problemf("name", "name %q must be 1 to 253 letters, digits, dots, dashes and underscores, and begin with a letter or digit", s.Name))
 	}
 	if s.Systems < 0 || s.Systems > MaxSystems {
-		problems = append(problems, fmt.Errorf("systems is %d; it must be from 1 to %d", s.Systems, MaxSystems))
+		problems = append(problems, problemf("systems", "systems is %d; it must be from 1 to %d", s.Systems, MaxSystems))
 	}
 	if s.Power != "" && s.Power != machine.On && s.Power != machine.Off {
-		problems = append(problems, fmt.Errorf("unknown power %q: choose from On, Off", s.Power))
+		problems = append(problems, problemf("power", "unknown power %q: choose from On, Off", s.Power))
 	}
 	if s.Username != "" && !service.ValidUserName(s.Username) {
-		problems = append(problems, fmt.Errorf("username %q must be 1 to 64 letters, digits or any of _ . @ -", s.Username))
+		problems = append(problems, problemf("username", "username %q must be 1 to 64 letters, digits or any of _ . @ -", s.Username))
 	}
-	_, err := ParseAddr(cmp.Or(s.Addr, DefaultAddr))
-	return errors.Join(append(problems, err)...)
+	if s.Mockup != "" && s.Systems > 1 {
+		problems = append(problems, problemf("systems", "a mockup has the systems that it was captured with; leave systems out"))
+	}
+	if _, err := ParseAddr(cmp.Or(s.Addr, DefaultAddr)); err != nil {
+		problems = append(problems, &specError{"listen", err})
+	}
+	return errors.Join(problems...)
+}
+
+// specError is a problem with one key of a spec, so that a file can give its line.
+type specError struct {
+	key string
+	err error
+}
+
+func (e *specError) Error() string { return e.err.Error() }
+
+func (e *specError) Unwrap() error { return e.err }
+
+func problemf(key, format string, args ...any) error {
+	return &specError{key, fmt.Errorf(format, args...)}
+}
+
+func keyOf(err error) string {
+	if problem, ok := errors.AsType[*specError](err); ok {
+		return problem.key
+	}
+	return ""
 }
 
 func (s Spec) config() service.Config {

@@ -1,13 +1,21 @@
 package document
 
-import "strings"
+import (
+	"net/url"
+	"strings"
+)
 
 // Tree is the resources of one BMC, by [Key].
 type Tree map[string]Object
 
 // Key returns the form in which URIs are compared. BMCs link to one resource in
-// mixed case, and with and without a final slash.
-func Key(uri string) string { return strings.ToLower(strings.TrimSuffix(uri, "/")) }
+// mixed case, and with and without escapes or a final slash.
+func Key(uri string) string {
+	if unescaped, err := url.PathUnescape(uri); err == nil {
+		uri = unescaped
+	}
+	return strings.ToLower(strings.TrimSuffix(uri, "/"))
+}
 
 // Child returns the URI of the resource called name below parent.
 func Child(parent, name string) string { return strings.TrimSuffix(parent, "/") + "/" + name }

@@ -2,6 +2,7 @@ package fault
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
@@ -47,6 +48,16 @@ func (s Spec) Rule() (Rule, error) {
 		}
 	}
 	return rule, rule.Validate()
+}
+
+// CheckSpecs records in file what is wrong with specs, alone or together.
+func CheckSpecs(file *yamlfile.File, specs []Spec) {
+	set := NewSet(0)
+	for _, spec := range specs {
+		if err := set.AddSpec(spec); err != nil {
+			file.Problemf(spec.Line, "%s", strings.ReplaceAll(err.Error(), "\n", "; "))
+		}
+	}
 }
 
 // Spec returns the written form of r.

@@ -2,6 +2,7 @@
 package journal
 
 import (
+	"maps"
 	"sync"
 	"time"
 )
@@ -60,6 +61,7 @@ type Journal struct {
 	text    int    // sum of the entries' textSize
 	gone    uint64 // entries before entries[0], dropped or cleared
 	dropped uint64
+	totals  map[Outcome]uint64
 	changed chan struct{} // nil while nobody waits
 }
 
@@ -69,7 +71,7 @@ func New(limit int) *Journal {
 	if limit == 0 {
 		limit = DefaultLimit
 	}
-	return &Journal{limit: limit}
+	return &Journal{limit: limit, totals: map[Outcome]uint64{}}
 }
 
 // Add stamps e with its sequence number and time, records it and returns it.
@@ -91,10 +93,13 @@ func (j *Journal) Add(e Entry) Entry {
 }
 
 // Amend replaces the entry that [Journal.Add] returned as e, to record its
-// outcome. It does nothing if the entry is no longer kept.
+// outcome. Once e is Done, it must not be amended again.
 func (j *Journal) Amend(e Entry) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if e.Done {
+		j.totals[Outcome{e.Op, e.Status}]++
+	}
 	if e.Seq > j.gone && e.Seq <= j.last() {
 		j.entries[e.Seq-j.gone-1] = e
 		j.notify()
@@ -110,7 +115,7 @@ func (j *Journal) Select(f Filter, after uint64) []Entry {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	var selected []Entry
-	for _, e := range j.entries[min(max(after, j.gone), j.last())-j.gone:] {
+	for _, e := range j.entriesAfter(after) {
 		if f.Matches(e) {
 			selected = append(selected, e)
 		}
@@ -123,6 +128,19 @@ func (j *Journal) Dropped() uint64 {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.dropped
+}
+
+// Outcome is a kind of finished entry.
+type Outcome struct {
+	Op     Op
+	Status int
+}
+
+// Totals counts every entry that has ever been Done, kept or not.
+func (j *Journal) Totals() map[Outcome]uint64 {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return maps.Clone(j.totals)
 }
 
 // Clear forgets every entry and the count of dropped ones. Sequence numbers go
@@ -147,6 +165,10 @@ func (j *Journal) Changed() <-chan struct{} {
 }
 
 func (j *Journal) last() uint64 { return j.gone + uint64(len(j.entries)) }
+
+func (j *Journal) entriesAfter(seq uint64) []Entry {
+	return j.entries[min(max(seq, j.gone), j.last())-j.gone:]
+}
 
 func (j *Journal) notify() {
 	if j.changed != nil {

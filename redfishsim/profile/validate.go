@@ -52,7 +52,7 @@ func (p *Profile) validate(file *yamlfile.File, root *yaml.Node) {
 	}
 	c.require(p.Boot.Mode == "UEFI" || p.Boot.Mode == "Legacy", "boot/mode", "must be UEFI or Legacy")
 	c.require(p.Update.Reply == ReplyTask || p.Update.Reply == ReplyLocation, "update/reply", "must be task or location")
-	validateRules(file, slices.Concat(p.Faults, p.Rules))
+	fault.CheckSpecs(file, slices.Concat(p.Faults, p.Rules))
 	for key := range yamlfile.Pairs(yamlfile.Lookup(root, "resources")) {
 		if !p.validPath(key.Value) {
 			file.Problemf(key.Line, "resources: %q %s", key.Value, pathRule)
@@ -117,15 +117,6 @@ func (a Attributes) validate(c checker, section string) {
 		} else if attribute.Type != machine.Password {
 			_, err := attribute.Check(attribute.Default)
 			c.require(err == nil, key, "default: %v", err)
-		}
-	}
-}
-
-func validateRules(file *yamlfile.File, specs []fault.Spec) {
-	set := fault.NewSet(0)
-	for _, spec := range specs {
-		if err := set.AddSpec(spec); err != nil {
-			file.Problemf(spec.Line, "%s", strings.ReplaceAll(err.Error(), "\n", "; "))
 		}
 	}
 }

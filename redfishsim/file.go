@@ -1,0 +1,228 @@
+package redfishsim
+
+import (
+	"maps"
+	"math"
+	"net/netip"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
+	"github.com/bmclab-dev/bmclab/redfishsim/profile"
+	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
+)
+
+// MaxBMCs bounds the BMCs in one fleet file. An address has no more ports.
+const MaxBMCs = 65535
+
+// File is what a fleet file describes.
+type File struct {
+	Specs  []Spec
+	Faults []fault.Rule
+}
+
+// Entry is the written form of one BMC or of several alike.
+type Entry struct {
+	yamlfile.Position `yaml:"-"`
+
+	Spec Spec `yaml:",inline"`
+	// Count, if given, makes BMCs called name-0, name-1 and so on.
+	Count *int `yaml:"count,omitempty"`
+	// Network is a name by which a fleet file's faults can match.
+	Network string `yaml:"network,omitempty"`
+
+	// These mean something only in a scenario. They are accepted so that its
+	// entries can be pasted.
+	Owner     string            `yaml:"owner,omitempty"`
+	Enroll    string            `yaml:"enroll,omitempty"`
+	Labels    map[string]string `yaml:"labels,omitempty"`
+	Unreached bool              `yaml:"unreached,omitempty"`
+}
+
+// ReadFile reads and checks a fleet file. The paths in it are relative to its
+// folder. An error lists every problem, each with its file and line.
+func ReadFile(path string) (*File, error) {
+	file, err := yamlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return decodeFile(file)
+}
+
+// ParseFile is [ReadFile] for text in memory.
+func ParseFile(path string, text []byte) (*File, error) {
+	file, err := yamlfile.Parse(path, text)
+	if err != nil {
+		return nil, err
+	}
+	return decodeFile(file)
+}
+
+// fileReader turns what is written into specs and rules.
+type fileReader struct {
+	file    *yamlfile.File
+	catalog catalog
+	result  File
+	// lines says where each BMC was named; groups and networks list their BMCs.
+	lines            map[string]int
+	groups, networks map[string][]string
+}
+
+func decodeFile(file *yamlfile.File) (*File, error) {
+	var entries []Entry
+	var faults []fault.Spec
+	for _, node := range file.Documents {
+		var written struct {
+			Fleet  []Entry      `yaml:"fleet"`
+			Faults []fault.Spec `yaml:"faults"`
+		}
+		file.Decode(node, &written)
+		entries, faults = append(entries, written.Fleet...), append(faults, written.Faults...)
+	}
+	if len(entries) == 0 && file.Err() == nil {
+		file.Problemf(1, "there are no BMCs: list them under the key fleet")
+	}
+	r := &fileReader{file: file, lines: map[string]int{}, groups: map[string][]string{}, networks: map[string][]string{}}
+	for _, entry := range entries {
+		r.addEntry(entry)
+	}
+	for i := range faults {
+		r.resolveBMCs(&faults[i])
+	}
+	fault.CheckSpecs(file, faults)
+	if err := file.Err(); err != nil {
+		return nil, err
+	}
+	for _, spec := range faults {
+		rule, err := spec.Rule()
+		if err != nil {
+			return nil, err
+		}
+		r.result.Faults = append(r.result.Faults, rule)
+	}
+	return &r.result, nil
+}
+
+func (r *fileReader) addEntry(entry Entry) {
+	if profile.IsFile(entry.Spec.Profile) {
+		entry.Spec.Profile = r.resolve(entry.Spec.Profile)
+	}
+	if entry.Spec.Mockup != "" {
+		entry.Spec.Mockup = r.resolve(entry.Spec.Mockup)
+	}
+	_, err := r.catalog.check(entry.Spec)
+	r.report(entry.Position, err)
+	specs, err := entry.Specs()
+	r.report(entry.Position, err)
+	if len(r.result.Specs)+len(specs) > MaxBMCs {
+		r.file.Problemf(entry.Line, "the file describes more than the limit of %d BMCs", MaxBMCs)
+		return
+	}
+	for _, spec := range specs {
+		if line, taken := r.lines[spec.Name]; taken {
+			r.file.Problemf(entry.LineOf("name"), "there is already a BMC called %q, from line %d", spec.Name, line)
+			return
+		}
+		r.lines[spec.Name] = entry.Line
+		r.groups[entry.Spec.Name] = append(r.groups[entry.Spec.Name], spec.Name)
+		if spec.Name != entry.Spec.Name {
+			r.groups[spec.Name] = append(r.groups[spec.Name], spec.Name)
+		}
+		if entry.Network != "" {
+			r.networks[entry.Network] = append(r.networks[entry.Network], spec.Name)
+		}
+		r.result.Specs = append(r.result.Specs, spec)
+	}
+}
+
+func (r *fileReader) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(r.file.Path), path)
+}
+
+// report records each line of an error, at the key that it is about.
+func (r *fileReader) report(at yamlfile.Position, err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, inner := range joined.Unwrap() {
+			r.report(at, inner)
+		}
+		return
+	}
+	if err != nil {
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			r.file.Problemf(at.LineOf(keyOf(err)), "%s", line)
+		}
+	}
+}
+
+// resolveBMCs turns the entries and networks that a fault names into BMCs.
+func (r *fileReader) resolveBMCs(spec *fault.Spec) {
+	request := &spec.Request
+	request.BMC = r.expand(spec, "BMC", request.BMC, r.groups)
+	if attached := r.expand(spec, "network", request.Network, r.networks); len(request.BMC) == 0 {
+		request.BMC = attached
+	} else if len(attached) > 0 {
+		request.BMC = slices.DeleteFunc(request.BMC, func(name string) bool { return !slices.Contains(attached, name) })
+		if len(request.BMC) == 0 {
+			r.file.Problemf(spec.LineOf("request"), "none of these BMCs is on that network")
+		}
+	}
+	request.Network = nil
+}
+
+func (r *fileReader) expand(spec *fault.Spec, what string, names []string, members map[string][]string) (bmcs []string) {
+	for _, name := range names {
+		if members[name] == nil {
+			r.file.Problemf(spec.LineOf("request"), "%s", yamlfile.Unknown(what, name, slices.Collect(maps.Keys(members))))
+		}
+		bmcs = append(bmcs, members[name]...)
+	}
+	return bmcs
+}
+
+// Specs returns the BMCs that e stands for. If it has an address, they listen
+// on consecutive ports from there.
+func (e Entry) Specs() ([]Spec, error) {
+	if e.Count == nil {
+		return []Spec{e.Spec}, nil
+	}
+	if *e.Count < 1 || *e.Count > MaxBMCs {
+		return nil, problemf("count", "count is %d; it must be from 1 to %d", *e.Count, MaxBMCs)
+	}
+	specs := make([]Spec, *e.Count)
+	for i := range specs {
+		specs[i] = e.Spec
+		specs[i].Name, specs[i].Addr = e.Spec.Name+"-"+strconv.Itoa(i), ""
+	}
+	if e.Spec.Addr == "" {
+		return specs, nil
+	}
+	return specs, AssignAddrs(specs, e.Spec.Addr)
+}
+
+// AssignAddrs gives the specs that have no address consecutive ports, from that
+// of first. Port 0 gives each a free one.
+func AssignAddrs(specs []Spec, first string) error {
+	addr, err := ParseAddr(first)
+	if err != nil {
+		return &specError{"listen", err}
+	}
+	port := int(addr.Port())
+	for i := range specs {
+		if specs[i].Addr != "" {
+			continue
+		}
+		if port > math.MaxUint16 {
+			return problemf("listen", "the ports from %s run out at BMC %q: start lower, or use port 0", first, specs[i].Name)
+		}
+		specs[i].Addr = netip.AddrPortFrom(addr.Addr(), uint16(port)).String()
+		if port != 0 {
+			port++
+		}
+	}
+	return nil
+}
