@@ -160,6 +160,16 @@ func (cs *connections) park(c *conn, cleared <-chan struct{}) {
 	cs.notify()
 }
 
+func (cs *connections) abortParked() {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	for c, cleared := range cs.open {
+		if cleared != nil {
+			c.abort()
+		}
+	}
+}
+
 func (cs *connections) notify() {
 	if cs.changed != nil {
 		close(cs.changed)

@@ -26,22 +26,41 @@ const (
 
 var errDestinationNotAllowed = errors.New("the destination is neither loopback nor in an allowed network")
 
-// newEventClient returns a client that connects only to loopback and networks,
-// uses no proxy and follows no redirect.
-func newEventClient(networks []netip.Prefix) *http.Client {
-	// The check is on the address being dialled, so a name cannot get round it.
-	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
-		addr, err := netip.ParseAddrPort(address)
-		ip := addr.Addr().Unmap()
-		if err == nil && (ip.IsLoopback() || slices.ContainsFunc(networks, func(n netip.Prefix) bool { return n.Contains(ip) })) {
-			return nil
+// destinations are where events may go.
+type destinations struct {
+	networks []netip.Prefix
+	// lookUp permits host names, whose mere lookup would leave the machine.
+	lookUp bool
+}
+
+func loopbackAnd(networks []netip.Prefix) destinations {
+	loopback := []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
+	return destinations{networks: append(loopback, networks...), lookUp: len(networks) > 0}
+}
+
+// allow reports whether host, a name or an IP address, may be dialled. A name
+// is asked about again with each address that it resolves to.
+func (d destinations) allow(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	if err != nil {
+		return d.lookUp || host == "localhost"
+	}
+	return slices.ContainsFunc(d.networks, func(network netip.Prefix) bool { return network.Contains(ip.Unmap()) })
+}
+
+// client returns a client that connects nowhere else, uses no proxy and follows
+// no redirect.
+func (d destinations) client() *http.Client {
+	check := func(address string) error {
+		if host, _, err := net.SplitHostPort(address); err != nil || !d.allow(host) {
+			return errDestinationNotAllowed
 		}
-		return errDestinationNotAllowed
-	}}
+		return nil
+	}
+	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error { return check(address) }}
 	dial := func(ctx context.Context, network, address string) (net.Conn, error) {
-		host, _, _ := net.SplitHostPort(address)
-		if len(networks) == 0 && host != "localhost" && net.ParseIP(host) == nil {
-			return nil, errDestinationNotAllowed // Even looking the name up would leave the machine.
+		if err := check(address); err != nil {
+			return nil, err
 		}
 		return dialer.DialContext(ctx, network, address)
 	}

@@ -106,6 +106,9 @@ func decodeFile(file *yamlfile.File) (*File, error) {
 }
 
 func (r *fileReader) addEntry(entry Entry) {
+	if entry.Line == 0 {
+		return // It is not a map, which has been reported.
+	}
 	if profile.IsFile(entry.Spec.Profile) {
 		entry.Spec.Profile = r.resolve(entry.Spec.Profile)
 	}

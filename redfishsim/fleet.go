@@ -55,7 +55,7 @@ func Start(opts Options, specs ...Spec) (*Fleet, error) {
 	f := &Fleet{
 		options: opts, journal: journal.New(opts.JournalLimit), faults: fault.NewSet(opts.Seed),
 		catalog: catalog{logger: opts.Logger},
-		events:  newEventClient(opts.EventNetworks), admitted: tcp.NewRelay(), byName: map[string]*BMC{},
+		events:  loopbackAnd(opts.EventNetworks).client(), admitted: tcp.NewRelay(), byName: map[string]*BMC{},
 	}
 	if f.tls, f.client, err = setUpTLS(opts, specs); err != nil {
 		return nil, err
@@ -113,12 +113,9 @@ func (f *Fleet) Remove(name string) error {
 }
 
 // Reset clears the faults and the journal, and puts every BMC back as it was
-// when it started.
+// when it started. Requests that faults hold are dropped.
 func (f *Fleet) Reset() {
-	// Connections go first, or the requests that faults hold would be carried out.
-	for _, c := range f.conns.list() {
-		c.abort()
-	}
+	f.conns.abortParked() // Or clearing the faults would carry their requests out.
 	f.faults.Reset()
 	for _, b := range f.BMCs() {
 		b.firmware.restore()

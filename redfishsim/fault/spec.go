@@ -54,7 +54,8 @@ func (s Spec) Rule() (Rule, error) {
 func CheckSpecs(file *yamlfile.File, specs []Spec) {
 	set := NewSet(0)
 	for _, spec := range specs {
-		if err := set.AddSpec(spec); err != nil {
+		// A spec without a line is not a map, which decoding has reported.
+		if err := set.AddSpec(spec); err != nil && spec.Line > 0 {
 			file.Problemf(spec.Line, "%s", strings.ReplaceAll(err.Error(), "\n", "; "))
 		}
 	}

@@ -11,7 +11,9 @@ import (
 func (a Attributes) defaults() document.Object {
 	values := document.Object{}
 	for name, attribute := range a {
-		values[name] = attribute.Default
+		if values[name] = attribute.Default; attribute.Type == machine.Password {
+			values[name] = "" // In a template, null would remove it.
+		}
 	}
 	return values
 }
@@ -42,6 +44,9 @@ func registryEntry(name string, a *machine.Attribute, readOnlyKey string) docume
 	entry := document.Object{
 		"AttributeName": name, "DisplayName": name, "Type": string(a.Type), "DefaultValue": a.Default,
 		readOnlyKey: a.ReadOnly, "ResetRequired": !a.Immediate, "Immutable": false, "Hidden": false,
+	}
+	if a.Type == machine.Password {
+		delete(entry, "DefaultValue")
 	}
 	minKey, maxKey := "MinLength", "MaxLength"
 	if a.Type == machine.Integer {

@@ -12,11 +12,15 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
-// maxParts bounds each count in an [Inventory].
-const maxParts = 256
+const (
+	// maxParts bounds each count in an [Inventory].
+	maxParts = 256
+	// maxRepeats bounds the resources or list items that one text can stand for.
+	maxRepeats = 4096
+)
 
 var (
-	idPattern   = regexp.MustCompile(`^([\w.-]|<n>)+$`)
+	idPattern   = regexp.MustCompile(`^\w[\w.-]*$`)
 	pathPattern = regexp.MustCompile(`^(/([\w.-]|<\w+>)*)+$`)
 )
 
@@ -42,8 +46,10 @@ func (c checker) require(ok bool, key, format string, args ...any) {
 
 func (p *Profile) validate(file *yamlfile.File, root *yaml.Node) {
 	c := checker{file, root}
+	if p.validateLimits(c); file.Err() != nil {
+		return // The other checks count up to these numbers.
+	}
 	p.validateNames(c)
-	p.validateLimits(c)
 	p.BIOS.Attributes.validate(c, "bios")
 	p.Manager.Attributes.validate(c, "manager")
 	for _, kind := range p.Power.ResetTypes {
@@ -57,6 +63,26 @@ func (p *Profile) validate(file *yamlfile.File, root *yaml.Node) {
 		if !p.validPath(key.Value) {
 			file.Problemf(key.Line, "resources: %q %s", key.Value, pathRule)
 		}
+	}
+	p.variables(1).checkRepeats(file, yamlfile.Lookup(root, "resources"))
+}
+
+// checkRepeats finds the texts whose placeholders multiply beyond reason.
+func (v variables) checkRepeats(file *yamlfile.File, node *yaml.Node) {
+	if node == nil {
+		return
+	}
+	repeats := 1
+	for name, values := range v {
+		if strings.Contains(node.Value, name) {
+			repeats = min(repeats*len(values), maxRepeats+1)
+		}
+	}
+	if repeats > maxRepeats {
+		file.Problemf(node.Line, "resources: %q stands for more than %d things", node.Value, maxRepeats)
+	}
+	for _, child := range node.Content {
+		v.checkRepeats(file, child)
 	}
 }
 
@@ -75,7 +101,7 @@ func (p *Profile) validPath(path string) bool {
 
 func (p *Profile) validateNames(c checker) {
 	for key, ids := range map[string][]string{
-		"ids/system": {p.IDs.System}, "ids/manager": {p.IDs.Manager}, "ids/chassis": {p.IDs.Chassis},
+		"ids/system": {strings.ReplaceAll(p.IDs.System, "<n>", "1")}, "ids/manager": {p.IDs.Manager}, "ids/chassis": {p.IDs.Chassis},
 		"media/system": p.Media.System, "media/manager": p.Media.Manager,
 		"bios/registry": {p.BIOS.Registry}, "manager/registry": {p.Manager.Registry},
 	} {

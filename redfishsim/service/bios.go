@@ -12,12 +12,11 @@ const applyTimeKey = "@Redfish.SettingsApplyTime"
 
 // bindBIOS makes a system's BIOS live, and returns its attributes.
 func (m *Model) bindBIOS(system *resource) *machine.Registry {
-	body := m.tree.Follow(system.body, "Bios")
-	if body == nil {
+	bios := m.partOf(system.system, m.tree.Follow(system.body, "Bios"))
+	if bios == nil {
 		return nil
 	}
-	bios, registry := m.at(body), m.readRegistry(body)
-	bios.system, bios.writer = system.system, configureComponents
+	body, registry := bios.body, m.readRegistry(bios.body)
 	for _, part := range m.below(bios.uri) {
 		part.op = journal.WriteBIOS
 	}
@@ -32,11 +31,10 @@ func (m *Model) bindBIOS(system *resource) *machine.Registry {
 
 	// Without a settings object, clients patch the BIOS itself.
 	settings := bios
-	if pending := m.tree.Follow(body, "@Redfish.Settings", "SettingsObject"); pending != nil && m.at(pending) != bios {
-		settings = m.at(pending)
-		settings.system, settings.op, settings.writer = system.system, journal.WriteBIOS, configureComponents
+	if pending := m.partOf(system.system, m.tree.Follow(body, "@Redfish.Settings", "SettingsObject")); pending != nil && pending != bios {
+		settings, pending.op = pending, journal.WriteBIOS
 		// A capture shows which kind it is, since few values are ever pending.
-		fullCopy := 2*len(attributesOf(pending)) > len(attributesOf(body))
+		fullCopy := 2*len(attributesOf(pending.body)) > len(attributesOf(body))
 		settings.addView(func(c *call, body document.Object) { showPendingBIOS(c, body, fullCopy) })
 	}
 	applyTimes := orElse(document.Items[string](body, "@Redfish.Settings", "SupportedApplyTimes"), []string{"OnReset"})

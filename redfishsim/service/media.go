@@ -13,8 +13,11 @@ import (
 // bindMedia makes owner's virtual drives live. They are attached to one system.
 func (m *Model) bindMedia(owner *resource, system int) {
 	for _, body := range m.tree.Members(m.tree.Follow(owner.body, "VirtualMedia")) {
-		r := m.at(body)
-		r.system, r.op, r.writer = system, journal.Media, configureComponents
+		r := m.partOf(system, body)
+		if r == nil {
+			continue
+		}
+		r.op = journal.Media
 		d := drive{System: system, ID: path.Base(document.Key(r.uri))}
 		r.addView(d.show)
 		r.addEdit(d.offer)

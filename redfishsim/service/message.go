@@ -115,7 +115,7 @@ func (m *Model) show(name string, value any) string {
 	if !isText {
 		text = string(encode(value))
 	}
-	if len(text) > most {
+	if text = redactURL(text); len(text) > most {
 		return strings.ToValidUTF8(text[:most], "") + "..."
 	}
 	return text

@@ -45,7 +45,12 @@ func NewModel(p *profile.Profile, tree document.Tree) (*Model, error) {
 		router: mux.NewRouter(), members: map[*mux.Route]*resource{}, secrets: map[string]bool{},
 	}
 	for _, body := range tree {
-		m.bindStatic(body)
+		r := m.add(document.URI(body))
+		r.body = body
+		r.storePlainProperties()
+	}
+	for _, body := range tree {
+		m.refuseActions(m.at(body))
 	}
 	m.bindSystems()
 	if len(m.systems) == 0 {
@@ -59,6 +64,7 @@ func NewModel(p *profile.Profile, tree document.Tree) (*Model, error) {
 	m.bindTasks()
 	m.bindUpdate()
 	m.bindEntryPoints()
+	maps.DeleteFunc(m.resources, func(_ string, r *resource) bool { return r.superseded })
 	for _, r := range m.resources {
 		m.finish(r)
 	}
@@ -82,11 +88,9 @@ func (m *Model) at(body document.Object) *resource {
 	return m.resources[document.Key(document.URI(body))]
 }
 
-func (m *Model) bindStatic(body document.Object) {
-	r := m.add(document.URI(body))
-	r.body = body
-	r.storePlainProperties()
-	for name := range document.Get[document.Object](body, "Actions") {
+// refuseActions answers each of a resource's actions, until one is given a meaning.
+func (m *Model) refuseActions(r *resource) {
+	for name := range document.Get[document.Object](r.body, "Actions") {
 		name = strings.TrimPrefix(name, "#")
 		m.bindAction(r, name, guessOp(name), func(c *call) *Response { return c.refuse(actionNotSupported(name)) })
 	}
@@ -95,11 +99,16 @@ func (m *Model) bindStatic(body document.Object) {
 // bindAction serves one of owner's actions, if it has it.
 func (m *Model) bindAction(owner *resource, name string, op journal.Op, handle handler) {
 	target := document.Text(owner.body, "Actions", "#"+name, "target")
-	if target == "" || m.tree.At(target) != nil && !strings.Contains(strings.ToLower(target), "/actions/") {
+	if target == "" {
 		return
 	}
-	action := m.add(target)
-	action.system, action.op, action.writer, action.post = owner.system, op, owner.writer, handle
+	action := m.resources[document.Key(target)]
+	if action == nil {
+		action = m.add(target)
+	}
+	if action.system < 0 || action.system == owner.system {
+		action.system, action.op, action.writer, action.post = owner.system, op, owner.writer, handle
+	}
 }
 
 // below returns the resources at and under uri.
@@ -118,8 +127,9 @@ func (m *Model) below(uri string) []*resource {
 // members that it was captured with. It returns the resource that stands for
 // every member.
 func (m *Model) bindCollection(collection *resource, ids func(*call) []string) *resource {
-	prefix := document.Key(collection.uri) + "/"
-	maps.DeleteFunc(m.resources, func(key string, _ *resource) bool { return strings.HasPrefix(key, prefix) })
+	for _, captured := range m.below(collection.uri) {
+		captured.superseded = captured.superseded || captured != collection
+	}
 	collection.addView(func(c *call, body document.Object) {
 		links := []any{}
 		for _, id := range ids(c) {

@@ -16,7 +16,6 @@ var (
 	secretName = regexp.MustCompile(`(?i)pass(w|phrase|$)|pwd|token|secret|credential|authorization|community|key$|^httpheaders$`)
 	// policyName matches settings about passwords, which are no secret.
 	policyName = regexp.MustCompile(`^(PasswordChangeRequired|M(in|ax)PasswordLength|PasswordName)$`)
-	urlSecrets = regexp.MustCompile(`(//)[^/]*@|(\?).+`)
 )
 
 // Redact returns the body of a request as JSON without its secrets, or "" if it
@@ -32,11 +31,31 @@ func (s *Service) Redact(r *Request) string {
 		if s.model.isSecret(name) {
 			return redacted, true
 		}
-		if text, _ := value.(string); strings.Contains(text, "//") {
-			return urlSecrets.ReplaceAllString(text, "$1$2"+redacted), true
+		if text, ok := value.(string); ok {
+			return redactURL(text), true
 		}
 		return nil, false
 	})))
+}
+
+// redactURL hides the credentials and the query of anything like a URL. It does
+// not parse, since a password is just what makes a URL malformed.
+func redactURL(text string) string {
+	scheme, rest, isURL := strings.Cut(text, "//")
+	if !isURL {
+		return text
+	}
+	rest, query, hasQuery := strings.Cut(rest, "?")
+	if strings.Contains(query, "@") {
+		return scheme + "//" + redacted // The question mark may be part of a password.
+	}
+	if at := strings.LastIndex(rest, "@"); at >= 0 {
+		rest = redacted + rest[at:]
+	}
+	if hasQuery {
+		rest += "?" + redacted
+	}
+	return scheme + "//" + rest
 }
 
 func (m *Model) isSecret(name string) bool {

@@ -26,6 +26,9 @@ type resource struct {
 	// ids lists the members that exist, and is nil for any other resource.
 	ids func(*call) []string
 
+	// superseded marks a captured member of a collection that clients now fill.
+	superseded bool
+
 	// public resources can be read without credentials.
 	public bool
 	// reader and writer are the privileges needed, unless owns reports that the
@@ -91,6 +94,9 @@ func (c *call) host() *machine.System { return c.state.Systems[c.System] }
 func (c *call) at(r *resource, id string) *call {
 	request := *c.Request
 	request.resource, request.id = r, id
+	if r != nil {
+		request.System = r.system
+	}
 	return &call{Request: &request, service: c.service, state: c.state}
 }
 

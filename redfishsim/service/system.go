@@ -25,7 +25,7 @@ func (m *Model) bindSystems() {
 
 func (m *Model) bindSystem(r *resource, index int) {
 	for _, part := range m.below(r.uri) {
-		part.system, part.writer = index, configureComponents
+		part.claim(index)
 	}
 	uuid := document.Text(r.body, "UUID")
 	if uuid == "" || slices.ContainsFunc(m.systems, func(other boundSystem) bool { return other.uuidLabel == uuid }) {
@@ -53,6 +53,23 @@ func (m *Model) bindSystem(r *resource, index int) {
 	m.bindBoot(r, system.config.Boot.Order)
 	m.bindReset(r)
 	m.bindMedia(r, index)
+}
+
+// partOf returns the resource that serves body as a part of one system. It
+// returns nil for a dead link, and for one that leads into another system.
+func (m *Model) partOf(system int, body document.Object) *resource {
+	if body == nil || !m.at(body).claim(system) {
+		return nil
+	}
+	return m.at(body)
+}
+
+// claim gives r to a system, unless another has it.
+func (r *resource) claim(system int) bool {
+	if r.system < 0 {
+		r.system, r.writer = system, configureComponents
+	}
+	return r.system == system
 }
 
 // firstMAC returns the label of the address of owner's first interface.
@@ -115,10 +132,9 @@ func (m *Model) bindReset(system *resource) {
 func (m *Model) bindBoot(system *resource, options []string) {
 	targets := orElse(document.Items[string](system.body, "Boot", "BootSourceOverrideTarget@Redfish.AllowableValues"), m.profile.Boot.Targets)
 	for _, body := range []document.Object{system.body, m.tree.Follow(system.body, "@Redfish.Settings", "SettingsObject")} {
-		if body != nil {
-			m.at(body).system = system.system
-			m.at(body).addView(showBoot)
-			m.at(body).addEdit(func(c *call, e *edit) { offerBoot(c, e, targets, options) })
+		if r := m.partOf(system.system, body); r != nil {
+			r.addView(showBoot)
+			r.addEdit(func(c *call, e *edit) { offerBoot(c, e, targets, options) })
 		}
 	}
 }
@@ -159,12 +175,10 @@ func offerBoot(c *call, e *edit, targets, options []string) {
 
 // bindSecureBoot returns whether Secure Boot starts out enabled.
 func (m *Model) bindSecureBoot(system *resource) bool {
-	body := m.tree.Follow(system.body, "SecureBoot")
-	if body == nil {
+	r := m.partOf(system.system, m.tree.Follow(system.body, "SecureBoot"))
+	if r == nil {
 		return false
 	}
-	r := m.at(body)
-	r.system = system.system
 	r.addView(func(c *call, body document.Object) {
 		body["SecureBootEnable"], body["SecureBootCurrentBoot"] = c.host().SecureBoot, "Disabled"
 		if c.host().SecureBootActive {
@@ -192,7 +206,7 @@ func (m *Model) bindSecureBoot(system *resource) bool {
 		c.state.SetProperties(r.uri, document.Object{"SecureBootMode": mode})
 		return noContent()
 	})
-	return document.Get[bool](body, "SecureBootEnable")
+	return document.Get[bool](r.body, "SecureBootEnable")
 }
 
 // bindChassis makes each chassis show power while any host has it.

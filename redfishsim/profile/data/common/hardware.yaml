@@ -23,7 +23,7 @@ resources:
   /Systems/<system>/Memory/DIMM<dimm>:
     "@odata.type": "#Memory.v1_17_0.Memory"
     Name: DIMM <dimm>
-    DeviceLocator: DIMM <dimm>
+    Location: {PartLocation: {ServiceLabel: DIMM <dimm>, LocationType: Slot}}
     MemoryType: DRAM
     MemoryDeviceType: DDR5
     CapacityMiB: 32768
@@ -84,6 +84,9 @@ resources:
   /Systems/<system>/Storage/1/Volumes:
     "@odata.type": "#VolumeCollection.VolumeCollection"
     Name: Volumes
+    "@Redfish.OperationApplyTimeSupport":
+      "@odata.type": "#Settings.v1_3_5.OperationApplyTimeSupport"
+      SupportedValues: [Immediate]
   /Systems/<system>/Storage/1/Volumes/1:
     "@odata.type": "#Volume.v1_9_0.Volume"
     Name: Boot volume

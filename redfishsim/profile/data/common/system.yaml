@@ -22,6 +22,7 @@ resources:
     Status: &ok {State: Enabled, Health: OK, HealthRollup: OK}
     Boot:
       BootSourceOverrideEnabled: Disabled
+      BootSourceOverrideEnabled@Redfish.AllowableValues: [Disabled, Once, Continuous]
       BootSourceOverrideTarget: None
       BootOrder: [Boot0001, Boot0002, Boot0003]
       BootOptions: -> /Systems/<system>/BootOptions

@@ -7,7 +7,8 @@ ids: {manager: BMC}
 
 bios:
   version: 1.0.0
-  applyTimes: [Immediate, OnReset]
+  # DMTF's Interop Validator fails any SupportedApplyTimes list. OnReset is accepted without one.
+  applyTimes: []
   attributes:
     AdminPhone: {type: String, default: "", max: 64, immediate: true}
     PxeRetryCount: {type: Integer, default: 3, min: 0, max: 10}
