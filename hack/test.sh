@@ -2,12 +2,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# These two drive built programs, which the race detector cannot see into.
-with_programs='/e2e$|/e2e/cmd/bmclab$'
+# These build the programs and run them. The test cache cannot see that, so they always run.
+suite=./e2e
+command_line=./e2e/cmd/bmclab
 
-packages=$(go list ./...)
-# shellcheck disable=SC2046 # one word for each package
-go test -race $(grep -Ev "$with_programs" <<<"$packages")
-# The test cache does not know that these depend on the programs' sources.
-# shellcheck disable=SC2046
-go test -count=1 -timeout=20m $(grep -E "$with_programs" <<<"$packages")
+others=$(go list ./... | grep -Fxv "$(go list $suite $command_line)")
+# shellcheck disable=SC2086 # one word for each package
+go test -race $others
+go test -race -count=1 -timeout=20m $suite
+go test -count=1 -timeout=20m $command_line

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
@@ -20,7 +21,9 @@ type Kind struct {
 
 // UnmarshalText takes the name. Linting completes the rest.
 func (k *Kind) UnmarshalText(text []byte) error {
-	k.Name = string(text)
+	if k.Name = string(text); k.Name == "" {
+		return errors.New("expected the name of a kind")
+	}
 	return nil
 }
 

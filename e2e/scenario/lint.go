@@ -79,6 +79,17 @@ func (l *linter) require(at yamlfile.Position, what string, keys ...string) bool
 	return len(missing) == 0
 }
 
+// checkNotEmpty reports keys with no value or an empty list. In a test, they would match everything or nothing.
+func (l *linter) checkNotEmpty(n *yaml.Node) {
+	for key, value := range yamlfile.Pairs(n) {
+		if yamlfile.IsNull(value) || value.Kind == yaml.SequenceNode && len(value.Content) == 0 {
+			l.file.Problemf(key.Line, "%s is empty; give it a value, or leave it out", key.Value)
+		} else if slices.Contains([]string{"request", "api", "condition", "count"}, key.Value) {
+			l.checkNotEmpty(value)
+		}
+	}
+}
+
 // exactlyOne returns the one of the keys that was written, or reports that there is not one and returns nothing.
 func (l *linter) exactlyOne(at yamlfile.Position, what string, keys ...string) string {
 	written := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !at.Has(key) })

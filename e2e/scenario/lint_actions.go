@@ -41,6 +41,9 @@ func (l *linter) lintSteps(list *yaml.Node) {
 			l.file.Problemf(step.LineOf(verb), "%s is empty; what belongs to it must be indented further than the word itself", verb)
 			continue
 		}
+		if !slices.Contains(editVerbs, verb) {
+			l.checkNotEmpty(body)
+		}
 		l.checkPlaceholders(l.file, body)
 		l.lintStep(step, verb)
 		step.Title = title(step, verb, body)

@@ -103,7 +103,7 @@ func reportTo(file *yamlfile.File, lenient bool) reportFunc {
 }
 
 func (l *linter) resolveKind(line int, kind *Kind) bool {
-	// An empty name has been reported while decoding, or by the caller.
+	// An empty name has been reported while decoding.
 	if kind.Name == "" || !l.checkChoice(line, "kind", kind.Name, l.catalog.names()...) {
 		return false
 	}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net/http"
+	"os"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+)
+
+// leakVariable makes the test binary request the BMC that it names, and exit.
+const leakVariable = "BMCLAB_TEST_LEAK"
+
+// leak looks a BMC up as the instance whose child it is, and waits for the BMC's reply.
+func leak() {
+	scheme := runtime.NewScheme()
+	if err := v1alpha1.AddToScheme(scheme); err != nil {
+		panic(err)
+	}
+	api, err := client.New(config.GetConfigOrDie(), client.Options{Scheme: scheme})
+	if err != nil {
+		panic(err)
+	}
+	var bmc v1alpha1.BMC
+	if err := api.Get(context.Background(), client.ObjectKey{Name: os.Getenv(leakVariable)}, &bmc); err != nil {
+		panic(err)
+	}
+	careless := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
+	if response, err := careless.Get(fmt.Sprintf("https://%s:%d/redfish/v1/Chassis", bmc.Spec.Access.IP, bmc.Spec.Protocol.Port)); err == nil {
+		response.Body.Close()
+	}
+}
+
+func TestAnOperatorWithoutItsFilterIsCaught(t *testing.T) {
+	unfiltered := wrapper(t, `for arg; do shift; case $arg in --watch-filter*) ;; *) set -- "$@" "$arg";; esac; done
+exec "$operator" "$@"`)
+	g, output := run(t, exitFailed, "run", "--run", "^shards-on", "--operator", unfiltered)
+
+	const attempt = `broken invariant bmc-isolation: instance canary sent GET /redfish/v1/ \(Read\) to BMC rack-0 at \S+, `
+	g.Expect(output).To(MatchRegexp(`one-network.yaml: ` + attempt + `answered 200`))
+	g.Expect(output).To(MatchRegexp(`separate-networks.yaml: ` + attempt + `blocked by the network`))
+	g.Expect(output).To(ContainSubstring("0 passed, 2 failed"))
+}
+
+func TestALeakFromAChildProcessIsCaught(t *testing.T) {
+	self, err := os.Executable()
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	for name, form := range map[string]string{
+		"child":  `%s='rack-1' '%s'`,
+		"orphan": `(%s='rack-1' '%s' &)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			leaky := wrapper(t, `case "$*" in *=experimental*) `+fmt.Sprintf(form, leakVariable, self)+`;; esac; "$operator" "$@"`)
+			g, output := run(t, exitFailed, "run", "--run", "^shards-on", "--operator", leaky)
+
+			const attempt = `broken invariant bmc-isolation: instance canary sent GET /redfish/v1/Chassis \(Read\) to BMC rack-1 at \S+, `
+			g.Expect(output).To(MatchRegexp(`one-network.yaml: ` + attempt + `answered 401`))
+			g.Expect(output).To(MatchRegexp(`separate-networks.yaml: ` + attempt + `blocked by the network`))
+			g.Expect(output).NotTo(MatchRegexp(`instance (prod|edge)|no-session-leak`))
+		})
+	}
+}
+
+func TestNothingPassesWithAProgramThatOnlySleeps(t *testing.T) {
+	sleeper := wrapper(t, "exec sleep 600")
+	g, output := run(t, exitInconclusive, "run", "--tag", "core", "--operator", sleeper, "--start-timeout", "200ms")
+	g.Expect(output).To(ContainSubstring("instance prod never watched the API"))
+	g.Expect(output).To(MatchRegexp(`\n0 passed, 0 failed, \d+ inconclusive`))
+
+	// This one's steps would all be true of a sleeper.
+	_, output = run(t, exitInconclusive, "run", "--operator", sleeper, "--start-timeout", "200ms",
+		scenarios(t, "instances: [{name: prod}]\nsteps: [{never: {request: {op: Write}}}]"))
+	g.Expect(output).To(ContainSubstring("instance prod never watched the API"))
+}
+
+func TestACrashFailsAtOnceWithItsLastWords(t *testing.T) {
+	g, output := run(t, exitFailed, "run", "--operator", wrapper(t, "echo 'out of cheese' >&2; exit 7"), scenarios(t, oneServer+available))
+	g.Expect(output).To(ContainSubstring("instance prod exited unasked, with status 7. Its last output:\n    out of cheese"))
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/e2e/report"
+)
+
+func TestTheExamplesRunAsWritten(t *testing.T) {
+	args := []string{"run", "testdata/gate.yaml"}
+	for _, doc := range []string{"../../../README.md", "../../../docs/scenarios.md"} {
+		text, err := os.ReadFile(doc)
+		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+		for _, example := range regexp.MustCompile("(?s)```yaml\n(apiVersion: bmclab/v1\n.*?)```").FindAllStringSubmatch(string(text), -1) {
+			args = append(args, write(t, "example.yaml", 0o644, example[1]))
+		}
+	}
+	g, output := run(t, 0, args...)
+	g.Expect(output).To(ContainSubstring("3 passed"))
+}
+
+func TestVerdictsAndTheirReasons(t *testing.T) {
+	cases := []struct {
+		steps   string
+		verdict check.Verdict
+		reason  string
+	}{
+		{available, check.Pass, ""},
+		{available + "  - never: {object: Server/node-system-0, match: {status: {state: Discovery}}}", check.Fail, "it happened: Server/node-system-0 matched"},
+		{available + "  - never: {request: {op: Power}}", check.Fail, "instance prod sent POST /redfish/v1/Systems/1/Actions/ComputerSystem.Reset (Power) to BMC node"},
+		{available + "  - eventually: {bmc: node, match: {bios: {ProcTurboMode: Disabled}}, within: 100ms}", check.Fail, `bios.ProcTurboMode is "Enabled", not "Disabled"`},
+		{available + "  - refused: {delete: {object: BMC/node}, message: never}", check.Fail, "the API server accepted it"},
+		{"  - delete: {object: BMC/absent}\n" + available, check.Fail, `"absent" not found`},
+		{"  - instance: {name: prod, do: resume}\n" + available, check.Fail, "it is not paused"},
+		{available + "  - instance: {name: prod, do: pause}\n  - instance: {name: prod, do: resume}\n  - instance: {name: prod, do: restart}", check.Pass, ""},
+		{"  - fault: {name: idle, request: {op: Media}, drop: true}\n" + available, check.Inconclusive, "fault idle never fired"},
+		{"  - holds: {objects: ServerClaim, match: {status: {phase: Bound}}, all: true}", check.Inconclusive, "`all` over nothing"},
+	}
+	var bodies []string
+	for _, c := range cases {
+		bodies = append(bodies, oneServer+c.steps)
+	}
+	out := t.TempDir()
+	file := scenarios(t, bodies...)
+	g, output := run(t, exitFailed, "run", file, "--out", out, "--seed", "7")
+	g.Expect(output).To(ContainSubstring("run '%s' --run '^s1$' --seed 7", file))
+	g.Expect(output).NotTo(ContainSubstring("\x1b"))
+
+	text, err := os.ReadFile(filepath.Join(out, "result.json"))
+	g.Expect(err).NotTo(HaveOccurred())
+	var document report.Document
+	g.Expect(json.Unmarshal(text, &document)).To(Succeed())
+	g.Expect(document.Scenarios).To(HaveLen(len(cases)))
+	for n, c := range cases {
+		g.Expect(document.Scenarios[n].Verdict).To(Equal(c.verdict), c.steps)
+		g.Expect(document.Scenarios[n].Explain(1)).To(ContainSubstring(c.reason))
+	}
+	g.Expect(os.ReadFile(filepath.Join(out, "junit.xml"))).To(ContainSubstring(`tests="10" failures="6" errors="2"`))
+}
+
+func TestPasswordsStayOutOfReports(t *testing.T) {
+	out := t.TempDir()
+	// The password gets into the operator's log as the name of a claim's server, and into the failure as a label.
+	g, output := run(t, exitFailed, "run", "--out", out, scenarios(t, oneServer+`  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: web}
+      spec: {image: os, power: On, serverRef: {name: "${bmc.node.password}"}}
+  - eventually: {object: ServerClaim/default/web, condition: {type: Ready, reason: NotFound}}
+  - holds: {object: ServerClaim/default/web, condition: {type: Ready, status: True}}`))
+	texts := []string{output}
+	for _, name := range []string{"result.json", "junit.xml", "logs/s0/prod-0.log"} {
+		text, err := os.ReadFile(filepath.Join(out, name))
+		g.Expect(err).NotTo(HaveOccurred())
+		texts = append(texts, string(text))
+	}
+	g.Expect(texts).To(HaveEach(And(ContainSubstring("[redacted]"), Not(ContainSubstring("Pw-")))))
+}
+
+func TestBadUsageAndInvalidScenariosExit2(t *testing.T) {
+	invalid := scenarios(t, oneServer+"  - never: {request: {bmc: nod}}")
+	for want, args := range map[string][]string{
+		invalid + `:8: unknown BMC "nod"; did you mean "node"?`: {"run", invalid},
+		invalid + ":8:":                       {"lint", invalid},
+		"absent.yaml: no such file":           {"run", "absent.yaml"},
+		"fits --tag and --run":                {"run", "--tag", "nonesuch"},
+		"--run: error parsing regexp":         {"run", "--run", "("},
+		"unknown flag":                        {"run", "--nonesuch"},
+		"unknown command":                     {"nonesuch"},
+		"--repeat must be at least 1":         {"run", "--repeat", "0"},
+		`the operator "./nope" cannot be run`: {"run", "--operator", "./nope"},
+	} {
+		g, output := run(t, exitUsage, args...)
+		g.Expect(output).To(ContainSubstring(want))
+	}
+}
+
+func TestALabThatCannotRunExits3(t *testing.T) {
+	i := start(t, []string{"KUBEBUILDER_ASSETS=" + t.TempDir()}, "run")
+	i.Expect(i.expectExit(exitInconclusive)).To(ContainSubstring("KUBEBUILDER_ASSETS is set, but"))
+}
