@@ -16,7 +16,7 @@ import (
 // mismatch describes the first place where got does not match want, or returns nothing.
 // Maps match by key, nil stands for absent, and each wanted item must match some item.
 func mismatch(want, got any, path []string) string {
-	differs := false
+	var differs bool
 	switch want := want.(type) {
 	case nil:
 		differs = got != nil

@@ -29,7 +29,7 @@ func TestRecorder(t *testing.T) {
 	g, ctx, audit := NewWithT(t), t.Context(), &history.AuditLog{}
 	plane, err := controlplane.Start(ctx, controlplane.Options{AuditPolicy: []byte(history.AuditPolicy), AuditLog: audit, Progress: t.Output()})
 	g.Expect(err).NotTo(HaveOccurred())
-	defer plane.Stop()
+	defer func() { g.Expect(plane.Stop()).To(Succeed()) }()
 	user, err := plane.AddUser(history.UserPrefix+"prod/1", "system:masters")
 	g.Expect(err).NotTo(HaveOccurred())
 	secrets := kubernetes.NewForConfigOrDie(user.Config()).CoreV1().Secrets("default")

@@ -92,7 +92,7 @@ func (b BIOS) Write(ctx context.Context, values Values) error {
 		if etag != "" {
 			headers["If-Match"] = etag
 		}
-		response, err := client.PatchWithHeaders(layout.settingsURI, body, headers)
+		response, err := client.PatchWithHeaders(layout.settingsURI, body, headers) //nolint:bodyclose // gofish's helper closes it
 		if err != nil {
 			return err
 		}

@@ -65,7 +65,7 @@ func TestClient(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	plane, err := controlplane.Start(ctx, controlplane.Options{Progress: t.Output()})
 	g.Expect(err).NotTo(HaveOccurred())
-	defer plane.Stop()
+	defer func() { g.Expect(plane.Stop()).To(Succeed()) }()
 	admin, err := client.New(plane.Admin, client.Options{})
 	g.Expect(err).NotTo(HaveOccurred())
 	mine, theirs, unlabelled := configMap("mine", "a"), configMap("theirs", "b"), configMap("unlabelled")
