@@ -1,6 +1,8 @@
 package supervise_test
 
 import (
+	"os"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"testing"
@@ -41,8 +43,12 @@ func TestCloseEndsADaemonAndRemovesTheFolder(t *testing.T) {
 }
 
 func TestTerminateLetsAWrappersChildFinish(t *testing.T) {
-	g, _, p, output := start(t, `sh -c 'trap "while kill -0 $PPID; do :; done; echo goodbye; exit" TERM; echo ready; while :; do sleep 0.05; done'; :`)
+	proceed := filepath.Join(t.TempDir(), "proceed")
+	g, _, p, output := start(t, `sh -c 'trap "" TERM; echo ready; until [ -e "$0" ]; do sleep 0.05; done; echo goodbye' '`+proceed+`'; :`)
+	wrapper := p.Tree()[0]
 	p.Terminate()
+	g.Eventually(func() error { return syscall.Kill(wrapper, 0) }, patience).Should(MatchError(syscall.ESRCH))
+	g.Expect(os.WriteFile(proceed, nil, 0o600)).To(Succeed())
 	g.Expect(p.ExitCode()).To(Equal(128 + int(syscall.SIGTERM)))
 	g.Expect(output.String()).To(ContainSubstring("goodbye"))
 }

@@ -116,17 +116,29 @@ func syntaxProblem(path string, text []byte, err error) Problem {
 	}
 	problem.Message = "invalid YAML: " + problem.Message
 
-	// The parser's own words hide the two most common causes.
+	// The parser's own words hide the common causes, which lie on its line or next to it.
 	lines := strings.Split(string(text), "\n")
-	for i := problem.Line - 1; i < min(problem.Line+1, len(lines)); i++ {
-		if strings.HasPrefix(strings.TrimLeft(lines[i], " "), "\t") {
-			problem.Line, problem.Message = i+1, "the line is indented with a tab; YAML allows only spaces"
-			break
+	for _, number := range []int{problem.Line, problem.Line + 1, problem.Line - 1} {
+		if number < 1 || number > len(lines) {
+			continue
 		}
-		if strings.Contains(lines[i], "${") && strings.Contains(problem.Message, "expected ','") {
-			problem.Message += `; inside {...} or [...], put a ${...} placeholder in quotes`
-			break
+		if cause := commonCause(lines[number-1], problem.Message); cause != "" {
+			return Problem{Path: path, Line: number, Message: cause}
 		}
 	}
 	return problem
+}
+
+func commonCause(line, parserSays string) string {
+	switch {
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		return "the line is indented with a tab; YAML allows only spaces"
+	case strings.HasPrefix(line, "```"):
+		return "the line is a Markdown code fence; remove it"
+	case strings.Contains(line, ":\u00a0"):
+		return "a no-break space follows the colon; use an ordinary space"
+	case strings.Contains(line, "${") && strings.Contains(parserSays, "expected ','"):
+		return parserSays + "; inside {...} or [...], put a ${...} placeholder in quotes"
+	}
+	return ""
 }

@@ -89,6 +89,8 @@ func TestProblemsNameThePlaceAndTheCause(t *testing.T) {
 		"values:\n\u00a0a: b":                    "f.yaml:2: the line is indented with a no-break space",
 		"count: 1\nname: \xe9":                   "f.yaml:2: the text is neither UTF-8 nor UTF-16",
 		"values: {a: ${bmc.a.ip}}":               "put a ${...} placeholder in quotes",
+		"```yaml\nname: a":                       "f.yaml:1: the line is a Markdown code fence",
+		"name:\u00a0a\ncount: 1":                 "f.yaml:1: a no-break space follows the colon",
 		"tags: &a [*a]":                          "f.yaml:1: nested deeper than the limit",
 		bomb:                                     "more than the limit of 500000 values",
 		strings.Repeat("#", yamlfile.MaxBytes+1): "f.yaml:1: the file is larger than the limit of 4 MiB",
