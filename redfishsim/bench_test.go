@@ -27,7 +27,7 @@ func BenchmarkStart(b *testing.B) {
 	var listening time.Duration
 	for b.Loop() {
 		begin, all := time.Now(), specs(g, count)
-		// Fixed ports, as serve uses: the kernel's search for free ones slows down as they fill.
+		// Consecutive ports, as serve uses, leave the ephemeral ones to the clients.
 		g.Expect(redfishsim.AssignAddrs(all, "127.0.0.1:20000")).To(Succeed())
 		fleet, err := redfishsim.Start(plainHTTP, all...)
 		g.Expect(err).NotTo(HaveOccurred())

@@ -161,6 +161,7 @@ func TestABlockedSenderIsRecordedAndNotServed(t *testing.T) {
 }
 
 func TestEffects(t *testing.T) {
+	powerIf := map[bool]machine.Power{true: machine.On, false: machine.Off}
 	for name, test := range map[string]struct {
 		effect fault.Effect
 		// release ends the wait, for the effects that have one.
@@ -185,13 +186,13 @@ func TestEffects(t *testing.T) {
 			reply := sim.Background(func() sim.Reply { return c.Power("On") })
 			if test.release != nil {
 				g.Expect(c.Await(journal.Power)).To(And(HaveField("Done", false), HaveField("Status", 0), HaveField("Applied", test.before)))
-				g.Expect(c.Host().Power == machine.On).To(Equal(test.before))
+				g.Expect(c.Host().Power).To(Equal(powerIf[test.before]))
 				g.Expect(test.release(c)).To(Succeed())
 			}
 
 			g.Expect(<-reply).To(sim.Answer(test.status))
 			g.Expect(c.Await(journal.Power)).To(And(HaveField("Fault", "fault"), HaveField("Status", test.status), HaveField("Applied", test.after)))
-			g.Expect(c.Host().Power == machine.On).To(Equal(test.after))
+			g.Expect(c.Host().Power).To(Equal(powerIf[test.after]))
 			g.Expect(c.Get(sim.System)).To(sim.Answer(200))
 		})
 	}

@@ -62,7 +62,8 @@ type Arrival struct {
 }
 
 func (r *Rule) matches(a *Arrival) bool {
-	if a.Entry.Op == journal.Connect && !(slices.Contains(r.Request.Ops, journal.Connect) && r.Effect.suitsConnection()) {
+	forConnections := slices.Contains(r.Request.Ops, journal.Connect) && r.Effect.suitsConnection()
+	if a.Entry.Op == journal.Connect && !forConnections {
 		return false
 	}
 	return r.Request.Matches(a.Entry) && r.When.holds(a)

@@ -166,10 +166,9 @@ func TestSystemsOfOneBMCAreSeparate(t *testing.T) {
 	c.Patch(last+"/Bios/Settings", `{"Attributes": {"SriovEnabled": true}}`)
 	c.Post(last+"/Actions/ComputerSystem.Reset", `{"ResetType": "On"}`)
 
-	for i, system := range c.State().Systems {
-		g.Expect(system.Power == machine.On).To(Equal(i == 11))
-		g.Expect(system.BIOS).To(HaveKeyWithValue("SriovEnabled", i == 11))
-	}
+	systems := c.State().Systems
+	g.Expect(systems[:11]).To(HaveEach(And(HaveField("Power", machine.Off), HaveField("BIOS", HaveKeyWithValue("SriovEnabled", false)))))
+	g.Expect(systems[11]).To(And(HaveField("Power", machine.On), HaveField("BIOS", HaveKeyWithValue("SriovEnabled", true))))
 	g.Expect(c.Entries(journal.Write)).To(And(HaveLen(2), HaveEach(HaveField("System", 11))))
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,7 +36,9 @@ func (m *Model) newView(body document.Object, secretVersion string) view {
 		v.etag = "W/" + v.etag
 	}
 	if kind := document.Type(body); kind == "ManagerAccount" || kind == "ComputerSystem" && m.profile.Protocol.SystemETag {
-		return v.with(document.Object{"@odata.etag": v.etag})
+		// Splicing it in spares encoding the body a second time.
+		body["@odata.etag"] = v.etag
+		v.json = slices.Concat([]byte(`{"@odata.etag":`), encode(v.etag), []byte(","), v.json[1:])
 	}
 	return v
 }

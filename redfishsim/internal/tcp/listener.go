@@ -3,6 +3,7 @@
 package tcp
 
 import (
+	"context"
 	"errors"
 	"net"
 	"net/netip"
@@ -30,11 +31,17 @@ func Listen(addr netip.AddrPort) (*Listener, error) {
 	if addr.Addr().Is4() {
 		network = "tcp4" // Or 0.0.0.0 would take in IPv6 too.
 	}
-	socket, err := net.ListenTCP(network, net.TCPAddrFromAddrPort(addr))
+	// A BMC speaks plain TCP, and the server's own timeouts find dead clients.
+	config := net.ListenConfig{KeepAlive: -1}
+	config.SetMultipathTCP(false)
+	if addr.Port() == 0 {
+		config.Control = withoutAddressReuse
+	}
+	socket, err := config.Listen(context.Background(), network, addr.String())
 	if err != nil {
 		return nil, err
 	}
-	return &Listener{socket: socket}, nil
+	return &Listener{socket: socket.(*net.TCPListener)}, nil
 }
 
 // Addr returns the bound address.

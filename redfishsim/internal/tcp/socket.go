@@ -37,6 +37,15 @@ func PeerClosed(conn *net.TCPConn) bool {
 	return closed
 }
 
+// withoutAddressReuse undoes Go's default. With it, Linux looks for a free port
+// in a quarter of the range first, and crawls once thousands of BMCs have filled that.
+func withoutAddressReuse(_, _ string, socket syscall.RawConn) (err error) {
+	controlErr := socket.Control(func(fd uintptr) {
+		err = unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_REUSEADDR, 0)
+	})
+	return errors.Join(controlErr, err)
+}
+
 // readable reports whether a connection may be waiting to be accepted.
 func readable(listener *net.TCPListener) (ready bool) {
 	control(listener, func(fd int) {
