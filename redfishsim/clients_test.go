@@ -15,12 +15,9 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/profile"
 )
 
-// runTool runs another project's client, and skips the test if it is not installed.
-func runTool(t *testing.T, installed []string, command ...string) string {
+// runTool runs another project's client.
+func runTool(t *testing.T, command ...string) string {
 	t.Helper()
-	if exec.CommandContext(t.Context(), installed[0], installed[1:]...).Run() != nil {
-		t.Skipf("%q fails: install Debian's python3-sushy and redfishtool", installed)
-	}
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	// With a clean environment, no proxy or CA bundle comes between.
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
@@ -31,12 +28,15 @@ func runTool(t *testing.T, installed []string, command ...string) string {
 
 func TestSushyProvisionsEveryProfile(t *testing.T) {
 	const python = "/usr/bin/python3" // The one that Debian's packages are for.
+	if exec.CommandContext(t.Context(), python, "-c", "import sushy").Run() != nil {
+		t.Skip("install Debian's python3-sushy")
+	}
 	for _, name := range profile.Names() {
 		t.Run(name, func(t *testing.T) {
 			g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Profile: name})
 			ca := sim.WriteFile(t, t.TempDir(), "ca.pem", string(c.Fleet.CertificatePEM()))
 
-			output := runTool(t, []string{python, "-c", "import sushy"}, python, "testdata/sushy_client.py", c.URL(), ca)
+			output := runTool(t, python, "testdata/sushy_client.py", c.URL(), ca)
 
 			g.Expect(strings.Split(output, "\n")).To(ContainElements("cpus 128", "nics 2", "volume 960197124096", "power On"))
 			g.Expect(c.Host().Stage).To(Equal(machine.Network))
@@ -50,10 +50,13 @@ func TestSushyProvisionsEveryProfile(t *testing.T) {
 }
 
 func TestRedfishtool(t *testing.T) {
+	if _, err := exec.LookPath("redfishtool"); err != nil {
+		t.Skip("install Debian's redfishtool")
+	}
 	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{})
 	redfishtool := func(args ...string) string {
 		login := []string{"redfishtool", "-r", c.Addr().String(), "-S", "Always", "-A", "Session", "-u", "admin", "-p", "password"}
-		return runTool(t, []string{"redfishtool", "--version"}, append(login, args...)...)
+		return runTool(t, append(login, args...)...)
 	}
 
 	g.Expect(redfishtool("Systems", "-1")).To(ContainSubstring(c.Host().UUID))

@@ -103,17 +103,19 @@ func TestSyncWaitsForEveryCompletedConnection(t *testing.T) {
 }
 
 func TestSyncWaitsForIdentify(t *testing.T) {
-	entered, release := make(chan struct{}), make(chan struct{})
+	entered := make(chan struct{})
+	blocked, release := context.WithCancel(t.Context())
+	defer release()
 	g, c := NewWithT(t), sim.StartWith(t, redfishsim.Options{Identify: func(_, _ netip.AddrPort) string {
 		close(entered)
-		<-release
+		<-blocked.Done()
 		return ""
 	}}, redfishsim.Spec{})
 	dial(t, c)
 	<-entered
 
 	g.Expect(c.Fleet.Sync(briefly(t))).To(MatchError(context.DeadlineExceeded))
-	close(release)
+	release()
 	g.Expect(c.Fleet.Sync(t.Context())).To(Succeed())
 	g.Expect(c.Entries(journal.Connect)).To(ConsistOf(HaveField("Sender", "")))
 }

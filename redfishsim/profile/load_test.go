@@ -34,7 +34,7 @@ func TestProblemsInAProfileHaveTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                         `:1: expected one profile, found 0`,
 		"name: a\nextends: del":                    `:2: unknown built-in profile "del"; did you mean "dell"?`,
-		"name: a\nmaker: b":                  `:2: unknown key "maker"`,
+		"name: a\nmaker: b":                        `:2: unknown key "maker"`,
 		"ids:\n  manager: a/b":                     `:2: ids.manager: "a/b" must be`,
 		"ids:\n  manager: a<n>":                    `:2: ids.manager: "a<n>" must be`,
 		"inventory:\n  dimms: 9999":                `:2: inventory.dimms: must be from 1 to 256`,

@@ -3,6 +3,8 @@
 package profile
 
 import (
+	"time"
+
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
@@ -170,6 +172,8 @@ type Protocol struct {
 	ErrorCode string `yaml:"errorCode"`
 	// TerseErrors gives each message only an id and arguments.
 	TerseErrors bool `yaml:"terseErrors"`
+	// SessionTimeoutUnit is what SessionTimeout counts: seconds, by the standard.
+	SessionTimeoutUnit time.Duration `yaml:"sessionTimeoutUnit"`
 	// MaxConnections is how many connections a BMC serves at once.
 	MaxConnections int `yaml:"maxConnections"`
 }

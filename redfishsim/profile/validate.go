@@ -129,6 +129,7 @@ func (p *Profile) validateLimits(c checker) {
 	c.require(a.Lockout.Threshold >= 0, "accounts/lockout/threshold", "cannot be negative")
 	c.require(p.Sessions.Limit >= 1, "sessions/limit", "must be at least 1")
 	c.require(p.Sessions.Timeout > 0, "sessions/timeout", "must be positive")
+	c.require(p.Protocol.SessionTimeoutUnit > 0, "protocol/sessionTimeoutUnit", "must be positive")
 	c.require(p.Protocol.PageSize >= 0, "protocol/pageSize", "cannot be negative")
 	c.require(p.Protocol.MaxConnections >= 1, "protocol/maxConnections", "must be at least 1")
 	c.require(p.InstantScale >= 0 && p.InstantScale <= 1, "instantScale", "must be from 0 to 1")

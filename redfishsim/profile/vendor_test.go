@@ -51,7 +51,7 @@ func TestVendorsDifferInTheirNames(t *testing.T) {
 		etag                                                    OmegaMatcher
 	}{
 		"dell":       {"Dell Inc.", "System.Embedded.1", "iDRAC.Embedded.1", "/Systems/System.Embedded.1/Bios/Settings", ".v1_0_0", "2", false, 1800, BeEmpty()},
-		"hpe":        {"HPE", "1", "1", "/systems/1/bios/settings/", "A42.v1_2_60", "1", true, 1800, HavePrefix(`W/"`)},
+		"hpe":        {"HPE", "1", "1", "/systems/1/bios/settings/", "A42.v1_2_60", "1", true, 30, HavePrefix(`W/"`)},
 		"lenovo":     {"Lenovo", "1", "1", "/Systems/1/Bios/Pending", ".1.0.0", "1", true, 300, HavePrefix(`"`)},
 		"supermicro": {"Supermicro", "1", "1", "/Systems/1/Bios/SD", "", "2", false, 300, HavePrefix(`"`)},
 		"openbmc":    {"OpenBMC", "system", "bmc", "", "", "admin", false, 1800, BeEmpty()},
@@ -189,6 +189,8 @@ func TestGenericSuitsIronic(t *testing.T) {
 
 	g.Expect(c.Get(sim.System).At("Boot/BootSourceOverrideEnabled@Redfish.AllowableValues")).To(ContainElements("Once", "Continuous"))
 	g.Expect(c.Get(sim.System + "/Storage/1/Volumes").Body).To(HaveKey("@Redfish.OperationApplyTimeSupport"))
-	g.Expect(c.Get(sim.BIOS).At("@Redfish.Settings")).NotTo(HaveKey("SupportedApplyTimes"))
+	g.Expect(c.Get(sim.BIOS).At("@Redfish.Settings")).To(And(
+		HaveKeyWithValue("SupportedApplyTimes@Redfish.AllowableValues", ConsistOf("OnReset")), Not(HaveKey("SupportedApplyTimes")),
+	))
 	g.Expect(c.Patch(sim.PendingBIOS, turboOffOnReset)).To(sim.Answer(200))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
@@ -71,7 +72,6 @@ func showAccountPolicy(c *call, body document.Object) {
 }
 
 func offerAccountPolicy(c *call, e *edit) {
-	const day = 24 * 60 * 60
 	policy := c.state.Accounts.Policy
 	longest := policy.MaxPassword
 	if longest == 0 {
@@ -80,7 +80,7 @@ func offerAccountPolicy(c *call, e *edit) {
 	writable := fields{"MinPasswordLength": intField(&policy.MinPassword, 0, longest)}
 	if has(c.resource.body, "AccountLockoutThreshold") {
 		writable["AccountLockoutThreshold"] = intField(&policy.Lockout.Threshold, 0, 255)
-		writable["AccountLockoutDuration"] = secondsField(&policy.Lockout.Duration, 0, day)
+		writable["AccountLockoutDuration"] = durationField(&policy.Lockout.Duration, time.Second, 0)
 	}
 	e.offer(writable, func() { c.state.Accounts.SetPolicy(policy) })
 }

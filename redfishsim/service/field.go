@@ -63,11 +63,11 @@ func intField(into *int, least, most int) field {
 	}
 }
 
-// secondsField takes a whole number of seconds.
-func secondsField(into *time.Duration, least, most int) field {
-	var seconds int
-	return intField(&seconds, least, most).then(func() *flaw {
-		*into = time.Duration(seconds) * time.Second
+// durationField takes a whole number of units, from shortest to a day.
+func durationField(into *time.Duration, unit, shortest time.Duration) field {
+	var count int
+	return intField(&count, int((shortest+unit-1)/unit), int(24*time.Hour/unit)).then(func() *flaw {
+		*into = time.Duration(count) * unit
 		return nil
 	})
 }

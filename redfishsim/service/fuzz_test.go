@@ -51,6 +51,7 @@ func FuzzRequest(f *testing.F) {
 		{"PATCH", sim.System + "/VirtualMedia/CD1", `{"Image": ["x"], "Inserted": true}`},
 		{"PATCH", "/redfish/v1/SessionService", `{"SessionTimeout": 30}`},
 		{"POST", sim.Reset, `{"ResetType": "PowerCycle"}`},
+		{"POST", sim.Reset, `{"ResetType": "On", "Frob": 1}`},
 		{"POST", sim.Sessions + "/Members", `{"UserName": "admin", "Password": "password"}`},
 		{"POST", sim.Subscriptions, `{"Destination": "http://[::1", "HttpHeaders": [{"a": 1}]}`},
 		{"POST", sim.SimpleUpdate, `{"ImageURI": "/", "Targets": [null, {}]}`},

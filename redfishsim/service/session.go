@@ -1,6 +1,8 @@
 package service
 
 import (
+	"time"
+
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
@@ -13,12 +15,13 @@ func (m *Model) bindSessions() {
 		return
 	}
 	set(m.root(), document.Link(document.Target(service, "Sessions")), "Links", "Sessions")
+	unit := m.profile.Protocol.SessionTimeoutUnit
 	m.at(service).addView(func(c *call, body document.Object) {
-		body["SessionTimeout"] = int(c.state.Sessions.Policy.Timeout.Seconds())
+		body["SessionTimeout"] = int64(c.state.Sessions.Policy.Timeout / unit)
 	})
 	m.at(service).addEdit(func(c *call, e *edit) {
 		timeout := c.state.Sessions.Policy.Timeout
-		e.offer(fields{"SessionTimeout": secondsField(&timeout, 30, 86400)}, func() { c.state.Sessions.SetTimeout(timeout) })
+		e.offer(fields{"SessionTimeout": durationField(&timeout, unit, 30*time.Second)}, func() { c.state.Sessions.SetTimeout(timeout) })
 	})
 
 	collection := m.at(sessions)

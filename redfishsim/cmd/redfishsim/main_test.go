@@ -132,6 +132,7 @@ func TestServeRefusesBadInput(t *testing.T) {
 	broken := sim.WriteFile(t, t.TempDir(), "fleet.yaml", "fleet:\n  - {name: a, profil: dell}")
 	for args, want := range map[string]OmegaMatcher{
 		"--profile del":                    fails(exitUsage, "choose from dell"),
+		"--password=":                      fails(exitUsage, "cannot be empty"),
 		"--count 0":                        fails(exitUsage, "count is 0"),
 		"--time-scale -1":                  fails(exitUsage, "time scale must be"),
 		"--listen 8000":                    fails(exitUsage, `--listen: address "8000"`),

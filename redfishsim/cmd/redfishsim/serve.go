@@ -117,6 +117,9 @@ func (o *serveOptions) run(cmd *cobra.Command) (err error) {
 }
 
 func (o *serveOptions) describeFleet() (file *redfishsim.File, err error) {
+	if o.spec.Username == "" || o.spec.Password == "" {
+		return nil, errors.New("--username and --password cannot be empty")
+	}
 	if o.fleetFile != "" {
 		file, err = redfishsim.ReadFile(o.fleetFile)
 	} else {

@@ -26,4 +26,4 @@ update: {reply: task, stagedSuffix: -Staged}
 accounts: {firstID: 1, minPassword: 8, maxPassword: 64}
 sessions: {timeout: 30m, limit: 64}
 timing: {powerOn: 3s, post: 60s, shutdown: 15s, managerReset: 60s, update: 2m}
-protocol: {baseRegistry: Base.1.16, maxConnections: 1024}
+protocol: {baseRegistry: Base.1.16, sessionTimeoutUnit: 1s, maxConnections: 1024}

@@ -7,8 +7,7 @@ ids: {manager: BMC}
 
 bios:
   version: 1.0.0
-  # DMTF's Interop Validator fails any SupportedApplyTimes list. OnReset is accepted without one.
-  applyTimes: []
+  applyTimes: [] # OnReset is accepted all the same; see resources.
   attributes:
     AdminPhone: {type: String, default: "", max: 64, immediate: true}
     PxeRetryCount: {type: Integer, default: 3, min: 0, max: 10}
@@ -18,3 +17,9 @@ bios:
 
 media: {system: [CD1], manager: [CD1]}
 protocol: {systemETag: true}
+
+resources:
+  # Ironic's profile asks for the apply time OnReset. DMTF's Interop Validator looks
+  # for it in this annotation, and fails every item of a SupportedApplyTimes list.
+  /Systems/<system>/Bios:
+    "@Redfish.Settings": {SupportedApplyTimes@Redfish.AllowableValues: [OnReset]}

@@ -25,7 +25,7 @@ bios:
 media: {manager: ["1", "2"]}
 update: {monitorError: true}
 accounts: {maxPassword: 0}
-protocol: {systemETag: true, errorCode: iLO.0.10.ExtendedInfo, terseErrors: true}
+protocol: {systemETag: true, errorCode: iLO.0.10.ExtendedInfo, terseErrors: true, sessionTimeoutUnit: 1m}
 
 rules:
   - name: no-retry-policy
