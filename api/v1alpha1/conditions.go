@@ -17,6 +17,8 @@ const (
 	ReasonNotFound = "NotFound"
 	// ReasonConflict means that another object holds a name or a host that this one needs.
 	ReasonConflict = "Conflict"
+	// ReasonInvalidSpec means that the spec has a value that the schema allows, but that cannot be used.
+	ReasonInvalidSpec = "InvalidSpec"
 )
 
 // Reasons that describe the connection to a BMC.
@@ -48,7 +50,6 @@ const (
 	ReasonPowerOnConfirmed            = "PowerOnConfirmed"
 	ReasonPowerOffConfirmed           = "PowerOffConfirmed"
 	ReasonWaitingForServer            = "WaitingForServer"
-	ReasonInvalidSelector             = "InvalidSelector"
 )
 
 // Reasons of a BIOSSettings.

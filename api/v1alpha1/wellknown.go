@@ -24,6 +24,9 @@ const (
 	// UnmanagedSystemsAnnotation, on a BMC, lists the URIs of systems that an UnmanagedServer
 	// has stood for, separated by commas. They get no Server until someone removes them from it.
 	UnmanagedSystemsAnnotation = Group + "/unmanaged-systems"
+	// UnmanagedByAnnotation, on a Server, names an UnmanagedServer that has stood for the same
+	// system. The Server is left alone until someone removes it.
+	UnmanagedByAnnotation = Group + "/unmanaged-by"
 	// ClaimDeletedAnnotation, on a Server, names the claim (namespace/name) that gave it up.
 	// Only this proves a deletion: a claim that cannot be found may merely be out of scope.
 	ClaimDeletedAnnotation = Group + "/claim-deleted"

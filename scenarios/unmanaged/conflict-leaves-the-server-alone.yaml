@@ -1,7 +1,7 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: conflict-leaves-the-server-alone
-description: When both kinds name one system, both show Conflict and the host keeps its power.
+description: When both kinds name one system, both show Conflict and the host keeps its power until someone adopts it.
 tags: [unmanaged]
 
 instances: [{name: prod}]
@@ -24,3 +24,10 @@ steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Conflict}}
   - patch: {object: ServerClaim/default/web, merge: {spec: {power: Off}}}
   - never: {request: {op: Write}, since: declare, for: 2s}
+  - name: out of sight is no adoption
+    label: {object: UnmanagedServer/node, set: {metal.ironcore.dev/watch-filter: elsewhere}}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Conflict, message: to adopt the host}}
+  - delete: {object: UnmanagedServer/node}
+  - never: {request: {op: Write}, since: declare, for: 1s}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/unmanaged-by: null}}
+  - eventually: {bmc: node, match: {power: Off}}

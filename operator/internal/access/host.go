@@ -1,10 +1,12 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -41,16 +43,29 @@ func (r *Resolver) Managed(ctx context.Context, server *v1alpha1.Server) (Manage
 	if err != nil {
 		return Managed{}, err
 	}
+	if err := r.checkNotUnmanaged(ctx, server, system); err != nil {
+		return Managed{}, err
+	}
+	return Managed{System: system, Reader: link.Reader(), Power: link.Power(system.URI, r.guard(link, server))}, nil
+}
+
+// checkNotUnmanaged notes a rival on the Server. One that is no longer found may only be
+// out of scope, and an Available Server would switch the other system's host off.
+func (r *Resolver) checkNotUnmanaged(ctx context.Context, server *v1alpha1.Server, system bmc.System) error {
 	rivals, err := r.UnmanagedServers(ctx, server)
 	if err != nil {
-		return Managed{}, err
+		return err
 	}
 	for _, rival := range rivals {
 		if SelectorOf(&rival).Fits(system.UUID, system.URI) {
-			return Managed{}, obstaclef(v1alpha1.ReasonConflict, "UnmanagedServer %q stands for the same system", rival.Name)
+			err := r.client.Patch(ctx, server, func() { metav1.SetMetaDataAnnotation(&server.ObjectMeta, v1alpha1.UnmanagedByAnnotation, rival.Name) })
+			return cmp.Or(err, obstaclef(v1alpha1.ReasonConflict, "UnmanagedServer %q stands for the same system", rival.Name))
 		}
 	}
-	return Managed{System: system, Reader: link.Reader(), Power: link.Power(system.URI, r.guard(link, server))}, nil
+	if name, noted := server.Annotations[v1alpha1.UnmanagedByAnnotation]; noted {
+		return obstaclef(v1alpha1.ReasonConflict, "UnmanagedServer %q stood for the same system; to adopt the host, remove the annotation %s", name, v1alpha1.UnmanagedByAnnotation)
+	}
+	return nil
 }
 
 // Unmanaged reads an UnmanagedServer's system. Each write first confirms that the

@@ -37,3 +37,8 @@ func EnqueueIndexed(c *scope.Client, list client.ObjectList, index string, keys 
 
 // ByName keys an object by its name.
 func ByName(_ context.Context, object client.Object) []string { return []string{object.GetName()} }
+
+// ByNamespaceAndName keys an object by namespace/name.
+func ByNamespaceAndName(_ context.Context, object client.Object) []string {
+	return []string{client.ObjectKeyFromObject(object).String()}
+}

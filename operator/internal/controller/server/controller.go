@@ -80,9 +80,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 		},
 	}
 	related := loop.EnqueueIndexed(c.Client, &v1alpha1.ServerList{}, access.Index, c.Access.RelatedKeys)
-	claimed := loop.EnqueueIndexed(c.Client, &v1alpha1.ServerList{}, ClaimIndex, func(_ context.Context, claim client.Object) []string {
-		return []string{client.ObjectKeyFromObject(claim).String()}
-	})
+	claimed := loop.EnqueueIndexed(c.Client, &v1alpha1.ServerList{}, ClaimIndex, loop.ByNamespaceAndName)
 	booted := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []reconcile.Request {
 		return []reconcile.Request{{NamespacedName: client.ObjectKey{Name: object.(*v1alpha1.ServerBootConfiguration).Spec.ServerRef.Name}}}
 	})

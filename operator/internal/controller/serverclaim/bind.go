@@ -53,7 +53,7 @@ func (c *Controller) bind(ctx context.Context, claim *v1alpha1.ServerClaim) (*v1
 	if claim.Spec.ServerSelector != nil {
 		var err error
 		if selector, err = metav1.LabelSelectorAsSelector(claim.Spec.ServerSelector); err != nil {
-			return nil, loop.Wait(v1alpha1.ReasonInvalidSelector, "serverSelector: %s", err), nil
+			return nil, loop.Wait(v1alpha1.ReasonInvalidSpec, "serverSelector: %s", err), nil
 		}
 	}
 

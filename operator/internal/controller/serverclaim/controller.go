@@ -3,8 +3,10 @@ package serverclaim
 
 import (
 	"context"
+	"errors"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -18,10 +20,13 @@ import (
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverclaims,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverclaims/status;serverclaims/finalizers,verbs=update
 
-// serverIndex files a claim under its Server's name, or under anyServer while it has none.
+// Cache indexes of claims.
 const (
+	// serverIndex files a claim under its Server's name, or under anyServer while it has none.
 	serverIndex = "server"
 	anyServer   = "*"
+	// secretIndex files a claim under the namespace/name of each Secret that it names.
+	secretIndex = "secret"
 )
 
 // Controller reconciles ServerClaims.
@@ -35,13 +40,7 @@ type Controller struct {
 
 // AddTo registers the controller.
 func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
-	err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.ServerClaim{}, serverIndex, func(object client.Object) []string {
-		if ref := object.(*v1alpha1.ServerClaim).Spec.ServerRef; ref != nil {
-			return []string{ref.Name}
-		}
-		return []string{anyServer}
-	})
-	if err != nil {
+	if err := addIndexes(ctx, mgr.GetFieldIndexer()); err != nil {
 		return err
 	}
 	reconciler := &loop.Loop[v1alpha1.ServerClaim, *v1alpha1.ServerClaim]{
@@ -56,8 +55,38 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 	})
 	return reconciler.Builder(mgr).
 		Watches(&v1alpha1.Server{}, interested).
+		Watches(&corev1.Secret{}, loop.EnqueueIndexed(c.Client, &v1alpha1.ServerClaimList{}, secretIndex, loop.ByNamespaceAndName)).
 		Owns(&v1alpha1.ServerBootConfiguration{}).
 		Complete(reconciler)
+}
+
+func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
+	byServer := func(object client.Object) []string {
+		if ref := object.(*v1alpha1.ServerClaim).Spec.ServerRef; ref != nil {
+			return []string{ref.Name}
+		}
+		return []string{anyServer}
+	}
+	bySecret := func(object client.Object) (keys []string) {
+		for _, key := range secretsOf(object.(*v1alpha1.ServerClaim)) {
+			keys = append(keys, key.String())
+		}
+		return keys
+	}
+	return errors.Join(
+		indexer.IndexField(ctx, &v1alpha1.ServerClaim{}, serverIndex, byServer),
+		indexer.IndexField(ctx, &v1alpha1.ServerClaim{}, secretIndex, bySecret),
+	)
+}
+
+func secretsOf(claim *v1alpha1.ServerClaim) []client.ObjectKey {
+	var keys []client.ObjectKey
+	for _, ref := range []*v1alpha1.Reference{claim.Spec.IgnitionSecretRef, claim.Spec.UserDataRef} {
+		if ref != nil {
+			keys = append(keys, client.ObjectKey{Namespace: claim.Namespace, Name: ref.Name})
+		}
+	}
+	return keys
 }
 
 func (c *Controller) pass(ctx context.Context, claim *v1alpha1.ServerClaim) (loop.Outcome, error) {
@@ -68,10 +97,23 @@ func (c *Controller) pass(ctx context.Context, claim *v1alpha1.ServerClaim) (loo
 		return loop.Outcome{}, err
 	}
 
+	wasBound := claim.Status.Phase == v1alpha1.PhaseBound
 	claim.Status.Phase = v1alpha1.PhaseUnbound
 	server, err := c.boundServer(ctx, c.Client.Reader, claim)
 	if err != nil {
 		return loop.Outcome{}, err
+	}
+	// A spec that goes bad later takes nothing away from a claim that is already bound.
+	if server != nil && wasBound {
+		claim.Status.Phase = v1alpha1.PhaseBound
+	}
+	if power := claim.Spec.Power; power != v1alpha1.PowerOn && power != v1alpha1.PowerOff {
+		return loop.Wait(v1alpha1.ReasonInvalidSpec, "power is %q, and must be On or Off", power), nil
+	}
+	for _, key := range secretsOf(claim) {
+		if err := c.Client.Get(ctx, key, &corev1.Secret{}); err != nil {
+			return loop.Outcome{}, err
+		}
 	}
 	if server == nil {
 		var waiting loop.Outcome
