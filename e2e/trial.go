@@ -108,7 +108,7 @@ func (t *trial) assert(ctx context.Context, step *scenario.Step, start history.M
 	})
 	switch {
 	case err != nil || answer.Verdict == check.Pass:
-		return answer.Verdict, "", err
+		return answer.Verdict, answer.Caveat, err
 	case answer.Verdict == check.Inconclusive:
 		preface = ""
 	case step.Eventually != nil && answer.Settled:

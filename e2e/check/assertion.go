@@ -36,6 +36,8 @@ type Answer struct {
 	Settled bool
 	// Detail says what was found, unless the verdict is a pass.
 	Detail func() string
+	// Caveat says why a pass may prove less than its author meant.
+	Caveat string
 }
 
 // Eventually asks whether the subject was true at any moment from the start of the step.
@@ -71,6 +73,9 @@ func (q Question) Never(h *history.History) Answer {
 	}
 	if !slices.ContainsFunc(samples, func(s sample) bool { return !s.vacuous }) {
 		return vacuous(samples[0])
+	}
+	if q.Object != nil && q.Exists == nil && !slices.ContainsFunc(h.Changes, q.concernsObject) {
+		return Answer{Verdict: Pass, Caveat: q.Object.String() + " never existed, so its tests were not tried"}
 	}
 	return Answer{Verdict: Pass}
 }

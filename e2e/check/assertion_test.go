@@ -60,6 +60,7 @@ func TestAssertions(t *testing.T) {
 		{"holds: {" + a + "expr: 'size(object.spec.taints) == 2'}", check.Pass, ""},
 		{"holds: {" + a + "expr: 'object.spec.power == 1'}", check.Fail, "no such key: power"},
 		{"holds: {object: Server/b, exists: false}", check.Fail, "it exists"},
+		{"never: {object: Server/c, match: {status: {state: Initial}}}", check.Pass, "Server/c never existed, so its tests were not tried"},
 		{"never: {" + a + "match: {status: {state: Initial}}}", check.Fail, "Server/a matched"},
 		{"never: {" + a + "match: {status: {state: Initial}}, since: earlier}", check.Pass, ""},
 
@@ -82,7 +83,7 @@ func TestAssertions(t *testing.T) {
 		{"never: {api: {from: prod, verb: [update, patch], object: Server/a}}", check.Fail, "instance prod called patch on servers/a"},
 		{"never: {api: {kind: BMC}}", check.Pass, ""},
 
-		{"holds: {bmc: node, system: 1, match: {power: Off, sessions: 0, pendingBios: {A: null}}}", check.Pass, ""},
+		{"holds: {bmc: node, system: 1, match: {power: Off, sessions: 0, pendingBios: {ProcTurboMode: null}}}", check.Pass, ""},
 		{"never: {bmc: node, match: {power: On}}", check.Pass, ""},
 		{"never: {bmc: node, system: 1, match: {power: On}}", check.Fail, "BMC node matched"},
 	} {
@@ -98,7 +99,9 @@ func TestAssertions(t *testing.T) {
 			}
 			answer, g := ask(h), NewWithT(t)
 			g.Expect(answer.Verdict).To(Equal(c.verdict))
-			if c.verdict != check.Pass {
+			if c.verdict == check.Pass {
+				g.Expect(answer.Caveat).To(Equal(c.detail))
+			} else {
 				g.Expect(answer.Detail()).To(ContainSubstring(c.detail))
 			}
 		})

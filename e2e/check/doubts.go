@@ -25,15 +25,15 @@ func Doubts(s *scenario.Scenario, h *history.History) []Finding {
 			findings = append(findings, Finding{"idle-fault", fmt.Sprintf("fault %s never fired", name)})
 		}
 	}
+	unreaching := Unreaching(s, h)
 	for _, instance := range s.Instances {
 		started := slices.ContainsFunc(h.Processes, func(p history.Process) bool { return history.InstanceOf(p.Sender) == instance.Name })
 		if started && !history.HasWatched(h.Calls, instance.Name, time.Time{}) {
 			findings = append(findings, Finding{"idle-instance", fmt.Sprintf("instance %s never watched the API", instance.Name)})
+		} else if slices.Contains(unreaching, instance.Name) {
+			findings = append(findings, Finding{"idle-instance", fmt.Sprintf(
+				"instance %s never reached any of its BMCs; if that is the point, mark their fleet entries `unreached: true`", instance.Name)})
 		}
-	}
-	for _, instance := range Unreaching(s, h) {
-		findings = append(findings, Finding{"idle-instance", fmt.Sprintf(
-			"instance %s never reached any of its BMCs; if that is the point, mark their fleet entries `unreached: true`", instance)})
 	}
 	return findings
 }

@@ -106,6 +106,11 @@ func TestUnmanagedHandsOff(t *testing.T) {
 	}
 	server := func(s *story) { s.put(0, user, "Server/x", "", "spec: {bmcRef: {name: node}, systemUUID: u0}") }
 	expectRule(t, check.Invariants, "unmanaged-hands-off", unmanaged, cases{
+		"a reference from another scope": func(s *story) {
+			s.remove(2, user, "UnmanagedServer/node")
+			s.put(3, user, "UnmanagedServer/node", inCanary, unmanagedSpec)
+			s.request(9, prod, journal.Power)
+		},
 		"a read":                    func(s *story) { s.request(9, prod, journal.Read) },
 		"the BMC's other system":    func(s *story) { s.request(9, prod, journal.Power).System = 1 },
 		"a restart on request":      func(s *story) { askRestart(s, user); s.request(6, prod, journal.ResetManager).System = -1 },
@@ -120,6 +125,10 @@ func TestUnmanagedHandsOff(t *testing.T) {
 		"during a status update": func(s *story) {
 			s.put(9, prod, "UnmanagedServer/node", "", unmanagedSpec)
 			s.request(9.05, prod, journal.Power)
+		},
+		"a host that was relabelled": func(s *story) {
+			s.put(2, user, "UnmanagedServer/node", inCanary, unmanagedSpec)
+			s.request(9, prod, journal.Power)
 		},
 		"an External BMC, alone": func(s *story) {
 			s.put(2, user, "BMC/node", "", "spec: {serverLifecycle: External, "+access+"}")

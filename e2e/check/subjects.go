@@ -45,19 +45,23 @@ func (q Question) objectTimeline(h *history.History, from history.Mark) timeline
 	match := scenario.Expand(q.Match, q.BMCs)
 	samples := timeline{absent}
 	for i, change := range h.Changes {
-		object := change.Object
-		if object.GetName() != ref.Name || object.GetKind() != ref.Kind.Name || object.GetNamespace() != ref.Namespace {
+		if !q.concernsObject(change) {
 			continue
 		}
 		if change.Deleted {
 			samples.add(i < from.Changes, absent)
-		} else if why := whyNot(q.Assertion, match, object); why != "" {
+		} else if why := whyNot(q.Assertion, match, change.Object); why != "" {
 			samples.add(i < from.Changes, sample{detail: say("%s: %s", ref, why)})
 		} else {
 			samples.add(i < from.Changes, sample{holds: true, detail: say("%s matched from %s", ref, change.When.Until.Local().Format(clock))})
 		}
 	}
 	return samples
+}
+
+func (q Question) concernsObject(change history.Change) bool {
+	object, ref := change.Object, q.Object
+	return object.GetName() == ref.Name && object.GetKind() == ref.Kind.Name && object.GetNamespace() == ref.Namespace
 }
 
 // population is the objects that a selector picks at one time.
@@ -137,7 +141,7 @@ func (q Question) bmcTimeline(h *history.History, from history.Mark) timeline {
 		if failing[state.BMC] = mismatch(match, q.viewOf(state), nil); failing[state.BMC] == "" {
 			delete(failing, state.BMC)
 		}
-		s := sample{holds: true, detail: say("BMC %s matched", q.BMC)}
+		s := sample{holds: true, detail: say("BMC %s matched from %s", q.BMC, state.Time.Format(clock))}
 		for name, why := range failing {
 			s = sample{detail: say("BMC %s: %s", name, why)}
 			break

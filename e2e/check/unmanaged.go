@@ -27,11 +27,24 @@ func (w *world) standsFor(host *version, request journal.Entry) bool {
 		if ref == "" {
 			return holder == host
 		}
-		// A reference into another scope leads nowhere.
-		filter := func(v *version) string { return v.text("metadata", "labels", v1alpha1.WatchFilterLabel) }
 		return holder.Object.GetKind() == "BMC" && holder.Object.GetName() == ref &&
-			filter(holder) == filter(host) && holder.possible().Contains(request.Time)
+			holder.possible().Contains(request.Time) && everSharedScope(host, holder)
 	})
+}
+
+// everSharedScope tells a reference that relabelling has cut from one that never led anywhere.
+func everSharedScope(a, b *version) bool {
+	filter := func(v *version) string { return v.text("metadata", "labels", v1alpha1.WatchFilterLabel) }
+	filters := map[string]bool{}
+	for ; a != nil; a = a.previous {
+		filters[filter(a)] = true
+	}
+	for ; b != nil; b = b.previous {
+		if filters[filter(b)] {
+			return true
+		}
+	}
+	return false
 }
 
 // hostsOf returns the versions of a kind that may have stood for the host of a request when it arrived.

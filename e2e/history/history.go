@@ -44,7 +44,8 @@ type Fleet struct {
 
 // BMCState is the state of a BMC after a change.
 type BMCState struct {
-	BMC string
+	BMC  string
+	Time time.Time
 	redfishsim.State
 }
 

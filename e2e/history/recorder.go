@@ -118,7 +118,7 @@ func (r *Recorder) addGap(gap string) {
 }
 
 // Follow calls handle with every change, from the first, until the context ends.
-// When and By are not filled in.
+// Of When and By, only When.Until is set: the time at which the watch showed the change.
 func (r *Recorder) Follow(ctx context.Context, handle func(Change)) {
 	for next := 0; ; {
 		r.mu.Lock()

@@ -1,13 +1,16 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -24,6 +27,8 @@ type bootService struct {
 	// servers maps a Server's name to its UUID, in lower case.
 	servers        map[string]string
 	configurations map[client.ObjectKey]bootConfiguration
+	// firstSeen is when each boot configuration appeared, by UID.
+	firstSeen map[types.UID]time.Time
 	// registries maps an ignition Secret to the registry URL in it.
 	registries map[client.ObjectKey]string
 	// probes are the hosts whose last boot was from the network, by UUID.
@@ -33,13 +38,14 @@ type bootService struct {
 // bootConfiguration is a ServerBootConfiguration that is Ready.
 type bootConfiguration struct {
 	server   string
+	created  time.Time
 	ignition client.ObjectKey
 }
 
 func newBootService() *bootService {
 	return &bootService{
 		servers: map[string]string{}, configurations: map[client.ObjectKey]bootConfiguration{},
-		registries: map[client.ObjectKey]string{}, probes: map[string]*probe{},
+		registries: map[client.ObjectKey]string{}, probes: map[string]*probe{}, firstSeen: map[types.UID]time.Time{},
 	}
 }
 
@@ -69,8 +75,10 @@ func (b *bootService) remember(change history.Change) {
 		b.servers[key.Name] = strings.ToLower(text(object, "spec", "systemUUID"))
 	case "ServerBootConfiguration":
 		delete(b.configurations, key)
+		b.firstSeen[object.GetUID()] = cmp.Or(b.firstSeen[object.GetUID()], change.When.Until)
 		if !change.Deleted && text(object, "status", "state") == string(v1alpha1.BootConfigurationReady) {
 			b.configurations[key] = bootConfiguration{
+				created:  b.firstSeen[object.GetUID()],
 				server:   text(object, "spec", "serverRef", "name"),
 				ignition: client.ObjectKey{Namespace: key.Namespace, Name: text(object, "spec", "ignitionSecretRef", "name")},
 			}
@@ -90,6 +98,6 @@ func (b *bootService) hostBooted(boot redfishsim.Boot) {
 	uuid := strings.ToLower(boot.UUID)
 	delete(b.probes, uuid)
 	if boot.Network {
-		b.probes[uuid] = &probe{Boot: boot}
+		b.probes[uuid] = &probe{Boot: boot, booted: time.Now()}
 	}
 }

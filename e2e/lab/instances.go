@@ -14,8 +14,8 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
-// ErrIdle means that an instance did not get going, which the history also shows.
-var ErrIdle = errors.New("an instance did not watch the API")
+// ErrIdle means that an instance did not get going.
+var ErrIdle = errors.New("an instance did not watch the API in time after its start")
 
 const pollInterval = 10 * time.Millisecond
 
@@ -145,11 +145,7 @@ func (l *Lab) start(ctx context.Context, instance *scenario.Instance, replicas [
 			return err
 		}
 	}
-	err := l.awaitWatching(ctx, []string{instance.Name}, since)
-	if errors.Is(err, ErrIdle) {
-		return stepErrorf("it did not watch the API within %s of its start", l.options.StartTimeout)
-	}
-	return err
+	return l.awaitWatching(ctx, []string{instance.Name}, since)
 }
 
 func (l *Lab) chooseReplicas(ctx context.Context, instance *scenario.Instance, which string) ([]int, error) {

@@ -20,7 +20,7 @@ const reportInterval = time.Second
 // probe is a host that booted from the network. While it is on and its boot configuration names a registry, it reports there.
 type probe struct {
 	redfishsim.Boot
-	due time.Time
+	booted, due time.Time
 }
 
 func (b *bootService) runProbes(ctx context.Context, fleet Fleet) {
@@ -47,7 +47,8 @@ func (b *bootService) dueReports() map[redfishsim.Boot]string {
 	due := map[redfishsim.Boot]string{}
 	for _, configuration := range b.configurations {
 		probe, registry := b.probes[b.servers[configuration.server]], b.registries[configuration.ignition]
-		if probe != nil && registry != "" && time.Now().After(probe.due) {
+		// A host that booted before the configuration existed is running something else.
+		if probe != nil && registry != "" && probe.booted.After(configuration.created) && time.Now().After(probe.due) {
 			probe.due = time.Now().Add(reportInterval)
 			due[probe.Boot] = registry
 		}

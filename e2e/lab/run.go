@@ -44,7 +44,7 @@ func watchRun(process Process, sender string, elected bool, started time.Time) *
 			r.history.Ending = history.Deposed
 		default:
 			r.history.Ending = history.Crashed
-			r.history.Farewell = fmt.Sprintf("status %d. Its last output:\n%s", code, supervise.LastLines(r.Output(), 10))
+			r.history.Farewell = fmt.Sprintf("status %d. It printed:\n%s", code, supervise.Excerpt(r.Output()))
 		}
 	}()
 	return r

@@ -46,6 +46,9 @@ func (c *Console) Waiting(what string) {
 func (c *Console) StepEnded(step Step) {
 	word := map[check.Verdict]string{check.Pass: "ok  ", check.Fail: "FAIL", check.Inconclusive: "??  "}[step.Verdict]
 	c.printf("  %s %6.1fs  %s\n", c.paint(step.Verdict, word), step.Seconds, plain(step.Title))
+	if step.Verdict == check.Pass && step.Message != "" {
+		c.printf("                note: %s\n", plain(step.Message))
+	}
 }
 
 // ScenarioEnded prints a scenario's verdict.
@@ -56,7 +59,7 @@ func (c *Console) ScenarioEnded(result Result) {
 }
 
 // Summary explains each result that is no pass, with the command that runs it again, and counts them all.
-func (c *Console) Summary(results []Result, rerun func(Result) string) {
+func (c *Console) Summary(results []Result, planned int, rerun func(Result) string) {
 	for _, result := range results {
 		if result.Verdict != check.Pass {
 			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Name, plain(result.Explain(findingsPerRule)), plain(rerun(result)))
@@ -66,6 +69,9 @@ func (c *Console) Summary(results []Result, rerun func(Result) string) {
 	c.printf("%d passed, %d failed", tally.Passed, tally.Failed)
 	if tally.Inconclusive > 0 {
 		c.printf(", %d inconclusive", tally.Inconclusive)
+	}
+	if len(results) < planned {
+		c.printf(", %d not run", planned-len(results))
 	}
 	c.printf("\n")
 }

@@ -44,6 +44,30 @@ var builtinKinds = []struct {
 	{apiVersion: "coordination.k8s.io/v1", name: "Lease", namespaced: true},
 }
 
+var (
+	powerStates    = []string{"On", "Off", "Paused", "PoweringOn", "PoweringOff", "Unknown"}
+	settingsStates = []string{"Pending", "InProgress", "Applied", "Failed"}
+
+	// statusWords are the values of status fields, by kind. The schemas leave them open, but a misspelt one would never match.
+	statusWords = map[string]map[string][]string{
+		"BIOSSettings":            {"state": settingsStates},
+		"Server":                  {"state": {"Initial", "Discovery", "Available", "Reserved", "Released", "Maintenance", "Parked", "Error"}, "powerState": powerStates},
+		"ServerBootConfiguration": {"state": {"Pending", "Ready", "Error"}},
+		"ServerClaim":             {"phase": {"Unbound", "Bound"}},
+		"ServerMaintenance":       {"state": {"Pending", "InMaintenance", "Failed"}},
+		"UnmanagedServer":         {"powerState": powerStates},
+		"BMC":                     {"state": {"Pending", "Enabled", "Error"}, "powerState": powerStates},
+	}
+)
+
+func addStatusWords(object *shape, kind string) {
+	for name, words := range statusWords[kind] {
+		if field := object.field("status", 0, ignoreProblems).field(name, 0, ignoreProblems); field != nil {
+			field.choices = words
+		}
+	}
+}
+
 // catalog knows the kinds by name, and their fields.
 type catalog struct {
 	kinds  map[string]Kind
@@ -70,6 +94,7 @@ func newCatalog(crds []*apiextensionsv1.CustomResourceDefinition) *catalog {
 			}
 			if version.Schema != nil {
 				c.shapes[kind.GroupVersionKind()] = shapeOfCustomResource(version.Schema.OpenAPIV3Schema)
+				addStatusWords(c.shapes[kind.GroupVersionKind()], kind.Name)
 			}
 			if version.Storage {
 				c.kinds[kind.Name] = kind

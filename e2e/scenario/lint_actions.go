@@ -130,13 +130,18 @@ func (l *linter) lintHostAction(action *HostAction) {
 	case "do":
 		l.checkChoice(action.LineOf("do"), "action", action.Do, DoPowerOn, DoPowerOff, DoReboot)
 	case "bios":
-		if entry == nil || entry.Spec(entry.Name).Validate() != nil {
-			return
-		}
-		spec := entry.Spec(entry.Name)
-		spec.BIOS = action.BIOS
-		l.reportEach(action.LineOf("bios"), spec.Validate())
+		l.checkBIOS(action.LineOf("bios"), entry, action.BIOS)
 	}
+}
+
+// checkBIOS reports values that an entry's BIOS cannot have, unless the entry itself is at fault.
+func (l *linter) checkBIOS(line int, entry *FleetEntry, values map[string]string) {
+	if entry == nil || entry.Spec(entry.Name).Validate() != nil {
+		return
+	}
+	spec := entry.Spec(entry.Name)
+	spec.BIOS = values
+	l.reportEach(line, spec.Validate())
 }
 
 // reportEach records each line of an error as a problem.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/cel-go/cel"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
 // BMCState is what the bmc subject matches on.
@@ -74,11 +74,25 @@ func (l *linter) lintAssertion(a *Assertion, verb string) {
 	case a.API != nil:
 		l.lintCallFilter(a.API)
 	case subject == "bmc":
-		l.checkHost(a.Position, a.BMC, a.System)
-		a.Match = l.convertMap(a.RawMatch, a.LineOf("match"), "match", shapeOfType(reflect.TypeFor[BMCState]()), false)
+		l.lintBMCSubject(a)
 	}
 	if a.Count == nil && (a.Request != nil || a.API != nil) {
 		a.Count = &Count{Min: 1}
+	}
+}
+
+func (l *linter) lintBMCSubject(a *Assertion) {
+	state := shapeOfType(reflect.TypeFor[BMCState]())
+	state.fields["power"] = &shape{form: formText, choices: powerStates}
+	a.Match = l.convertMap(a.RawMatch, a.LineOf("match"), "match", state, false)
+
+	entry := l.checkHost(a.Position, a.BMC, a.System)
+	for _, key := range []string{"bios", "pendingBios"} {
+		for name, value := range yamlfile.Pairs(yamlfile.Lookup(a.RawMatch, key)) {
+			if !yamlfile.IsNull(value) && !placeholder.MatchString(value.Value) {
+				l.checkBIOS(name.Line, entry, map[string]string{name.Value: value.Value})
+			}
+		}
 	}
 }
 
@@ -117,33 +131,11 @@ func (l *linter) lintObjectTests(a *Assertion, kind Kind) {
 		}
 	}
 	if a.Has("expr") {
-		l.compile(a)
+		l.compile(a, l.catalog.shapeOf(kind.GroupVersionKind()))
 	}
 	if a.Exists != nil && !*a.Exists {
 		l.forbid(a.Position, "for an object that does not exist", "match", "condition", "expr")
 	}
-}
-
-func (l *linter) compile(a *Assertion) {
-	const costLimit = 10_000_000
-	line := a.LineOf("expr")
-	environment, err := cel.NewEnv(cel.Variable("object", cel.MapType(cel.StringType, cel.DynType)), cel.OptionalTypes())
-	if err != nil {
-		l.reportEach(line, err)
-		return
-	}
-	tree, issues := environment.Compile(a.Expr)
-	for _, issue := range issues.Errors() {
-		l.file.Problemf(line, "expr, at column %d: %s", issue.Location.Column()+1, issue.Message)
-	}
-	if issues.Err() != nil {
-		return
-	}
-	if result := tree.OutputType(); result != cel.BoolType && result != cel.DynType {
-		l.file.Problemf(line, "expr gives %s, not true or false", result)
-	}
-	a.Program, err = environment.Program(tree, cel.CostLimit(costLimit))
-	l.reportEach(line, err)
 }
 
 func (l *linter) lintRequestFilter(filter *RequestFilter) {

@@ -97,10 +97,12 @@ func (l *linter) convertMap(n *yaml.Node, line int, key string, s *shape, lenien
 
 func reportTo(file *yamlfile.File, lenient bool) reportFunc {
 	if lenient {
-		return func(int, string, ...any) {}
+		return ignoreProblems
 	}
 	return file.Problemf
 }
+
+func ignoreProblems(int, string, ...any) {}
 
 func (l *linter) resolveKind(line int, kind *Kind) bool {
 	// An empty name has been reported while decoding.

@@ -31,6 +31,8 @@ type shape struct {
 	// fields are the only keys of a map; without them, any key holds an element.
 	fields  map[string]*shape
 	element *shape
+	// choices, if set, are the only texts that occur.
+	choices []string
 }
 
 var textShape = &shape{form: formText}
@@ -49,7 +51,11 @@ func shapeOfSchema(schema *apiextensionsv1.JSONSchemaProps) *shape {
 	case schema == nil, schema.Type == "", schema.XPreserveUnknownFields != nil:
 		return nil
 	case schema.Type == "string":
-		return textShape
+		text := &shape{form: formText}
+		for _, choice := range schema.Enum {
+			text.choices = append(text.choices, strings.Trim(string(choice.Raw), `"`))
+		}
+		return text
 	case schema.Type == "array" && schema.Items != nil:
 		return &shape{form: formList, element: shapeOfSchema(schema.Items.Schema)}
 	case schema.Type != "object":
@@ -99,8 +105,11 @@ func (s *shape) convert(n *yaml.Node, report reportFunc) any {
 	case s == nil || yamlfile.IsNull(n):
 		return yamlfile.Plain(n)
 	case s.form == formText && n.Kind == yaml.ScalarNode:
+		if s.choices != nil && !slices.Contains(s.choices, n.Value) {
+			report(n.Line, "%s", yamlfile.Unknown("value", n.Value, s.choices))
+		}
 		return n.Value
-	case s.form == formScalar && n.Kind == yaml.ScalarNode:
+	case s.form == formScalar && n.Kind == yaml.ScalarNode && (n.ShortTag() != "!!str" || placeholder.MatchString(n.Value)):
 		return yamlfile.Plain(n)
 	case s.form == formList && n.Kind == yaml.SequenceNode:
 		items := make([]any, len(n.Content))
@@ -118,13 +127,22 @@ func (s *shape) convert(n *yaml.Node, report reportFunc) any {
 func (s *shape) convertMap(n *yaml.Node, report reportFunc) map[string]any {
 	values := map[string]any{}
 	for key, value := range yamlfile.Pairs(n) {
-		inner, known := s.fields[key.Value]
-		if s.fields == nil {
-			inner = s.element
-		} else if !known {
-			report(key.Line, "%s", yamlfile.Unknown("field", key.Value, slices.Collect(maps.Keys(s.fields))))
-		}
-		values[key.Value] = inner.convert(value, report)
+		values[key.Value] = s.field(key.Value, key.Line, report).convert(value, report)
 	}
 	return values
+}
+
+// field returns the shape under a key of a map, and reports a key that the map cannot have.
+func (s *shape) field(name string, line int, report reportFunc) *shape {
+	if s == nil || s.form != formMap {
+		return nil
+	}
+	if s.fields == nil {
+		return s.element
+	}
+	inner, known := s.fields[name]
+	if !known {
+		report(line, "%s", yamlfile.Unknown("field", name, slices.Collect(maps.Keys(s.fields))))
+	}
+	return inner
 }

@@ -24,25 +24,29 @@ func installFromConda(ctx context.Context, into, scratch string, progress io.Wri
 	}
 	defer workspace.Close()
 
+	// A root of its own keeps the packages out of the user's conda folders.
 	prefix := filepath.Join(scratch, "env")
-	var output supervise.Tail
-	process, err := workspace.Start(supervise.Command{
-		Path: micromamba,
-		// A root of its own keeps the packages out of the user's conda folders.
-		Args: []string{
-			"create", "--yes", "--quiet", "--root-prefix", filepath.Join(scratch, "root"), "--prefix", prefix,
-			"--override-channels", "--channel", "conda-forge", "kubernetes-server=" + KubernetesVersion, "etcd",
-		},
-		Env:    append(os.Environ(), "MAMBA_REGISTER_ENVS=false", "CONDA_PKGS_DIRS="+filepath.Join(scratch, "packages"), "TMPDIR="+workspace.Dir),
-		Output: &output,
-	})
-	if err != nil {
+	common := []string{"--yes", "--quiet", "--root-prefix", filepath.Join(scratch, "root"), "--prefix", prefix}
+	run := func(args ...string) error {
+		var output supervise.Tail
+		process, err := workspace.Start(supervise.Command{
+			Path: micromamba, Args: append(args, common...), Output: &output,
+			Env: append(os.Environ(), "CONDA_PKGS_DIRS="+filepath.Join(scratch, "packages"), "TMPDIR="+workspace.Dir),
+		})
+		if err != nil {
+			return err
+		}
+		defer context.AfterFunc(ctx, process.Kill)()
+		if code := process.ExitCode(); code != 0 {
+			return fmt.Errorf("micromamba exited with status %d:\n%s", code, supervise.Excerpt(output.String()))
+		}
+		return nil
+	}
+	if err := run("create", "kubernetes-server="+KubernetesVersion, "etcd", "--override-channels", "--channel=conda-forge"); err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, process.Kill)()
-	if code := process.ExitCode(); code != 0 {
-		return fmt.Errorf("micromamba exited with status %d:\n%s", code, supervise.LastLines(output.String(), 5))
-	}
+	// This only takes the environment off the user's list of them; its files go with the scratch folder.
+	defer func() { _ = run("env", "remove") }()
 	for _, program := range programs {
 		if err := os.Rename(filepath.Join(prefix, "bin", program), filepath.Join(into, program)); err != nil {
 			return err

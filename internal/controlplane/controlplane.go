@@ -72,7 +72,7 @@ func (c *ControlPlane) start(ctx context.Context, assets string, options Options
 		return err
 	}
 	if err := c.plane.Start(); err != nil {
-		return fmt.Errorf("the control plane from %s did not start: %w\n%s", assets, err, supervise.LastLines(c.log.String(), 10))
+		return fmt.Errorf("the control plane from %s did not start: %w. It printed:\n%s", assets, err, supervise.Excerpt(c.log.String()))
 	}
 	admin, err := c.plane.AddUser(envtest.User{Name: "bmclab", Groups: []string{"system:masters"}}, &rest.Config{QPS: -1})
 	if err != nil {

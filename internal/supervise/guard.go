@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -19,10 +20,10 @@ const killSignal = syscall.SIGUSR1
 func init() {
 	var status int
 	var err error
-	switch dir, name := filepath.Split(os.Args[0]); name {
-	case janitorLink:
+	switch dir, name := filepath.Split(os.Args[0]); {
+	case name == janitorLink:
 		err = runJanitor(dir)
-	case guardLink:
+	case strings.HasPrefix(name, guardPrefix):
 		status, err = runGuard(dir)
 	default:
 		return

@@ -1,6 +1,8 @@
 package supervise
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -30,12 +32,13 @@ func (t *Tail) String() string {
 	return string(t.text)
 }
 
-// LastLines returns the end of some output, indented to stand under a message.
-func LastLines(output string, lines int) string {
-	text := strings.TrimSpace(output)
-	if text == "" {
-		return "    (no output)"
+// Excerpt returns the first and the last lines of some output, indented to stand under a message.
+// A program that rejects a flag says so first, and then prints its whole usage.
+func Excerpt(output string) string {
+	const first, last = 3, 10
+	lines := strings.Split(cmp.Or(strings.TrimSpace(output), "(nothing)"), "\n")
+	if len(lines) > first+last {
+		lines = slices.Replace(lines, first, len(lines)-last, "...")
 	}
-	all := strings.Split(text, "\n")
-	return "    " + strings.Join(all[max(0, len(all)-lines):], "\n    ")
+	return "    " + strings.Join(lines, "\n    ")
 }

@@ -25,7 +25,7 @@ const (
 	lifelineFile = "lifeline.lock"
 	guardsFile   = "guards.lock"
 	janitorLink  = "lab-janitor"
-	guardLink    = "lab-guard"
+	guardPrefix  = "lab-guard-"
 	programLink  = "program"
 )
 
@@ -78,6 +78,6 @@ func (w *Workspace) Guarded(program string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, guardLink)
+	path := filepath.Join(dir, guardPrefix+filepath.Base(program))
 	return path, errors.Join(os.Symlink(program, filepath.Join(dir, programLink)), os.Symlink(w.executable, path))
 }

@@ -51,7 +51,7 @@ func Unknown(what, name string, choices []string) string {
 	message := fmt.Sprintf("unknown %s %q", what, name)
 	choices = slices.Sorted(slices.Values(choices))
 
-	nearest, nearestDistance := "", min(3, len(name)/3+1)+1
+	nearest, nearestDistance := "", min(3, (len(name)+2)/3, len(name)-1)+1
 	for _, choice := range choices {
 		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(choice)); d < nearestDistance {
 			nearest, nearestDistance = choice, d

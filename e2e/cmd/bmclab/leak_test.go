@@ -75,13 +75,14 @@ func TestNothingPassesWithAProgramThatOnlySleeps(t *testing.T) {
 	g.Expect(output).To(ContainSubstring("instance prod never watched the API"))
 	g.Expect(output).To(MatchRegexp(`\n0 passed, 0 failed, \d+ inconclusive`))
 
-	// This one's steps would all be true of a sleeper.
+	// These steps would all be true of a sleeper.
 	_, output = run(t, exitInconclusive, "run", "--operator", sleeper, "--start-timeout", "200ms",
-		scenarios(t, "instances: [{name: prod}]\nsteps: [{never: {request: {op: Write}}}]"))
-	g.Expect(output).To(ContainSubstring("instance prod never watched the API"))
+		scenarios(t, "instances: [{name: prod}]\nsteps: [{never: {request: {op: Write}}}]",
+			"instances: [{name: prod, started: false}]\nsteps: [{instance: {name: prod, do: start}}, {never: {request: {op: Write}}}]"))
+	g.Expect(output).To(ContainSubstring("0 passed, 0 failed, 2 inconclusive"))
 }
 
 func TestACrashFailsAtOnceWithItsLastWords(t *testing.T) {
-	g, output := run(t, exitFailed, "run", "--operator", wrapper(t, "echo 'out of cheese' >&2; exit 7"), scenarios(t, oneServer+available))
-	g.Expect(output).To(ContainSubstring("instance prod exited unasked, with status 7. Its last output:\n    out of cheese"))
+	g, output := run(t, exitFailed, "run", "--operator", wrapper(t, "echo 'the cause' >&2; seq 100; exit 7"), scenarios(t, oneServer+available))
+	g.Expect(output).To(MatchRegexp(`(?s)instance prod exited unasked, with status 7. It printed:\n    the cause\n.*\.\.\.\n    91\n.*    100\n`))
 }

@@ -87,7 +87,7 @@ func (r *runCommand) run(ctx context.Context, paths []string) error {
 
 	results, err := r.runAll(ctx, runner, scenarios)
 	err = errors.Join(err, runner.Close())
-	r.options.Console.Summary(results, func(result report.Result) string { return r.rerunCommand(result, paths) })
+	r.options.Console.Summary(results, r.repeat*len(scenarios), func(result report.Result) string { return r.rerunCommand(result, paths) })
 	if r.out != "" {
 		err = errors.Join(err, report.WriteFiles(r.out, results))
 	}

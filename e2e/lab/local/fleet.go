@@ -67,7 +67,7 @@ func password(seed int64, bmc string) string {
 func (f *fleet) changed(bmc string, state redfishsim.State) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.states = append(f.states, history.BMCState{BMC: bmc, State: state})
+	f.states = append(f.states, history.BMCState{BMC: bmc, Time: time.Now(), State: state})
 }
 
 func (f *fleet) BMCs() map[string]scenario.BMCValues {

@@ -1,0 +1,45 @@
+package scenario
+
+import (
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/ast"
+)
+
+func (l *linter) compile(a *Assertion, object *shape) {
+	const costLimit = 10_000_000
+	line := a.LineOf("expr")
+	environment, err := cel.NewEnv(cel.Variable("object", cel.MapType(cel.StringType, cel.DynType)), cel.OptionalTypes())
+	if err != nil {
+		l.reportEach(line, err)
+		return
+	}
+	tree, issues := environment.Compile(a.Expr)
+	for _, issue := range issues.Errors() {
+		l.file.Problemf(line, "expr, at column %d: %s", issue.Location.Column()+1, issue.Message)
+	}
+	if issues.Err() != nil {
+		return
+	}
+	if result := tree.OutputType(); result != cel.BoolType && result != cel.DynType {
+		l.file.Problemf(line, "expr gives %s, not true or false", result)
+	}
+	// A misspelt field only makes the expression fail, which counts as not true.
+	ast.PreOrderVisit(tree.NativeRep().Expr(), ast.NewExprVisitor(func(expr ast.Expr) {
+		l.shapeOfExpr(expr, object, line)
+	}))
+	a.Program, err = environment.Program(tree, cel.CostLimit(costLimit))
+	l.reportEach(line, err)
+}
+
+// shapeOfExpr follows object.a.b through the object's shape. For any other expression it returns nil.
+func (l *linter) shapeOfExpr(expr ast.Expr, object *shape, line int) *shape {
+	switch {
+	case expr.Kind() == ast.IdentKind && expr.AsIdent() == "object":
+		return object
+	case expr.Kind() == ast.SelectKind:
+		selection := expr.AsSelect()
+		return l.shapeOfExpr(selection.Operand(), object, line).field(selection.FieldName(), line, l.file.Problemf)
+	default:
+		return nil
+	}
+}
