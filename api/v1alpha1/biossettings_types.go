@@ -66,7 +66,7 @@ type BIOSSettingsTemplate struct {
 	RetryPolicy *RetryPolicy `json:"retryPolicy,omitempty"`
 	// ServerMaintenancePolicy is the policy of a Server's maintenance: OwnerApproval or Enforced.
 	// +optional
-	ServerMaintenancePolicy string `json:"serverMaintenancePolicy,omitempty"`
+	ServerMaintenancePolicy MaintenancePolicy `json:"serverMaintenancePolicy,omitempty"`
 }
 
 // SettingsFlowItem is a set of attributes that are written together.

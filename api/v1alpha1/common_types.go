@@ -1,5 +1,10 @@
 package v1alpha1
 
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
 // Reference names a cluster-scoped object, or one in the referrer's namespace.
 type Reference struct {
 	// Name is the name of the object.
@@ -19,6 +24,19 @@ type NamespacedReference struct {
 }
 
 func (r NamespacedReference) String() string { return r.Namespace + "/" + r.Name }
+
+// ReferenceTo returns a reference to an object.
+func ReferenceTo(object metav1.Object) *NamespacedReference {
+	return &NamespacedReference{Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// Key returns the reference as a client's key.
+func (r NamespacedReference) Key() types.NamespacedName { return types.NamespacedName(r) }
+
+// Names reports whether the reference, which may be nil, names the object.
+func (r *NamespacedReference) Names(object metav1.Object) bool {
+	return r != nil && *r == *ReferenceTo(object)
+}
 
 // ProtocolName is the management protocol of a BMC.
 type ProtocolName string

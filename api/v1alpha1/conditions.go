@@ -11,6 +11,26 @@ const (
 	ConditionWaitingForPowerOff = "WaitingForPowerOff"
 )
 
+// ConditionOperationDone says what became of the last power operation that an annotation asked of a Server.
+const ConditionOperationDone = "OperationDone"
+
+// Reasons of [ConditionOperationDone].
+const (
+	ReasonAccepted = "Accepted"
+	ReasonRefused  = "Refused"
+	// ReasonOutcomeUnknown means that the request may or may not have arrived. It is not repeated.
+	ReasonOutcomeUnknown       = "OutcomeUnknown"
+	ReasonUnsupportedOperation = "UnsupportedOperation"
+)
+
+// Reasons of a ServerMaintenance, or of its Server.
+const (
+	ReasonInMaintenance           = "InMaintenance"
+	ReasonWaitingForApproval      = "WaitingForApproval"
+	ReasonQueued                  = "Queued"
+	ReasonBootConfigurationFailed = "BootConfigurationFailed"
+)
+
 // Reasons for any kind.
 const (
 	// ReasonNotFound means that a referenced object is missing or outside the instance's scope.
@@ -41,6 +61,7 @@ const (
 	ReasonAvailable                   = "Available"
 	ReasonReserved                    = "Reserved"
 	ReasonReleased                    = "Released"
+	ReasonParked                      = "Parked"
 	ReasonBound                       = "Bound"
 	ReasonWaitingForBootConfiguration = "WaitingForBootConfiguration"
 	ReasonWaitingForRegistration      = "WaitingForRegistration"
@@ -79,3 +100,6 @@ func (s *BIOSSettings) ConditionList() *[]metav1.Condition { return &s.Status.Co
 
 // ConditionList returns the status conditions, for code that serves several kinds.
 func (u *UnmanagedServer) ConditionList() *[]metav1.Condition { return &u.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (m *ServerMaintenance) ConditionList() *[]metav1.Condition { return &m.Status.Conditions }

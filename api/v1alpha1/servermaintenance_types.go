@@ -10,6 +10,9 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name="Server",type=string,JSONPath=`.spec.serverRef.name`
 // +kubebuilder:printcolumn:name="Policy",type=string,JSONPath=`.spec.policy`
 // +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.state`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Filter",type=string,JSONPath=`.metadata.labels.metal\.ironcore\.dev/watch-filter`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type ServerMaintenance struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -32,10 +35,11 @@ type ServerMaintenanceList struct {
 // ServerMaintenanceSpec names a Server and says how to hold it.
 type ServerMaintenanceSpec struct {
 	// ServerRef names the Server.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="serverRef is immutable"
 	ServerRef Reference `json:"serverRef"`
-	// Policy is OwnerApproval to wait for the claim's owner, or Enforced not to.
+	// Policy is OwnerApproval to wait for the claim's owner, or Enforced not to. If empty, a claimed Server is never taken.
 	// +optional
-	Policy string `json:"policy,omitempty"`
+	Policy MaintenancePolicy `json:"policy,omitempty"`
 	// ServerPower is the power state during the maintenance: On or Off.
 	// +optional
 	ServerPower Power `json:"serverPower,omitempty"`
@@ -51,6 +55,25 @@ type ServerMaintenanceSpec struct {
 	ServerBootConfigurationTemplate *ServerBootConfigurationTemplate `json:"serverBootConfigurationTemplate,omitempty"`
 }
 
+// MaintenancePolicy says whether a claim's owner has a say in a maintenance.
+type MaintenancePolicy string
+
+// The maintenance policies.
+const (
+	MaintenanceOwnerApproval MaintenancePolicy = "OwnerApproval"
+	MaintenanceEnforced      MaintenancePolicy = "Enforced"
+)
+
+// MaintenanceState says how far a maintenance has come.
+type MaintenanceState string
+
+// The states of a maintenance.
+const (
+	MaintenancePending       MaintenanceState = "Pending"
+	MaintenanceInMaintenance MaintenanceState = "InMaintenance"
+	MaintenanceFailed        MaintenanceState = "Failed"
+)
+
 // ServerBootConfigurationTemplate describes a boot configuration to create.
 type ServerBootConfigurationTemplate struct {
 	// Name labels the template.
@@ -63,5 +86,10 @@ type ServerBootConfigurationTemplate struct {
 type ServerMaintenanceStatus struct {
 	// State is Pending, InMaintenance or Failed.
 	// +optional
-	State string `json:"state,omitempty"`
+	State MaintenanceState `json:"state,omitempty"`
+	// Conditions holds Ready, whose reason says what the object is waiting for.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }

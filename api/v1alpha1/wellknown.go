@@ -12,8 +12,30 @@ const (
 	OperationAnnotation = Group + "/operation"
 )
 
-// OperationGracefulRestartBMC asks for a restart of a BMC.
-const OperationGracefulRestartBMC = "graceful-restart-bmc"
+// Values of [OperationAnnotation]. All but OperationIgnore are removed when they are done.
+const (
+	// OperationIgnore stops the operator working on an object, except to finish its deletion.
+	OperationIgnore = "ignore"
+	// OperationIgnoreReconciliation is the older spelling of OperationIgnore.
+	OperationIgnoreReconciliation = "ignore-reconciliation"
+
+	OperationPark                  = "park"
+	OperationUnpark                = "unpark"
+	OperationGracefulRestartServer = "graceful-restart-server"
+	OperationHardRestartServer     = "hard-restart-server"
+	OperationPowerCycleServer      = "power-cycle-server"
+	OperationForceOffServer        = "force-off-server"
+	OperationForceOnServer         = "force-on-server"
+	OperationGracefulRestartBMC    = "graceful-restart-bmc"
+)
+
+// Labels of a ServerClaim whose Server is wanted for maintenance.
+const (
+	// MaintenanceNeededLabel is set to "true" by the operator.
+	MaintenanceNeededLabel = Group + "/maintenance-needed"
+	// MaintenanceApprovedLabel, with any value, is the claim owner's consent.
+	MaintenanceApprovedLabel = Group + "/maintenance-approved"
+)
 
 // Annotations that the operator sets.
 const (
@@ -24,6 +46,8 @@ const (
 	// UnmanagedSystemsAnnotation, on a BMC, lists the URIs of systems that an UnmanagedServer
 	// has stood for, separated by commas. They get no Server until someone removes them from it.
 	UnmanagedSystemsAnnotation = Group + "/unmanaged-systems"
+	// ParkedAnnotation is "true" on a Server that is parked.
+	ParkedAnnotation = Group + "/parked"
 	// UnmanagedByAnnotation, on a Server, names an UnmanagedServer that has stood for the same
 	// system. The Server is left alone until someone removes it.
 	UnmanagedByAnnotation = Group + "/unmanaged-by"
@@ -37,8 +61,9 @@ const (
 
 // Finalizers.
 const (
-	ServerFinalizer      = Group + "/server"
-	ServerClaimFinalizer = Group + "/serverclaim"
+	ServerFinalizer            = Group + "/server"
+	ServerClaimFinalizer       = Group + "/serverclaim"
+	ServerMaintenanceFinalizer = Group + "/servermaintenance"
 )
 
 // Keys of a BMCSecret.

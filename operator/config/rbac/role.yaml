@@ -7,13 +7,6 @@ rules:
 - apiGroups:
   - ""
   resources:
-  - events
-  verbs:
-  - create
-  - patch
-- apiGroups:
-  - ""
-  resources:
   - secrets
   verbs:
   - create
@@ -21,6 +14,14 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - ""
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
 - apiGroups:
   - coordination.k8s.io
   resources:
@@ -47,6 +48,8 @@ rules:
   - serverbootconfigurations/finalizers
   - serverclaims/finalizers
   - serverclaims/status
+  - servermaintenances/finalizers
+  - servermaintenances/status
   - servers/finalizers
   - servers/status
   - unmanagedservers/status
@@ -57,6 +60,7 @@ rules:
   resources:
   - bmcs
   - serverclaims
+  - servermaintenances
   - unmanagedservers
   verbs:
   - get

@@ -113,9 +113,10 @@ func TestTheGuardStopsEveryWrite(t *testing.T) {
 	conn, system := r.connect(t)
 	refuse := func(context.Context) error { return lost }
 	power := conn.Power(system.URI, refuse)
-	for _, write := range []func(context.Context) error{power.On, power.ShutDown, power.ForceOff, power.BootFromNetworkOnce} {
-		r.Expect(write(t.Context())).To(MatchError(lost))
-	}
+	r.Expect([]error{
+		power.Reset(t.Context(), bmc.On), power.BootFromNetworkOnce(t.Context()),
+		power.SetBootOrder(t.Context(), []string{"a"}), power.SetIndicatorLED(t.Context(), "Lit"),
+	}).To(HaveEach(MatchError(lost)))
 	r.Expect(conn.BIOS(system, refuse).Write(t.Context(), bmc.Values{"ProcTurboMode": "Disabled"})).To(MatchError(lost))
 	r.Expect(r.count(journal.Write)).To(BeZero())
 }

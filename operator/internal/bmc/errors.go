@@ -60,6 +60,9 @@ func (c *Conn) classify(err error) error {
 	if collection, ok := errors.AsType[*schemas.CollectionError](err); ok && !collection.Empty() {
 		return c.classify(collection.Failures[slices.Min(slices.Collect(maps.Keys(collection.Failures)))])
 	}
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure
+	}
 	if refusal, ok := errors.AsType[guardError](err); ok {
 		return refusal.cause
 	}

@@ -2,6 +2,7 @@ package bmc
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/stmcginnis/gofish"
 	"github.com/stmcginnis/gofish/schemas"
@@ -25,13 +26,21 @@ func (r Reader) Inventory(ctx context.Context, uri string) (Inventory, error) {
 			return err
 		}
 		inventory.Processors = convert(processors, describeProcessor)
-		inventory.Storages, err = readStorages(system)
+		inventory.Storages, err = r.conn.readStorages(system)
 		return err
 	})
 	return inventory, err
 }
 
-func readStorages(system *schemas.ComputerSystem) ([]v1alpha1.Storage, error) {
+// unlessForbidden lets discovery go on without the parts that some vendors show only under a licence.
+func (c *Conn) unlessForbidden(err error) error {
+	if HasStatus(c.classify(err), http.StatusForbidden) {
+		return nil
+	}
+	return err
+}
+
+func (c *Conn) readStorages(system *schemas.ComputerSystem) ([]v1alpha1.Storage, error) {
 	storages, err := system.Storage()
 	if err != nil {
 		return nil, err
@@ -43,11 +52,11 @@ func readStorages(system *schemas.ComputerSystem) ([]v1alpha1.Storage, error) {
 	var result []v1alpha1.Storage
 	for _, storage := range storages {
 		drives, err := storage.Drives()
-		if err != nil {
+		if err = c.unlessForbidden(err); err != nil {
 			return nil, err
 		}
 		volumes, err := storage.Volumes()
-		if err != nil {
+		if err = c.unlessForbidden(err); err != nil {
 			return nil, err
 		}
 		result = append(result, v1alpha1.Storage{

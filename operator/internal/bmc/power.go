@@ -2,11 +2,14 @@ package bmc
 
 import (
 	"context"
+	"fmt"
+	"net/http"
+	"slices"
 
 	"github.com/stmcginnis/gofish/schemas"
 )
 
-// Power controls the power and the next boot of one host.
+// Power controls the power, the boot and the locator light of one host.
 // Its requests return once the BMC has accepted them, which is before the power has changed.
 type Power struct {
 	conn  *Conn
@@ -17,21 +20,45 @@ type Power struct {
 // Power returns the power controls of the system at uri.
 func (c *Conn) Power(uri string, guard Guard) Power { return Power{c, uri, guard} }
 
-// On switches the host on.
-func (p Power) On(ctx context.Context) error { return p.reset(ctx, schemas.OnResetType) }
+// Reset is a kind of power request.
+type Reset string
 
-// ShutDown asks the host's operating system to switch off.
-func (p Power) ShutDown(ctx context.Context) error {
-	return p.reset(ctx, schemas.GracefulShutdownResetType)
+// The power requests.
+const (
+	On               Reset = "On"
+	ForceOn          Reset = "ForceOn"
+	GracefulShutdown Reset = "GracefulShutdown"
+	ForceOff         Reset = "ForceOff"
+	GracefulRestart  Reset = "GracefulRestart"
+	ForceRestart     Reset = "ForceRestart"
+	PowerCycle       Reset = "PowerCycle"
+)
+
+// Reset sends a power request. One that the BMC does not offer is refused without being sent.
+func (p Power) Reset(ctx context.Context, reset Reset) error {
+	return p.conn.doOnSystem(withGuard(ctx, p.guard), p.uri, func(system *schemas.ComputerSystem) error {
+		offered, err := system.GetSupportedResetTypes()
+		if err == nil && len(offered) > 0 && !slices.Contains(offered, schemas.ResetType(reset)) {
+			return &Error{Status: http.StatusBadRequest, Message: fmt.Sprintf("the BMC does not offer %s", reset)}
+		}
+		_, err = system.Reset(schemas.ResetType(reset))
+		return err
+	})
 }
 
-// ForceOff cuts the host's power.
-func (p Power) ForceOff(ctx context.Context) error { return p.reset(ctx, schemas.ForceOffResetType) }
+// SetBootOrder sets the lasting order of boot devices. It leaves any override as it is.
+func (p Power) SetBootOrder(ctx context.Context, devices []string) error {
+	return p.patch(ctx, struct{ Boot schemas.Boot }{schemas.Boot{BootOrder: devices}})
+}
 
-func (p Power) reset(ctx context.Context, resetType schemas.ResetType) error {
+// SetIndicatorLED sets the locator light.
+func (p Power) SetIndicatorLED(ctx context.Context, state string) error {
+	return p.patch(ctx, struct{ IndicatorLED string }{state})
+}
+
+func (p Power) patch(ctx context.Context, body any) error {
 	return p.conn.doOnSystem(withGuard(ctx, p.guard), p.uri, func(system *schemas.ComputerSystem) error {
-		_, err := system.Reset(resetType)
-		return err
+		return system.Patch(system.ODataID, body)
 	})
 }
 

@@ -37,6 +37,7 @@ type System struct {
 
 	Power       v1alpha1.PowerState
 	MemoryBytes int64
+	BootOrder   []string
 	// Bootable is false for a system with no boot override, such as a GPU baseboard.
 	Bootable bool
 }
@@ -111,6 +112,7 @@ func describeSystem(system *schemas.ComputerSystem) System {
 		IndicatorLED: string(system.IndicatorLED), //nolint:staticcheck // the API has this field, and BMCs still report it
 		Power:        powerState(system.PowerState),
 		MemoryBytes:  int64(gofish.Deref(system.MemorySummary.TotalSystemMemoryGiB) * (1 << 30)),
+		BootOrder:    system.Boot.BootOrder,
 		Bootable:     system.Boot.BootSourceOverrideTarget != "",
 	}
 }

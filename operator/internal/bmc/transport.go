@@ -5,6 +5,9 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net/http"
+	"strings"
+
+	"github.com/stmcginnis/gofish/schemas"
 )
 
 // Guard is asked just before each write, and stops it by returning an error.
@@ -39,7 +42,19 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	return t.Transport.RoundTrip(request)
+	response, err := t.Transport.RoundTrip(request)
+	tag := request.Header.Get("If-Match")
+	if err != nil || response.StatusCode != http.StatusPreconditionFailed || !strings.HasSuffix(tag, `"`) || request.GetBody == nil {
+		return response, err
+	}
+	// Some BMCs refuse their own tag unless its quotes are removed. A stale tag is refused again.
+	_ = schemas.CleanupHTTPResponse(response) // at worst, the connection is not reused
+	again := request.Clone(request.Context())
+	again.Header.Set("If-Match", strings.Trim(strings.TrimPrefix(tag, "W/"), `"`))
+	if again.Body, err = request.GetBody(); err != nil {
+		return nil, err
+	}
+	return t.RoundTrip(again)
 }
 
 func (t transport) admit(request *http.Request) error {

@@ -25,6 +25,7 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/serverclaim"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/servermaintenance"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/unmanagedserver"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -99,6 +100,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Clie
 		(&unmanagedserver.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(mgr),
 		(&biossettings.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(ctx, mgr),
 		(&serverclaim.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
+		(&servermaintenance.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		mgr.Add(&manager.Server{
 			Name:            "registry",
 			Server:          &http.Server{Addr: options.registryAddress(), Handler: registry, ReadTimeout: 30 * time.Second},

@@ -66,7 +66,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.DurationVar(&o.Server.PowerTimeout, "power-polling-timeout", 2*time.Minute, "How long a power request may take before it is sent again.")
 	flags.DurationVar(&o.ResourcePoll, "resource-polling-interval", 5*time.Second, "How often a failing BMC, or a BIOS that awaits a boot, is read.")
 	flags.IntVar(&o.ServerWorkers, "server-max-concurrent-reconciles", 32, "How many objects of each kind may wait for a BMC at once.")
-	flags.IntVar(&o.ClaimWorkers, "server-claim-max-concurrent-reconciles", 5, "How many claims are worked on at once.")
+	flags.IntVar(&o.ClaimWorkers, "server-claim-max-concurrent-reconciles", 5, "How many claims, and how many maintenances, are worked on at once.")
 
 	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "Elect one leader among the replicas of this instance.")
 	flags.DurationVar(&o.LeaseDuration, "leader-elect-lease-duration", 15*time.Second, "How long the others wait for a silent leader.")

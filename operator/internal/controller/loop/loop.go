@@ -83,6 +83,10 @@ func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 
+	if isIgnored(object) {
+		return reconcile.Result{}, nil
+	}
+
 	read := object.GetResourceVersion()
 	outcome, err := l.passAndStore(ctx, object)
 	if object.GetResourceVersion() != read {
@@ -100,6 +104,11 @@ func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (
 	default:
 		return reconcile.Result{RequeueAfter: wait.Jitter(l.Pace.Resync, 0.1)}, nil
 	}
+}
+
+func isIgnored(object client.Object) bool {
+	operation := object.GetAnnotations()[v1alpha1.OperationAnnotation]
+	return object.GetDeletionTimestamp() == nil && (operation == v1alpha1.OperationIgnore || operation == v1alpha1.OperationIgnoreReconciliation)
 }
 
 // fetch never returns a version older than this loop's last write, which would make a pass repeat itself.

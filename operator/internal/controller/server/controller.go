@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -30,6 +31,7 @@ import (
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servers/status;servers/finalizers,verbs=update
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverbootconfigurations,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverbootconfigurations/finalizers,verbs=update
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;patch
 
 // Cache indexes of Servers.
@@ -61,6 +63,7 @@ type Controller struct {
 	Pace    loop.Pace
 	Options Options
 
+	events   events.EventRecorder
 	registry *registry.Registry
 	reported chan event.GenericEvent
 }
@@ -70,6 +73,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 	if err := addIndexes(ctx, mgr.GetFieldIndexer()); err != nil {
 		return nil, err
 	}
+	c.events = mgr.GetEventRecorder("metal-operator")
 	c.reported = make(chan event.GenericEvent, 1024)
 	c.registry = registry.New(func(ctx context.Context, uuid string) bool { return len(c.withUUID(ctx, uuid)) > 0 }, c.wake)
 
@@ -84,6 +88,9 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 	booted := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []reconcile.Request {
 		return []reconcile.Request{{NamespacedName: client.ObjectKey{Name: object.(*v1alpha1.ServerBootConfiguration).Spec.ServerRef.Name}}}
 	})
+	maintained := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []reconcile.Request {
+		return []reconcile.Request{{NamespacedName: client.ObjectKey{Name: object.(*v1alpha1.ServerMaintenance).Spec.ServerRef.Name}}}
+	})
 	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
 	return c.registry.Handler(), reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMC{}, related).
@@ -91,6 +98,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 		Watches(&v1alpha1.UnmanagedServer{}, related, specChanged).
 		Watches(&v1alpha1.ServerClaim{}, claimed, specChanged).
 		Watches(&v1alpha1.ServerBootConfiguration{}, booted).
+		Watches(&v1alpha1.ServerMaintenance{}, maintained, specChanged).
 		WatchesRawSource(source.Channel(c.reported, &handler.EnqueueRequestForObject{})).
 		Complete(reconciler)
 }
@@ -132,15 +140,22 @@ func (c *Controller) wake(ctx context.Context, uuid string) {
 }
 
 func (c *Controller) pass(ctx context.Context, server *v1alpha1.Server) (loop.Outcome, error) {
-	if !server.DeletionTimestamp.IsZero() {
+	// A maintenance holds a deletion up, unless the way to the hardware is gone.
+	deleted := !server.DeletionTimestamp.IsZero()
+	if deleted && server.Spec.ServerMaintenanceRef == nil {
 		return loop.Outcome{}, c.finalize(ctx, server)
 	}
 	hardware, err := c.Access.Managed(ctx, server)
+	if deleted && apierrors.IsNotFound(err) {
+		return loop.Outcome{}, c.finalize(ctx, server)
+	}
 	if err != nil {
 		return loop.Outcome{}, err
 	}
 	err = c.Client.Patch(ctx, server, func() {
-		controllerutil.AddFinalizer(server, v1alpha1.ServerFinalizer)
+		if !deleted {
+			controllerutil.AddFinalizer(server, v1alpha1.ServerFinalizer)
+		}
 		server.Spec.SystemURI = hardware.System.URI
 	})
 	if err != nil {
@@ -148,7 +163,15 @@ func (c *Controller) pass(ctx context.Context, server *v1alpha1.Server) (loop.Ou
 	}
 	host := &host{Controller: c, server: server, hardware: hardware}
 	host.mirror()
-	return host.advance(ctx)
+	if err := host.operate(ctx); err != nil {
+		return loop.Outcome{}, err
+	}
+	// A light or a boot order that the BMC refuses must not hold the lifecycle up, so they come last.
+	outcome, err := host.advance(ctx)
+	if err != nil || server.Status.State == v1alpha1.ServerStateParked {
+		return outcome, err
+	}
+	return outcome, host.configure(ctx)
 }
 
 func (c *Controller) finalize(ctx context.Context, server *v1alpha1.Server) error {
@@ -157,23 +180,4 @@ func (c *Controller) finalize(ctx context.Context, server *v1alpha1.Server) erro
 		return err
 	}
 	return c.Client.Patch(ctx, server, func() { controllerutil.RemoveFinalizer(server, v1alpha1.ServerFinalizer) })
-}
-
-// host is one Server and its hardware, for the length of a pass.
-type host struct {
-	*Controller
-	server   *v1alpha1.Server
-	hardware access.Managed
-}
-
-func (h *host) mirror() {
-	status, system := &h.server.Status, h.hardware.System
-	status.PowerState = system.Power
-	status.Manufacturer = system.Manufacturer
-	status.Model = system.Model
-	status.SKU = system.SKU
-	status.SerialNumber = system.SerialNumber
-	status.BIOSVersion = system.BIOSVersion
-	status.IndicatorLED = system.IndicatorLED
-	status.TotalSystemMemory = resource.NewQuantity(system.MemoryBytes, resource.BinarySI)
 }

@@ -19,11 +19,9 @@ func (h *host) initial(ctx context.Context) (loop.Outcome, error) {
 			return waitForPower(v1alpha1.PowerOff), err
 		}
 	}
-	inventory, err := h.hardware.Reader.Inventory(ctx, h.hardware.System.URI)
-	if err != nil {
+	if err := h.readInventory(ctx); err != nil {
 		return loop.Outcome{}, err
 	}
-	h.server.Status.Processors, h.server.Status.Storages = inventory.Processors, inventory.Storages
 	if _, err := h.ensureDiscoveryConfiguration(ctx); err != nil {
 		return loop.Outcome{}, err
 	}
@@ -53,7 +51,7 @@ func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
 	if configuration.Status.State != v1alpha1.BootConfigurationReady {
 		return waitForBootService(key), nil
 	}
-	if on, err := h.drive(ctx, v1alpha1.PowerOn, &v1alpha1.NamespacedReference{Namespace: key.Namespace, Name: key.Name}); !on {
+	if on, err := h.drive(ctx, v1alpha1.PowerOn, v1alpha1.ReferenceTo(configuration)); !on {
 		return waitForPower(v1alpha1.PowerOn), err
 	}
 	return loop.Poll(v1alpha1.ReasonWaitingForRegistration,

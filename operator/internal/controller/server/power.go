@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
 
@@ -23,16 +24,24 @@ func waitForPower(want v1alpha1.Power) loop.Outcome {
 	if want == v1alpha1.PowerOn {
 		return loop.Poll(v1alpha1.ReasonWaitingForPowerOn, "the BMC has not confirmed that the host is on")
 	}
-	return loop.Poll(v1alpha1.ReasonWaitingForPowerOff, "the BMC has not confirmed that the host is off")
+	return loop.Poll(v1alpha1.ReasonWaitingForPowerOff, "the BMC has not confirmed that the host is off; one that ignores a shutdown needs --enforce-power-off")
 }
 
-// drive records the intended power and boot configuration in the spec, and moves the power towards it.
-// It reports whether the BMC confirms that power, and never waits for it. A host is always
-// started from the network. Any power but On and Off means to leave the host alone.
+// drive makes a boot configuration the one in force, or none, and then works as [host.movePower].
 func (h *host) drive(ctx context.Context, want v1alpha1.Power, configuration *v1alpha1.NamespacedReference) (bool, error) {
 	err := h.Client.Patch(ctx, h.server, func() {
 		h.server.Spec.Power, h.server.Spec.BootConfigurationRef = want, configuration
 	})
+	if err != nil {
+		return false, err
+	}
+	return h.movePower(ctx, want, configuration != nil)
+}
+
+// movePower records the intended power in the spec, and moves the power towards it. It reports
+// whether the BMC confirms that power, and never waits for it. Any power but On and Off means to leave the host alone.
+func (h *host) movePower(ctx context.Context, want v1alpha1.Power, fromNetwork bool) (bool, error) {
+	err := h.Client.Patch(ctx, h.server, func() { h.server.Spec.Power = want })
 	if _, known := transitions[want]; !known || err != nil {
 		return err == nil, err
 	}
@@ -50,34 +59,32 @@ func (h *host) drive(ctx context.Context, want v1alpha1.Power, configuration *v1
 		}
 	}
 
-	if err := h.request(ctx, want, overdue); err != nil {
+	if want == v1alpha1.PowerOn && fromNetwork {
+		if err := h.hardware.Power.BootFromNetworkOnce(ctx); err != nil {
+			return false, err
+		}
+	}
+	if err := h.hardware.Power.Reset(ctx, h.resetFor(want, overdue)); err != nil {
 		return false, err
 	}
 	meta.RemoveStatusCondition(&h.server.Status.Conditions, transitions[want].condition)
 	h.setTransition(transitions[want], true)
 
-	system, err := h.hardware.Reader.System(ctx, h.hardware.System.URI)
-	if err != nil {
+	if err := h.refresh(ctx); err != nil {
 		return false, err
 	}
-	h.hardware.System = system
-	h.mirror()
 	underWay, _ = h.settleTransitions(want)
 	return !underWay, nil
 }
 
-func (h *host) request(ctx context.Context, want v1alpha1.Power, overdue bool) error {
-	power := h.hardware.Power
+func (h *host) resetFor(want v1alpha1.Power, overdue bool) bmc.Reset {
 	switch {
 	case want == v1alpha1.PowerOn:
-		if err := power.BootFromNetworkOnce(ctx); err != nil {
-			return err
-		}
-		return power.On(ctx)
+		return bmc.On
 	case overdue && h.Options.EnforcePowerOff:
-		return power.ForceOff(ctx)
+		return bmc.ForceOff
 	default:
-		return power.ShutDown(ctx)
+		return bmc.GracefulShutdown
 	}
 }
 

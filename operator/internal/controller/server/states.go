@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -11,11 +12,15 @@ import (
 
 // advance runs the handler of the server's state.
 func (h *host) advance(ctx context.Context) (loop.Outcome, error) {
-	// The spec decides that a server is claimed, so a lost status cannot send a running host back to discovery.
-	if h.server.Spec.ServerClaimRef != nil && h.server.Status.State != v1alpha1.ServerStateReleased {
-		h.server.Status.State = v1alpha1.ServerStateReserved
+	h.server.Status.State = stateOf(h.server)
+	if h.isToBeParked() {
+		return h.park(ctx)
 	}
 	switch h.server.Status.State {
+	case v1alpha1.ServerStateMaintenance:
+		return h.maintenance(ctx)
+	case v1alpha1.ServerStateParked:
+		return loop.Wait(v1alpha1.ReasonParked, "the server is left alone until the operation unpark"), nil
 	case v1alpha1.ServerStateDiscovery:
 		return h.discovery(ctx)
 	case v1alpha1.ServerStateAvailable:
@@ -24,11 +29,28 @@ func (h *host) advance(ctx context.Context) (loop.Outcome, error) {
 		return h.reserved(ctx)
 	case v1alpha1.ServerStateReleased:
 		return h.released(ctx)
-	case "", v1alpha1.ServerStateInitial:
-		h.server.Status.State = v1alpha1.ServerStateInitial
+	case v1alpha1.ServerStateInitial:
 		return h.initial(ctx)
 	default:
 		return loop.Wait(v1alpha1.ReasonUnknownError, "this operator leaves a server in state %q alone", h.server.Status.State), nil
+	}
+}
+
+// stateOf lets the spec and the annotations overrule the stored state, so that
+// a lost status cannot send a running host back to discovery.
+func stateOf(server *v1alpha1.Server) v1alpha1.ServerState {
+	state := server.Status.State
+	switch {
+	case server.Spec.ServerMaintenanceRef != nil && state != v1alpha1.ServerStateInitial, state == v1alpha1.ServerStateMaintenance:
+		return v1alpha1.ServerStateMaintenance
+	case server.Annotations[v1alpha1.ParkedAnnotation] == "true":
+		return v1alpha1.ServerStateParked
+	case server.Spec.ServerClaimRef != nil && state != v1alpha1.ServerStateReleased:
+		return v1alpha1.ServerStateReserved
+	case state == v1alpha1.ServerStateParked:
+		return v1alpha1.ServerStateAvailable
+	default:
+		return cmp.Or(state, v1alpha1.ServerStateInitial)
 	}
 }
 
@@ -57,7 +79,7 @@ func (h *host) reserved(ctx context.Context) (loop.Outcome, error) {
 		return h.release(ctx)
 	}
 	// A claim that is not found may only be out of scope, so its host is left as it is.
-	key := client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
+	key := ref.Key()
 	var claim v1alpha1.ServerClaim
 	if err := h.Client.Get(ctx, key, &claim); err != nil {
 		return loop.Outcome{}, err

@@ -22,8 +22,7 @@ func (c *Controller) boundServer(ctx context.Context, reader scope.Reader, claim
 	key := client.ObjectKeyFromObject(claim)
 	// A Server that is being released may still name an earlier claim of the same name.
 	holds := func(s v1alpha1.Server) bool {
-		return s.Spec.ServerClaimRef != nil && s.Spec.ServerClaimRef.String() == key.String() &&
-			s.Annotations[v1alpha1.ClaimDeletedAnnotation] != key.String()
+		return s.Spec.ServerClaimRef.Names(claim) && s.Annotations[v1alpha1.ClaimDeletedAnnotation] != key.String()
 	}
 	var name string
 	if claim.Spec.ServerRef != nil {
@@ -57,12 +56,23 @@ func (c *Controller) bind(ctx context.Context, claim *v1alpha1.ServerClaim) (*v1
 		}
 	}
 
+	var maintenances v1alpha1.ServerMaintenanceList
+	if err := c.Client.List(ctx, &maintenances, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, loop.Outcome{}, err
+	}
+	obstacle := func(s *v1alpha1.Server) string {
+		if slices.ContainsFunc(maintenances.Items, func(m v1alpha1.ServerMaintenance) bool { return m.Spec.ServerRef.Name == s.Name }) {
+			return "is wanted for maintenance"
+		}
+		return whyNot(claim, selector, s)
+	}
+
 	chosen := &v1alpha1.Server{}
 	if ref := claim.Spec.ServerRef; ref != nil {
 		if err := c.Client.Get(ctx, client.ObjectKey{Name: ref.Name}, chosen); err != nil {
 			return nil, loop.Outcome{}, err
 		}
-		if why := whyNot(claim, selector, chosen); why != "" {
+		if why := obstacle(chosen); why != "" {
 			return nil, loop.Wait(v1alpha1.ReasonWaitingForServer, "Server %q %s", ref.Name, why), nil
 		}
 	} else {
@@ -70,7 +80,7 @@ func (c *Controller) bind(ctx context.Context, claim *v1alpha1.ServerClaim) (*v1
 		if err := c.Client.List(ctx, &servers, client.UnsafeDisableDeepCopy); err != nil {
 			return nil, loop.Outcome{}, err
 		}
-		fit := slices.DeleteFunc(servers.Items, func(s v1alpha1.Server) bool { return whyNot(claim, selector, &s) != "" })
+		fit := slices.DeleteFunc(servers.Items, func(s v1alpha1.Server) bool { return obstacle(&s) != "" })
 		if len(fit) == 0 {
 			return nil, loop.Wait(v1alpha1.ReasonWaitingForServer, "no free Server fits the claim"), nil
 		}
@@ -83,7 +93,7 @@ func (c *Controller) bind(ctx context.Context, claim *v1alpha1.ServerClaim) (*v1
 	}
 	c.attempts.Store(client.ObjectKeyFromObject(claim), chosen.Name)
 	err := c.Client.Patch(ctx, chosen, func() {
-		chosen.Spec.ServerClaimRef = &v1alpha1.NamespacedReference{Namespace: claim.Namespace, Name: claim.Name}
+		chosen.Spec.ServerClaimRef = v1alpha1.ReferenceTo(claim)
 		delete(chosen.Annotations, v1alpha1.ClaimDeletedAnnotation)
 	})
 	if err != nil {
@@ -101,7 +111,7 @@ func whyNotFree(s *v1alpha1.Server) string {
 		return "is claimed"
 	case s.Spec.Unclaimable:
 		return "is unclaimable"
-	case s.Status.State != v1alpha1.ServerStateAvailable:
+	case s.Status.State != v1alpha1.ServerStateAvailable, s.Spec.ServerMaintenanceRef != nil, s.Annotations[v1alpha1.ParkedAnnotation] == "true":
 		return "is not Available"
 	case s.Status.PowerState != v1alpha1.PowerStateOff:
 		return "is not off yet"

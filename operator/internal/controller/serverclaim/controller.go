@@ -53,7 +53,12 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 		}
 		return []string{object.GetName()}
 	})
+	// A Server may be free of its last maintenance without any change to it.
+	freed := loop.EnqueueIndexed(c.Client, &v1alpha1.ServerClaimList{}, serverIndex, func(_ context.Context, object client.Object) []string {
+		return []string{object.(*v1alpha1.ServerMaintenance).Spec.ServerRef.Name, anyServer}
+	})
 	return reconciler.Builder(mgr).
+		Watches(&v1alpha1.ServerMaintenance{}, freed).
 		Watches(&v1alpha1.Server{}, interested).
 		Watches(&corev1.Secret{}, loop.EnqueueIndexed(c.Client, &v1alpha1.ServerClaimList{}, secretIndex, loop.ByNamespaceAndName)).
 		Owns(&v1alpha1.ServerBootConfiguration{}).
@@ -124,7 +129,8 @@ func (c *Controller) pass(ctx context.Context, claim *v1alpha1.ServerClaim) (loo
 	if err := c.Client.Patch(ctx, claim, func() { claim.Spec.ServerRef = &v1alpha1.Reference{Name: server.Name} }); err != nil {
 		return loop.Outcome{}, err
 	}
-	if server.Status.State != v1alpha1.ServerStateReserved {
+	// Maintenance and parking interrupt a binding, but do not end it.
+	if server.Status.State != v1alpha1.ServerStateReserved && claim.Status.Phase != v1alpha1.PhaseBound {
 		return loop.Wait(v1alpha1.ReasonWaitingForServer, "Server %q is not Reserved yet", server.Name), nil
 	}
 

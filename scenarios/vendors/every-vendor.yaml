@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: every-vendor
 description: A server of each vendor profile is discovered and serves a claim.
-tags: [lifecycle]
+tags: [vendors]
 
 instances: [{name: prod}]
 fleet:

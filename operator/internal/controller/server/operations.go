@@ -1,0 +1,97 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+)
+
+var resets = map[string]bmc.Reset{
+	v1alpha1.OperationGracefulRestartServer: bmc.GracefulRestart,
+	v1alpha1.OperationHardRestartServer:     bmc.ForceRestart,
+	v1alpha1.OperationPowerCycleServer:      bmc.PowerCycle,
+	v1alpha1.OperationForceOffServer:        bmc.ForceOff,
+	v1alpha1.OperationForceOnServer:         bmc.ForceOn,
+}
+
+func (h *host) operation() string { return h.server.Annotations[v1alpha1.OperationAnnotation] }
+
+// operate carries out the operation annotation, except for parking, which takes more than one pass.
+func (h *host) operate(ctx context.Context) error {
+	operation := h.operation()
+	if reset, known := resets[operation]; known {
+		return h.resetOnce(ctx, operation, reset)
+	}
+	switch operation {
+	case "", v1alpha1.OperationPark, v1alpha1.OperationIgnore, v1alpha1.OperationIgnoreReconciliation:
+		return nil
+	case v1alpha1.OperationUnpark:
+		return h.endOperation(ctx, func() { delete(h.server.Annotations, v1alpha1.ParkedAnnotation) })
+	}
+	if err := h.endOperation(ctx, func() {}); err != nil {
+		return err
+	}
+	h.events.Eventf(h.server, nil, corev1.EventTypeWarning, v1alpha1.ReasonUnsupportedOperation, "Operate", "%.100q is no operation on a Server", operation)
+	return nil
+}
+
+// endOperation removes the annotation, in one write with another change.
+func (h *host) endOperation(ctx context.Context, change func()) error {
+	return h.Client.Patch(ctx, h.server, func() {
+		delete(h.server.Annotations, v1alpha1.OperationAnnotation)
+		change()
+	})
+}
+
+// resetOnce spends the annotation before it sends. A restart cannot be read back,
+// so after a crash or a lost reply the condition says so, and nothing is repeated.
+func (h *host) resetOnce(ctx context.Context, operation string, reset bmc.Reset) error {
+	record := func(status metav1.ConditionStatus, reason, what string) {
+		meta.SetStatusCondition(&h.server.Status.Conditions, metav1.Condition{
+			Type: v1alpha1.ConditionOperationDone, Status: status, Reason: reason, Message: fmt.Sprintf("%s: %s", operation, what),
+		})
+	}
+	record(metav1.ConditionUnknown, v1alpha1.ReasonOutcomeUnknown, "it may not have reached the BMC, and is not repeated")
+	if err := h.Client.UpdateStatus(ctx, h.server); err != nil {
+		return err
+	}
+	if err := h.endOperation(ctx, func() {}); err != nil {
+		return err
+	}
+
+	err := h.hardware.Power.Reset(ctx, reset)
+	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Status != 0 {
+		record(metav1.ConditionFalse, v1alpha1.ReasonRefused, failure.Message)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	record(metav1.ConditionTrue, v1alpha1.ReasonAccepted, "the BMC accepted it")
+	return h.refresh(ctx)
+}
+
+// isToBeParked defers the operation while the server is busy with anything but a claim.
+func (h *host) isToBeParked() bool {
+	state := h.server.Status.State
+	return h.operation() == v1alpha1.OperationPark &&
+		(state == v1alpha1.ServerStateAvailable || state == v1alpha1.ServerStateReserved || state == v1alpha1.ServerStateParked)
+}
+
+func (h *host) park(ctx context.Context) (loop.Outcome, error) {
+	if off, err := h.movePower(ctx, v1alpha1.PowerOff, false); !off {
+		return waitForPower(v1alpha1.PowerOff), err
+	}
+	if err := h.endOperation(ctx, func() { h.server.Annotations[v1alpha1.ParkedAnnotation] = "true" }); err != nil {
+		return loop.Outcome{}, err
+	}
+	return h.advance(ctx)
+}

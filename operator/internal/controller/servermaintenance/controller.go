@@ -1,0 +1,174 @@
+// Package servermaintenance decides which maintenance holds a Server. The Server's
+// serverMaintenanceRef is the lock; the Server controller applies the holder's power.
+package servermaintenance
+
+import (
+	"cmp"
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servermaintenances,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servermaintenances/status;servermaintenances/finalizers,verbs=update
+
+// serverIndex files a maintenance under its Server's name.
+const serverIndex = "server"
+
+// Controller reconciles ServerMaintenances.
+type Controller struct {
+	Client *scope.Client
+	Pace   loop.Pace
+}
+
+// AddTo registers the controller.
+func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
+	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.ServerMaintenance{}, serverIndex, serverNames); err != nil {
+		return err
+	}
+	reconciler := &loop.Loop[v1alpha1.ServerMaintenance, *v1alpha1.ServerMaintenance]{Client: c.Client, Pace: c.Pace, Pass: c.pass}
+	sameServer := loop.EnqueueIndexed(c.Client, &v1alpha1.ServerMaintenanceList{}, serverIndex, func(_ context.Context, object client.Object) []string {
+		return serverNames(object)
+	})
+	return reconciler.Builder(mgr).
+		Watches(&v1alpha1.Server{}, sameServer).
+		Watches(&v1alpha1.ServerClaim{}, sameServer).
+		Watches(&v1alpha1.ServerMaintenance{}, sameServer, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Owns(&v1alpha1.ServerBootConfiguration{}).
+		Complete(reconciler)
+}
+
+// serverNames returns the Server that an object is about.
+func serverNames(object client.Object) []string {
+	switch o := object.(type) {
+	case *v1alpha1.Server:
+		return []string{o.Name}
+	case *v1alpha1.ServerMaintenance:
+		return []string{o.Spec.ServerRef.Name}
+	case *v1alpha1.ServerClaim:
+		if o.Spec.ServerRef != nil {
+			return []string{o.Spec.ServerRef.Name}
+		}
+	}
+	return nil
+}
+
+func (c *Controller) pass(ctx context.Context, maintenance *v1alpha1.ServerMaintenance) (loop.Outcome, error) {
+	if !maintenance.DeletionTimestamp.IsZero() {
+		return loop.Outcome{}, c.finalize(ctx, maintenance)
+	}
+	if err := c.Client.Patch(ctx, maintenance, func() { controllerutil.AddFinalizer(maintenance, v1alpha1.ServerMaintenanceFinalizer) }); err != nil {
+		return loop.Outcome{}, err
+	}
+	maintenance.Status.State = v1alpha1.MaintenancePending
+	q, err := c.readQueue(ctx, c.Client.Reader, maintenance)
+	if err != nil {
+		return loop.Outcome{}, err
+	}
+	if err := c.labelClaim(ctx, q); err != nil {
+		return loop.Outcome{}, err
+	}
+
+	if q.isTurnOf(maintenance) {
+		// Taking a server can switch it off, so an approval or a rival must not be missed by the cache.
+		if q, err = c.readQueue(ctx, c.Client.Live, maintenance); err != nil {
+			return loop.Outcome{}, err
+		}
+	}
+	if q.isTurnOf(maintenance) {
+		if err := c.Client.Patch(ctx, q.server, func() { q.server.Spec.ServerMaintenanceRef = v1alpha1.ReferenceTo(maintenance) }); err != nil {
+			return loop.Outcome{}, err
+		}
+	}
+	switch {
+	case q.server.Spec.ServerMaintenanceRef.Names(maintenance):
+		return c.hold(ctx, maintenance, q.server)
+	case !q.isEligible(maintenance):
+		return loop.Wait(v1alpha1.ReasonWaitingForApproval, "the Server is claimed; this needs the policy Enforced, or OwnerApproval and the label %s on claim %s",
+			v1alpha1.MaintenanceApprovedLabel, q.server.Spec.ServerClaimRef), nil
+	default:
+		return loop.Wait(v1alpha1.ReasonQueued, "another maintenance has Server %q first", q.server.Name), nil
+	}
+}
+
+// labelClaim tells the claim's owner that the server is wanted, and forgets the approval once it is not.
+func (c *Controller) labelClaim(ctx context.Context, q queue) error {
+	if q.claim == nil {
+		return nil
+	}
+	return c.Client.Patch(ctx, q.claim, func() {
+		if len(q.waiting) > 0 {
+			metav1.SetMetaDataLabel(&q.claim.ObjectMeta, v1alpha1.MaintenanceNeededLabel, "true")
+			return
+		}
+		delete(q.claim.Labels, v1alpha1.MaintenanceNeededLabel)
+		delete(q.claim.Labels, v1alpha1.MaintenanceApprovedLabel)
+	})
+}
+
+// hold equips the Server that the maintenance has taken.
+func (c *Controller) hold(ctx context.Context, maintenance *v1alpha1.ServerMaintenance, server *v1alpha1.Server) (loop.Outcome, error) {
+	template := maintenance.Spec.ServerBootConfigurationTemplate
+	configuration := &v1alpha1.ServerBootConfiguration{ObjectMeta: metav1.ObjectMeta{Namespace: maintenance.Namespace, Name: maintenance.Name}}
+	if template != nil {
+		err := c.Client.EnsureChild(ctx, maintenance, configuration, func() {
+			configuration.Spec = *template.Spec.DeepCopy()
+			configuration.Spec.ServerRef = maintenance.Spec.ServerRef
+		})
+		if err != nil {
+			return loop.Outcome{}, err
+		}
+	}
+	err := c.Client.Patch(ctx, server, func() {
+		server.Spec.IndicatorLED = cmp.Or(maintenance.Spec.LocatorLED, server.Spec.IndicatorLED)
+		if template != nil {
+			server.Spec.MaintenanceBootConfigurationRef = v1alpha1.ReferenceTo(configuration)
+		}
+	})
+	switch {
+	case err != nil:
+		return loop.Outcome{}, err
+	case configuration.Status.State == v1alpha1.BootConfigurationError:
+		maintenance.Status.State = v1alpha1.MaintenanceFailed
+		return loop.Wait(v1alpha1.ReasonBootConfigurationFailed, "the boot service marked the boot configuration as Error"), nil
+	case server.Status.State != v1alpha1.ServerStateMaintenance:
+		return loop.Wait(v1alpha1.ReasonWaitingForServer, "Server %q is not in Maintenance yet", server.Name), nil
+	}
+	maintenance.Status.State = v1alpha1.MaintenanceInMaintenance
+	return loop.Ready(v1alpha1.ReasonInMaintenance, "the maintenance holds Server %q", server.Name), nil
+}
+
+// finalize hands the Server straight to the next maintenance, so that it does not leave Maintenance between them.
+func (c *Controller) finalize(ctx context.Context, maintenance *v1alpha1.ServerMaintenance) error {
+	q, err := c.readQueue(ctx, c.Client.Live, maintenance)
+	if client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	if spec := &q.server.Spec; spec.ServerMaintenanceRef.Names(maintenance) {
+		err := c.Client.Patch(ctx, q.server, func() {
+			spec.ServerMaintenanceRef, spec.MaintenanceBootConfigurationRef = q.heir(), nil
+			if maintenance.Spec.LocatorLED != "" {
+				spec.IndicatorLED = "Off"
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if err := c.labelClaim(ctx, q); err != nil {
+		return err
+	}
+	if err := c.Client.DeleteChild(ctx, maintenance, client.ObjectKeyFromObject(maintenance), &v1alpha1.ServerBootConfiguration{}); err != nil {
+		return err
+	}
+	return c.Client.Patch(ctx, maintenance, func() { controllerutil.RemoveFinalizer(maintenance, v1alpha1.ServerMaintenanceFinalizer) })
+}

@@ -1,0 +1,93 @@
+package servermaintenance
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// queue is a Server with those who want it.
+type queue struct {
+	server *v1alpha1.Server
+	// claim is nil if the Server has none, or if it cannot be seen.
+	claim *v1alpha1.ServerClaim
+	// waiting are the maintenances that are not being deleted, the holder among them, in their order.
+	waiting []v1alpha1.ServerMaintenance
+}
+
+func (c *Controller) readQueue(ctx context.Context, reader scope.Reader, maintenance *v1alpha1.ServerMaintenance) (queue, error) {
+	q := queue{server: &v1alpha1.Server{}}
+	if err := reader.Get(ctx, client.ObjectKey{Name: maintenance.Spec.ServerRef.Name}, q.server); err != nil {
+		return q, err
+	}
+	if ref := q.server.Spec.ServerClaimRef; ref != nil {
+		claim := &v1alpha1.ServerClaim{}
+		if err := reader.Get(ctx, ref.Key(), claim); err == nil {
+			q.claim = claim
+		} else if client.IgnoreNotFound(err) != nil {
+			return q, err
+		}
+	}
+	var all v1alpha1.ServerMaintenanceList
+	if err := reader.List(ctx, &all); err != nil {
+		return q, err
+	}
+	q.waiting = slices.DeleteFunc(all.Items, func(m v1alpha1.ServerMaintenance) bool {
+		return m.Spec.ServerRef.Name != q.server.Name || !m.DeletionTimestamp.IsZero()
+	})
+	slices.SortFunc(q.waiting, compare)
+	return q, nil
+}
+
+// compare puts the higher priority first, then Enforced, then the older, then by namespace and name.
+func compare(a, b v1alpha1.ServerMaintenance) int {
+	lenient := func(m v1alpha1.ServerMaintenance) int {
+		if m.Spec.Policy == v1alpha1.MaintenanceEnforced {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(cmp.Compare(b.Spec.Priority, a.Spec.Priority), cmp.Compare(lenient(a), lenient(b)),
+		a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
+}
+
+// isEligible reports whether a maintenance may take the Server. A claim that cannot be seen has not approved.
+func (q queue) isEligible(maintenance *v1alpha1.ServerMaintenance) bool {
+	if q.server.Spec.ServerClaimRef == nil || maintenance.Spec.Policy == v1alpha1.MaintenanceEnforced {
+		return true
+	}
+	if q.claim == nil || maintenance.Spec.Policy != v1alpha1.MaintenanceOwnerApproval {
+		return false
+	}
+	_, approved := q.claim.Labels[v1alpha1.MaintenanceApprovedLabel]
+	return approved
+}
+
+// next returns the first eligible maintenance, or nil.
+func (q queue) next() *v1alpha1.ServerMaintenance {
+	if i := slices.IndexFunc(q.waiting, func(m v1alpha1.ServerMaintenance) bool { return q.isEligible(&m) }); i >= 0 {
+		return &q.waiting[i]
+	}
+	return nil
+}
+
+// isTurnOf reports whether the Server is free for a maintenance.
+func (q queue) isTurnOf(maintenance *v1alpha1.ServerMaintenance) bool {
+	next := q.next()
+	return q.server.Spec.ServerMaintenanceRef == nil && next != nil && next.UID == maintenance.UID
+}
+
+// heir returns the maintenance to hand the Server to, or nil. One that has no finalizer yet could vanish and leave the lock taken.
+func (q queue) heir() *v1alpha1.NamespacedReference {
+	if next := q.next(); next != nil && controllerutil.ContainsFinalizer(next, v1alpha1.ServerMaintenanceFinalizer) {
+		return v1alpha1.ReferenceTo(next)
+	}
+	return nil
+}

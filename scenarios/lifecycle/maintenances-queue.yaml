@@ -1,0 +1,37 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: maintenances-queue
+description: Maintenances hold an unclaimed server one at a time by priority, and it is discovered again after the last.
+tags: [lifecycle]
+
+instances: [{name: prod, watchFilter: a}]
+fleet: [{name: node, owner: prod}]
+
+steps:
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
+  - apply: &maintenance
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerMaintenance
+      metadata: {name: first, labels: &scope {metal.ironcore.dev/watch-filter: a}}
+      spec:
+        serverRef: &server {name: node-system-0}
+        serverPower: On
+        serverBootConfigurationTemplate: {name: rescue, spec: {serverRef: *server, image: "rescue:1"}}
+  - eventually: {object: Server/node-system-0, match: {status: {state: Maintenance, powerState: On}}}
+  - holds: {object: ServerBootConfiguration/default/first, match: {spec: {image: "rescue:1"}}}
+  - name: queue
+    apply:
+      - {<<: *maintenance, metadata: {name: low, labels: *scope}, spec: {serverRef: *server, priority: 1}}
+      - {<<: *maintenance, metadata: {name: urgent, labels: *scope}, spec: {serverRef: *server, priority: 9}}
+  - eventually: {objects: ServerMaintenance, condition: {type: Ready, reason: Queued}, count: 2}
+  - delete: {object: ServerMaintenance/default/first}
+  - eventually: {object: ServerMaintenance/default/urgent, match: {status: {state: InMaintenance}}}
+  - eventually: {object: ServerBootConfiguration/default/first, exists: false}
+  - never: {object: ServerMaintenance/default/low, match: {status: {state: InMaintenance}}}
+  - delete: {object: ServerMaintenance/default/urgent}
+  - eventually: {object: ServerMaintenance/default/low, match: {status: {state: InMaintenance}}}
+  - holds: {object: Server/node-system-0, match: {status: {state: Maintenance}}, since: queue}
+  - name: last
+    delete: {object: ServerMaintenance/default/low}
+  - eventually: {object: Server/node-system-0, match: {status: {state: Discovery}}, since: last}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}

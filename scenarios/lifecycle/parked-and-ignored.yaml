@@ -1,0 +1,30 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: parked-and-ignored
+description: A parked server is off and left alone until it is unparked, and an ignored one is not worked on at all.
+tags: [lifecycle]
+
+instances: [{name: prod}]
+fleet: [{name: node, owner: prod}]
+
+steps:
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: web}
+      spec: {image: "os:1", power: On}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: park}}
+  - eventually:
+      object: Server/node-system-0
+      match: {metadata: {annotations: {metal.ironcore.dev/operation: null, metal.ironcore.dev/parked: "true"}}, status: {state: Parked, powerState: Off}}
+  - holds: {bmc: node, match: {power: Off}, for: 1s}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: unpark}}
+  - eventually: {object: Server/node-system-0, match: {status: {state: Reserved, powerState: On}}}
+
+  - name: ignore
+    annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: ignore}}
+  - patch: {object: ServerClaim/default/web, merge: {spec: {power: Off}}}
+  - never: {request: {op: Write}, since: ignore, for: 2s}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: null}}
+  - eventually: {bmc: node, match: {power: Off}}
