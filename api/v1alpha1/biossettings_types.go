@@ -61,7 +61,7 @@ type BIOSSettingsTemplate struct {
 	// SettingsFlow lists the steps, applied lowest priority first.
 	// +optional
 	SettingsFlow []SettingsFlowItem `json:"settingsFlow,omitempty"`
-	// RetryPolicy limits automatic retries after a failure.
+	// RetryPolicy limits automatic retries after a failure on a Server.
 	// +optional
 	RetryPolicy *RetryPolicy `json:"retryPolicy,omitempty"`
 	// ServerMaintenancePolicy is the policy of a Server's maintenance: OwnerApproval or Enforced.
@@ -115,7 +115,7 @@ type BIOSSettingsStatus struct {
 	// LastAppliedTime is when the settings last became Applied.
 	// +optional
 	LastAppliedTime *metav1.Time `json:"lastAppliedTime,omitempty"`
-	// FailedAttempts counts the writes that the BMC refused since the spec last changed.
+	// FailedAttempts counts the failures since the spec last changed.
 	// +optional
 	FailedAttempts int32 `json:"failedAttempts,omitempty"`
 	// ObservedGeneration is the generation of the spec that this status describes.

@@ -31,6 +31,12 @@ const (
 	ReasonBootConfigurationFailed = "BootConfigurationFailed"
 )
 
+// Conditions of a step of a Server's BIOSSettings. Each is set once that much is done, and is its own reason.
+const (
+	ConditionSettingsUpdateIssued = "SettingsUpdateIssued"
+	ConditionRebootPowerOff       = "RebootPowerOff"
+)
+
 // Reasons for any kind.
 const (
 	// ReasonNotFound means that a referenced object is missing or outside the instance's scope.
@@ -82,8 +88,15 @@ const (
 	ReasonSettingsValidationFailed = "SettingsValidationFailed"
 	ReasonSettingsDuplicateKeys    = "SettingsDuplicateKeys"
 	ReasonSettingsRefused          = "SettingsRefused"
-	// ReasonUnsupportedTarget means that the settings name no UnmanagedServer.
-	ReasonUnsupportedTarget = "UnsupportedTarget"
+	ReasonWaitingForMaintenance    = "WaitingForMaintenance"
+	ReasonRebooting                = "Rebooting"
+	ReasonSettingsTimedOut         = "SettingsTimedOut"
+	// ReasonPendingSettingsCheck means that a reboot would also apply changes that someone else has staged.
+	ReasonPendingSettingsCheck = "PendingSettingsCheck"
+	// ReasonUnknownPendingSettingState means that values which were staged are neither pending nor in force.
+	ReasonUnknownPendingSettingState = "UnknownPendingSettingState"
+	// ReasonWaitingForChildren is that of a set whose settings are not all Applied.
+	ReasonWaitingForChildren = "WaitingForChildren"
 )
 
 // ConditionList returns the status conditions, for code that serves several kinds.
@@ -103,3 +116,6 @@ func (u *UnmanagedServer) ConditionList() *[]metav1.Condition { return &u.Status
 
 // ConditionList returns the status conditions, for code that serves several kinds.
 func (m *ServerMaintenance) ConditionList() *[]metav1.Condition { return &m.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (s *BIOSSettingsSet) ConditionList() *[]metav1.Condition { return &s.Status.Conditions }

@@ -21,6 +21,7 @@ var GroupVersion = schema.GroupVersion{Group: Group, Version: "v1alpha1"}
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&BIOSSettings{}, &BIOSSettingsList{},
+		&BIOSSettingsSet{}, &BIOSSettingsSetList{},
 		&BMC{}, &BMCList{},
 		&BMCSecret{}, &BMCSecretList{},
 		&Server{}, &ServerList{},

@@ -12,23 +12,6 @@ const (
 	OperationAnnotation = Group + "/operation"
 )
 
-// Values of [OperationAnnotation]. All but OperationIgnore are removed when they are done.
-const (
-	// OperationIgnore stops the operator working on an object, except to finish its deletion.
-	OperationIgnore = "ignore"
-	// OperationIgnoreReconciliation is the older spelling of OperationIgnore.
-	OperationIgnoreReconciliation = "ignore-reconciliation"
-
-	OperationPark                  = "park"
-	OperationUnpark                = "unpark"
-	OperationGracefulRestartServer = "graceful-restart-server"
-	OperationHardRestartServer     = "hard-restart-server"
-	OperationPowerCycleServer      = "power-cycle-server"
-	OperationForceOffServer        = "force-off-server"
-	OperationForceOnServer         = "force-on-server"
-	OperationGracefulRestartBMC    = "graceful-restart-bmc"
-)
-
 // Labels of a ServerClaim whose Server is wanted for maintenance.
 const (
 	// MaintenanceNeededLabel is set to "true" by the operator.
@@ -64,6 +47,7 @@ const (
 	ServerFinalizer            = Group + "/server"
 	ServerClaimFinalizer       = Group + "/serverclaim"
 	ServerMaintenanceFinalizer = Group + "/servermaintenance"
+	BIOSSettingsFinalizer      = Group + "/biossettings"
 )
 
 // Keys of a BMCSecret.

@@ -68,7 +68,8 @@ spec:
               have.
             properties:
               retryPolicy:
-                description: RetryPolicy limits automatic retries after a failure.
+                description: RetryPolicy limits automatic retries after a failure
+                  on a Server.
                 properties:
                   maxAttempts:
                     description: MaxAttempts is the number of retries.
@@ -228,8 +229,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               failedAttempts:
-                description: FailedAttempts counts the writes that the BMC refused
-                  since the spec last changed.
+                description: FailedAttempts counts the failures since the spec last
+                  changed.
                 format: int32
                 type: integer
               flowState:

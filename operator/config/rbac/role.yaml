@@ -34,15 +34,22 @@ rules:
   - metal.ironcore.dev
   resources:
   - biossettings
-  - bmcsecrets
+  - serverbootconfigurations
+  - servermaintenances
   verbs:
+  - create
+  - delete
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - metal.ironcore.dev
   resources:
+  - biossettings/finalizers
   - biossettings/status
+  - biossettingssets/finalizers
+  - biossettingssets/status
   - bmcs/finalizers
   - bmcs/status
   - serverbootconfigurations/finalizers
@@ -58,9 +65,9 @@ rules:
 - apiGroups:
   - metal.ironcore.dev
   resources:
+  - biossettingssets
   - bmcs
   - serverclaims
-  - servermaintenances
   - unmanagedservers
   verbs:
   - get
@@ -70,13 +77,10 @@ rules:
 - apiGroups:
   - metal.ironcore.dev
   resources:
-  - serverbootconfigurations
+  - bmcsecrets
   verbs:
-  - create
-  - delete
   - get
   - list
-  - patch
   - watch
 - apiGroups:
   - metal.ironcore.dev

@@ -18,6 +18,7 @@ type Managed struct {
 	System bmc.System
 	Reader bmc.Reader
 	Power  bmc.Power
+	BIOS   bmc.BIOS
 }
 
 // Unmanaged is the hardware behind an UnmanagedServer. It has no power or boot controls.
@@ -46,7 +47,8 @@ func (r *Resolver) Managed(ctx context.Context, server *v1alpha1.Server) (Manage
 	if err := r.checkNotUnmanaged(ctx, server, system); err != nil {
 		return Managed{}, err
 	}
-	return Managed{System: system, Reader: link.Reader(), Power: link.Power(system.URI, r.guard(link, server))}, nil
+	guard := r.guard(link, server)
+	return Managed{System: system, Reader: link.Reader(), Power: link.Power(system.URI, guard), BIOS: link.BIOS(system, guard)}, nil
 }
 
 // checkNotUnmanaged notes a rival on the Server. One that is no longer found may only be

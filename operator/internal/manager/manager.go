@@ -21,6 +21,7 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettingsset"
 	bmccontroller "github.com/bmclab-dev/bmclab/operator/internal/controller/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
@@ -98,7 +99,8 @@ func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Clie
 	return errors.Join(
 		(&bmccontroller.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(mgr),
 		(&unmanagedserver.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(mgr),
-		(&biossettings.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(ctx, mgr),
+		(&biossettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Options: options.BIOS}).AddTo(ctx, mgr),
+		(&biossettingsset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&serverclaim.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&servermaintenance.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		mgr.Add(&manager.Server{

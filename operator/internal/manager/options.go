@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -22,6 +23,7 @@ import (
 type Options struct {
 	Scope  scope.Options
 	Server server.Options
+	BIOS   biossettings.Options
 
 	RegistryProtocol string
 	RegistryPort     int
@@ -44,7 +46,7 @@ type Options struct {
 func (o *Options) BindFlags(flags *flag.FlagSet) {
 	o.Scope.BindFlags(flags)
 
-	flags.StringVar(&o.Server.Namespace, "manager-namespace", "default", "The namespace of discovery boot configurations and of the lease.")
+	flags.StringVar(&o.Server.Namespace, "manager-namespace", "default", "The namespace of discovery boot configurations, of the maintenances that settings create, and of the lease.")
 	flags.StringVar(&o.Server.ProbeImage, "probe-image", "", "The container image that reports a host to the registry. Required.")
 	flags.StringVar(&o.Server.ProbeOSImage, "probe-os-image", "", "The operating system image that hosts boot for discovery. Required.")
 	flags.StringVar(&o.Server.RegistryURL, "registry-url", "", "Where hosts reach this instance's registry. Required, unless REGISTRY_ADDRESS is set.")
@@ -54,6 +56,9 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.DurationVar(&o.Server.ReportMaxAge, "registry-data-max-age", 2*time.Minute, "The age past which a host's report is ignored.")
 	flags.BoolVar(&o.Server.EnforceFirstBoot, "enforce-first-boot", false, "Switch a running host off to discover it.")
 	flags.BoolVar(&o.Server.EnforcePowerOff, "enforce-power-off", false, "Cut the power of a host that does not shut down in time.")
+
+	flags.DurationVar(&o.BIOS.Timeout, "bios-setting-timeout", 2*time.Hour, "How long a Server's staged BIOS values may take to come into force.")
+	flags.IntVar(&o.BIOS.Retries, "default-failed-auto-retry-count", 0, "How often a Server's failed BIOS settings are tried again, if they have no retryPolicy.")
 
 	flags.StringVar(&o.Protocol, "protocol", "", "The scheme for a BMC that names none: http or https. If empty, --insecure decides.")
 	flags.BoolVar(&o.Insecure, "insecure", true, "Without --protocol: true means http, false means https with no certificate check. Prefer --protocol.")
@@ -66,7 +71,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.DurationVar(&o.Server.PowerTimeout, "power-polling-timeout", 2*time.Minute, "How long a power request may take before it is sent again.")
 	flags.DurationVar(&o.ResourcePoll, "resource-polling-interval", 5*time.Second, "How often a failing BMC, or a BIOS that awaits a boot, is read.")
 	flags.IntVar(&o.ServerWorkers, "server-max-concurrent-reconciles", 32, "How many objects of each kind may wait for a BMC at once.")
-	flags.IntVar(&o.ClaimWorkers, "server-claim-max-concurrent-reconciles", 5, "How many claims, and how many maintenances, are worked on at once.")
+	flags.IntVar(&o.ClaimWorkers, "server-claim-max-concurrent-reconciles", 5, "How many objects of each other kind are worked on at once.")
 
 	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "Elect one leader among the replicas of this instance.")
 	flags.DurationVar(&o.LeaseDuration, "leader-elect-lease-duration", 15*time.Second, "How long the others wait for a silent leader.")
@@ -84,6 +89,7 @@ func (o *Options) complete() error {
 	if o.Protocol == "" && !o.Insecure {
 		o.Protocol, o.SkipCertValidation = "https", true
 	}
+	o.BIOS.Namespace = o.Server.Namespace
 	o.Protocol = cmp.Or(o.Protocol, "http")
 
 	var problems []error
@@ -97,7 +103,7 @@ func (o *Options) complete() error {
 	require(o.Server.ProbeImage != "", "--probe-image is required")
 	require(o.Server.ProbeOSImage != "", "--probe-os-image is required")
 	require(o.Protocol == "http" || o.Protocol == "https", "--protocol must be http or https")
-	require(min(o.Resync, o.PowerPoll, o.ResourcePoll, o.RequestTimeout, o.Server.PowerTimeout, o.Server.DiscoveryTimeout, o.Server.ReportMaxAge) > 0,
+	require(min(o.Resync, o.PowerPoll, o.ResourcePoll, o.RequestTimeout, o.Server.PowerTimeout, o.Server.DiscoveryTimeout, o.Server.ReportMaxAge, o.BIOS.Timeout) > 0,
 		"every interval and timeout must be above zero")
 	return errors.Join(problems...)
 }

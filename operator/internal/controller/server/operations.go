@@ -22,7 +22,7 @@ var resets = map[string]bmc.Reset{
 	v1alpha1.OperationForceOnServer:         bmc.ForceOn,
 }
 
-func (h *host) operation() string { return h.server.Annotations[v1alpha1.OperationAnnotation] }
+func (h *host) operation() string { return v1alpha1.OperationOf(h.server) }
 
 // operate carries out the operation annotation, except for parking, which takes more than one pass.
 func (h *host) operate(ctx context.Context) error {
@@ -31,7 +31,7 @@ func (h *host) operate(ctx context.Context) error {
 		return h.resetOnce(ctx, operation, reset)
 	}
 	switch operation {
-	case "", v1alpha1.OperationPark, v1alpha1.OperationIgnore, v1alpha1.OperationIgnoreReconciliation:
+	case "", v1alpha1.OperationPark, v1alpha1.OperationIgnore, v1alpha1.OperationIgnorePropagated:
 		return nil
 	case v1alpha1.OperationUnpark:
 		return h.endOperation(ctx, func() { delete(h.server.Annotations, v1alpha1.ParkedAnnotation) })
