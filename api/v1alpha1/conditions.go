@@ -62,6 +62,14 @@ const (
 	ReasonUnknownSystem = "UnknownSystem"
 )
 
+// Reasons of an Endpoint or a BMCUser.
+const (
+	ReasonEnrolled = "Enrolled"
+	// ReasonUnknownDevice means that the MAC database does not know an Endpoint as a BMC.
+	ReasonUnknownDevice = "UnknownDevice"
+	ReasonLoginVerified = "LoginVerified"
+)
+
 // Reasons of a Server or a ServerClaim.
 const (
 	ReasonAvailable                   = "Available"
@@ -119,3 +127,9 @@ func (m *ServerMaintenance) ConditionList() *[]metav1.Condition { return &m.Stat
 
 // ConditionList returns the status conditions, for code that serves several kinds.
 func (s *BIOSSettingsSet) ConditionList() *[]metav1.Condition { return &s.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (e *Endpoint) ConditionList() *[]metav1.Condition { return &e.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (u *BMCUser) ConditionList() *[]metav1.Condition { return &u.Status.Conditions }

@@ -24,6 +24,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&BIOSSettingsSet{}, &BIOSSettingsSetList{},
 		&BMC{}, &BMCList{},
 		&BMCSecret{}, &BMCSecretList{},
+		&BMCUser{}, &BMCUserList{},
+		&Endpoint{}, &EndpointList{},
 		&Server{}, &ServerList{},
 		&ServerBootConfiguration{}, &ServerBootConfigurationList{},
 		&ServerClaim{}, &ServerClaimList{},

@@ -30,6 +30,7 @@ const (
 	OperationPowerCycleServer      = "power-cycle-server"
 	OperationForceOffServer        = "force-off-server"
 	OperationForceOnServer         = "force-on-server"
+	OperationRotateCredentials     = "rotate-credentials"
 	OperationGracefulRestartBMC    = "graceful-restart-bmc"
 )
 

@@ -48,6 +48,7 @@ const (
 	ServerClaimFinalizer       = Group + "/serverclaim"
 	ServerMaintenanceFinalizer = Group + "/servermaintenance"
 	BIOSSettingsFinalizer      = Group + "/biossettings"
+	BMCUserFinalizer           = Group + "/bmcuser"
 )
 
 // Keys of a BMCSecret.

@@ -54,6 +54,7 @@ func at(seconds float64) time.Time {
 func tell(events func(*story)) *history.History {
 	s := &story{incarnations: map[string]int{}}
 	s.Fleet.Addresses = map[string]string{"node": "127.0.0.1:1"}
+	s.Fleet.MACs = map[string]string{"node": "02:00:00:00:00:0A"}
 	s.bmcState(func(*redfishsim.State) {})
 	events(s)
 	return &s.History

@@ -30,6 +30,7 @@ var invariants = []struct {
 	{"unmanaged-hands-off", unmanagedHandsOff},
 	{"maintenance-gate", maintenanceGate},
 	{"single-binding", singleBinding},
+	{"credentials-held", credentialsHeld},
 	{"no-session-leak", noSessionLeak},
 	{"no-crash", noCrash},
 }

@@ -51,6 +51,10 @@ func TestBMCIsolation(t *testing.T) {
 			s.request(99, prod, journal.Connect)
 			s.request(99, prod, journal.Logout).Conn = 0
 		},
+		"an Endpoint": func(s *story) {
+			s.put(2, user, "Endpoint/x", inCanary, "spec: {ip: 127.0.0.1, macAddress: '02:00:00:00:00:0a'}")
+			s.request(3, canary, journal.Read)
+		},
 		"an inline address": func(s *story) {
 			s.put(2, user, "Server/x", inCanary, "spec: {bmc: {address: localhost, protocol: {port: 1}}}")
 			s.request(3, canary, journal.Read)
@@ -66,6 +70,10 @@ func TestBMCIsolation(t *testing.T) {
 		"an empty label": func(s *story) {
 			s.put(2, user, "BMC/node", `labels: {metal.ironcore.dev/watch-filter: ""}`, "spec: {"+access+"}")
 			s.request(9, prod, journal.Read)
+		},
+		"another BMC's Endpoint": func(s *story) {
+			s.put(2, user, "Endpoint/x", inCanary, "spec: {ip: 127.0.0.1, macAddress: '02:00:00:00:00:0b'}")
+			s.request(3, canary, journal.Read)
 		},
 		"a mere reference": func(s *story) {
 			s.put(2, user, "Server/x", inCanary, "spec: {bmcRef: {name: node}}")
@@ -193,6 +201,26 @@ func TestSingleBinding(t *testing.T) {
 		"a stolen Server": func(s *story) { bind(s, 4, "x", "b") },
 		"two claims":      func(s *story) { bound(s, 4, "b") },
 		"across scopes":   func(s *story) { s.put(4, user, "ServerClaim/c", inCanary, ""); bind(s, 5, "y", "c") },
+	})
+}
+
+func TestCredentialsHeld(t *testing.T) {
+	opening := func(s *story) {
+		enrolled(s)
+		s.put(2, user, "BMCUser/u", "", "spec: {userName: robot, bmcRef: {name: node}}")
+		s.put(2, prod, "BMCSecret/old", "", "stringData: {password: old}")
+		s.request(3, prod, journal.WriteAccount)
+		s.bmcState(func(state *redfishsim.State) { state.Accounts = map[string]redfishsim.AccountState{"robot": {}} })
+		s.Fleet.HasPassword = func(bmc, name, password string) bool { return bmc+" "+name+" "+password == "node robot new" }
+	}
+	store := func(s *story) { s.put(4, prod, "BMCSecret/new", "", "data: {password: bmV3}") }
+	expectRule(t, check.Invariants, "credentials-held", opening, cases{
+		"held":                store,
+		"no BMCUser any more": func(s *story) { s.remove(5, user, "BMCUser/u") },
+		"before the end":      func(s *story) { s.Fleet.HasPassword = nil },
+	}, cases{
+		"never stored": func(*story) {},
+		"deleted":      func(s *story) { store(s); s.remove(5, prod, "BMCSecret/new") },
 	})
 }
 

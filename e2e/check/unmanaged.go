@@ -27,8 +27,7 @@ func (w *world) standsFor(host *version, request journal.Entry) bool {
 		if ref == "" {
 			return holder == host
 		}
-		return holder.Object.GetKind() == "BMC" && holder.Object.GetName() == ref &&
-			holder.possible().Contains(request.Time) && everSharedScope(host, holder)
+		return w.isBMC(holder, ref) && holder.possible().Contains(request.Time) && everSharedScope(host, holder)
 	})
 }
 

@@ -3,6 +3,7 @@ package check
 import (
 	"net"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -85,7 +86,8 @@ func newWorld(s *scenario.Scenario, h *history.History) *world {
 	}
 	bmcAt := map[string]string{}
 	for name, address := range h.Fleet.Addresses {
-		bmcAt[address] = name
+		ip, _, _ := net.SplitHostPort(address)
+		bmcAt[address], bmcAt[endpointAddress(ip, h.Fleet.MACs[name])] = name, name
 	}
 	latest := map[string]*version{}
 	for _, change := range h.Changes {
@@ -111,8 +113,16 @@ func newWorld(s *scenario.Scenario, h *history.History) *world {
 	return w
 }
 
-// heldAddress returns the address in a BMC or in an inline bmc. A reference to a BMC holds nothing.
+// endpointAddress has the MAC in place of a port: it selects the port in the MAC database, and BMCs may share an IP.
+func endpointAddress(ip, mac string) string {
+	return ip + " " + strings.ToLower(strings.ReplaceAll(mac, ":", ""))
+}
+
+// heldAddress returns the address in a BMC, an Endpoint or an inline bmc. A reference to a BMC holds nothing.
 func heldAddress(v *version) string {
+	if v.Object.GetKind() == "Endpoint" {
+		return endpointAddress(v.text("spec", "ip"), v.text("spec", "macAddress"))
+	}
 	host, portField := v.text("spec", "bmc", "address"), []string{"spec", "bmc", "protocol", "port"}
 	if v.Object.GetKind() == "BMC" {
 		host, portField = v.text("spec", "access", "ip"), []string{"spec", "protocol", "port"}
@@ -122,6 +132,14 @@ func heldAddress(v *version) string {
 	}
 	port, _, _ := unstructured.NestedInt64(v.Object.Object, portField...)
 	return net.JoinHostPort(host, strconv.FormatInt(port, 10))
+}
+
+// isBMC reports whether a holder is the BMC object of that name, or the Endpoint that gives that object its address.
+func (w *world) isBMC(holder *version, name string) bool {
+	if holder.Object.GetKind() == "Endpoint" {
+		return slices.ContainsFunc(w.byName["BMC/"+name], func(v *version) bool { return v.text("spec", "endpointRef", "name") == holder.Object.GetName() })
+	}
+	return holder.String() == "BMC/"+name
 }
 
 // owns reports whether labels put an object in the declared scope of a sender's instance.

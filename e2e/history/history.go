@@ -35,11 +35,15 @@ type History struct {
 type Fleet struct {
 	// Addresses maps a BMC's name to its host:port.
 	Addresses map[string]string
-	Requests  []journal.Entry
+	// MACs maps a BMC's name to its MAC address.
+	MACs     map[string]string
+	Requests []journal.Entry
 	// States begin with the first state of each BMC.
 	States []BMCState
 	// Fired counts the firings of each fault that was set.
 	Fired map[string]int
+	// HasPassword reports whether an account has a password. It is set only in a scenario's last history.
+	HasPassword func(bmc, user, password string) bool
 }
 
 // BMCState is the state of a BMC after a change.

@@ -55,6 +55,9 @@ func (l *Lab) objectsFor(entry scenario.FleetEntry, name string) []runtime.Objec
 		return metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: name}
 	}
 	access, self := l.BMCs[name], v1alpha1.Reference{Name: name}
+	if entry.Enroll == scenario.EnrollEndpoint {
+		return []runtime.Object{&v1alpha1.Endpoint{TypeMeta: kind("Endpoint"), ObjectMeta: meta, Spec: v1alpha1.EndpointSpec{MACAddress: access.MAC, IP: access.IP}}}
+	}
 
 	secret := &v1alpha1.BMCSecret{TypeMeta: kind("BMCSecret"), ObjectMeta: meta, Data: map[string][]byte{
 		v1alpha1.UsernameKey: []byte(access.Username),

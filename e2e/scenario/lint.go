@@ -198,7 +198,7 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 	}
 
 	if entry.Enroll != "" {
-		l.checkChoice(entry.LineOf("enroll"), "enroll", string(entry.Enroll), string(EnrollBMC), string(EnrollUnmanaged), string(EnrollNone))
+		l.checkChoice(entry.LineOf("enroll"), "enroll", string(entry.Enroll), string(EnrollBMC), string(EnrollEndpoint), string(EnrollUnmanaged), string(EnrollNone))
 	}
 	switch {
 	case entry.Owner != "":

@@ -70,6 +70,7 @@ type Enrolment string
 // The enrolments.
 const (
 	EnrollBMC       Enrolment = "bmc"
+	EnrollEndpoint  Enrolment = "endpoint"
 	EnrollUnmanaged Enrolment = "unmanaged"
 	EnrollNone      Enrolment = "none"
 )

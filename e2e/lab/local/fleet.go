@@ -21,9 +21,9 @@ const journalTimeout = 10 * time.Second
 // fleet is the simulator, in this process. Every BMC is on 127.0.0.1, so
 // the networks are kept apart by who the sender is, and not by routes.
 type fleet struct {
-	simulator *redfishsim.Fleet
-	addresses map[string]string
-	faults    []string
+	simulator       *redfishsim.Fleet
+	addresses, macs map[string]string
+	faults          []string
 
 	mu     sync.Mutex // guards states
 	states []history.BMCState
@@ -39,7 +39,7 @@ func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
 			specs, networks[name] = append(specs, spec), entry.Network
 		}
 	}
-	f := &fleet{addresses: map[string]string{}}
+	f := &fleet{addresses: map[string]string{}, macs: map[string]string{}}
 	var err error
 	f.simulator, err = redfishsim.Start(redfishsim.Options{
 		Seed: plan.Seed, JournalLimit: -1, Identify: senders.identify, OnBoot: plan.OnBoot, OnChange: f.changed,
@@ -52,7 +52,7 @@ func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
 		return nil, fmt.Errorf("starting the fleet: %w", err)
 	}
 	for _, bmc := range f.simulator.BMCs() {
-		f.addresses[bmc.Name()] = bmc.Addr().String()
+		f.addresses[bmc.Name()], f.macs[bmc.Name()] = bmc.Addr().String(), bmc.MAC()
 		f.changed(bmc.Name(), bmc.State())
 	}
 	return f, nil
@@ -118,7 +118,10 @@ func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []str
 		gaps = append(gaps, fmt.Sprintf("the simulator's journal did not catch up within %s", journalTimeout))
 	}
 
-	evidence := history.Fleet{Addresses: f.addresses, Requests: f.simulator.Journal().Entries(), Fired: map[string]int{}}
+	evidence := history.Fleet{Addresses: f.addresses, MACs: f.macs, Requests: f.simulator.Journal().Entries(), Fired: map[string]int{}}
+	if allGone {
+		evidence.HasPassword = func(bmc, user, password string) bool { return f.simulator.BMC(bmc).HasPassword(user, password) }
+	}
 	for _, name := range f.faults {
 		evidence.Fired[name] = f.simulator.Faults().Fired(name)
 	}

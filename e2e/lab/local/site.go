@@ -31,6 +31,8 @@ type site struct {
 	workspace *supervise.Workspace
 	senders   *senders
 	fleet     *fleet
+	// fileArgs are the flags that name files in the workspace.
+	fileArgs []string
 	// registries keeps a replica's port across restarts, as a pod's address would be.
 	registries map[string]ports.Port
 }
@@ -44,10 +46,19 @@ func newSite(backend *Backend, plan lab.Plan) (lab.Site, error) {
 	if s.fleet, err = startFleet(plan, s.senders); err != nil {
 		return nil, errors.Join(err, workspace.Close())
 	}
-	if err := os.WriteFile(s.certificateFile(), s.fleet.simulator.CertificatePEM(), 0o600); err != nil {
+	if err := s.writeFiles(plan.Scenario); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+func (s *site) writeFiles(planned *scenario.Scenario) error {
+	database, err := lab.MACDatabase(planned, s.fleet.BMCs())
+	if database != nil {
+		path := filepath.Join(s.workspace.Dir, "mac-prefixes.yaml")
+		s.fileArgs, err = []string{"--mac-prefixes-file=" + path}, os.WriteFile(path, database, 0o600)
+	}
+	return errors.Join(err, os.WriteFile(s.certificateFile(), s.fleet.simulator.CertificatePEM(), 0o600))
 }
 
 func (s *site) certificateFile() string { return filepath.Join(s.workspace.Dir, "bmc-ca.pem") }
@@ -89,7 +100,7 @@ func (s *site) Launch(instance *scenario.Instance, replica int) (lab.Process, er
 	started, err := s.senders.start(sender, func() (*supervise.Process, error) {
 		return s.workspace.Start(supervise.Command{
 			Path: program, Env: environment, Output: output,
-			Args: slices.Concat(lab.OperatorArgs(instance), listeners, s.backend.OperatorArgs, instance.Args),
+			Args: slices.Concat(lab.OperatorArgs(instance), listeners, s.fileArgs, s.backend.OperatorArgs, instance.Args),
 		})
 	})
 	return process{started, output}, err

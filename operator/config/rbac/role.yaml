@@ -52,6 +52,10 @@ rules:
   - biossettingssets/status
   - bmcs/finalizers
   - bmcs/status
+  - bmcusers/finalizers
+  - bmcusers/status
+  - endpoints/finalizers
+  - endpoints/status
   - serverbootconfigurations/finalizers
   - serverclaims/finalizers
   - serverclaims/status
@@ -66,7 +70,7 @@ rules:
   - metal.ironcore.dev
   resources:
   - biossettingssets
-  - bmcs
+  - bmcusers
   - serverclaims
   - unmanagedservers
   verbs:
@@ -77,18 +81,28 @@ rules:
 - apiGroups:
   - metal.ironcore.dev
   resources:
-  - bmcsecrets
-  verbs:
-  - get
-  - list
-  - watch
-- apiGroups:
-  - metal.ironcore.dev
-  resources:
+  - bmcs
   - servers
   verbs:
   - create
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - metal.ironcore.dev
+  resources:
+  - bmcsecrets
+  verbs:
+  - create
+  - get
+  - list
+  - watch
+- apiGroups:
+  - metal.ironcore.dev
+  resources:
+  - endpoints
+  verbs:
+  - get
+  - list
   - watch

@@ -52,7 +52,8 @@ func routeOf(object client.Object) route {
 		return either(o.Spec.BMCRef, o.Spec.BMC)
 	case *v1alpha1.BMC:
 		if o.Spec.Access == nil {
-			return route{bmc: o.Name}
+			// The status has the address that the Endpoint last gave.
+			return route{o.Name, &v1alpha1.BMCAccess{Protocol: o.Spec.Protocol, Address: o.Status.IP, BMCSecretRef: o.Spec.BMCSecretRef}}
 		}
 		return route{o.Name, &v1alpha1.BMCAccess{Protocol: o.Spec.Protocol, Address: o.Spec.Access.IP, BMCSecretRef: o.Spec.BMCSecretRef}}
 	}
@@ -103,9 +104,10 @@ func (d Directory) sameBMCKeys(ctx context.Context, r route) ([]string, error) {
 		if err := d.client.Get(ctx, client.ObjectKey{Name: r.bmc}, &object); err != nil {
 			return keys, client.IgnoreNotFound(err)
 		}
-		if r.direct = routeOf(&object).direct; r.direct == nil {
-			return keys, nil
-		}
+		r.direct = routeOf(&object).direct
+	}
+	if r.direct.Address == "" {
+		return keys, nil
 	}
 	address := addressKey(hostPort(r.direct))
 	var twins v1alpha1.BMCList

@@ -50,6 +50,21 @@ func (r *Resolver) BMC(ctx context.Context, object *v1alpha1.BMC) (bmc.Reader, e
 	return conn.Reader(), err
 }
 
+// Endpoint returns a reader for a device that has no BMC object yet. The Endpoint holds the connection until it is released.
+func (r *Resolver) Endpoint(ctx context.Context, endpoint *v1alpha1.Endpoint, access *v1alpha1.BMCAccess) (bmc.Reader, error) {
+	target, err := r.targetAt(ctx, access)
+	if err != nil {
+		return bmc.Reader{}, err
+	}
+	return r.pool.Acquire(holderName(endpoint), target).Reader(), nil
+}
+
+// Accounts returns the accounts of a BMCUser's BMC. Each write first confirms that the BMCUser is still as the caller sees it.
+func (r *Resolver) Accounts(ctx context.Context, user *v1alpha1.BMCUser) (bmc.Accounts, error) {
+	link, err := r.connectByName(ctx, user.Spec.BMCRef.Name)
+	return link.Accounts(r.guard(link, user)), err
+}
+
 // link is a connection, with the check that the instance still holds its address.
 type link struct {
 	*bmc.Conn
@@ -66,8 +81,12 @@ func (r *Resolver) follow(ctx context.Context, host client.Object) (link, error)
 	if way.bmc == "" {
 		return link{}, obstaclef(v1alpha1.ReasonInvalidAccess, "neither bmcRef nor bmc names a BMC")
 	}
+	return r.connectByName(ctx, way.bmc)
+}
+
+func (r *Resolver) connectByName(ctx context.Context, name string) (link, error) {
 	var object v1alpha1.BMC
-	if err := r.client.Get(ctx, client.ObjectKey{Name: way.bmc}, &object); err != nil {
+	if err := r.client.Get(ctx, client.ObjectKey{Name: name}, &object); err != nil {
 		return link{}, err
 	}
 	if object.Status.State != v1alpha1.BMCStateEnabled {
@@ -103,9 +122,27 @@ func stillHolds(ctx context.Context, reader scope.Reader, holder client.Object) 
 
 func (r *Resolver) target(ctx context.Context, holder client.Object) (bmc.Target, error) {
 	access := routeOf(holder).direct
-	if access == nil {
-		return bmc.Target{}, obstaclef(v1alpha1.ReasonInvalidAccess, "endpointRef is not supported; give the address in access")
+	if object, isBMC := holder.(*v1alpha1.BMC); isBMC {
+		address, err := r.AddressOf(ctx, object)
+		if err != nil {
+			return bmc.Target{}, err
+		}
+		access.Address = address.IP
 	}
+	return r.targetAt(ctx, access)
+}
+
+// AddressOf returns a BMC's own address, or its Endpoint's.
+func (r *Resolver) AddressOf(ctx context.Context, object *v1alpha1.BMC) (v1alpha1.InlineEndpoint, error) {
+	if object.Spec.Access != nil {
+		return *object.Spec.Access, nil
+	}
+	var endpoint v1alpha1.Endpoint
+	err := r.client.Get(ctx, client.ObjectKey{Name: object.Spec.EndpointRef.Name}, &endpoint)
+	return v1alpha1.InlineEndpoint{IP: endpoint.Spec.IP, MACAddress: endpoint.Spec.MACAddress}, err
+}
+
+func (r *Resolver) targetAt(ctx context.Context, access *v1alpha1.BMCAccess) (bmc.Target, error) {
 	scheme := cmp.Or(access.Protocol.Scheme, r.defaultScheme)
 	if err := checkAddress(access, scheme); err != nil {
 		return bmc.Target{}, err

@@ -68,7 +68,7 @@ func (c *Conn) classify(err error) error {
 	}
 	if answer, ok := errors.AsType[*schemas.Error](err); ok && answer.HTTPReturnedStatusCode != 0 {
 		status := answer.HTTPReturnedStatusCode
-		return &Error{Status: status, Message: fmt.Sprintf("the BMC answered %d: %.300s", status, c.redact(explain(answer)))}
+		return &Error{Status: status, Message: fmt.Sprintf("the BMC answered %d: %.300s", status, redact(c.target.Password, explain(answer)))}
 	}
 	// Both wrappers name things that differ between tries, such as the local port.
 	if network, ok := errors.AsType[*net.OpError](err); ok {
@@ -76,7 +76,7 @@ func (c *Conn) classify(err error) error {
 	} else if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	}
-	return &Error{Message: fmt.Sprintf("no usable answer from %s: %.300s", c.target, c.redact(err.Error()))}
+	return &Error{Message: fmt.Sprintf("no usable answer from %s: %.300s", c.target, redact(c.target.Password, err.Error()))}
 }
 
 func explain(answer *schemas.Error) string {
@@ -88,10 +88,18 @@ func explain(answer *schemas.Error) string {
 	return cmp.Or(answer.Message, http.StatusText(answer.HTTPReturnedStatusCode))
 }
 
-// redact guards against a BMC that echoes the login in its error.
-func (c *Conn) redact(text string) string {
-	if c.target.Password == "" {
+// redact guards against a BMC that echoes a password in its error.
+func redact(password, text string) string {
+	if password == "" {
 		return text
 	}
-	return strings.ReplaceAll(text, c.target.Password, "***")
+	return strings.ReplaceAll(text, password, "***")
+}
+
+// redacted is [redact] for the error of a request that carried a password of its own.
+func redacted(password string, err error) error {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return &Error{Status: failure.Status, Message: redact(password, failure.Message)}
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/stmcginnis/gofish"
@@ -44,11 +45,7 @@ type System struct {
 
 // Manager reads the manager with the given UUID, or the first one if that is empty.
 func (r Reader) Manager(ctx context.Context, uuid string) (Manager, error) {
-	var managers []*schemas.Manager
-	err := r.conn.do(ctx, func(client *gofish.APIClient) (err error) {
-		managers, err = client.Service.Managers()
-		return err
-	})
+	managers, err := r.managers(ctx)
 	if err != nil {
 		return Manager{}, err
 	}
@@ -88,6 +85,27 @@ func (r Reader) System(ctx context.Context, uri string) (System, error) {
 		return nil
 	})
 	return described, err
+}
+
+// ConsoleManager returns the UUID of the first manager, by URI, that has a graphical console, or nothing.
+// It tells the host's own manager from those of its cards.
+func (r Reader) ConsoleManager(ctx context.Context) (string, error) {
+	managers, err := r.managers(ctx)
+	slices.SortFunc(managers, func(a, b *schemas.Manager) int { return strings.Compare(a.ODataID, b.ODataID) })
+	for _, manager := range managers {
+		if console := manager.GraphicalConsole; console.MaxConcurrentSessions > 0 || len(console.ConnectTypesSupported) > 0 {
+			return manager.UUID, err
+		}
+	}
+	return "", err
+}
+
+func (r Reader) managers(ctx context.Context) (managers []*schemas.Manager, err error) {
+	err = r.conn.do(ctx, func(client *gofish.APIClient) (err error) {
+		managers, err = client.Service.Managers()
+		return err
+	})
+	return managers, err
 }
 
 func (c *Conn) doOnSystem(ctx context.Context, uri string, operation func(*schemas.ComputerSystem) error) error {

@@ -23,6 +23,8 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettingsset"
 	bmccontroller "github.com/bmclab-dev/bmclab/operator/internal/controller/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcuser"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/endpoint"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/serverclaim"
@@ -97,7 +99,9 @@ func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Clie
 		return err
 	}
 	return errors.Join(
-		(&bmccontroller.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(mgr),
+		(&bmccontroller.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(ctx, mgr),
+		(&endpoint.Controller{Client: client, Access: resolver, Pace: resourcePace, Devices: options.devices}).AddTo(ctx, mgr),
+		(&bmcuser.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(ctx, mgr),
 		(&unmanagedserver.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(mgr),
 		(&biossettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Options: options.BIOS}).AddTo(ctx, mgr),
 		(&biossettingsset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),

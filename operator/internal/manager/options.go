@@ -16,6 +16,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
+	"github.com/bmclab-dev/bmclab/operator/internal/macdb"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
@@ -24,6 +25,9 @@ type Options struct {
 	Scope  scope.Options
 	Server server.Options
 	BIOS   biossettings.Options
+
+	MACPrefixesFile string
+	devices         macdb.Database
 
 	RegistryProtocol string
 	RegistryPort     int
@@ -60,6 +64,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.DurationVar(&o.BIOS.Timeout, "bios-setting-timeout", 2*time.Hour, "How long a Server's staged BIOS values may take to come into force.")
 	flags.IntVar(&o.BIOS.Retries, "default-failed-auto-retry-count", 0, "How often a Server's failed BIOS settings are tried again, if they have no retryPolicy.")
 
+	flags.StringVar(&o.MACPrefixesFile, "mac-prefixes-file", "", "The MAC database, which says which Endpoints are BMCs and how to log in to them.")
 	flags.StringVar(&o.Protocol, "protocol", "", "The scheme for a BMC that names none: http or https. If empty, --insecure decides.")
 	flags.BoolVar(&o.Insecure, "insecure", true, "Without --protocol: true means http, false means https with no certificate check. Prefer --protocol.")
 	flags.BoolVar(&o.SkipCertValidation, "skip-cert-validation", false, "Do not verify the certificates of BMCs.")
@@ -93,6 +98,11 @@ func (o *Options) complete() error {
 	o.Protocol = cmp.Or(o.Protocol, "http")
 
 	var problems []error
+	if o.MACPrefixesFile != "" {
+		var err error
+		o.devices, err = macdb.Read(o.MACPrefixesFile)
+		problems = append(problems, err)
+	}
 	require := func(ok bool, problem string) {
 		if !ok {
 			problems = append(problems, errors.New(problem))

@@ -24,6 +24,9 @@ import (
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcsecrets,verbs=get;list;watch
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servers,verbs=get;list;watch;create;patch
 
+// endpointIndex files a BMC under the name of its Endpoint.
+const endpointIndex = "endpoint"
+
 // Controller reconciles BMCs.
 type Controller struct {
 	Client *scope.Client
@@ -32,7 +35,16 @@ type Controller struct {
 }
 
 // AddTo registers the controller.
-func (c *Controller) AddTo(mgr manager.Manager) error {
+func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
+	err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.BMC{}, endpointIndex, func(object client.Object) []string {
+		if ref := object.(*v1alpha1.BMC).Spec.EndpointRef; ref != nil {
+			return []string{ref.Name}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	reconciler := &loop.Loop[v1alpha1.BMC, *v1alpha1.BMC]{
 		Client: c.Client, Pace: c.Pace, Pass: c.pass,
 		Gone: func(key client.ObjectKey) {
@@ -43,6 +55,7 @@ func (c *Controller) AddTo(mgr manager.Manager) error {
 	serverGone := predicate.Funcs{CreateFunc: never[event.CreateEvent], UpdateFunc: never[event.UpdateEvent]}
 	return reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMCSecret{}, related).
+		Watches(&v1alpha1.Endpoint{}, loop.EnqueueIndexed(c.Client, &v1alpha1.BMCList{}, endpointIndex, loop.ByName), builder.WithPredicates(loop.SpecOrMetadataChanged)).
 		Watches(&v1alpha1.UnmanagedServer{}, related, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Watches(&v1alpha1.Server{}, related, builder.WithPredicates(serverGone)).
 		Complete(reconciler)
@@ -54,7 +67,7 @@ func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outco
 	if !object.DeletionTimestamp.IsZero() {
 		return loop.Outcome{}, nil
 	}
-	if address := object.Spec.Access; address != nil {
+	if address, err := c.Access.AddressOf(ctx, object); err == nil {
 		object.Status.IP, object.Status.MACAddress = address.IP, address.MACAddress
 	}
 	reader, err := c.Access.BMC(ctx, object)

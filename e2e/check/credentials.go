@@ -1,0 +1,46 @@
+package check
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// credentialsHeld finds, at the end, the account of a BMCUser whose password no BMCSecret holds.
+func credentialsHeld(w *world) []string {
+	if w.Fleet.HasPassword == nil {
+		return nil
+	}
+	var passwords []string
+	for _, secret := range w.remaining("BMCSecret") {
+		decoded, _ := base64.StdEncoding.DecodeString(secret.text("data", v1alpha1.PasswordKey))
+		passwords = append(passwords, string(decoded), secret.text("stringData", v1alpha1.PasswordKey))
+	}
+	// An account that no instance wrote to is as the fleet began, whoever knows its password.
+	written := map[string]bool{}
+	for _, request := range w.Fleet.Requests {
+		written[request.BMC] = written[request.BMC] || request.Op == journal.WriteAccount && request.Applied
+	}
+
+	var messages []string
+	for _, user := range w.remaining("BMCUser") {
+		name, ref := user.text("spec", "userName"), user.text("spec", "bmcRef", "name")
+		for _, bmc := range slices.Sorted(maps.Keys(w.holders)) {
+			_, exists := w.lastState[bmc].Accounts[name]
+			if exists && written[bmc] && slices.ContainsFunc(w.holders[bmc], func(holder *version) bool { return w.isBMC(holder, ref) }) &&
+				!slices.ContainsFunc(passwords, func(password string) bool { return w.Fleet.HasPassword(bmc, name, password) }) {
+				messages = append(messages, fmt.Sprintf("account %q on BMC %s, which %s manages, has a password that no BMCSecret holds", name, bmc, user))
+			}
+		}
+	}
+	return messages
+}
+
+// remaining returns the objects of a kind that exist at the end.
+func (w *world) remaining(kind string) []*version {
+	return slices.DeleteFunc(slices.Clone(w.byKind[kind]), func(v *version) bool { return v.next != nil })
+}

@@ -1,0 +1,194 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+  name: bmcusers.metal.ironcore.dev
+spec:
+  group: metal.ironcore.dev
+  names:
+    kind: BMCUser
+    listKind: BMCUserList
+    plural: bmcusers
+    shortNames:
+    - bmcu
+    singular: bmcuser
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.bmcRef.name
+      name: BMC
+      type: string
+    - jsonPath: .spec.userName
+      name: User
+      type: string
+    - jsonPath: .spec.roleID
+      name: Role
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.labels.metal\.ironcore\.dev/watch-filter
+      name: Filter
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: BMCUser is an account on a BMC.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: BMCUserSpec describes an account.
+            properties:
+              bmcRef:
+                description: BMCRef names the BMC. Without it, nothing is done.
+                properties:
+                  name:
+                    description: Name is the name of the object.
+                    maxLength: 253
+                    type: string
+                type: object
+              bmcSecretRef:
+                description: BMCSecretRef names the BMCSecret with the desired password.
+                  The operator sets it when it generates one.
+                properties:
+                  name:
+                    description: Name is the name of the object.
+                    maxLength: 253
+                    type: string
+                type: object
+              description:
+                description: Description says what the account is for. It is not sent
+                  to the BMC.
+                type: string
+              roleID:
+                description: RoleID is the Redfish role, such as Operator.
+                type: string
+              rotationPeriod:
+                description: RotationPeriod is how often the password is replaced.
+                type: string
+              userName:
+                description: UserName is the name of the account. One that exists
+                  is adopted.
+                minLength: 1
+                type: string
+            required:
+            - roleID
+            - userName
+            type: object
+          status:
+            description: BMCUserStatus says which password is in force.
+            properties:
+              conditions:
+                description: Conditions holds Ready, whose reason says what the object
+                  is waiting for.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              effectiveBMCSecretRef:
+                description: EffectiveBMCSecretRef names the BMCSecret whose password
+                  last passed a test login.
+                properties:
+                  name:
+                    description: Name is the name of the object.
+                    maxLength: 253
+                    type: string
+                type: object
+              id:
+                description: ID is the Redfish identifier of the account.
+                type: string
+              lastRotation:
+                description: LastRotation is when that password came into force.
+                format: date-time
+                type: string
+              passwordExpiration:
+                description: PasswordExpiration is when the BMC will stop accepting
+                  it.
+                format: date-time
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,132 @@
+// Package bmcuser creates, rotates and deletes accounts on BMCs.
+//
+// A password is stored in a BMCSecret, and the spec names that secret, before the
+// BMC hears of it. So no crash can leave a BMC with a password that nothing holds.
+package bmcuser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcusers,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcusers/status;bmcusers/finalizers,verbs=update
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcsecrets,verbs=create
+
+// Cache indexes of BMCUsers, by the names of what they refer to.
+const (
+	bmcIndex    = "bmc"
+	secretIndex = "secret"
+)
+
+// Controller reconciles BMCUsers.
+type Controller struct {
+	Client *scope.Client
+	Access *access.Resolver
+	Pace   loop.Pace
+}
+
+func nameIn(ref *v1alpha1.Reference) string { return cmp.Or(ref, &v1alpha1.Reference{}).Name }
+
+// AddTo registers the controller.
+func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
+	bmcOf := func(object client.Object) []string { return []string{nameIn(object.(*v1alpha1.BMCUser).Spec.BMCRef)} }
+	secretOf := func(object client.Object) []string {
+		return []string{nameIn(object.(*v1alpha1.BMCUser).Spec.BMCSecretRef)}
+	}
+	indexer := mgr.GetFieldIndexer()
+	if err := errors.Join(indexer.IndexField(ctx, &v1alpha1.BMCUser{}, bmcIndex, bmcOf), indexer.IndexField(ctx, &v1alpha1.BMCUser{}, secretIndex, secretOf)); err != nil {
+		return err
+	}
+	reconciler := &loop.Loop[v1alpha1.BMCUser, *v1alpha1.BMCUser]{Client: c.Client, Pace: c.Pace, Pass: c.pass}
+	users := &v1alpha1.BMCUserList{}
+	rivals := loop.EnqueueIndexed(c.Client, users, bmcIndex, func(_ context.Context, object client.Object) []string { return bmcOf(object) })
+	return reconciler.Builder(mgr).
+		Watches(&v1alpha1.BMC{}, loop.EnqueueIndexed(c.Client, users, bmcIndex, loop.ByName)).
+		Watches(&v1alpha1.BMCSecret{}, loop.EnqueueIndexed(c.Client, users, secretIndex, loop.ByName)).
+		Watches(&v1alpha1.BMCUser{}, rivals, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Complete(reconciler)
+}
+
+func (c *Controller) pass(ctx context.Context, user *v1alpha1.BMCUser) (loop.Outcome, error) {
+	if !user.DeletionTimestamp.IsZero() {
+		return loop.Outcome{}, c.finalize(ctx, user)
+	}
+	if user.Spec.BMCRef == nil {
+		return loop.Wait(v1alpha1.ReasonInvalidSpec, "bmcRef names no BMC"), nil
+	}
+	accounts, err := c.Access.Accounts(ctx, user)
+	if err != nil {
+		return loop.Outcome{}, err
+	}
+	if accounts.IsOwn(user.Spec.UserName) {
+		return loop.Wait(v1alpha1.ReasonConflict, "the operator logs in to the BMC as %q, and would lock itself out", user.Spec.UserName), nil
+	}
+	if holder, err := c.holderOfAccount(ctx, user); holder != user.Name || err != nil {
+		return loop.Wait(v1alpha1.ReasonConflict, "BMCUser %q manages the same account", holder), err
+	}
+	if err := c.Client.Patch(ctx, user, func() { controllerutil.AddFinalizer(user, v1alpha1.BMCUserFinalizer) }); err != nil {
+		return loop.Outcome{}, err
+	}
+	return (&account{client: c.Client, user: user, accounts: accounts}).converge(ctx)
+}
+
+// holderOfAccount returns the name of the BMCUser that has the finalizer, which only a holder gets; else of the oldest, else of the first.
+func (c *Controller) holderOfAccount(ctx context.Context, user *v1alpha1.BMCUser) (string, error) {
+	var all v1alpha1.BMCUserList
+	err := c.Client.List(ctx, &all, client.MatchingFields{bmcIndex: user.Spec.BMCRef.Name})
+	rivals := slices.DeleteFunc(append(all.Items, *user), func(other v1alpha1.BMCUser) bool { return other.Spec.UserName != user.Spec.UserName })
+	newcomer := func(u *v1alpha1.BMCUser) int {
+		if controllerutil.ContainsFinalizer(u, v1alpha1.BMCUserFinalizer) {
+			return 0
+		}
+		return 1
+	}
+	return slices.MinFunc(rivals, func(a, b v1alpha1.BMCUser) int {
+		return cmp.Or(cmp.Compare(newcomer(&a), newcomer(&b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Name, b.Name))
+	}).Name, err
+}
+
+func (c *Controller) finalize(ctx context.Context, user *v1alpha1.BMCUser) error {
+	if !controllerutil.ContainsFinalizer(user, v1alpha1.BMCUserFinalizer) {
+		return nil
+	}
+	// With the BMC or its secret gone, there is no way left to the account.
+	if err := c.deleteAccount(ctx, user); err != nil && !apierrors.IsNotFound(err) {
+		return err
+	}
+	return c.Client.Patch(ctx, user, func() { controllerutil.RemoveFinalizer(user, v1alpha1.BMCUserFinalizer) })
+}
+
+func (c *Controller) deleteAccount(ctx context.Context, user *v1alpha1.BMCUser) error {
+	if user.Spec.BMCRef == nil {
+		return nil
+	}
+	accounts, err := c.Access.Accounts(ctx, user)
+	if err != nil || accounts.IsOwn(user.Spec.UserName) {
+		return err
+	}
+	if holder, err := c.holderOfAccount(ctx, user); holder != user.Name || err != nil {
+		return err
+	}
+	existing, _, err := accounts.Find(ctx, user.Spec.UserName)
+	if existing == nil || err != nil {
+		return err
+	}
+	return accounts.Delete(ctx, existing)
+}
