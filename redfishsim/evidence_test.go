@@ -74,13 +74,29 @@ func TestSecretsStayOutOfTheJournalAndOfErrors(t *testing.T) {
 		c.Post(sim.Subscriptions, `{"Destination": "http://127.0.0.1:1/", "EventFormatType": "MetricReport", "HttpHeaders": [{"X": "hush"}]}`),
 		c.Post(sim.SimpleUpdate, `{"ImageURI": "http://user:hush@127.0.0.1/bios.bin?sig=hush", "Password": "hush"}`),
 		c.Post(sim.SimpleUpdate, `{"ImageURI": "http://user:hush/@[/bios.bin"}`),
+		c.Post(sim.SimpleUpdate, `{"ImageURI": "user:hush@127.0.0.1/bios.bin"}`),
+		c.Post(sim.SimpleUpdate, `{"ImageURI": "user:hush@127.0.0.1//bios.bin"}`),
+		c.Post(sim.SimpleUpdate, `{"ImageURI": "user:hush@127.0.0.1"}`),
+		c.Post(sim.Subscriptions, `{"Destination": "user:hush#?@127.0.0.1/events"}`),
+		c.Post(sim.SimpleUpdate, `{"ImageURI": "127.0.0.1/bios.bin?sig=hush"}`),
+		c.Post(sim.SimpleUpdate, `{"ImageURI": "http://127.0.0.1/bios.bin#token=hush"}`),
 		c.Get(sim.System + "?token=hush"),
+		c.Delete(sim.Sessions + "/" + login.Header.Get("X-Auth-Token")),
 	}
 
 	recorded := fmt.Sprint(c.Fleet.Journal().Entries(), c.State())
 	g.Expect(recorded).To(And(ContainSubstring(`"UserName":"visible"`), ContainSubstring("127.0.0.1/bios.bin")))
 	g.Expect(recorded).NotTo(Or(ContainSubstring("hush"), ContainSubstring(login.Header.Get("X-Auth-Token"))))
 	g.Expect(replies).To(HaveEach(HaveField("Raw", Not(ContainSubstring("hush")))))
+}
+
+func TestTheJournalKeepsTextThatIsNoURL(t *testing.T) {
+	c := sim.Start(t, redfishsim.Spec{})
+	const body = `{"AssetTag":"rack #4: ours?","HostName":"ops@example.com"}`
+
+	c.Patch(sim.System, body)
+
+	NewWithT(t).Expect(c.Await(journal.Write).Body).To(Equal(body))
 }
 
 func TestSyncWaitsForEveryCompletedConnection(t *testing.T) {

@@ -34,7 +34,8 @@ func (c *conn) serve(w http.ResponseWriter, r *http.Request) {
 	b := c.bmc
 	request := b.service.Read(r, c.sender)
 	x := c.record(journal.Entry{
-		Op: request.Op, Method: request.Method, Path: request.Path, System: request.System, Body: b.service.Redact(request),
+		Op: request.Op, Method: request.Method, System: request.System,
+		Path: b.service.RedactPath(request), Body: b.service.Redact(request),
 	})
 	var reply *service.Response
 	switch {

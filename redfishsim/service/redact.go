@@ -16,6 +16,11 @@ var (
 	secretName = regexp.MustCompile(`(?i)pass(w|phrase|$)|pwd|token|secret|credential|authorization|community|key$|^httpheaders$`)
 	// policyName matches settings about passwords, which are no secret.
 	policyName = regexp.MustCompile(`^(PasswordChangeRequired|M(in|ax)PasswordLength|PasswordName)$`)
+	// urlLike needs no scheme, since Redfish lets a parameter name the protocol.
+	urlLike   = regexp.MustCompile(`(?s)//|:.*@|/.*[?#]`)
+	urlScheme = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*:)?//`)
+	// sessionToken matches what crypto/rand.Text returns.
+	sessionToken = regexp.MustCompile(`[A-Z2-7]{26,}`)
 )
 
 // Redact returns the body of a request as JSON without its secrets, or "" if it
@@ -38,24 +43,33 @@ func (s *Service) Redact(r *Request) string {
 	})))
 }
 
-// redactURL hides the credentials and the query of anything like a URL. It does
-// not parse, since a password is just what makes a URL malformed.
+// RedactPath returns the path of a request without the token that a client may
+// have taken for the id of its session.
+func (s *Service) RedactPath(r *Request) string {
+	if r.id == "" {
+		return r.Path
+	}
+	return sessionToken.ReplaceAllString(r.Path, redacted)
+}
+
+// redactURL hides the credentials, query and fragment of anything like a URL. It
+// does not parse, since a password is just what makes a URL malformed.
 func redactURL(text string) string {
-	scheme, rest, isURL := strings.Cut(text, "//")
-	if !isURL {
+	if !urlLike.MatchString(text) {
 		return text
 	}
-	rest, query, hasQuery := strings.Cut(rest, "?")
-	if strings.Contains(query, "@") {
-		return scheme + "//" + redacted // The question mark may be part of a password.
+	scheme := urlScheme.FindString(text)
+	address, tail := text[len(scheme):], ""
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		if strings.Contains(address[end:], "@") {
+			return scheme + redacted // The mark may be part of a password.
+		}
+		address, tail = address[:end], address[end:end+1]+redacted
 	}
-	if at := strings.LastIndex(rest, "@"); at >= 0 {
-		rest = redacted + rest[at:]
+	if at := strings.LastIndex(address, "@"); at >= 0 {
+		address = redacted + address[at:]
 	}
-	if hasQuery {
-		rest += "?" + redacted
-	}
-	return scheme + "//" + rest
+	return scheme + address + tail
 }
 
 func (m *Model) isSecret(name string) bool {
