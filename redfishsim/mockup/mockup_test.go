@@ -126,6 +126,30 @@ func TestEachCopyHasItsOwnIdentityAndState(t *testing.T) {
 	g.Expect(a.Get("/redfish/v1/Managers/1").Text("ServiceEntryPointUUID")).To(And(HaveLen(36), Equal(a.Get(document.Root).Text("UUID"))))
 }
 
+func TestIdentitiesUnderAVendorsOwnNamesAreEachCopysToo(t *testing.T) {
+	folder := writeFolder(t, "")
+	sim.WriteFile(t, folder, "Systems/A:1/bios/index.json", `{"Attributes": {"SerialNumber": "S1", "Nic1_MACAddress": "AA:BB:CC:00:00:01"}}`)
+	sim.WriteFile(t, folder, "Systems/A:1/nic/index.json", `{"MACAddress": "aa:bb:cc:00:00:01"}`)
+	sim.WriteFile(t, folder, "Systems/A:1/oem/index.json", `{"PCASerialNumber": "P2", "SystemServiceTag": "T3", "MacAddr": "AA:BB:CC:00:00:01",
+		"BoardUUID": "11111111-2222-3333-4444-555555555555", "DurableName": "5002:5389:A210:105E",
+		"Same": {"VirtMacAddr": "00:00:00:00:00:00", "ShowSerialNumber": "Enabled", "SwitchPort": "AA:BB:CC:00:00:02"}}`)
+	g, a := NewWithT(t), sim.StartWith(t, redfishsim.Options{}, redfishsim.Spec{Name: "a", Mockup: folder}, redfishsim.Spec{Name: "b", Mockup: folder})
+	ours, theirs, mac := a.Get(system+"/oem"), a.To("b").Get(system+"/oem"), a.Get(system+"/nic").Text("MACAddress")
+
+	for _, property := range []string{"PCASerialNumber", "SystemServiceTag", "MacAddr", "BoardUUID", "DurableName"} {
+		g.Expect(ours.Text(property)).NotTo(Equal(theirs.Text(property)), property)
+	}
+	g.Expect(ours.Text("DurableName")).To(MatchRegexp(`^5[0-9A-F]{3}(:[0-9A-F]{4}){3}$`))
+	g.Expect(ours.Text("MacAddr")).To(Equal(mac))
+	g.Expect(ours.At("Same")).To(Equal(theirs.At("Same")))
+	g.Expect(a.Get(system + "/bios").At("Attributes")).To(Equal(document.Object{
+		"SerialNumber": a.Get(system).Text("SerialNumber"), "Nic1_MACAddress": mac,
+	}))
+	g.Expect(a.Patch(system+"/bios", `{"Attributes": {"SerialNumber": "mine"}}`)).To(sim.Answer(200))
+	a.Power("On")
+	g.Expect(a.Get(system + "/bios").At("Attributes/SerialNumber")).To(Equal("mine"))
+}
+
 func TestLinksCannotLeadOutOfACapture(t *testing.T) {
 	g, folder := NewWithT(t), writeFolder(t, "")
 	outside := sim.WriteFile(t, t.TempDir(), "private.json", `{"Private": true}`)

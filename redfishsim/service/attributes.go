@@ -28,6 +28,9 @@ func (m *Model) readRegistry(owner document.Object) *machine.Registry {
 		if attribute.Type == machine.Password {
 			m.secrets[name] = true
 		}
+		if isPersonal(name, value) {
+			attribute.Default = nil // The registry is shared; each BMC shows its own until one is written.
+		}
 		registry.Attributes[name] = attribute
 	}
 	return registry

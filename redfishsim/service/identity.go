@@ -5,6 +5,7 @@ import (
 	"encoding/base32"
 	"fmt"
 	"net"
+	"regexp"
 	"strings"
 
 	"github.com/google/uuid"
@@ -38,8 +39,21 @@ func (id identity) mac(label string) string {
 	return address.String()
 }
 
+// durableName keeps the label's layout and its first digit, which names the format.
+func (id identity) durableName(label string) string {
+	digits, name := fmt.Sprintf("%X", id.digest("durable", label)), []byte(label)
+	for i := 1; i < len(name); i++ {
+		if name[i] != ':' && name[i] != '-' {
+			name[i] = digits[i]
+		}
+	}
+	return string(name)
+}
+
+type derivation func(id identity, label string) string
+
 // personalProperties says how to derive each property that identifies hardware.
-var personalProperties = map[string]func(identity, string) string{
+var personalProperties = map[string]derivation{
 	"UUID":                       identity.uuid,
 	"ServiceEntryPointUUID":      identity.uuid,
 	"SerialNumber":               identity.serial,
@@ -53,32 +67,67 @@ var personalProperties = map[string]func(identity, string) string{
 	"AssociatedNetworkAddresses": identity.mac,
 }
 
+// personalPatterns covers the names that vendors make up. The value must fit as
+// well, since a switch such as ShowSerialNumber has the same kind of name.
+var personalPatterns = []struct {
+	inName string
+	value  *regexp.Regexp
+	derive derivation
+}{
+	{"serialnumber", regexp.MustCompile(`\d`), identity.serial},
+	{"servicetag", regexp.MustCompile(`\d`), identity.serial},
+	{"mac", regexp.MustCompile(`^[[:xdigit:]]{2}(:[[:xdigit:]]{2}){5}$`), identity.mac},
+	{"uuid", regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`), identity.uuid},
+	{"durablename", regexp.MustCompile(`^[[:xdigit:]:-]{16,64}$`), identity.durableName},
+}
+
+// derivationOf returns nil for a property that is the same on every BMC.
+func derivationOf(name string, value any) derivation {
+	label, _ := value.(string)
+	if label == "" {
+		return nil
+	}
+	if derive := personalProperties[name]; derive != nil {
+		return derive
+	}
+	// An annotation is about a property, and zeros stand for an unset one.
+	if strings.Contains(name, "@") || strings.Trim(label, "0:-") == "" {
+		return nil
+	}
+	name = strings.ToLower(name)
+	for _, pattern := range personalPatterns {
+		if strings.Contains(name, pattern.inName) && pattern.value.MatchString(label) {
+			return pattern.derive
+		}
+	}
+	return nil
+}
+
 // personalize returns a deep copy of a model's resource as this BMC's own.
 func (id identity) personalize(resource document.Object) document.Object {
 	return document.Rewrite(resource, func(name string, value any) (any, bool) {
-		derive := personalProperties[name]
-		if label, _ := value.(string); derive != nil && label != "" {
-			return derive(id, label), true
+		if derive := derivationOf(name, value); derive != nil {
+			return derive(id, value.(string)), true
 		}
 		return nil, false
 	})
 }
 
-// isPersonal reports whether a resource differs from one BMC to the next.
-func isPersonal(value any) bool {
+// isPersonal reports whether a property differs from one BMC to the next.
+func isPersonal(name string, value any) bool {
 	switch value := value.(type) {
 	case document.Object:
 		for name, inner := range value {
-			if personalProperties[name] != nil || isPersonal(inner) {
+			if isPersonal(name, inner) {
 				return true
 			}
 		}
 	case []any:
 		for _, item := range value {
-			if isPersonal(item) {
+			if isPersonal(name, item) {
 				return true
 			}
 		}
 	}
-	return false
+	return derivationOf(name, value) != nil
 }

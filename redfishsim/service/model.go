@@ -152,7 +152,7 @@ func (m *Model) bindMembers(parent string, ids func(*call) []string) *resource {
 
 // finish works out what is the same for every request to r.
 func (m *Model) finish(r *resource) {
-	if r.body != nil && len(r.views) == 0 && r.stamp == nil && !isPersonal(r.body) {
+	if r.body != nil && len(r.views) == 0 && r.stamp == nil && !isPersonal("", r.body) {
 		r.fixed = sync.OnceValue(func() view { return m.newView(maps.Clone(r.body), "") })
 	}
 }
