@@ -115,7 +115,8 @@ func showAttributes(body document.Object, settings *machine.Settings) {
 // Firmware takes a set of attributes whole or not at all, so one that is
 // unknown or read-only is an invalid value, not a property to pass over.
 func attributeFields(c *call, registry *machine.Registry, values machine.Values) fields {
-	writable := fields{}
+	// The nameless one makes Attributes known as writable when the request names none.
+	writable := fields{"Attributes/": func(any) *flaw { return &flaw{kind: unknownProperty} }}
 	for name := range attributesOf(c.Body) {
 		writable["Attributes/"+name] = func(value any) *flaw {
 			checked, err := registry.Check(name, value)

@@ -85,6 +85,12 @@ func (d drive) offer(c *call, e *edit) {
 	if image, given := c.Body["Image"]; given && (image == nil || image == "") {
 		media.Image, writable["Image"] = "", ignoredField
 	}
+	e.check(func() *message {
+		if c.Body["Inserted"] == true && media.Image == "" {
+			return propertyMissing("Image")
+		}
+		return nil
+	})
 	e.offer(writable, func() {
 		if media.Image == "" {
 			media = machine.Media{}

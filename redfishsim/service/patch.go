@@ -48,6 +48,9 @@ func (e *edit) read(prefix string, request, current document.Object) {
 		inner, isObject := value.(document.Object)
 		_, exists := current[name]
 		switch read := e.fields[path]; {
+		case prefix == "" && strings.Contains(name, "/"):
+			// It would pass for a nested property, unseen by faults and the journal's op.
+			e.skipped = append(e.skipped, propertyUnknown(path))
 		case read != nil:
 			if problem := read(value); problem != nil {
 				e.invalid = append(e.invalid, problem.inProperty(e.call.model().show(name, value), path))
