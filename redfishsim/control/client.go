@@ -72,6 +72,11 @@ func (c *Client) AddFault(ctx context.Context, spec fault.Spec) error {
 	return c.command(ctx, http.MethodPost, "/v1/faults", spec)
 }
 
+// AddFaults puts several faults in place: all of them or, with an error, none.
+func (c *Client) AddFaults(ctx context.Context, specs []fault.Spec) error {
+	return c.command(ctx, http.MethodPost, "/v1/faults", specs)
+}
+
 // ClearFault takes a fault away.
 func (c *Client) ClearFault(ctx context.Context, name string) error {
 	return c.command(ctx, http.MethodDelete, "/v1/faults/"+url.PathEscape(name), nil)

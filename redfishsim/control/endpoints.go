@@ -109,17 +109,27 @@ func (s *server) listFaults(*http.Request) (int, any, error) {
 	return http.StatusOK, faults, nil
 }
 
-func (s *server) addFault(r *http.Request) (int, any, error) {
-	var spec fault.Spec
-	if err := decode(r, &spec); err != nil {
+func (s *server) addFaults(r *http.Request) (int, any, error) {
+	var specs []fault.Spec
+	if err := decode(r, &specs); err != nil {
 		return 0, nil, err
 	}
-	for _, name := range spec.Request.BMC {
-		if s.fleet.BMC(name) == nil {
-			return 0, nil, fmt.Errorf("fault %q could never fire: there is no BMC called %q", spec.Name, name)
+	if len(specs) == 0 {
+		return 0, nil, errors.New("there is no fault in the body")
+	}
+	rules := make([]fault.Rule, len(specs))
+	for i, spec := range specs {
+		for _, name := range spec.Request.BMC {
+			if s.fleet.BMC(name) == nil {
+				return 0, nil, fmt.Errorf("fault %q could never fire: there is no BMC called %q", spec.Name, name)
+			}
+		}
+		var err error
+		if rules[i], err = spec.Rule(); err != nil {
+			return 0, nil, err
 		}
 	}
-	return http.StatusNoContent, nil, s.fleet.Faults().AddSpec(spec)
+	return http.StatusNoContent, nil, s.fleet.Faults().AddAll(rules...)
 }
 
 func (s *server) clearFault(r *http.Request) (int, any, error) {

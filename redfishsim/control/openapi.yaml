@@ -81,10 +81,15 @@ paths:
         default: {$ref: "#/components/responses/Error"}
     post:
       operationId: addFault
-      summary: Put a fault in place
+      summary: Put a fault in place, or a list of them; a refused list places none
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/Rule"}}}
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - {$ref: "#/components/schemas/Rule"}
+                - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Rule"}}
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Error"}

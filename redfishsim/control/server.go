@@ -16,7 +16,6 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/bmclab-dev/bmclab/redfishsim"
-	"github.com/bmclab-dev/bmclab/redfishsim/document"
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
@@ -55,7 +54,7 @@ func (s *server) routes() *mux.Router {
 	route(http.MethodPatch, "/v1/bmcs/{name}/systems/{index}", s.withBMC(changeHost))
 	route(http.MethodPost, "/v1/bmcs/{name}/restart", s.withBMC(restartBMC))
 	route(http.MethodGet, "/v1/faults", endpoint(s.listFaults))
-	route(http.MethodPost, "/v1/faults", endpoint(s.addFault))
+	route(http.MethodPost, "/v1/faults", endpoint(s.addFaults))
 	route(http.MethodDelete, "/v1/faults/{name:.+}", endpoint(s.clearFault))
 	route(http.MethodGet, "/v1/journal", endpoint(s.queryJournal))
 	route(http.MethodGet, "/v1/journal/follow", http.HandlerFunc(s.followJournal))
@@ -171,11 +170,14 @@ func decode(r *http.Request, target any) error {
 // withoutJSONEscapes rewrites JSON, which may escape slashes and use surrogate
 // pairs, into the subset of it that the YAML parser reads.
 func withoutJSONEscapes(text []byte) []byte {
-	if !bytes.Contains(text, []byte(`\`)) {
+	if !bytes.Contains(text, []byte(`\`)) || !json.Valid(text) {
 		return text
 	}
-	if object, err := document.Decode(text); err == nil {
-		if plain, err := json.Marshal(object); err == nil {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	var value any
+	if decoder.Decode(&value) == nil {
+		if plain, err := json.Marshal(value); err == nil {
 			return plain
 		}
 	}

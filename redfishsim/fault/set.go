@@ -73,21 +73,30 @@ func (s *Set) AddSpec(spec Spec) error {
 
 // Add puts a rule in place. The name of a cleared rule may be used again, and
 // its count of firings then goes on.
-func (s *Set) Add(rule Rule) error {
-	if err := rule.Validate(); err != nil {
-		return err
-	}
+func (s *Set) Add(rule Rule) error { return s.AddAll(rule) }
+
+// AddAll is [Set.Add] for several rules: all of them or, with an error, none.
+func (s *Set) AddAll(rules ...Rule) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	added := &placed{Rule: rule, active: true, cleared: make(chan struct{}), perBMC: map[string]tally{}}
-	if i := s.index(rule.Name); i >= 0 {
-		if s.rules[i].active {
+	named := map[string]bool{}
+	for _, rule := range rules {
+		if err := rule.Validate(); err != nil {
+			return err
+		}
+		if i := s.index(rule.Name); named[rule.Name] || i >= 0 && s.rules[i].active {
 			return fmt.Errorf("fault %q: %w", rule.Name, ErrExists)
 		}
-		added.fired = s.rules[i].fired
-		s.rules = slices.Delete(s.rules, i, i+1)
+		named[rule.Name] = true
 	}
-	s.rules = append(s.rules, added)
+	for _, rule := range rules {
+		added := &placed{Rule: rule, active: true, cleared: make(chan struct{}), perBMC: map[string]tally{}}
+		if i := s.index(rule.Name); i >= 0 {
+			added.fired = s.rules[i].fired
+			s.rules = slices.Delete(s.rules, i, i+1)
+		}
+		s.rules = append(s.rules, added)
+	}
 	return nil
 }
 

@@ -32,12 +32,7 @@ func addFaults(cmd *cobra.Command, client *control.Client, args []string) error 
 	if err != nil {
 		return usageError{err}
 	}
-	for _, spec := range specs {
-		if err := client.AddFault(cmd.Context(), spec); err != nil {
-			return err
-		}
-	}
-	return nil
+	return client.AddFaults(cmd.Context(), specs)
 }
 
 // readFaults takes one rule or a list of them, as YAML or as the path of a file.

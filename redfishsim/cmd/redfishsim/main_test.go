@@ -126,6 +126,17 @@ func TestScriptingARunningFleet(t *testing.T) {
 	g.Expect(command(t, "list")).To(fails(exitFailed, "token is missing or wrong"))
 }
 
+func TestARefusedListOfFaultsPlacesNone(t *testing.T) {
+	g := NewWithT(t)
+	serve(t, "--http")
+	g.Expect(command(t, "fault", "add", "[{name: a, status: 500}, {name: b, status: 500}]")).To(prints("^$"))
+
+	g.Expect(command(t, "fault", "add", "[{name: c, drop: true}, {name: b, drop: true}]")).To(fails(exitFailed, `fault "b"`))
+	g.Expect(command(t, "fault", "add", "[{name: d, drop: true}, {name: e, request: {bmc: x}, drop: true}]")).To(fails(exitUsage, `fault "e"`))
+
+	g.Expect(command(t, "fault", "list")).To(prints(`^NAME.*\na .*\nb .*\n$`))
+}
+
 func TestServeRefusesBadInput(t *testing.T) {
 	t.Setenv(tokenVariable, "")
 	taken := sim.Start(t, redfishsim.Spec{}).Addr().String()
