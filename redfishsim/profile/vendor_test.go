@@ -115,6 +115,18 @@ func TestDellManager(t *testing.T) {
 	g.Expect(c.Get(update.Location()).Text("TaskState")).To(Equal("Completed"))
 }
 
+func TestDellManagerAttributesHaveASettingsObject(t *testing.T) {
+	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Profile: "dell"})
+	const attributes = "/redfish/v1/Managers/iDRAC.Embedded.1/Oem/Dell/DellAttributes/iDRAC.Embedded.1"
+
+	settings := c.Get(attributes).Text("@Redfish.Settings/SettingsObject/@odata.id")
+
+	g.Expect(settings).To(Equal(attributes + "/Settings"))
+	g.Expect(c.Patch(settings, `{"Attributes": {"IPMILan.1.Enable": "Enabled"}, "@Redfish.SettingsApplyTime": {"ApplyTime": "Immediate"}}`)).To(sim.Answer(200))
+	g.Expect(c.Get(attributes).At("Attributes/IPMILan.1.Enable")).To(Equal("Enabled"))
+	g.Expect(c.Entries(journal.WriteManager)).To(HaveLen(1))
+}
+
 func TestHPE(t *testing.T) {
 	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Profile: "hpe"})
 

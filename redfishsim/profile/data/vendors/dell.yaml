@@ -49,6 +49,14 @@ resources:
           Jobs: -> /Managers/<manager>/Jobs
   /Managers/<manager>/Oem/Dell/DellAttributes/<manager>:
     "@odata.type": "#DellAttributes.v1_0_0.DellAttributes"
+    "@Redfish.Settings":
+      "@odata.type": "#Settings.v1_3_5.Settings"
+      SettingsObject: -> /Managers/<manager>/Oem/Dell/DellAttributes/<manager>/Settings
+      SupportedApplyTimes: [Immediate]
+  /Managers/<manager>/Oem/Dell/DellAttributes/<manager>/Settings:
+    "@odata.type": "#DellAttributes.v1_0_0.DellAttributes"
+    Name: Pending attributes
+    Attributes: {}
   /Managers/<manager>/Jobs:
     "@odata.type": "#DellJobCollection.DellJobCollection"
     Name: Job queue
