@@ -37,6 +37,8 @@ type Task struct {
 	State  TaskState
 	// End is zero until the task is over.
 	Start, End time.Time
+	// RestartedBMC is set once the task has installed the BMC's own firmware.
+	RestartedBMC bool
 
 	work *timer
 }
@@ -72,7 +74,7 @@ func (t *Tasks) Update(firmware Firmware) (*Task, error) {
 			firmware.System.BIOS.StagedVersion = firmware.Version
 			return
 		}
-		t.state.Manager.FirmwareVersion = firmware.Version
+		t.state.Manager.FirmwareVersion, task.RestartedBMC = firmware.Version, true
 		t.state.reach(Updated)
 		t.state.Manager.Reset()
 	})

@@ -146,6 +146,8 @@ type Update struct {
 	MonitorError bool `yaml:"monitorError"`
 	// HandOver ends the task at once, with the name of a job to poll instead.
 	HandOver bool `yaml:"handOver"`
+	// LosesTask forgets the task of a BMC update when the BMC restarts into it.
+	LosesTask bool `yaml:"losesTask"`
 	// StagedSuffix ends the inventory id of firmware that waits for a boot.
 	StagedSuffix string `yaml:"stagedSuffix"`
 }

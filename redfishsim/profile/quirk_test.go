@@ -179,6 +179,23 @@ func TestEachQuirkShowsItsSymptom(t *testing.T) {
 	}
 }
 
+func TestOnlyTheTaskOfABMCUpdateIsLost(t *testing.T) {
+	spec := redfishsim.Spec{Profile: "hpe", Quirks: []string{"task-lost-after-update"}}
+	g, c := NewWithT(t), sim.StartWith(t, redfishsim.Options{TimeScale: 1}, spec)
+
+	lost := c.Post(sim.SimpleUpdate, `{"ImageURI": "http://127.0.0.1/bmc-2.0.bin"}`)
+	g.Expect(c.Get(lost.Location())).To(sim.Answer(202))
+	c.Clock.Advance(2 * time.Minute)
+	c.Clock.Advance(time.Minute)
+	kept := c.Post(sim.SimpleUpdate, biosImage)
+	c.Clock.Advance(2 * time.Minute)
+
+	g.Expect(c.Get(kept.Location())).To(sim.Answer(200, "Success"))
+	g.Expect(c.Get(lost.Location())).To(sim.Answer(404, "ResourceMissingAtURI"))
+	g.Expect(c.Get(document.URI(lost.Body))).To(sim.Answer(404, "ResourceMissingAtURI"))
+	g.Expect(c.Get("/redfish/v1/TaskService/Tasks").Members()).To(ConsistOf(document.URI(kept.Body)))
+}
+
 func TestAllQuirksFitEveryProfileAtOnce(t *testing.T) {
 	for _, name := range profile.Names() {
 		spec := redfishsim.Spec{Name: "node", Profile: name, Quirks: slices.Collect(maps.Keys(symptoms))}

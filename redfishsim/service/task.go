@@ -32,10 +32,21 @@ func (m *Model) taskURI(task *machine.Task) string {
 	return document.Child(m.tasks.tasks.uri, m.taskID(task))
 }
 
-func taskIDs(c *call) []string { return idsOf(c.state.Tasks.All, c.model().taskID) }
+func taskIDs(c *call) []string {
+	var ids []string
+	for _, task := range c.state.Tasks.All {
+		if !task.RestartedBMC || !c.model().profile.Update.LosesTask {
+			ids = append(ids, c.model().taskID(task))
+		}
+	}
+	return ids
+}
 
 // task returns the task that the request's URI names.
-func (c *call) task() *machine.Task { return c.state.Tasks.All[slices.Index(taskIDs(c), c.id)] }
+func (c *call) task() *machine.Task {
+	all := c.state.Tasks.All
+	return all[slices.IndexFunc(all, func(task *machine.Task) bool { return c.model().taskID(task) == c.id })]
+}
 
 func (m *Model) bindTasks() {
 	service := m.tree.Follow(m.root(), "Tasks")

@@ -187,14 +187,7 @@
   symptom: After a BMC update its task and monitor get 404, so success is never shown
   sources: https://github.com/ironcore-dev/metal-operator/issues/668
   profile:
-    rules:
-      - name: task-lost-after-update
-        request: {op: Read, path: [/redfish/v1/TaskService/TaskMonitors/*, /redfish/v1/TaskService/Tasks/*]}
-        when: {after: update}
-        status: 404
-        body: >-
-          {"error": {"code": "iLO.0.10.ExtendedInfo", "message": "See @Message.ExtendedInfo.", "@Message.ExtendedInfo":
-          [{"MessageId": "Base.1.4.ResourceMissingAtURI"}]}}
+    update: {losesTask: true}
 
 - name: pxe-ignores-shutdown
   vendor: any
