@@ -100,8 +100,9 @@ func (c *Capture) add(file string, object document.Object) {
 }
 
 // Complete takes from donor each service that clients rely on and that the
-// capture lacks, as many do for sessions.
+// capture lacks, as many do for sessions. It adds missing settings objects too.
 func (c *Capture) Complete(donor document.Tree) {
+	c.addSettingsObjects()
 	root := c.Tree.At(document.Root)
 	for link, collection := range map[string]string{
 		"SessionService": "Sessions", "AccountService": "Accounts", "EventService": "Subscriptions", "Tasks": "Tasks",
@@ -117,5 +118,22 @@ func (c *Capture) Complete(donor document.Tree) {
 		}
 		root[link] = document.Link(document.URI(donated))
 		c.Tree.Follow(root, link)[collection] = donated[collection]
+	}
+}
+
+// addSettingsObjects revives the dead links through which attributes are
+// written, since a client that sees such a link writes nowhere else.
+func (c *Capture) addSettingsObjects() {
+	for _, key := range slices.Sorted(maps.Keys(c.Tree)) {
+		owner := c.Tree[key]
+		uri := document.Target(owner, "@Redfish.Settings", "SettingsObject")
+		if owner["Attributes"] == nil || !strings.HasPrefix(document.Key(uri), document.Root+"/") || c.Tree.At(uri) != nil {
+			continue
+		}
+		settings := document.Object{"@odata.id": uri, "Id": path.Base(uri), "Name": "Pending settings", "Attributes": document.Object{}}
+		if odataType := document.Text(owner, "@odata.type"); odataType != "" {
+			settings["@odata.type"] = odataType
+		}
+		c.Tree.Put(settings)
 	}
 }

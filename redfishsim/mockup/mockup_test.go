@@ -102,6 +102,18 @@ func TestACaptureIsLive(t *testing.T) {
 	g.Expect(c.Get("/redfish/v1/Managers/1").Text("FirmwareVersion")).To(Equal("4.2"))
 }
 
+func TestABIOSWorksThoughItsSettingsObjectWasNotCaptured(t *testing.T) {
+	folder := writeFolder(t, "")
+	NewWithT(t).Expect(os.RemoveAll(filepath.Join(folder, "Systems/A:1/bios/sd"))).To(Succeed())
+	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Mockup: folder})
+
+	g.Expect(c.Patch(system+"/Bios/SD", `{"Attributes": {"Mode": "Safe"}}`)).To(sim.Answer(200))
+	g.Expect(c.Get(system + "/Bios/SD").At("Attributes")).To(Equal(document.Object{"Mode": "Safe"}))
+	c.Power("On")
+
+	g.Expect(c.Host().BIOS).To(HaveKeyWithValue("Mode", "Safe"))
+}
+
 func TestCapturedAccountsAreReplaced(t *testing.T) {
 	folder := writeFolder(t, "")
 	sim.WriteFile(t, folder, "AccountService/Accounts/index.json", `{"Members": [{"@odata.id": "/redfish/v1/AccountService/Accounts/7"}]}`)
