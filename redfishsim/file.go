@@ -68,6 +68,8 @@ type fileReader struct {
 	// lines says where each BMC was named; groups and networks list their BMCs.
 	lines            map[string]int
 	groups, networks map[string][]string
+	// listeners names the BMC at each address that was given.
+	listeners map[netip.AddrPort]string
 }
 
 func decodeFile(file *yamlfile.File) (*File, error) {
@@ -84,7 +86,10 @@ func decodeFile(file *yamlfile.File) (*File, error) {
 	if len(entries) == 0 && file.Err() == nil {
 		file.Problemf(1, "there are no BMCs: list them under the key fleet")
 	}
-	r := &fileReader{file: file, lines: map[string]int{}, groups: map[string][]string{}, networks: map[string][]string{}}
+	r := &fileReader{
+		file: file, lines: map[string]int{}, groups: map[string][]string{}, networks: map[string][]string{},
+		listeners: map[netip.AddrPort]string{},
+	}
 	for _, entry := range entries {
 		r.addEntry(entry)
 	}
@@ -137,6 +142,21 @@ func (r *fileReader) addEntry(entry Entry) {
 			r.networks[entry.Network] = append(r.networks[entry.Network], spec.Name)
 		}
 		r.result.Specs = append(r.result.Specs, spec)
+	}
+	r.claimAddrs(entry, specs)
+}
+
+func (r *fileReader) claimAddrs(entry Entry, specs []Spec) {
+	for _, spec := range specs {
+		addr, err := ParseAddr(spec.Addr)
+		if err != nil || addr.Port() == 0 {
+			continue // It has none of its own, or a bad one that has been reported.
+		}
+		if other, taken := r.listeners[addr]; taken {
+			r.file.Problemf(entry.LineOf("listen"), "BMC %q already listens on %s", other, addr)
+			return
+		}
+		r.listeners[addr] = spec.Name
 	}
 }
 

@@ -74,6 +74,22 @@ faults:
 	))
 }
 
+func TestAFleetFileCannotGiveOneAddressTwice(t *testing.T) {
+	_, err := redfishsim.ParseFile("fleet.yaml", []byte(`fleet:
+  - {name: rack, count: 2, listen: "127.0.0.1:8000"}
+  - {name: free, count: 2, listen: "127.0.0.1:0"}
+  - {name: node, listen: "localhost:8001"}
+`))
+
+	NewWithT(t).Expect(err).To(MatchError(`fleet.yaml:4: BMC "rack-1" already listens on 127.0.0.1:8001`))
+}
+
+func TestAFaultThatMayFireNoTimesIsRefused(t *testing.T) {
+	_, err := redfishsim.ParseFile("fleet.yaml", []byte("fleet: [{name: a}]\nfaults: [{name: f, drop: true, times: 0}]"))
+
+	NewWithT(t).Expect(err).To(MatchError(HavePrefix(`fleet.yaml:2: fault "f": with times 0 it could never fire`)))
+}
+
 func TestPathsInAFleetFileAreRelativeToIt(t *testing.T) {
 	g, folder := NewWithT(t), t.TempDir()
 	own := sim.WriteFile(t, folder, "profiles/own.yaml", "extends: hpe")

@@ -278,7 +278,7 @@ components:
         loseReply: {type: boolean}
         merge: {type: object, additionalProperties: true}
         skip: {type: integer, minimum: 0}
-        times: {type: integer, minimum: 0}
+        times: {type: integer, minimum: 1}
         probability: {type: number, minimum: 0, exclusiveMinimum: true, maximum: 1}
     Selector:
       type: object

@@ -42,6 +42,9 @@ func (s Spec) Rule() (Rule, error) {
 	if len(r.Network) > 0 {
 		return Rule{}, fmt.Errorf("fault %q: only a fleet file can match on network; name the BMCs", s.Name)
 	}
+	if s.Has("times") && s.Times == 0 {
+		return Rule{}, fmt.Errorf("fault %q: with times 0 it could never fire; leave times out for no limit", s.Name)
+	}
 	if s.Probability != nil {
 		if rule.Probability = *s.Probability; rule.Probability == 0 {
 			return Rule{}, fmt.Errorf("fault %q: with probability 0 it could never fire", s.Name)
