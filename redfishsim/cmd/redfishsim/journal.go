@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,6 +38,11 @@ func (r *remote) journalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if len(page.Entries) == 0 {
+			if err := noteUnknownBMCs(cmd, client, query.Filter.BMCs); err != nil {
+				return err
+			}
+		}
 		return show(page)
 	})
 	flags := cmd.Flags()
@@ -50,6 +56,24 @@ func (r *remote) journalCommand() *cobra.Command {
 	flags.BoolVar(&applied, "applied", false, "only requests that were carried out, or with =false the others")
 	flags.Uint64Var(&query.After, "after", 0, "only entries after this sequence `number`")
 	return r.bindJSON(cmd)
+}
+
+// noteUnknownBMCs keeps a misspelt name from passing for a BMC that saw nothing.
+// It is no error, since the BMC may have been removed.
+func noteUnknownBMCs(cmd *cobra.Command, client *control.Client, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	bmcs, err := client.BMCs(cmd.Context())
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(bmcs, func(b control.BMC) bool { return b.Name == name }) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "No running BMC is called %q; see 'redfishsim list'.\n", name)
+		}
+	}
+	return nil
 }
 
 func (r *remote) printEntries(cmd *cobra.Command, page control.JournalPage) error {

@@ -137,6 +137,14 @@ func TestARefusedListOfFaultsPlacesNone(t *testing.T) {
 	g.Expect(command(t, "fault", "list")).To(prints(`^NAME.*\na .*\nb .*\n$`))
 }
 
+func TestAnEmptyJournalSaysIfItsBMCIsUnknown(t *testing.T) {
+	g := NewWithT(t)
+	serve(t, "--http")
+
+	g.Expect(command(t, "journal", "--bmc", "bmc-0")).To(prints("^$"))
+	g.Expect(command(t, "journal", "--bmc", "bmc")).To(Equal(result{Err: "No running BMC is called \"bmc\"; see 'redfishsim list'.\n"}))
+}
+
 func TestServeRefusesBadInput(t *testing.T) {
 	t.Setenv(tokenVariable, "")
 	taken := sim.Start(t, redfishsim.Spec{}).Addr().String()
