@@ -85,7 +85,11 @@ func (x *exchange) answer(request *service.Request) *service.Response {
 		if refusal := b.service.Authenticate(request); refusal != nil {
 			return refusal
 		}
-		return x.suffer(x.fire(b.firmware.rules(), arrival, &x.entry.Quirk), carryOut)
+		rules := b.firmware.rules()
+		if rules == nil || b.service.Forbids(request) { // A rule must not answer in place of the 403.
+			return carryOut()
+		}
+		return x.suffer(x.fire(rules, arrival, &x.entry.Quirk), carryOut)
 	}
 	return x.suffer(x.fire(b.fleet.faults, arrival, &x.entry.Fault), func() *service.Response {
 		return x.suffer(x.fire(b.firmware.faults(), arrival, &x.entry.Quirk), authenticate)

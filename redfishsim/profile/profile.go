@@ -39,8 +39,8 @@ type Profile struct {
 	// for behaviour that cannot be seen unless it takes time.
 	InstantScale float64 `yaml:"instantScale"`
 
-	// Faults act before authentication, and Rules after it. Both add to those
-	// of the profile that is extended.
+	// Faults act before credentials and role are checked, and Rules after. Both add
+	// to those of the profile that is extended.
 	Faults []fault.Spec `yaml:"faults"`
 	Rules  []fault.Spec `yaml:"rules"`
 

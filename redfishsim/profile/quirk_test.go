@@ -196,6 +196,18 @@ func TestOnlyTheTaskOfABMCUpdateIsLost(t *testing.T) {
 	g.Expect(c.Get("/redfish/v1/TaskService/Tasks").Members()).To(ConsistOf(document.URI(kept.Body)))
 }
 
+func TestAQuirkDoesNotLiftTheLimitsOfARole(t *testing.T) {
+	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Quirks: []string{"pxe-ignores-shutdown"}})
+	c.Post(sim.Accounts, `{"UserName": "reader", "Password": "long enough", "RoleId": "ReadOnly"}`)
+	c.Patch(sim.System, pxeOnce)
+	c.Power("On")
+	reader := c.As("reader", "long enough")
+
+	g.Expect(reader.Power("GracefulShutdown")).To(sim.Answer(403, "InsufficientPrivilege"))
+	g.Expect(reader.Delete(sim.Sessions + "/7")).To(sim.Answer(404))
+	g.Expect(reader.Get("/redfish/v1/Nothing")).To(sim.Answer(404))
+}
+
 func TestAllQuirksFitEveryProfileAtOnce(t *testing.T) {
 	for _, name := range profile.Names() {
 		spec := redfishsim.Spec{Name: "node", Profile: name, Quirks: slices.Collect(maps.Keys(symptoms))}

@@ -57,6 +57,16 @@ func (r *Request) isPublic() bool {
 	return r.resource != nil && (r.resource.public && r.isRead() || r.Op == journal.Login && r.resource.post != nil)
 }
 
+// Forbids reports whether the account that [Service.Authenticate] found lacks the
+// right to make the request.
+func (s *Service) Forbids(r *Request) (forbidden bool) {
+	s.machine.Do(func(state *machine.State) {
+		c := &call{Request: r, service: s, state: state}
+		forbidden = c.exists() && c.authorize() != nil
+	})
+	return forbidden
+}
+
 // authorize returns why the caller may not do this, or nil.
 func (c *call) authorize() *message {
 	if c.isPublic() {

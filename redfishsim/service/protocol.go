@@ -28,7 +28,7 @@ func (c *call) serve() *Response {
 	if c.unreadable != nil && c.unreadable.status == http.StatusRequestURITooLong {
 		return c.refuse(c.unreadable)
 	}
-	if r == nil || r.ids != nil && !slices.Contains(r.ids(c), c.id) {
+	if !c.exists() {
 		return c.refuse(missingAtURI(c.Path))
 	}
 	reply := c.dispatch()
@@ -36,6 +36,11 @@ func (c *call) serve() *Response {
 		reply.allow = r.allow()
 	}
 	return reply
+}
+
+// exists reports whether there is a resource at the request's URI.
+func (c *call) exists() bool {
+	return c.resource != nil && (c.resource.ids == nil || slices.Contains(c.resource.ids(c), c.id))
 }
 
 func (c *call) dispatch() *Response {
