@@ -9,6 +9,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:resource:scope=Cluster,shortName=bmcsec
 // +kubebuilder:printcolumn:name="Filter",type=string,JSONPath=`.metadata.labels.metal\.ironcore\.dev/watch-filter`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.immutable) || !oldSelf.immutable || (has(self.immutable) ? has(oldSelf.immutable) && self.immutable == oldSelf.immutable : !has(oldSelf.immutable)) && (has(self.data) ? has(oldSelf.data) && self.data == oldSelf.data : !has(oldSelf.data)) && (has(self.stringData) ? has(oldSelf.stringData) && self.stringData == oldSelf.stringData : !has(oldSelf.stringData))",message="the BMCSecret is immutable"
 type BMCSecret struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -22,7 +23,7 @@ type BMCSecret struct {
 	// Type is free for tools to use.
 	// +optional
 	Type string `json:"type,omitempty"`
-	// Immutable marks the values as final.
+	// Immutable freezes the values, and itself.
 	// +optional
 	Immutable *bool `json:"immutable,omitempty"`
 }

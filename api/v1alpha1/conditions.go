@@ -14,6 +14,18 @@ const (
 // ConditionOperationDone says what became of the last power operation that an annotation asked of a Server.
 const ConditionOperationDone = "OperationDone"
 
+// ConditionReset is true from a request to restart a BMC until it answers again.
+const ConditionReset = "Reset"
+
+// Reasons of [ConditionReset].
+const (
+	ReasonUserRequested = "UserRequested"
+	ReasonResetComplete = "ResetComplete"
+)
+
+// ConditionBootStateReceived is set on a boot configuration when its host reports that it has booted. It is its own reason.
+const ConditionBootStateReceived = "BootStateReceived"
+
 // Reasons of [ConditionOperationDone].
 const (
 	ReasonAccepted = "Accepted"

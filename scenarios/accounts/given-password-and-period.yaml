@@ -12,6 +12,7 @@ steps:
       - apiVersion: metal.ironcore.dev/v1alpha1
         kind: BMCSecret
         metadata: {name: given, labels: {metal.ironcore.dev/watch-filter: elsewhere}}
+        immutable: true
         stringData: {username: robot, password: Given-pass-1}
       - apiVersion: metal.ironcore.dev/v1alpha1
         kind: BMCUser
@@ -21,6 +22,9 @@ steps:
   - never: {request: {op: WriteAccount}, for: 1s}
   - label: {object: BMCSecret/given, set: {metal.ironcore.dev/watch-filter: null}}
   - eventually: {object: BMCUser/robot, match: {status: {effectiveBMCSecretRef: {name: given}}}}
+  - refused:
+      patch: {object: BMCSecret/given, merge: {stringData: {password: Other-pass-2}}}
+      message: the BMCSecret is immutable
   - patch: {object: BMCUser/robot, merge: {spec: {roleID: Operator, rotationPeriod: 3s}}}
   - eventually: {bmc: node, match: {accounts: {robot: {role: Operator}}}}
   - eventually: {object: BMCUser/robot, expr: "object.status.effectiveBMCSecretRef.name != 'given'"}

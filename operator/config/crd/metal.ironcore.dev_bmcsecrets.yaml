@@ -43,7 +43,7 @@ spec:
             description: Data holds values in base64. It wins over stringData.
             type: object
           immutable:
-            description: Immutable marks the values as final.
+            description: Immutable freezes the values, and itself.
             type: boolean
           kind:
             description: |-
@@ -64,6 +64,13 @@ spec:
             description: Type is free for tools to use.
             type: string
         type: object
+        x-kubernetes-validations:
+        - message: the BMCSecret is immutable
+          rule: '!has(oldSelf.immutable) || !oldSelf.immutable || (has(self.immutable)
+            ? has(oldSelf.immutable) && self.immutable == oldSelf.immutable : !has(oldSelf.immutable))
+            && (has(self.data) ? has(oldSelf.data) && self.data == oldSelf.data :
+            !has(oldSelf.data)) && (has(self.stringData) ? has(oldSelf.stringData)
+            && self.stringData == oldSelf.stringData : !has(oldSelf.stringData))'
     served: true
     storage: true
     subresources:

@@ -57,6 +57,7 @@ rules:
   - endpoints/finalizers
   - endpoints/status
   - serverbootconfigurations/finalizers
+  - serverbootconfigurations/status
   - serverclaims/finalizers
   - serverclaims/status
   - servermaintenances/finalizers

@@ -44,10 +44,10 @@ func (r *Resolver) Release(object client.Object) { r.pool.Release(holderName(obj
 
 func holderName(object client.Object) string { return fmt.Sprintf("%T/%s", object, object.GetName()) }
 
-// BMC returns a reader for a BMC object.
-func (r *Resolver) BMC(ctx context.Context, object *v1alpha1.BMC) (bmc.Reader, error) {
-	conn, err := r.connect(ctx, object)
-	return conn.Reader(), err
+// BMC opens a BMC object.
+func (r *Resolver) BMC(ctx context.Context, object *v1alpha1.BMC) (bmc.Reader, bmc.Restarter, error) {
+	link, err := r.connect(ctx, object)
+	return link.Reader(), link.Restarter(link.stillHeld), err
 }
 
 // Endpoint returns a reader for a device that has no BMC object yet. The Endpoint holds the connection until it is released.

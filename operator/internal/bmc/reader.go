@@ -22,6 +22,8 @@ func (c *Conn) Reader() Reader { return Reader{c} }
 
 // Manager describes the BMC itself.
 type Manager struct {
+	URI string
+
 	Manufacturer, Model, PartNumber, SerialNumber, FirmwareVersion string
 
 	Power   v1alpha1.PowerState
@@ -54,6 +56,7 @@ func (r Reader) Manager(ctx context.Context, uuid string) (Manager, error) {
 			continue
 		}
 		return Manager{
+			URI:             manager.ODataID,
 			Manufacturer:    manager.Manufacturer,
 			Model:           manager.Model,
 			PartNumber:      manager.PartNumber,

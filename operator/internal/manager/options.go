@@ -26,6 +26,7 @@ type Options struct {
 	Server server.Options
 	BIOS   biossettings.Options
 
+	IgnitionPath    string
 	MACPrefixesFile string
 	devices         macdb.Database
 
@@ -56,6 +57,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.Server.RegistryURL, "registry-url", "", "Where hosts reach this instance's registry. Required, unless REGISTRY_ADDRESS is set.")
 	flags.StringVar(&o.RegistryProtocol, "registry-protocol", "http", "The scheme of the URL that is built from REGISTRY_ADDRESS.")
 	flags.IntVar(&o.RegistryPort, "registry-port", 10000, "The port that the registry listens on.")
+	flags.StringVar(&o.IgnitionPath, "discovery-ignition-path", server.DefaultIgnitionPath, "A Go template of the discovery ignition. If the default file is missing, a built-in one is used.")
 	flags.DurationVar(&o.Server.DiscoveryTimeout, "discovery-timeout", 30*time.Minute, "How long a host may take to report before discovery starts again.")
 	flags.DurationVar(&o.Server.ReportMaxAge, "registry-data-max-age", 2*time.Minute, "The age past which a host's report is ignored.")
 	flags.BoolVar(&o.Server.EnforceFirstBoot, "enforce-first-boot", false, "Switch a running host off to discover it.")
@@ -98,8 +100,11 @@ func (o *Options) complete() error {
 	o.Protocol = cmp.Or(o.Protocol, "http")
 
 	var problems []error
+	var err error
+	if o.Server.Ignition, err = server.ReadIgnition(o.IgnitionPath); err != nil {
+		problems = append(problems, fmt.Errorf("--discovery-ignition-path: %w", err))
+	}
 	if o.MACPrefixesFile != "" {
-		var err error
 		o.devices, err = macdb.Read(o.MACPrefixesFile)
 		problems = append(problems, err)
 	}

@@ -4,8 +4,6 @@ package registry
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"net/http"
 	"strings"
 	"sync"
 	"time"
@@ -34,22 +32,30 @@ type Report struct {
 			SystemDescription string `json:"systemDescription"`
 		} `json:"neighbors"`
 	} `json:"lldp"`
+
+	// raw is the whole report, as it was sent.
+	raw json.RawMessage
+}
+
+// Servers is what the registry needs of an instance's Servers. UUIDs are passed in lower case.
+type Servers interface {
+	Owns(ctx context.Context, uuid string) bool
+	// Reported is called after each report.
+	Reported(ctx context.Context, uuid string)
+	// Booted records that a host has booted. It returns a NotFound error if the host has no boot configuration.
+	Booted(ctx context.Context, uuid string) error
 }
 
 // Registry holds the latest report of each of the instance's own servers.
 type Registry struct {
-	owns     func(ctx context.Context, uuid string) bool
-	reported func(ctx context.Context, uuid string)
+	servers Servers
 
 	mu      sync.Mutex // guards reports
 	reports map[string]Report
 }
 
-// New returns a registry that takes reports for the UUIDs that owns accepts,
-// and calls reported after each. UUIDs are passed in lower case.
-func New(owns func(context.Context, string) bool, reported func(context.Context, string)) *Registry {
-	return &Registry{owns: owns, reported: reported, reports: map[string]Report{}}
-}
+// New returns an empty registry.
+func New(servers Servers) *Registry { return &Registry{servers: servers, reports: map[string]Report{}} }
 
 // Report returns the latest report of a system.
 func (r *Registry) Report(uuid string) (Report, bool) {
@@ -66,35 +72,8 @@ func (r *Registry) Forget(uuid string) {
 	delete(r.reports, strings.ToLower(uuid))
 }
 
-// Handler serves POST /register.
-func (r *Registry) Handler() http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("POST /register", r.register)
-	return mux
-}
-
-func (r *Registry) register(w http.ResponseWriter, request *http.Request) {
-	var body struct {
-		SystemUUID string `json:"systemUUID"`
-		Data       Report `json:"data"`
-	}
-	err := json.NewDecoder(http.MaxBytesReader(w, request.Body, MaxReportBytes)).Decode(&body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		http.Error(w, "the report is larger than 1 MiB", http.StatusRequestEntityTooLarge)
-		return
-	}
-	if err != nil {
-		http.Error(w, "the report is not valid JSON: "+err.Error(), http.StatusBadRequest)
-		return
-	}
-	uuid := strings.ToLower(body.SystemUUID)
-	if !r.owns(request.Context(), uuid) {
-		http.Error(w, "this instance has no Server with that systemUUID", http.StatusNotFound)
-		return
-	}
+func (r *Registry) store(uuid string, report Report) {
 	r.mu.Lock()
-	r.reports[uuid] = body.Data
-	r.mu.Unlock()
-	r.reported(request.Context(), uuid)
-	w.WriteHeader(http.StatusCreated)
+	defer r.mu.Unlock()
+	r.reports[uuid] = report
 }

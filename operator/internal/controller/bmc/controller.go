@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -70,24 +71,31 @@ func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outco
 	if address, err := c.Access.AddressOf(ctx, object); err == nil {
 		object.Status.IP, object.Status.MACAddress = address.IP, address.MACAddress
 	}
-	reader, err := c.Access.BMC(ctx, object)
+	reader, restarter, err := c.Access.BMC(ctx, object)
 	if err != nil {
 		object.Status.State = v1alpha1.BMCStatePending
 		return loop.Outcome{}, err
 	}
 	manager, err := reader.Manager(ctx, object.Spec.BMCUUID)
-	if _, failed := errors.AsType[*redfish.Error](err); failed {
+	restarting := meta.IsStatusConditionTrue(object.Status.Conditions, v1alpha1.ConditionReset)
+	if _, failed := errors.AsType[*redfish.Error](err); failed && !restarting {
 		object.Status.State = v1alpha1.BMCStateError
 	}
 	if err != nil {
 		return loop.Outcome{}, err
 	}
 	mirror(&object.Status, manager)
+	if v1alpha1.OperationOf(object) == v1alpha1.OperationGracefulRestartBMC {
+		return c.restartOnce(ctx, object, restarter, manager)
+	}
 	if !manager.Enabled {
 		object.Status.State = v1alpha1.BMCStatePending
 		return loop.Poll(v1alpha1.ReasonWaitingForBMC, "the manager does not report itself as Enabled"), nil
 	}
 	object.Status.State = v1alpha1.BMCStateEnabled
+	if restarting {
+		setReset(object, metav1.ConditionFalse, v1alpha1.ReasonResetComplete, "the BMC answers again")
+	}
 
 	if object.Spec.ServerLifecycle != v1alpha1.ServerLifecycleExternal {
 		if err := c.deriveServers(ctx, object, reader); err != nil {

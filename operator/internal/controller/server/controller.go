@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"text/template"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -30,7 +31,7 @@ import (
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servers,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servers/status;servers/finalizers,verbs=update
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverbootconfigurations,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverbootconfigurations/finalizers,verbs=update
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverbootconfigurations/status;serverbootconfigurations/finalizers,verbs=update
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;patch
 
@@ -47,7 +48,9 @@ type Options struct {
 	Namespace                string
 	ProbeImage, ProbeOSImage string
 	// RegistryURL is where hosts reach this instance's registry.
-	RegistryURL      string
+	RegistryURL string
+	// Ignition is the template of the discovery ignition; see [ReadIgnition].
+	Ignition         *template.Template
 	DiscoveryTimeout time.Duration
 	ReportMaxAge     time.Duration
 	// PowerTimeout is how long a power request may take before it is sent again.
@@ -75,7 +78,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 	}
 	c.events = mgr.GetEventRecorder("metal-operator")
 	c.reported = make(chan event.GenericEvent, 1024)
-	c.registry = registry.New(func(ctx context.Context, uuid string) bool { return len(c.withUUID(ctx, uuid)) > 0 }, c.wake)
+	c.registry = registry.New(callbacks{c})
 
 	reconciler := &loop.Loop[v1alpha1.Server, *v1alpha1.Server]{
 		Client: c.Client, Pace: c.Pace, Pass: c.pass,
@@ -116,27 +119,6 @@ func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
 		}
 		return nil
 	})
-}
-
-// withUUID returns nothing while the cache cannot answer; the probe reports again.
-func (c *Controller) withUUID(ctx context.Context, uuid string) []v1alpha1.Server {
-	var servers v1alpha1.ServerList
-	if c.Client.List(ctx, &servers, client.MatchingFields{uuidIndex: uuid}) != nil {
-		return nil
-	}
-	return servers.Items
-}
-
-func (c *Controller) wake(ctx context.Context, uuid string) {
-	for _, server := range c.withUUID(ctx, uuid) {
-		if server.Status.State != v1alpha1.ServerStateDiscovery {
-			continue
-		}
-		select {
-		case c.reported <- event.GenericEvent{Object: &server}:
-		default: // polling finds the report too
-		}
-	}
 }
 
 func (c *Controller) pass(ctx context.Context, server *v1alpha1.Server) (loop.Outcome, error) {

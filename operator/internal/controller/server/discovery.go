@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -60,13 +61,9 @@ func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
 
 // ensureDiscoveryConfiguration also rewrites the ignition, which names the registry of whichever instance owns the server now.
 func (h *host) ensureDiscoveryConfiguration(ctx context.Context) (*v1alpha1.ServerBootConfiguration, error) {
-	ignition, err := renderIgnition(h.Options, h.server.Spec.SystemUUID)
-	if err != nil {
-		return nil, err
-	}
 	name := metav1.ObjectMeta{Namespace: h.Options.Namespace, Name: h.server.Name}
 	configuration := &v1alpha1.ServerBootConfiguration{ObjectMeta: name}
-	err = h.Client.EnsureChild(ctx, h.server, configuration, func() {
+	err := h.Client.EnsureChild(ctx, h.server, configuration, func() {
 		metav1.SetMetaDataAnnotation(&configuration.ObjectMeta, v1alpha1.TypeAnnotation, "Internal")
 		metav1.SetMetaDataAnnotation(&configuration.ObjectMeta, v1alpha1.DefaultOSImageAnnotation, "true")
 		configuration.Spec = v1alpha1.ServerBootConfigurationSpec{
@@ -75,6 +72,16 @@ func (h *host) ensureDiscoveryConfiguration(ctx context.Context) (*v1alpha1.Serv
 			IgnitionSecretRef: &v1alpha1.Reference{Name: name.Name},
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	login := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, Name: name.Name + "-ssh"}}
+	var fillErr error
+	err = h.Client.EnsureChild(ctx, configuration, login, func() { fillErr = fillLogin(login) })
+	if err = cmp.Or(err, fillErr); err != nil {
+		return nil, err
+	}
+	ignition, err := renderIgnition(h.Options, h.server.Spec.SystemUUID, login)
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,11 @@
 variant: fcos
 version: 1.3.0
+passwd:
+  users:
+    - name: metal
+      password_hash: "{{.PasswordHash}}"
+      ssh_authorized_keys: ["{{.SSHPublicKey}}"]
+      groups: [wheel]
 systemd:
   units:
     - name: discovery-probe.service
