@@ -44,7 +44,7 @@ type Answer struct {
 func (q Question) Eventually(h *history.History) Answer {
 	samples := q.timeline(h, q.Start)
 	if slices.ContainsFunc(samples, func(s sample) bool { return s.holds }) {
-		return Answer{Verdict: Pass, Settled: true}
+		return Answer{Verdict: Pass, Settled: true, Caveat: q.caveat(h)}
 	}
 	last := samples[len(samples)-1]
 	if last.vacuous {
@@ -74,10 +74,15 @@ func (q Question) Never(h *history.History) Answer {
 	if !slices.ContainsFunc(samples, func(s sample) bool { return !s.vacuous }) {
 		return vacuous(samples[0])
 	}
-	if q.Object != nil && q.Exists == nil && !slices.ContainsFunc(h.Changes, q.concernsObject) {
-		return Answer{Verdict: Pass, Caveat: q.Object.String() + " never existed, so its tests were not tried"}
+	return Answer{Verdict: Pass, Caveat: q.caveat(h)}
+}
+
+// caveat points out an object that never existed, unless that is the very claim: a misspelt name passes too.
+func (q Question) caveat(h *history.History) string {
+	if q.Object == nil || q.Exists != nil && *q.Exists || slices.ContainsFunc(h.Changes, q.concernsObject) {
+		return ""
 	}
-	return Answer{Verdict: Pass}
+	return q.Object.String() + " never existed; is its name right?"
 }
 
 func vacuous(s sample) Answer {

@@ -60,7 +60,9 @@ func TestAssertions(t *testing.T) {
 		{"holds: {" + a + "expr: 'size(object.spec.taints) == 2'}", check.Pass, ""},
 		{"holds: {" + a + "expr: 'object.spec.power == 1'}", check.Fail, "no such key: power"},
 		{"holds: {object: Server/b, exists: false}", check.Fail, "it exists"},
-		{"never: {object: Server/c, match: {status: {state: Initial}}}", check.Pass, "Server/c never existed, so its tests were not tried"},
+		{"never: {object: Server/c, match: {status: {state: Initial}}}", check.Pass, "Server/c never existed; is its name right?"},
+		{"eventually: {object: Server/c, exists: false}", check.Pass, "Server/c never existed; is its name right?"},
+		{"never: {object: Server/c, exists: true}", check.Pass, ""},
 		{"never: {" + a + "match: {status: {state: Initial}}}", check.Fail, "Server/a matched"},
 		{"never: {" + a + "match: {status: {state: Initial}}, since: earlier}", check.Pass, ""},
 

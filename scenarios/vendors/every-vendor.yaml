@@ -27,6 +27,7 @@ steps:
       - {<<: *claim, metadata: {name: e}}
       - {<<: *claim, metadata: {name: f}}
   - eventually: {objects: Server, condition: {type: Ready, reason: Reserved}, all: true}
+  - holds: {object: Server/dell-system-0, exists: true}
   - delete: {object: BMC/dell}
   - name: the Server goes with its BMC
     eventually: {object: Server/dell-system-0, exists: false}

@@ -2,10 +2,12 @@
 package macdb
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -24,34 +26,49 @@ type Device struct {
 	Type         string `yaml:"type"`
 	Protocol     string `yaml:"protocol"`
 	Scheme       string `yaml:"protocolScheme"`
-	Port         int32  `yaml:"port"`
+	Port         Port   `yaml:"port"`
 	Credentials  []struct {
 		Username string `yaml:"username"`
 		Password string `yaml:"password"`
 	} `yaml:"defaultCredentials"`
 	Console struct {
 		Type string `yaml:"type"`
-		Port int32  `yaml:"port"`
+		Port Port   `yaml:"port"`
 	} `yaml:"console"`
 }
 
-const bmcType = "bmc"
+// Port is a number, with or without quotes.
+type Port int32
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (p *Port) UnmarshalYAML(node *yaml.Node) error {
+	number, err := strconv.ParseUint(node.Value, 10, 16)
+	if err != nil {
+		return fmt.Errorf("line %d: %q is not a port", node.Line, node.Value)
+	}
+	*p = Port(number)
+	return nil
+}
+
+func (d Device) isBMC() bool { return strings.EqualFold(d.Type, "bmc") }
 
 // Read reads a database. An unknown key is an error.
 func Read(path string) (Database, error) {
-	file, err := os.Open(path)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return Database{}, fmt.Errorf("the MAC database: %w", err)
 	}
-	defer file.Close()
 	var database Database
-	decoder := yaml.NewDecoder(file)
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&database); err != nil && !errors.Is(err, io.EOF) {
+		if before, _, found := bytes.Cut(text, []byte("\n\t")); found {
+			return Database{}, fmt.Errorf("%s:%d: the line is indented with a tab; YAML allows only spaces", path, bytes.Count(before, []byte("\n"))+2)
+		}
 		return Database{}, fmt.Errorf("%s: %w", path, err)
 	}
 	for i, device := range database.Devices {
-		if device.Type == bmcType && (device.Prefix == "" || len(device.Credentials) == 0) {
+		if device.isBMC() && (device.Prefix == "" || len(device.Credentials) == 0) {
 			return Database{}, fmt.Errorf("%s: item %d of macPrefixes needs a macPrefix and defaultCredentials", path, i+1)
 		}
 	}
@@ -61,7 +78,7 @@ func Read(path string) (Database, error) {
 // FindBMC returns the kind of BMC that a MAC address belongs to. Case and separators do not matter.
 func (d Database) FindBMC(mac string) (Device, bool) {
 	for _, device := range d.Devices {
-		if device.Type == bmcType && strings.HasPrefix(Normalize(mac), Normalize(device.Prefix)) {
+		if device.isBMC() && strings.HasPrefix(Normalize(mac), Normalize(device.Prefix)) {
 			return device, true
 		}
 	}

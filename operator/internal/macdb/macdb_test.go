@@ -14,7 +14,7 @@ import (
 const database = `macPrefixes:
   - {macPrefix: 0023, type: switch}
   - {macPrefix: 0023, type: bmc, port: 443, defaultCredentials: [{username: root, password: 0123}]}
-  - {macPrefix: "B0:7B", type: bmc, port: 8443, defaultCredentials: [{username: a, password: b}]}
+  - {macPrefix: "B0:7B", type: BMC, port: "8443", defaultCredentials: [{username: a, password: b}]}
 `
 
 func read(t *testing.T, text string) (macdb.Database, error) {
@@ -39,6 +39,8 @@ func TestUnquotedNumbersKeepTheirZeros(t *testing.T) {
 
 func TestProblemsNameTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
+		database + "\t- {}":                        "macs.yaml:5: the line is indented with a tab",
+		database + "  - {port: 70000}":             `line 5: "70000" is not a port`,
 		database + "  - {macprefix: 1}":            "line 5: field macprefix not found",
 		database + "  - {macPrefix: 1, type: bmc}": "macs.yaml: item 4 of macPrefixes needs",
 	} {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -121,7 +120,7 @@ func holderOf(rivals []v1alpha1.BIOSSettings, hasLock func(*v1alpha1.BIOSSetting
 		}
 	}
 	return slices.MinFunc(rivals, func(a, b v1alpha1.BIOSSettings) int {
-		return cmp.Or(cmp.Compare(rank(&a), rank(&b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(rank(&a), rank(&b)), loop.BySeniority(&a, &b))
 	})
 }
 

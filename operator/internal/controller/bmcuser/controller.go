@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -98,7 +97,7 @@ func (c *Controller) holderOfAccount(ctx context.Context, user *v1alpha1.BMCUser
 		return 1
 	}
 	return slices.MinFunc(rivals, func(a, b v1alpha1.BMCUser) int {
-		return cmp.Or(cmp.Compare(newcomer(&a), newcomer(&b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(newcomer(&a), newcomer(&b)), loop.BySeniority(&a, &b))
 	}).Name, err
 }
 

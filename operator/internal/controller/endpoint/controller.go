@@ -2,7 +2,6 @@
 package endpoint
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -106,9 +105,7 @@ func (c *Controller) holderOfMAC(ctx context.Context, endpoint *v1alpha1.Endpoin
 			return twin.Name, err
 		}
 	}
-	return slices.MinFunc(append(twins.Items, *endpoint), func(a, b v1alpha1.Endpoint) int {
-		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Name, b.Name))
-	}).Name, nil
+	return slices.MinFunc(append(twins.Items, *endpoint), func(a, b v1alpha1.Endpoint) int { return loop.BySeniority(&a, &b) }).Name, nil
 }
 
 // enrol writes each child once, so that an edit to the credentials stays.
@@ -124,7 +121,7 @@ func (c *Controller) enrol(ctx context.Context, endpoint *v1alpha1.Endpoint, dev
 		return err
 	}
 
-	protocol := v1alpha1.Protocol{Name: v1alpha1.ProtocolName(device.Protocol), Port: device.Port, Scheme: device.Scheme}
+	protocol := v1alpha1.Protocol{Name: v1alpha1.ProtocolName(device.Protocol), Port: int32(device.Port), Scheme: device.Scheme}
 	reader, err := c.Access.Endpoint(ctx, endpoint, &v1alpha1.BMCAccess{Protocol: protocol, Address: endpoint.Spec.IP, BMCSecretRef: self})
 	if apierrors.IsNotFound(err) {
 		return scope.ErrStale // the cache does not have the new secret yet
@@ -143,7 +140,7 @@ func (c *Controller) enrol(ctx context.Context, endpoint *v1alpha1.Endpoint, dev
 		object.Spec = v1alpha1.BMCSpec{EndpointRef: &self, BMCSecretRef: self, Protocol: protocol, BMCUUID: uuid}
 		for _, console := range []string{"IPMI", "SSH", "SSHLenovo"} {
 			if strings.EqualFold(console, device.Console.Type) {
-				object.Spec.ConsoleProtocol = &v1alpha1.ConsoleProtocol{Name: console, Port: device.Console.Port}
+				object.Spec.ConsoleProtocol = &v1alpha1.ConsoleProtocol{Name: console, Port: int32(device.Console.Port)}
 			}
 		}
 	})
