@@ -6,6 +6,8 @@ const WatchFilterLabel = Group + "/watch-filter"
 
 // Annotations that users and other systems set.
 const (
+	// ScopeAnnotation assigns an object to the instance with the same SCOPE_ANNOTATION, where annotation scoping is on.
+	ScopeAnnotation = Group + "/scope"
 	// MaintenanceReadyAnnotation is the gate of an UnmanagedServer, open only while it is exactly "true".
 	MaintenanceReadyAnnotation = Group + "/maintenance-ready"
 	// OperationAnnotation asks for one of the Operation values.

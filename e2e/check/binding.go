@@ -65,9 +65,9 @@ func (w *world) judgeBinding(server *version, before string, others []*version) 
 		}
 	}
 	inScope := slices.ContainsFunc(w.byName[claim], func(v *version) bool {
-		return w.owns(server.By, v.Object.GetLabels()) && w.within(v.possible(), noticeTime, server.By, server.When.From)
+		return w.owns(server.By, v.scoped()) && w.within(v.possible(), noticeTime, server.By, server.When.From)
 	})
-	if !inScope || !w.owns(server.By, server.Object.GetLabels()) {
+	if !inScope || !w.owns(server.By, server.scoped()) {
 		messages = append(messages, bound+", and one of the two is outside its scope")
 	}
 	return messages

@@ -6,7 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/json"
+
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
@@ -30,7 +34,7 @@ func bmcIsolation(w *world) []string {
 		key := pair{request.Sender, request.BMC}
 		if _, sifted := owned[key]; !sifted {
 			owned[key] = slices.DeleteFunc(slices.Clone(w.holders[request.BMC]), func(v *version) bool {
-				return !w.owns(request.Sender, v.Object.GetLabels())
+				return !w.owns(request.Sender, v.scoped())
 			})
 		}
 		grace := w.scenario.Grace
@@ -44,7 +48,7 @@ func bmcIsolation(w *world) []string {
 	return summarise(offences, "no object in its scope held that BMC's address")
 }
 
-// apiIsolation finds writes that succeeded on an object outside the writer's scope, or that put one there.
+// apiIsolation finds writes to an object outside the writer's scope, or that put one there, if they succeeded or only the fence stopped them.
 func apiIsolation(w *world) []string {
 	var messages []string
 	reported := map[string]bool{}
@@ -59,15 +63,18 @@ func apiIsolation(w *world) []string {
 		if call.From == "" || !isScoped(call.Resource.Group, call.Resource.Resource) {
 			continue
 		}
+		if call.Fenced {
+			report(call.From, call.Resource.Resource+"/"+call.Name, describeCall(call)+"; only the fence stopped it")
+		}
 		for _, object := range call.Written {
-			if object.Version != 0 && !w.owns(call.From, object.Labels) {
+			if object.Version != 0 && !w.owns(call.From, scopedOf(object)) {
 				report(call.From, object.UID, describeCall(call)+"; the object is outside its scope")
 			}
 		}
 	}
 	// The watch shows what a write found: a foreign object that it deleted, or relabelled into its own scope.
 	for _, v := range w.versions {
-		if v.By == "" || v.previous == nil || w.owns(v.By, v.previous.Object.GetLabels()) {
+		if v.By == "" || v.previous == nil || w.owns(v.By, v.previous.scoped()) {
 			continue
 		}
 		if kind := v.Object.GroupVersionKind(); isScoped(kind.Group, strings.ToLower(kind.Kind)+"s") {
@@ -76,6 +83,16 @@ func apiIsolation(w *world) []string {
 		}
 	}
 	return messages
+}
+
+func scopedOf(object history.Written) scenario.Scoped {
+	return scenario.Scoped{
+		Kind: object.Kind, Namespace: object.Namespace, Name: object.Name, Labels: object.Labels, Annotations: object.Annotations,
+		Spec: func() (spec map[string]any) {
+			_ = json.Unmarshal(object.Spec, &spec) // a kind may have none
+			return spec
+		},
+	}
 }
 
 func isScoped(group, resource string) bool {

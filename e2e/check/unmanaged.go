@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
@@ -27,23 +28,21 @@ func (w *world) standsFor(host *version, request journal.Entry) bool {
 		if ref == "" {
 			return holder == host
 		}
-		return w.isBMC(holder, ref) && holder.possible().Contains(request.Time) && everSharedScope(host, holder)
+		return w.isBMC(holder, ref) && holder.possible().Contains(request.Time) && w.everSharedScope(host, holder)
 	})
 }
 
 // everSharedScope tells a reference that relabelling has cut from one that never led anywhere.
-func everSharedScope(a, b *version) bool {
-	filter := func(v *version) string { return v.text("metadata", "labels", v1alpha1.WatchFilterLabel) }
-	filters := map[string]bool{}
-	for ; a != nil; a = a.previous {
-		filters[filter(a)] = true
-	}
-	for ; b != nil; b = b.previous {
-		if filters[filter(b)] {
-			return true
+func (w *world) everSharedScope(a, b *version) bool {
+	return slices.ContainsFunc(w.scenario.Instances, func(instance scenario.Instance) bool {
+		everOwned := func(v *version) bool {
+			for v != nil && !instance.Owns(v.scoped()) {
+				v = v.previous
+			}
+			return v != nil
 		}
-	}
-	return false
+		return everOwned(a) && everOwned(b)
+	})
 }
 
 // hostsOf returns the versions of a kind that may have stood for the host of a request when it arrived.

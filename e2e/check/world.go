@@ -10,7 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
@@ -142,11 +141,18 @@ func (w *world) isBMC(holder *version, name string) bool {
 	return holder.String() == "BMC/"+name
 }
 
-// owns reports whether labels put an object in the declared scope of a sender's instance.
-func (w *world) owns(sender string, labels map[string]string) bool {
+// owns reports whether an object is in the declared scope of a sender's instance.
+func (w *world) owns(sender string, object scenario.Scoped) bool {
 	instance := w.scenario.Instance(history.InstanceOf(sender))
-	value, labelled := labels[v1alpha1.WatchFilterLabel]
-	return instance != nil && value == instance.WatchFilter && labelled == (instance.WatchFilter != "")
+	return instance != nil && instance.Owns(object)
+}
+
+func (v *version) scoped() scenario.Scoped {
+	object := v.Object
+	return scenario.Scoped{
+		Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(), Labels: object.GetLabels(), Annotations: object.GetAnnotations(),
+		Spec: func() map[string]any { spec, _ := object.Object["spec"].(map[string]any); return spec },
+	}
 }
 
 // within reports whether t falls in a span or up to grace after it, not counting the time that the sender was paused.

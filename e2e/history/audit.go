@@ -23,6 +23,9 @@ const UserPrefix = "bmclab:instance:"
 // markParameter tags a request whose only purpose is to show that the log has come this far.
 const markParameter = "bmclab-mark"
 
+// fenceMessage is how the fence in the shipped overlay words its refusal.
+const fenceMessage = "outside this instance's watch filter"
+
 // AuditPolicy makes an API server log what an [AuditLog] needs. Writes are logged with
 // their replies, because metadata alone has neither labels nor a resourceVersion.
 const AuditPolicy = `apiVersion: audit.k8s.io/v1
@@ -37,7 +40,7 @@ rules:
   - {level: Metadata}
 `
 
-// AuditLog is an io.Writer that turns an API server's audit log into calls. It keeps no bodies.
+// AuditLog is an io.Writer that turns an API server's audit log into calls. Of a body, it keeps only what a scope can depend on.
 type AuditLog struct {
 	mu         sync.Mutex // guards every field
 	partial    []byte
@@ -86,7 +89,10 @@ type auditEvent struct {
 	User      struct{ Username string }
 	ObjectRef *struct{ APIGroup, APIVersion, Resource, Subresource, Namespace, Name string }
 
-	ResponseStatus struct{ Code int }
+	ResponseStatus struct {
+		Code    int
+		Message string
+	}
 	ResponseObject auditObject
 
 	RequestReceivedTimestamp, StageTimestamp time.Time
@@ -96,6 +102,7 @@ type auditEvent struct {
 type auditObject struct {
 	Kind     string
 	Metadata metav1.ObjectMeta
+	Spec     json.RawMessage
 	Items    []auditObject
 	Details  struct{ UID string }
 }
@@ -124,6 +131,7 @@ func (a *AuditLog) record(event auditEvent) {
 	delete(a.unfinished, event.AuditID)
 	call := &a.calls[index]
 	call.Status, call.When.Until = event.ResponseStatus.Code, event.StageTimestamp
+	call.Fenced = strings.Contains(event.ResponseStatus.Message, fenceMessage)
 	call.Name = cmp.Or(call.Name, event.ObjectRef.Name, event.ResponseObject.Metadata.Name)
 	if call.IsWrite() && call.Status < http.StatusMultipleChoices && !query.Has("dryRun") {
 		call.Written = written(*call, event.ResponseObject)
@@ -167,7 +175,8 @@ func written(call Call, reply auditObject) []Written {
 		version, _ := strconv.ParseUint(meta.ResourceVersion, 10, 64)
 		deleting := strings.HasPrefix(call.Verb, "delete") || meta.DeletionTimestamp != nil
 		result = append(result, Written{
-			Namespace: meta.Namespace, Name: meta.Name, UID: string(meta.UID), Version: version, Labels: meta.Labels,
+			Namespace: meta.Namespace, Name: meta.Name, UID: string(meta.UID), Version: version,
+			Kind: object.Kind, Labels: meta.Labels, Annotations: meta.Annotations, Spec: object.Spec,
 			Created: call.Status == http.StatusCreated,
 			// A namespace has finalizers of its own, in its spec.
 			Removed: deleting && len(meta.Finalizers) == 0 && !isNamespace(call),

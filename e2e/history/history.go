@@ -4,6 +4,7 @@
 package history
 
 import (
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -87,6 +88,8 @@ type Call struct {
 	Namespace, Name string
 	// Status is 0 until the call is answered.
 	Status int
+	// Fenced means that an instance's fence, an admission policy, refused the write.
+	Fenced bool
 	// When is from receipt to completion.
 	When Span
 	// Written are the objects that a successful write left, or removed.
@@ -107,9 +110,12 @@ func HasWatched(calls []Call, instance string, since time.Time) bool {
 // Written is an object as the reply to a write showed it.
 type Written struct {
 	Namespace, Name, UID string
-	// Version and Labels are unset where the reply to a deletion had only a Status.
-	Version uint64
-	Labels  map[string]string
+	// The fields up to Spec are unset where the reply to a deletion had only a Status.
+	Version             uint64
+	Kind                string
+	Labels, Annotations map[string]string
+	Spec                json.RawMessage
+
 	Created bool
 	Removed bool
 }

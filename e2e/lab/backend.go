@@ -4,6 +4,7 @@ package lab
 
 import (
 	"context"
+	"maps"
 
 	"k8s.io/client-go/rest"
 
@@ -83,9 +84,25 @@ func OperatorArgs(instance *scenario.Instance) []string {
 	if instance.WatchFilter != "" {
 		args = append(args, "--watch-filter="+instance.WatchFilter)
 	}
+	if instance.LabelSelector != "" {
+		args = append(args, "--watch-label-selector="+instance.LabelSelector)
+	}
+	if instance.Expression != "" {
+		args = append(args, "--watch-expression="+instance.Expression)
+	}
 	if instance.Replicas > 1 {
 		args = append(args, "--leader-elect",
 			"--leader-elect-lease-duration=5s", "--leader-elect-renew-deadline=4s", "--leader-elect-retry-period=500ms")
 	}
 	return args
+}
+
+// OperatorEnv returns the variables that give an instance its declared scope, and then its own.
+func OperatorEnv(instance *scenario.Instance) map[string]string {
+	variables := map[string]string{}
+	if instance.ScopeAnnotation != nil {
+		variables["ENABLE_ANNOTATION_SCOPING"], variables["SCOPE_ANNOTATION"] = "true", *instance.ScopeAnnotation
+	}
+	maps.Copy(variables, instance.Env)
+	return variables
 }

@@ -24,11 +24,14 @@ const fieldOwner = client.FieldOwner("bmclab-scenario")
 // isRefusal tells an answer of the API server from a failure to get one.
 func isRefusal(err error) bool {
 	var status apierrors.APIStatus
-	return errors.As(err, &status) || meta.IsNoMatchError(err)
+	return errors.As(err, &status) || errors.As(err, new(moveRefusal)) || meta.IsNoMatchError(err)
 }
 
 func (l *Lab) expectSuccess(ctx context.Context, edit *scenario.Edit) error {
 	err := l.edit(ctx, edit)
+	if refusal, ok := errors.AsType[moveRefusal](err); ok {
+		return stepErrorf("%s", refusal)
+	}
 	if isRefusal(err) {
 		return stepErrorf("the API server refused: %s", err)
 	}
@@ -56,6 +59,8 @@ func (l *Lab) edit(ctx context.Context, edit *scenario.Edit) error {
 		return l.setKeys(ctx, "labels", edit.Label)
 	case edit.Annotate != nil:
 		return l.setKeys(ctx, "annotations", edit.Annotate)
+	case edit.Move != nil:
+		return l.move(ctx, edit.Move)
 	case edit.Delete != nil:
 		return each(edit.Delete.Objects, func(ref scenario.ObjectRef) error { return l.api.Delete(ctx, stub(ref)) })
 	default:

@@ -7,7 +7,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -47,10 +46,8 @@ func (l *Lab) create(ctx context.Context, object runtime.Object) error {
 }
 
 func (l *Lab) objectsFor(entry scenario.FleetEntry, name string) []runtime.Object {
-	meta := metav1.ObjectMeta{Name: name, Labels: labels.Merge(nil, entry.Labels)}
-	if filter := l.scenario.Instance(entry.Owner).WatchFilter; filter != "" {
-		meta.Labels[v1alpha1.WatchFilterLabel] = filter
-	}
+	meta := metav1.ObjectMeta{Name: name}
+	meta.Labels, meta.Annotations = l.scenario.Instance(entry.Owner).Marks(entry)
 	kind := func(name string) metav1.TypeMeta {
 		return metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: name}
 	}

@@ -120,9 +120,7 @@ func (l *linter) lintInstances() {
 		if l.scenario.Instance(instance.Name) != instance {
 			l.file.Problemf(instance.LineOf("name"), "two instances are named %q", instance.Name)
 		}
-		for _, problem := range validation.IsValidLabelValue(instance.WatchFilter) {
-			l.file.Problemf(instance.LineOf("watchFilter"), "watchFilter: %s", problem)
-		}
+		l.lintScope(instance)
 		if !instance.Has("networks") {
 			instance.Networks = networks
 		}
@@ -189,7 +187,7 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 		l.reportEach(entry.Line, entry.Spec(entry.Name).Validate())
 	}
 	for _, key := range slices.Sorted(maps.Keys(entry.Labels)) {
-		if key == v1alpha1.WatchFilterLabel {
+		if owner := l.scenario.Instance(entry.Owner); key == v1alpha1.WatchFilterLabel && (owner == nil || owner.LabelSelector == "") {
 			l.file.Problemf(entry.LineOf("labels"), "labels: owner sets %s", key)
 		}
 		for _, problem := range append(validation.IsQualifiedName(key), validation.IsValidLabelValue(entry.Labels[key])...) {

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	editVerbs = []string{"apply", "patch", "label", "annotate", "delete"}
+	editVerbs = []string{"apply", "patch", "label", "annotate", "delete", "move"}
 	stepVerbs = append(slices.Clone(editVerbs), "refused", "instance", "host", "fault", "clear", "eventually", "holds", "never")
 )
 

@@ -131,7 +131,7 @@ func (l *linter) lintObjectTests(a *Assertion, kind Kind) {
 		}
 	}
 	if a.Has("expr") {
-		l.compile(a, l.catalog.shapeOf(kind.GroupVersionKind()))
+		a.Program = l.compile("expr", a.Expr, a.LineOf("expr"), l.catalog.shapeOf(kind.GroupVersionKind()))
 	}
 	if a.Exists != nil && !*a.Exists {
 		l.forbid(a.Position, "for an object that does not exist", "match", "condition", "expr")

@@ -27,6 +27,8 @@ func (l *linter) lintEdit(edit *Edit, line int, refused bool) {
 				l.file.Problemf(set.LineOf("set"), "set is empty")
 			}
 		}
+	case edit.Move != nil:
+		l.lintMove(edit.Move)
 	case edit.Delete != nil:
 		if l.require(edit.Delete.Position, "delete", "object") {
 			l.resolveObjects(edit.Delete.LineOf("object"), edit.Delete.Objects)

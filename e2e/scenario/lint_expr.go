@@ -5,30 +5,31 @@ import (
 	"github.com/google/cel-go/common/ast"
 )
 
-func (l *linter) compile(a *Assertion, object *shape) {
+// compile returns nil for an expression that has a problem.
+func (l *linter) compile(key, source string, line int, object *shape) cel.Program {
 	const costLimit = 10_000_000
-	line := a.LineOf("expr")
 	environment, err := cel.NewEnv(cel.Variable("object", cel.MapType(cel.StringType, cel.DynType)), cel.OptionalTypes())
 	if err != nil {
 		l.reportEach(line, err)
-		return
+		return nil
 	}
-	tree, issues := environment.Compile(a.Expr)
+	tree, issues := environment.Compile(source)
 	for _, issue := range issues.Errors() {
-		l.file.Problemf(line, "expr, at column %d: %s", issue.Location.Column()+1, issue.Message)
+		l.file.Problemf(line, "%s, at column %d: %s", key, issue.Location.Column()+1, issue.Message)
 	}
 	if issues.Err() != nil {
-		return
+		return nil
 	}
 	if result := tree.OutputType(); result != cel.BoolType && result != cel.DynType {
-		l.file.Problemf(line, "expr gives %s, not true or false", result)
+		l.file.Problemf(line, "%s gives %s, not true or false", key, result)
 	}
 	// A misspelt field only makes the expression fail, which counts as not true.
 	ast.PreOrderVisit(tree.NativeRep().Expr(), ast.NewExprVisitor(func(expr ast.Expr) {
 		l.shapeOfExpr(expr, object, line)
 	}))
-	a.Program, err = environment.Program(tree, cel.CostLimit(costLimit))
+	program, err := environment.Program(tree, cel.CostLimit(costLimit))
 	l.reportEach(line, err)
+	return program
 }
 
 // shapeOfExpr follows object.a.b through the object's shape. For any other expression it returns nil.

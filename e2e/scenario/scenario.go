@@ -6,6 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/cel-go/cel"
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
@@ -54,12 +57,21 @@ type Instance struct {
 	yamlfile.Position
 	Name string `yaml:"name"`
 	// WatchFilter is empty for the instance that owns the unlabelled objects.
-	WatchFilter string            `yaml:"watchFilter"`
-	Networks    []string          `yaml:"networks"`
-	Replicas    int               `yaml:"replicas"`
-	Args        []string          `yaml:"args"`
-	Env         map[string]string `yaml:"env"`
-	Started     bool              `yaml:"started"`
+	WatchFilter string `yaml:"watchFilter"`
+	// LabelSelector replaces the watch filter, and Selector is its parsed form.
+	LabelSelector string `yaml:"labelSelector"`
+	Selector      labels.Selector
+	// Expression narrows the scope, and Program is its compiled form.
+	Expression string `yaml:"expression"`
+	Program    cel.Program
+	// ScopeAnnotation, if set, turns annotation scoping on. Empty owns the objects without the annotation.
+	ScopeAnnotation *string `yaml:"scopeAnnotation"`
+
+	Networks []string          `yaml:"networks"`
+	Replicas int               `yaml:"replicas"`
+	Args     []string          `yaml:"args"`
+	Env      map[string]string `yaml:"env"`
+	Started  bool              `yaml:"started"`
 	// Operator is another program for this instance.
 	Operator string `yaml:"operator"`
 }

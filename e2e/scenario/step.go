@@ -45,6 +45,7 @@ type Edit struct {
 	Label    *SetKeys `yaml:"label"`
 	Annotate *SetKeys `yaml:"annotate"`
 	Delete   *Delete  `yaml:"delete"`
+	Move     *Move    `yaml:"move"`
 }
 
 // Refused is an edit that the API server must turn down.
@@ -73,6 +74,15 @@ type SetKeys struct {
 type Delete struct {
 	yamlfile.Position
 	Objects []ObjectRef `yaml:"object"`
+}
+
+// Move runs `kubectl metal move`.
+type Move struct {
+	yamlfile.Position
+	Object ObjectRef `yaml:"object"`
+	// To is an instance, and Flags say its scope to the plugin.
+	To    string `yaml:"to"`
+	Flags []string
 }
 
 // What an instance step can do.

@@ -22,7 +22,8 @@ import (
 // withheld are the user's variables that could aim an instance at a real cluster, or change its scope or route.
 var withheld = []string{
 	"KUBERNETES_MASTER", "KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT", "REGISTRY_ADDRESS", "EVENT_ADDRESS",
-	"ENABLE_ANNOTATION_SCOPING", "SCOPE_ANNOTATION", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY",
+	"ENABLE_ANNOTATION_SCOPING", "SCOPE_ANNOTATION", "ENABLE_HOSTEDCLUSTERS_ANNOTATION_SCOPING", "HOSTEDCLUSTERS_SCOPE_ANNOTATION",
+	"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY",
 }
 
 // site is one scenario's fleet and processes.
@@ -129,7 +130,7 @@ func (s *site) environment(sender string, instance *scenario.Instance) ([]string
 	// Go reads SSL_CERT_FILE on Linux only, so our operator has a variable of its own.
 	environment = append(environment, "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+dir, "TMPDIR="+dir,
 		"BMC_CA_FILE="+s.certificateFile(), "SSL_CERT_FILE="+s.certificateFile())
-	for name, value := range instance.Env {
+	for name, value := range lab.OperatorEnv(instance) {
 		environment = append(environment, name+"="+value)
 	}
 	return environment, nil
