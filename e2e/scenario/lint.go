@@ -20,6 +20,8 @@ type linter struct {
 	*batch
 	file     *yamlfile.File
 	scenario *Scenario
+	// combination fills in the manifests that the scenario names.
+	combination combination
 
 	bmcs map[string]*FleetEntry
 	// What the steps so far have named.
@@ -64,7 +66,7 @@ func (l *linter) checkChoice(line int, what, value string, choices ...string) bo
 
 func (l *linter) checkRange(at yamlfile.Position, key string, value, lowest, highest int) bool {
 	inRange := !at.Has(key) || value >= lowest && value <= highest
-	if !inRange {
+	if !inRange && !at.Misfit(key) {
 		l.file.Problemf(at.LineOf(key), "%s must be from %d to %d", key, lowest, highest)
 	}
 	return inRange

@@ -60,6 +60,10 @@ func (l *linter) lintApply(edit *Edit, refused bool) {
 			l.file.Problemf(item.Line, "%s holds no object", path)
 		}
 		for _, document := range manifest.Documents {
+			document, filled := l.combination.fill(manifest, document)
+			if !filled {
+				continue
+			}
 			l.checkPlaceholders(manifest, document)
 			for _, object := range yamlfile.Items(cmp.Or(yamlfile.Lookup(document, "items"), document)) {
 				edit.Apply = append(edit.Apply, l.convertObject(manifest, object, refused))

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -87,13 +86,14 @@ type batch struct {
 	catalog   *catalog
 	read      func(path string) (*yamlfile.File, error)
 	scenarios []*Scenario
+	named     map[string]*Scenario
 	// companions are the manifests and profiles that scenarios name, by clean path.
 	companions    map[string]bool
 	manifestFiles []*yamlfile.File
 }
 
 func (l Loader) load(paths []string, read func(string) (*yamlfile.File, error)) ([]*Scenario, error) {
-	b := &batch{catalog: newCatalog(l.CRDs), read: read, companions: map[string]bool{}}
+	b := &batch{catalog: newCatalog(l.CRDs), read: read, named: map[string]*Scenario{}, companions: map[string]bool{}}
 	var unique []string
 	byFile := map[string]error{}
 	for _, path := range paths {
@@ -127,18 +127,58 @@ func (b *batch) loadFile(path string) error {
 		file.Problemf(1, "the file holds no scenario")
 	}
 	for _, document := range file.Documents {
-		if !hasHeader(file, document) {
-			continue
+		if hasHeader(file, document) {
+			b.loadDocument(file, document)
 		}
-		s := &Scenario{File: path}
-		file.Decode(document, s)
-		(&linter{batch: b, file: file, scenario: s}).lint(document)
-		if i := slices.IndexFunc(b.scenarios, func(other *Scenario) bool { return other.Name == s.Name }); i >= 0 && s.Name != "" {
-			file.Problemf(s.LineOf("name"), "the name %q is taken by the scenario at %s:%d", s.Name, b.scenarios[i].File, b.scenarios[i].Line)
-		}
-		b.scenarios = append(b.scenarios, s)
 	}
 	return file.Err()
+}
+
+// loadDocument adds one scenario for each combination of the document's matrix.
+func (b *batch) loadDocument(file *yamlfile.File, document *yaml.Node) {
+	all := combinations(file, document)
+	complete := len(all) > 0
+	for _, c := range all {
+		filled, ok := c.fill(file, without(document, "matrix"))
+		if complete = complete && ok; !ok {
+			continue
+		}
+		s := &Scenario{File: file.Path}
+		file.Decode(filled, s)
+		if s.Name != "" && !matrixPlaceholder.MatchString(yamlfile.Lookup(document, "name").Value) {
+			s.Name += c.suffix
+		}
+		(&linter{batch: b, file: file, scenario: s, combination: c}).lint(filled)
+		b.add(file, s)
+	}
+	for axis := range yamlfile.Pairs(yamlfile.Lookup(document, "matrix")) {
+		if complete && !all[0].used[axis.Value] {
+			file.Problemf(axis.Line, "matrix: nothing uses ${matrix.%s}, so its scenarios would all be the same", axis.Value)
+		}
+	}
+}
+
+func (b *batch) add(file *yamlfile.File, s *Scenario) {
+	if other := b.named[s.Name]; other != nil && other.File == s.File && other.Line == s.Line {
+		file.Problemf(s.LineOf("name"), "two combinations of the matrix are both named %q", s.Name)
+	} else if other != nil {
+		file.Problemf(s.LineOf("name"), "the name %q is taken by the scenario at %s:%d", s.Name, other.File, other.Line)
+	} else if s.Name != "" {
+		b.named[s.Name] = s
+	}
+	b.scenarios = append(b.scenarios, s)
+}
+
+// without returns a copy of a map that lacks a key.
+func without(n *yaml.Node, name string) *yaml.Node {
+	rest := *n
+	rest.Content = nil
+	for key, value := range yamlfile.Pairs(n) {
+		if key.Value != name {
+			rest.Content = append(rest.Content, key, value)
+		}
+	}
+	return &rest
 }
 
 func hasHeader(file *yamlfile.File, document *yaml.Node) bool {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/google/cel-go/cel"
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/bmclab-dev/bmclab/redfishsim"
@@ -40,6 +41,8 @@ type Scenario struct {
 	Name        string   `yaml:"name"`
 	Description string   `yaml:"description"`
 	Tags        []string `yaml:"tags"`
+	// Matrix is here so that its key is known. In a loaded scenario it is filled in, and nil.
+	Matrix *yaml.Node `yaml:"matrix"`
 	// Grace is how long an instance may go on using a BMC that has left its scope.
 	Grace     time.Duration `yaml:"grace"`
 	Instances []Instance    `yaml:"instances"`

@@ -18,8 +18,9 @@ type Decoder interface {
 
 // Position, embedded in a struct, is told where the struct and its keys stood.
 type Position struct {
-	Line int `json:"-"`
-	keys map[string]int
+	Line    int `json:"-"`
+	keys    map[string]int
+	misfits map[string]bool
 }
 
 // Has reports whether the key was written.
@@ -27,6 +28,9 @@ func (p Position) Has(key string) bool {
 	_, ok := p.keys[key]
 	return ok
 }
+
+// Misfit reports whether decoding found a problem in the key's value, so that a further message would be noise.
+func (p Position) Misfit(key string) bool { return p.misfits[key] }
 
 // LineOf returns the line of a key, or of the struct if the key was not written.
 func (p Position) LineOf(key string) int {
@@ -121,7 +125,7 @@ func (f *File) decodeMap(n *yaml.Node, v reflect.Value) {
 }
 
 func (f *File) decodeStruct(n *yaml.Node, v reflect.Value) {
-	position := Position{Line: n.Line, keys: map[string]int{}}
+	position := Position{Line: n.Line, keys: map[string]int{}, misfits: map[string]bool{}}
 	fields := map[string]reflect.Value{}
 	collectFields(v, fields, position)
 	for key, value := range Pairs(n) {
@@ -131,7 +135,11 @@ func (f *File) decodeStruct(n *yaml.Node, v reflect.Value) {
 			continue
 		}
 		position.keys[key.Value] = key.Line
+		before := len(f.problems)
 		f.decode(value, field, key.Value)
+		if len(f.problems) > before {
+			position.misfits[key.Value] = true
+		}
 	}
 }
 

@@ -23,7 +23,7 @@ func TestTheExamplesRunAsWritten(t *testing.T) {
 		}
 	}
 	g, output := run(t, 0, args...)
-	g.Expect(output).To(ContainSubstring("3 passed"))
+	g.Expect(output).To(ContainSubstring("5 passed"))
 }
 
 func TestVerdictsAndTheirReasons(t *testing.T) {
