@@ -2,6 +2,8 @@
 
 # ARGS is passed to `bmclab run`, as in: make e2e ARGS="--tag core --out out"
 ARGS ?=
+# PARALLEL is how many scenarios run at once.
+PARALLEL ?= 4
 
 .PHONY: help
 help: ## Print this help
@@ -13,7 +15,7 @@ build: ## Build bmclab, redfishsim and metal-operator into bin/
 
 .PHONY: e2e
 e2e: build ## Run the bundled scenarios on a local control plane
-	bin/bmclab run $(ARGS)
+	bin/bmclab run --parallel $(PARALLEL) $(ARGS)
 
 .PHONY: test
 test: ## Run the unit, controller and command-line tests, and the Ginkgo suite

@@ -15,6 +15,7 @@ var errBroken = errors.New("an invariant was broken")
 
 const (
 	shortestPause = 20 * time.Millisecond
+	longestPause  = 200 * time.Millisecond
 	// alarmInterval is the time between checks of the invariants while steps run.
 	alarmInterval = time.Second
 	// alarmChecks is how many checks in a row must fail. The wait lets a leak show what it was after.
@@ -24,7 +25,7 @@ const (
 // observe shows the history to done until it says so, or has seen a history that reaches the deadline.
 // The pauses lose nothing, since each history holds all that came before.
 func (t *trial) observe(ctx context.Context, deadline time.Time, done func(*history.History) bool) error {
-	for {
+	for began := time.Now(); ; {
 		h, err := t.lab.Snapshot(ctx)
 		if err != nil {
 			return err
@@ -36,8 +37,8 @@ func (t *trial) observe(ctx context.Context, deadline time.Time, done func(*hist
 		if done(h) || !h.Taken.Before(deadline) {
 			return nil
 		}
-		// A long history is judged less often, to leave the processor to the operators.
-		pause := min(max(shortestPause, 5*time.Since(judging)), time.Until(deadline))
+		// A long wait or a long history is judged less often, to leave the processor to the operators.
+		pause := min(max(shortestPause, min(time.Since(began)/4, longestPause), 5*time.Since(judging)), time.Until(deadline))
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():

@@ -38,51 +38,64 @@ type Options struct {
 	CRDDir string
 	// StartTimeout is how long an instance may take to watch the API, and to reach one of its BMCs.
 	StartTimeout time.Duration
+	// Parallel is how many scenarios may run at once, each on a control plane of its own. The default is 1.
+	Parallel int
 	// Console, if set, shows progress.
 	Console *report.Console
 }
 
-// Runner runs scenarios one after another, on a control plane that it starts when first needed.
+// Runner runs scenarios on control planes that it starts when first needed. It is safe for concurrent use.
 type Runner struct {
-	options Options
-	backend lab.Backend
+	options  Options
+	backends *pool
 }
 
 // NewRunner checks the options. Nothing is started yet.
 func NewRunner(options Options) (*Runner, error) {
 	options.StartTimeout = cmp.Or(options.StartTimeout, DefaultStartTimeout)
 	options.Console = cmp.Or(options.Console, report.NewConsole(io.Discard))
+	options.Parallel = max(options.Parallel, 1)
 	operator, operatorErr := findOperator(options.Operator)
 	crds, crdErr := readCRDs(options.CRDDir)
 	if err := errors.Join(operatorErr, crdErr); err != nil {
 		return nil, err
 	}
-	backend := &local.Backend{Operator: operator, OperatorArgs: options.OperatorArgs, CRDs: crds, Progress: options.Console}
-	return &Runner{options: options, backend: backend}, nil
+	return &Runner{options: options, backends: newPool(options.Parallel, func() lab.Backend {
+		return &local.Backend{Operator: operator, OperatorArgs: options.OperatorArgs, CRDs: crds, Progress: options.Console}
+	})}, nil
 }
 
-// Run runs a scenario. The seed decides the fleet's identities and passwords.
-// An error means that the lab could not run, and so that there is no verdict.
-func (r *Runner) Run(ctx context.Context, s *scenario.Scenario, seed int64) (report.Result, error) {
-	console := r.options.Console
-	console.ScenarioStarted(s.Name, s.File)
-	console.Waiting("starting the lab")
-	began := time.Now()
-	world, err := lab.Open(ctx, r.backend, s, lab.Options{Seed: seed, StartTimeout: r.options.StartTimeout})
+// Run runs a job. An error means that the lab could not run, and so that there is no verdict.
+func (r *Runner) Run(ctx context.Context, job Job) (report.Result, error) {
+	backend, err := r.backends.borrow(ctx)
 	if err != nil {
 		return report.Result{}, err
 	}
-	t := &trial{lab: world, scenario: s, options: r.options, result: report.Result{Name: s.Name, File: s.File, Seed: seed}}
+	defer r.backends.giveBack(backend)
+
+	s, options := job.Scenario, r.options
+	if options.Parallel > 1 {
+		options.Console = options.Console.Block()
+		defer options.Console.Flush()
+	}
+	options.Console.ScenarioStarted(s.Name, s.File)
+	options.Console.Waiting("starting the lab")
+	began := time.Now()
+	world, err := lab.Open(ctx, backend, s, lab.Options{Seed: job.Seed, StartTimeout: options.StartTimeout})
+	if err != nil {
+		return report.Result{}, err
+	}
+	t := &trial{lab: world, scenario: s, options: options, result: report.Result{Name: s.Name, File: s.File, Seed: job.Seed}}
 	if err := errors.Join(t.run(ctx), world.Close()); err != nil {
 		return report.Result{}, err
 	}
 	t.result.Seconds = time.Since(began).Seconds()
-	console.ScenarioEnded(t.result)
+	options.Console.ScenarioEnded(t.result)
 	return t.result, nil
 }
 
-// Close stops the control plane.
-func (r *Runner) Close() error { return r.backend.Close() }
+// Close stops the control planes.
+func (r *Runner) Close() error { return r.backends.close() }
 
 // Load reads and lints the scenarios in files and folders, or the bundled ones if there are no paths.
 // crdDir is as in [Options].

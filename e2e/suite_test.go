@@ -2,12 +2,13 @@ package e2e_test
 
 import (
 	"math"
+	"os"
+	"os/exec"
 	"testing"
 
 	"github.com/go-logr/logr"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/onsi/gomega/gexec"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/bmclab-dev/bmclab/e2e"
@@ -34,20 +35,23 @@ func TestScenarios(t *testing.T) {
 
 func describe(s *scenario.Scenario) {
 	It(s.Name, Label(s.Tags...), func(ctx SpecContext) {
-		result, err := runner.Run(ctx, s, GinkgoRandomSeed())
+		result, err := runner.Run(ctx, e2e.Job{Scenario: s, Seed: GinkgoRandomSeed()})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(result.Verdict).To(Equal(check.Pass), "%s", result.Explain(math.MaxInt))
 	})
 }
 
 // The operator is built with the race detector, and a race crashes it, which fails the scenario.
-var _ = BeforeSuite(func() {
-	operator, err := gexec.Build("github.com/bmclab-dev/bmclab/operator/cmd/metal-operator", "-race")
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(gexec.CleanupBuildArtifacts)
+var _ = SynchronizedBeforeSuite(func() []byte {
+	bin := GinkgoT().TempDir()
+	output, err := exec.Command("go", "build", "-race", "-o", bin, "../operator/cmd/...").CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), "%s", output)
+	return []byte(bin)
+}, func(bin []byte) {
+	GinkgoT().Setenv("PATH", string(bin)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	GinkgoT().Setenv("GORACE", "halt_on_error=1 atexit_sleep_ms=0")
-
-	runner, err = e2e.NewRunner(e2e.Options{Operator: operator, Console: report.NewConsole(GinkgoWriter)})
+	var err error
+	runner, err = e2e.NewRunner(e2e.Options{Console: report.NewConsole(GinkgoWriter)})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(runner.Close)
 })

@@ -9,5 +9,6 @@ command_line=./e2e/cmd/bmclab
 others=$(go list ./... | grep -Fxv "$(go list $suite $command_line)")
 # shellcheck disable=SC2086 # one word for each package
 go test -race $others
-go test -race -count=1 -timeout=20m $suite
+# Scenarios mostly wait, so even two cores can run three at once.
+go run github.com/onsi/ginkgo/v2/ginkgo --race --procs=3 --timeout=20m $suite
 go test -count=1 -timeout=20m $command_line

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/term"
@@ -19,6 +21,10 @@ type Console struct {
 	out      io.Writer
 	terminal bool
 	colour   bool
+	// parent is the console that a block is flushed to.
+	parent *Console
+
+	mu sync.Mutex // guards waiting and out
 	// waiting means that the last line is a step in progress, to be overwritten.
 	waiting bool
 }
@@ -30,15 +36,29 @@ func NewConsole(out io.Writer) *Console {
 	return &Console{out: out, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == ""}
 }
 
+// Block returns a console that keeps its lines until [Console.Flush], so that those of parallel scenarios do not mix.
+func (c *Console) Block() *Console {
+	return &Console{out: &bytes.Buffer{}, colour: c.colour, parent: c}
+}
+
+// Flush prints the lines of a block. On any other console it does nothing.
+func (c *Console) Flush() {
+	if c.parent != nil {
+		lines := c.out.(*bytes.Buffer)
+		c.parent.printf("%s", lines.Next(lines.Len()))
+	}
+}
+
 // ScenarioStarted announces a scenario.
 func (c *Console) ScenarioStarted(name, file string) { c.printf("%s (%s)\n", name, plain(file)) }
 
 // Waiting shows what the lab is busy with, until the next line replaces it.
 func (c *Console) Waiting(what string) {
-	if c.terminal {
+	if c.parent != nil {
+		c.parent.Waiting(what)
+	} else if c.terminal {
 		// Wrapping is off for this line, so that it can be erased whatever its length.
-		c.printf("\x1b[?7l  ...           %s\x1b[?7h", plain(what))
-		c.waiting = true
+		c.print(fmt.Sprintf("\x1b[?7l  ...           %s\x1b[?7h", plain(what)), true)
 	}
 }
 
@@ -82,11 +102,16 @@ func (c *Console) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (c *Console) printf(format string, args ...any) {
+func (c *Console) printf(format string, args ...any) { c.print(fmt.Sprintf(format, args...), false) }
+
+func (c *Console) print(text string, waiting bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.waiting {
-		format, c.waiting = "\r\x1b[K"+format, false
+		text = "\r\x1b[K" + text
 	}
-	fmt.Fprintf(c.out, format, args...)
+	c.waiting = waiting
+	fmt.Fprint(c.out, text)
 }
 
 func (c *Console) verdict(result Result) string {

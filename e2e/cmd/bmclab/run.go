@@ -17,6 +17,9 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
+// maxParallel keeps a slip of the finger from filling the memory with API servers.
+const maxParallel = 64
+
 type runCommand struct {
 	selection
 	options e2e.Options
@@ -46,6 +49,7 @@ func newRunCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&r.backend, "backend", "local", "where the lab runs: local")
 	flags.IntVar(&r.repeat, "repeat", 1, "run each scenario this many times, with consecutive seeds")
+	flags.IntVar(&r.options.Parallel, "parallel", 1, "run this many scenarios at once, each on a control plane of its own")
 	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords (default: random)")
 	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml and the instances' logs into this folder")
 	flags.StringVar(&r.options.Operator, "operator", "", "the program under test (default: metal-operator beside bmclab, then on PATH)")
@@ -60,6 +64,8 @@ func (r *runCommand) check() error {
 		return fmt.Errorf("--backend %q: the only backend is local", r.backend)
 	case r.repeat < 1:
 		return errors.New("--repeat must be at least 1")
+	case r.options.Parallel < 1 || r.options.Parallel > maxParallel:
+		return fmt.Errorf("--parallel must be from 1 to %d", maxParallel)
 	case r.options.StartTimeout <= 0:
 		return errors.New("--start-timeout must be above zero")
 	}
@@ -103,20 +109,17 @@ func (r *runCommand) run(ctx context.Context, paths []string) error {
 }
 
 func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, scenarios []*scenario.Scenario) ([]report.Result, error) {
-	results := []report.Result{}
+	var jobs []e2e.Job
 	for round := range r.repeat {
 		for _, s := range scenarios {
-			result, err := runner.Run(ctx, s, r.seed+int64(round))
-			if ctx.Err() != nil {
-				return results, fmt.Errorf("bmclab: interrupted during %s", s.Name)
-			}
-			if err != nil {
-				return results, fmt.Errorf("bmclab: the lab could not run %s: %w", s.Name, err)
-			}
-			results = append(results, result)
+			jobs = append(jobs, e2e.Job{Scenario: s, Seed: r.seed + int64(round)})
 		}
 	}
-	return results, nil
+	results, err := runner.RunAll(ctx, jobs)
+	if err != nil {
+		err = fmt.Errorf("bmclab: %w", err)
+	}
+	return results, err
 }
 
 func (r *runCommand) rerunCommand(result report.Result, paths []string) string {

@@ -2,9 +2,11 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -94,6 +96,7 @@ func TestBadUsageAndInvalidScenariosExit2(t *testing.T) {
 		"--run: error parsing regexp":         {"run", "--run", "("},
 		"unknown flag":                        {"run", "--nonesuch"},
 		"unknown command":                     {"nonesuch"},
+		"--parallel must be from 1 to 64":     {"run", "--parallel", "0"},
 		"--repeat must be at least 1":         {"run", "--repeat", "0"},
 		`the operator "./nope" cannot be run`: {"run", "--operator", "./nope"},
 	} {
@@ -105,4 +108,16 @@ func TestBadUsageAndInvalidScenariosExit2(t *testing.T) {
 func TestALabThatCannotRunExits3(t *testing.T) {
 	i := start(t, []string{"KUBEBUILDER_ASSETS=" + t.TempDir()}, "run")
 	i.Expect(i.expectExit(exitInconclusive)).To(ContainSubstring("KUBEBUILDER_ASSETS is set, but"))
+}
+
+func TestParallelScenariosRunAtOnceAndApart(t *testing.T) {
+	// Each operator waits until the other has started, so one scenario after another would never get going.
+	meeting := t.TempDir()
+	operator := wrapper(t, fmt.Sprintf(`cd '%s'; touch $$; until [ "$(ls | wc -l)" -ge 2 ]; do sleep 0.1; done; exec "$operator" "$@"`, meeting))
+	alone := func(name string) string {
+		return strings.ReplaceAll(oneServer+available+"  - never: {objects: BMC, count: 2}", "node", name)
+	}
+	g, output := run(t, 0, "run", "--parallel", "2", "--start-timeout", "1m", "--operator", operator, scenarios(t, alone("left"), alone("right")))
+	g.Expect(output).To(MatchRegexp(`(?m)^s0 .*\n  ok .*left.*\n  ok .*\nPASS s0 `))
+	g.Expect(output).To(MatchRegexp(`(?m)^s1 .*\n  ok .*right.*\n  ok .*\nPASS s1 `))
 }

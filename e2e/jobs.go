@@ -1,0 +1,46 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bmclab-dev/bmclab/e2e/report"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+)
+
+// Job is one run of a scenario.
+type Job struct {
+	Scenario *scenario.Scenario
+	// Seed decides the fleet's identities and passwords.
+	Seed int64
+}
+
+// RunAll runs jobs, [Options.Parallel] at a time, and returns their results in the jobs' order.
+// Once a lab could not run, no more are started, and the error comes with the results of those that ended.
+func (r *Runner) RunAll(ctx context.Context, jobs []Job) ([]report.Result, error) {
+	results := make([]report.Result, len(jobs))
+	var runs errgroup.Group
+	var broken atomic.Bool
+	runs.SetLimit(r.options.Parallel)
+	for i, job := range jobs {
+		runs.Go(func() (err error) {
+			if broken.Load() {
+				return nil
+			}
+			if results[i], err = r.Run(ctx, job); err == nil {
+				return nil
+			}
+			broken.Store(true)
+			if ctx.Err() != nil {
+				return fmt.Errorf("interrupted during %s", job.Scenario.Name)
+			}
+			return fmt.Errorf("the lab could not run %s: %w", job.Scenario.Name, err)
+		})
+	}
+	err := runs.Wait()
+	return slices.DeleteFunc(results, func(result report.Result) bool { return result.Verdict == "" }), err
+}
