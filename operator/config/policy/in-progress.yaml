@@ -1,0 +1,54 @@
+# Work on hardware is not changed or abandoned halfway, unless the operation annotation says so.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: work-in-progress
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [metal.ironcore.dev]
+        apiVersions: ["*"]
+        operations: [UPDATE, DELETE]
+        resources: [biossettings, bmcsettings]
+      - apiGroups: [metal.ironcore.dev]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources: [servers]
+  matchConditions:
+    - name: in-progress
+      expression: oldObject.?status.?state.orValue('') in ['InProgress', 'Maintenance']
+  variables:
+    - name: operation
+      expression: >-
+        (request.operation == 'DELETE' ? oldObject : object).metadata.?annotations[?'metal.ironcore.dev/operation'].orValue('')
+    # The operator writes these itself while it works.
+    - name: unguarded
+      expression: "['serverMaintenanceRef', 'serverMaintenanceRefs']"
+    - name: before
+      expression: dyn(oldObject.spec)
+    - name: after
+      expression: dyn(object.spec)
+    - name: refusal
+      expression: >-
+        request.kind.kind + ' ' + oldObject.metadata.name + (request.kind.kind == 'Server' ? ' is in maintenance' : ' is in progress') +
+        ': wait, or annotate it with metal.ironcore.dev/operation='
+  validations:
+    - expression: >-
+        request.operation != 'UPDATE' || variables.operation in ['allow-in-progress-update', 'allow-in-progress-delete'] ||
+        variables.before.all(field, field in variables.unguarded || field in variables.after) &&
+        variables.after.all(field, field in variables.unguarded ||
+        field in variables.before && variables.before[field] == variables.after[field])
+      reason: Forbidden
+      messageExpression: variables.refusal + 'allow-in-progress-update to change its spec now'
+    - expression: request.operation != 'DELETE' || variables.operation == 'allow-in-progress-delete'
+      reason: Forbidden
+      messageExpression: variables.refusal + 'allow-in-progress-delete to delete it now'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: work-in-progress
+spec:
+  policyName: work-in-progress
+  validationActions: [Deny]

@@ -1,0 +1,108 @@
+package overlays_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+)
+
+var settingsKinds = []string{"BIOSSettings"}
+
+func TestTheSharedPolicies(t *testing.T) {
+	g, admin := NewWithT(t), deploy(t, "../config/cluster")
+	busy := admin.create("Server", nil, "status: {state: Maintenance}")
+	g.Eventually(admin.tryPatch, patience).WithArguments(busy, relabel("a")).ShouldNot(Succeed())
+	g.Eventually(admin.tryDelete, patience).WithArguments(busy).ShouldNot(Succeed())
+
+	for name, test := range map[string]func(Gomega, apiServer){
+		"a busy object keeps its scope":           busyObjectsStay,
+		"settings in progress are guarded":        settingsAreGuarded,
+		"a server in maintenance is not deleted":  serversAreGuarded,
+		"an annotation lifts the settings' guard": guardsCanBeLifted,
+	} {
+		t.Run(name, func(t *testing.T) {
+			admin := admin
+			admin.t = t
+			test(NewWithT(t), admin)
+		})
+	}
+}
+
+func busyObjectsStay(g Gomega, admin apiServer) {
+	type row struct{ kind, state, occupation string }
+	rows := []row{
+		{"Server", "", ""},
+		{"Server", "status: {state: Available}", ""},
+		{"Server", "status: {state: Discovery}", "in discovery"},
+		{"Server", "status: {state: Reserved}", "reserved"},
+		{"Server", "spec: {serverClaimRef: {namespace: default, name: web}}", "reserved"},
+		{"Server", "status: {state: Maintenance}", "in maintenance"},
+		{"Server", "spec: {serverMaintenanceRef: {namespace: default, name: fix}}", "in maintenance"},
+		{"ServerClaim", "status: {phase: Unbound}", ""},
+		{"ServerClaim", "status: {phase: Bound}", "bound to a server"},
+		{"ServerMaintenance", "status: {state: Pending}", ""},
+		{"ServerMaintenance", "status: {state: InMaintenance}", "in maintenance"},
+	}
+	for _, kind := range settingsKinds {
+		rows = append(rows, row{kind, "status: {state: Applied}", ""}, row{kind, "status: {state: InProgress}", "in progress"})
+	}
+	for _, row := range rows {
+		bare, labelled := admin.create(row.kind, nil, row.state), admin.create(row.kind, filtered("a"), row.state)
+		outcome := Succeed()
+		if row.occupation != "" {
+			outcome = MatchError(MatchRegexp(`%s test-\w+ is busy: it is %s,`, row.kind, row.occupation))
+		}
+		g.Expect(admin.tryPatch(bare, relabel("a"))).To(outcome, "adding the label: %v", row)
+		g.Expect(admin.tryPatch(bare, relabel("''"))).To(outcome, "adding an empty label: %v", row)
+		g.Expect(admin.tryPatch(labelled, relabel("b"))).To(outcome, "changing the label: %v", row)
+		g.Expect(admin.tryPatch(labelled, relabel("null"))).To(outcome, "removing the label: %v", row)
+		g.Expect(admin.tryPatch(bare, "metadata: {annotations: {"+v1alpha1.ScopeAnnotation+": a}}")).To(outcome, "annotating: %v", row)
+		g.Expect(admin.tryPatch(labelled, "metadata: {labels: {rack: r1}, annotations: {note: hello}}")).To(Succeed(), "other keys: %v", row)
+	}
+}
+
+const (
+	inProgress = "status: {state: InProgress}"
+	newVersion = `spec: {version: "2"}`
+)
+
+func withOperation(operation string) string {
+	return "metadata: {annotations: {" + v1alpha1.OperationAnnotation + ": " + operation + "}}\n"
+}
+
+func settingsAreGuarded(g Gomega, admin apiServer) {
+	for _, kind := range settingsKinds {
+		applied, working := admin.create(kind, nil, "status: {state: Applied}"), admin.create(kind, nil, inProgress)
+		for _, change := range []string{newVersion, "spec: {retryPolicy: null}", "spec: {serverMaintenancePolicy: Enforced}"} {
+			g.Expect(admin.tryPatch(applied, change)).To(Succeed())
+			g.Expect(admin.tryPatch(working, change)).To(MatchError(MatchRegexp("is in progress: .*=allow-in-progress-update")), "%s: %s", kind, change)
+		}
+		g.Expect(admin.tryDelete(applied)).To(Succeed())
+		g.Expect(admin.tryDelete(working)).To(MatchError(MatchRegexp("is in progress: .*=allow-in-progress-delete")))
+
+		operatorsOwn := map[string]string{
+			"BIOSSettings": "spec: {serverMaintenanceRef: {namespace: default, name: fix}}",
+			"BMCSettings":  "spec: {serverMaintenanceRefs: [{serverMaintenanceRef: {namespace: default, name: fix}}]}",
+		}
+		g.Expect(admin.tryPatch(working, operatorsOwn[kind]+"\nmetadata: {finalizers: [example.com/work]}")).To(Succeed())
+	}
+}
+
+func guardsCanBeLifted(g Gomega, admin apiServer) {
+	for _, kind := range settingsKinds {
+		g.Expect(admin.tryPatch(admin.create(kind, nil, inProgress), withOperation("allow-in-progress-update")+newVersion)).To(Succeed())
+		g.Expect(admin.tryDelete(admin.create(kind, nil, withOperation("allow-in-progress-update")+inProgress))).To(MatchError(ContainSubstring("is in progress")))
+		doomed := admin.create(kind, nil, withOperation("allow-in-progress-delete")+inProgress)
+		g.Expect(admin.tryPatch(doomed, newVersion)).To(Succeed())
+		g.Expect(admin.tryDelete(doomed)).To(Succeed())
+	}
+}
+
+func serversAreGuarded(g Gomega, admin apiServer) {
+	const inMaintenance = "status: {state: Maintenance}"
+	g.Expect(admin.tryDelete(admin.create("Server", nil, "status: {state: Available}"))).To(Succeed())
+	g.Expect(admin.tryDelete(admin.create("Server", nil, inMaintenance))).To(MatchError(ContainSubstring("is in maintenance")))
+	g.Expect(admin.tryDelete(admin.create("Server", nil, withOperation("allow-in-progress-delete")+inMaintenance))).To(Succeed())
+}
