@@ -41,7 +41,7 @@ func (r *NamespacedReference) Names(object metav1.Object) bool {
 // ProtocolName is the management protocol of a BMC.
 type ProtocolName string
 
-// The protocols. All three are spoken as plain Redfish.
+// The protocols. All three are spoken as plain Redfish. With the last, discovery waits for no report from the host.
 const (
 	ProtocolRedfish                  ProtocolName = "Redfish"
 	ProtocolRedfishLocal             ProtocolName = "RedfishLocal"

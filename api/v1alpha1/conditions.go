@@ -20,8 +20,15 @@ const ConditionReset = "Reset"
 // Reasons of [ConditionReset].
 const (
 	ReasonUserRequested = "UserRequested"
+	ReasonAutoResetting = "AutoResetting"
 	ReasonResetComplete = "ResetComplete"
 )
+
+// ConditionSubscribed says whether a BMC sends its events to its owner. It is its own reason when true.
+const ConditionSubscribed = "Subscribed"
+
+// ConditionChangesIssued is Unknown on BMCSettings from before a request that cannot be read back until it is answered.
+const ConditionChangesIssued = "ChangesIssued"
 
 // ConditionBootStateReceived is set on a boot configuration when its host reports that it has booted. It is its own reason.
 const ConditionBootStateReceived = "BootStateReceived"
@@ -55,6 +62,8 @@ const (
 	ReasonNotFound = "NotFound"
 	// ReasonConflict means that another object holds a name or a host that this one needs.
 	ReasonConflict = "Conflict"
+	// ReasonOutOfScope means that a write which the object needs would put its target outside the instance's scope.
+	ReasonOutOfScope = "OutOfScope"
 	// ReasonInvalidSpec means that the spec has a value that the schema allows, but that cannot be used.
 	ReasonInvalidSpec = "InvalidSpec"
 )
@@ -99,7 +108,7 @@ const (
 	ReasonWaitingForServer            = "WaitingForServer"
 )
 
-// Reasons of a BIOSSettings.
+// Reasons of a BIOSSettings or a BMCSettings.
 const (
 	ReasonApplied                  = "Applied"
 	ReasonWaitingForGate           = "WaitingForGate"
@@ -111,6 +120,8 @@ const (
 	ReasonWaitingForMaintenance    = "WaitingForMaintenance"
 	ReasonRebooting                = "Rebooting"
 	ReasonSettingsTimedOut         = "SettingsTimedOut"
+	// ReasonRestartRequired means that values wait for a restart of the BMC, which someone must ask for.
+	ReasonRestartRequired = "RestartRequired"
 	// ReasonPendingSettingsCheck means that a reboot would also apply changes that someone else has staged.
 	ReasonPendingSettingsCheck = "PendingSettingsCheck"
 	// ReasonUnknownPendingSettingState means that values which were staged are neither pending nor in force.
@@ -145,3 +156,6 @@ func (e *Endpoint) ConditionList() *[]metav1.Condition { return &e.Status.Condit
 
 // ConditionList returns the status conditions, for code that serves several kinds.
 func (u *BMCUser) ConditionList() *[]metav1.Condition { return &u.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (s *BMCSettings) ConditionList() *[]metav1.Condition { return &s.Status.Conditions }

@@ -17,6 +17,14 @@ const Group = "metal.ironcore.dev"
 // GroupVersion is the group and version of every kind here.
 var GroupVersion = schema.GroupVersion{Group: Group, Version: "v1alpha1"}
 
+// Kinds returns the names of the kinds, each after those that it normally refers to.
+func Kinds() []string {
+	return []string{
+		"BMCSecret", "Endpoint", "BMC", "BMCUser", "Server", "UnmanagedServer", "ServerClaim", "ServerMaintenance",
+		"ServerBootConfiguration", "BIOSSettingsSet", "BIOSSettings", "BMCSettings",
+	}
+}
+
 // AddToScheme registers the kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
@@ -24,6 +32,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&BIOSSettingsSet{}, &BIOSSettingsSetList{},
 		&BMC{}, &BMCList{},
 		&BMCSecret{}, &BMCSecretList{},
+		&BMCSettings{}, &BMCSettingsList{},
 		&BMCUser{}, &BMCUserList{},
 		&Endpoint{}, &EndpointList{},
 		&Server{}, &ServerList{},

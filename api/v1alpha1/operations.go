@@ -23,6 +23,10 @@ const (
 	OperationRetryChild        = "retry-child"
 	OperationRetryChildAndSelf = "retry-child-and-self"
 
+	// OperationAllowInProgressUpdate and OperationAllowInProgressDelete lift admission guards, and stay.
+	OperationAllowInProgressUpdate = "allow-in-progress-update"
+	OperationAllowInProgressDelete = "allow-in-progress-delete"
+
 	OperationPark                  = "park"
 	OperationUnpark                = "unpark"
 	OperationGracefulRestartServer = "graceful-restart-server"
@@ -32,6 +36,7 @@ const (
 	OperationForceOnServer         = "force-on-server"
 	OperationRotateCredentials     = "rotate-credentials"
 	OperationGracefulRestartBMC    = "graceful-restart-bmc"
+	OperationForceSSHResetBMC      = "force-ssh-reset-bmc"
 )
 
 // olderOperations maps the spellings of earlier releases of the API to today's.

@@ -50,7 +50,13 @@ const (
 	ServerClaimFinalizer       = Group + "/serverclaim"
 	ServerMaintenanceFinalizer = Group + "/servermaintenance"
 	BIOSSettingsFinalizer      = Group + "/biossettings"
-	BMCUserFinalizer           = Group + "/bmcuser"
+	BMCSettingsFinalizer       = Group + "/bmcsettings"
+	// BMCFinalizer is on a BMC while it has event subscriptions.
+	BMCFinalizer = Group + "/bmc"
+	// EndpointFinalizer and BIOSSettingsSetFinalizer are only ever removed; metal-operator leaves them behind.
+	EndpointFinalizer        = Group + "/endpoint"
+	BIOSSettingsSetFinalizer = Group + "/biossettingsset"
+	BMCUserFinalizer         = Group + "/bmcuser"
 )
 
 // Keys of a BMCSecret.

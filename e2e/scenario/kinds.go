@@ -51,6 +51,7 @@ var (
 	// statusWords are the values of status fields, by kind. The schemas leave them open, but a misspelt one would never match.
 	statusWords = map[string]map[string][]string{
 		"BIOSSettings":            {"state": settingsStates},
+		"BMCSettings":             {"state": settingsStates},
 		"Server":                  {"state": {"Initial", "Discovery", "Available", "Reserved", "Released", "Maintenance", "Parked", "Error"}, "powerState": powerStates},
 		"ServerBootConfiguration": {"state": {"Pending", "Ready", "Error"}},
 		"ServerClaim":             {"phase": {"Unbound", "Bound"}},

@@ -7,6 +7,14 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - configmaps
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
   - secrets
   verbs:
   - create
@@ -15,21 +23,34 @@ rules:
   - patch
   - watch
 - apiGroups:
-  - ""
-  - events.k8s.io
+  - authentication.k8s.io
   resources:
-  - events
+  - tokenreviews
   verbs:
   - create
-  - patch
+- apiGroups:
+  - authorization.k8s.io
+  resources:
+  - subjectaccessreviews
+  verbs:
+  - create
 - apiGroups:
   - coordination.k8s.io
   resources:
   - leases
   verbs:
   - create
+  - delete
   - get
+  - list
   - update
+- apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
 - apiGroups:
   - metal.ironcore.dev
   resources:
@@ -52,6 +73,8 @@ rules:
   - biossettingssets/status
   - bmcs/finalizers
   - bmcs/status
+  - bmcsettings/finalizers
+  - bmcsettings/status
   - bmcusers/finalizers
   - bmcusers/status
   - endpoints/finalizers
@@ -71,7 +94,9 @@ rules:
   - metal.ironcore.dev
   resources:
   - biossettingssets
+  - bmcsettings
   - bmcusers
+  - endpoints
   - serverclaims
   - unmanagedservers
   verbs:
@@ -96,14 +121,6 @@ rules:
   - bmcsecrets
   verbs:
   - create
-  - get
-  - list
-  - watch
-- apiGroups:
-  - metal.ironcore.dev
-  resources:
-  - endpoints
-  verbs:
   - get
   - list
   - watch

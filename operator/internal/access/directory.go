@@ -2,9 +2,11 @@ package access
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -78,4 +80,18 @@ func (d Directory) unmanagedServers(ctx context.Context, near client.Object, und
 	}
 	slices.SortFunc(found, func(a, b v1alpha1.UnmanagedServer) int { return strings.Compare(a.Name, b.Name) })
 	return found, nil
+}
+
+// HasUnmanagedHost reports whether another system may be at work through a BMC. It asks the API server, and errs towards yes.
+func (d Directory) HasUnmanagedHost(ctx context.Context, object *v1alpha1.BMC) (bool, error) {
+	if object.Spec.ServerLifecycle == v1alpha1.ServerLifecycleExternal || object.Annotations[v1alpha1.UnmanagedSystemsAnnotation] != "" {
+		return true, nil
+	}
+	hosts, hostsErr := d.LiveUnmanagedServers(ctx, object)
+	servers, serversErr := d.Servers(ctx, object)
+	contested := slices.ContainsFunc(servers, func(server v1alpha1.Server) bool {
+		return metav1.HasAnnotation(server.ObjectMeta, v1alpha1.UnmanagedByAnnotation)
+	})
+	err := errors.Join(hostsErr, serversErr)
+	return len(hosts) > 0 || contested || err != nil, err
 }

@@ -15,10 +15,11 @@ import (
 
 // Managed is the hardware behind a Server.
 type Managed struct {
-	System bmc.System
-	Reader bmc.Reader
-	Power  bmc.Power
-	BIOS   bmc.BIOS
+	System   bmc.System
+	Reader   bmc.Reader
+	Power    bmc.Power
+	BIOS     bmc.BIOS
+	Protocol v1alpha1.ProtocolName
 }
 
 // Unmanaged is the hardware behind an UnmanagedServer. It has no power or boot controls.
@@ -48,7 +49,7 @@ func (r *Resolver) Managed(ctx context.Context, server *v1alpha1.Server) (Manage
 		return Managed{}, err
 	}
 	guard := r.guard(link, server)
-	return Managed{System: system, Reader: link.Reader(), Power: link.Power(system.URI, guard), BIOS: link.BIOS(system, guard)}, nil
+	return Managed{System: system, Reader: link.Reader(), Power: link.Power(system.URI, guard), BIOS: link.BIOS(system, guard), Protocol: link.protocol}, nil
 }
 
 // checkNotUnmanaged notes a rival on the Server. One that is no longer found may only be
@@ -93,17 +94,17 @@ func (r *Resolver) Unmanaged(ctx context.Context, host *v1alpha1.UnmanagedServer
 	return Unmanaged{System: system, BIOS: link.BIOS(system, r.guard(link, host))}, nil
 }
 
-func (r *Resolver) guard(link link, host client.Object) bmc.Guard {
-	return func(ctx context.Context) error {
-		if err := link.stillHeld(ctx); err != nil {
-			return err
-		}
-		return r.client.Confirm(ctx, host)
-	}
-}
-
 // findSystem checks the UUID even when the URI is known: another machine may have taken over the address.
 func findSystem(ctx context.Context, reader bmc.Reader, selector Selector) (bmc.System, error) {
+	if selector.URI == "" {
+		known, err := reader.KnownSystems(ctx)
+		if err != nil {
+			return bmc.System{}, err
+		}
+		if known = slices.DeleteFunc(known, func(system bmc.System) bool { return !selector.Fits(system.UUID, system.URI) }); len(known) == 1 {
+			selector.URI = known[0].URI
+		}
+	}
 	var systems []bmc.System
 	var err error
 	if selector.URI == "" {

@@ -44,10 +44,39 @@ func (r *Resolver) Release(object client.Object) { r.pool.Release(holderName(obj
 
 func holderName(object client.Object) string { return fmt.Sprintf("%T/%s", object, object.GetName()) }
 
+// Device is the hardware behind a BMC object. It has no controls for a host.
+type Device struct {
+	bmc.Reader
+	bmc.Restarter
+	bmc.Subscriptions
+}
+
 // BMC opens a BMC object.
-func (r *Resolver) BMC(ctx context.Context, object *v1alpha1.BMC) (bmc.Reader, bmc.Restarter, error) {
+func (r *Resolver) BMC(ctx context.Context, object *v1alpha1.BMC) (Device, error) {
 	link, err := r.connect(ctx, object)
-	return link.Reader(), link.Restarter(link.stillHeld), err
+	guard := r.guard(link)
+	return Device{link.Reader(), link.Restarter(guard), link.Subscriptions(guard)}, err
+}
+
+// Settings returns the settings of a BMC. Each write first confirms that the BMCSettings is still as the caller sees it.
+func (r *Resolver) Settings(ctx context.Context, object *v1alpha1.BMC, settings *v1alpha1.BMCSettings) (bmc.Settings, error) {
+	link, err := r.connectByName(ctx, object.Name)
+	return link.Settings(object.Spec.BMCUUID, r.guard(link, settings)), err
+}
+
+// guard allows a write while the instance holds the address, the objects are unchanged and, last of all, its lease is fresh.
+func (r *Resolver) guard(link link, unchanged ...client.Object) bmc.Guard {
+	return func(ctx context.Context) error {
+		if err := link.stillHeld(ctx); err != nil {
+			return err
+		}
+		for _, object := range unchanged {
+			if err := r.client.Confirm(ctx, object); err != nil {
+				return err
+			}
+		}
+		return r.client.Leading()
+	}
 }
 
 // Endpoint returns a reader for a device that has no BMC object yet. The Endpoint holds the connection until it is released.
@@ -69,6 +98,7 @@ func (r *Resolver) Accounts(ctx context.Context, user *v1alpha1.BMCUser) (bmc.Ac
 type link struct {
 	*bmc.Conn
 	stillHeld bmc.Guard
+	protocol  v1alpha1.ProtocolName
 }
 
 // follow connects a Server or an UnmanagedServer.
@@ -108,7 +138,7 @@ func (r *Resolver) connect(ctx context.Context, holder client.Object) (link, err
 		r.Release(holder)
 		return link{}, err
 	}
-	return link{conn, func(ctx context.Context) error { return stillHolds(ctx, r.client.Live, holder) }}, nil
+	return link{conn, func(ctx context.Context) error { return stillHolds(ctx, r.client.Live, holder) }, routeOf(holder).direct.Protocol.Name}, nil
 }
 
 func stillHolds(ctx context.Context, reader scope.Reader, holder client.Object) error {

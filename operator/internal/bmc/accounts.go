@@ -82,7 +82,7 @@ func (a Accounts) Create(ctx context.Context, name, password, role string) error
 		// Slot 1 is IPMI's anonymous user.
 		free := slices.IndexFunc(accounts, func(slot *schemas.ManagerAccount) bool { return slot.UserName == "" && slot.ID != "1" })
 		if free < 0 {
-			return &Error{Status: http.StatusBadRequest, Message: "the BMC has no free account slot"}
+			return refusalf("the BMC has no free account slot")
 		}
 		return accounts[free].Patch(accounts[free].ODataID, AccountChange{UserName: &name, Password: password, Role: role, Enabled: new(true)})
 	}))

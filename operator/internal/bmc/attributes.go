@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/stmcginnis/gofish"
 	"github.com/stmcginnis/gofish/schemas"
 )
 
@@ -72,7 +73,7 @@ func (r Registry) Writable(name string) bool { return !r[name].ReadOnly && !r[na
 func (r Registry) Convert(name, text string) (any, error) {
 	attribute, known := r[name]
 	if !known {
-		return nil, errors.New("the BIOS has no such attribute")
+		return nil, errors.New("there is no such attribute")
 	}
 	switch attribute.Type {
 	case schemas.PasswordAttributeType:
@@ -108,4 +109,39 @@ func checkBounds(what string, value float64, lower, upper *float64) error {
 		return fmt.Errorf("%s must be at most %.0f", what, *upper)
 	}
 	return nil
+}
+
+// attributeResource has the fields of a resource with attributes, such as Bios, that gofish keeps to itself.
+type attributeResource struct {
+	AttributeRegistry string
+	Attributes        Values
+	Settings          schemas.Settings `json:"@Redfish.Settings"`
+}
+
+// readRegistry falls back to the types of the current values where the BMC publishes no registry.
+func readRegistry(client *gofish.APIClient, resource attributeResource, usualNames ...string) (Registry, error) {
+	files, err := client.Service.Registries()
+	if err != nil {
+		return nil, err
+	}
+	index := slices.IndexFunc(files, func(file *schemas.MessageRegistryFile) bool { return file.ID == resource.AttributeRegistry })
+	if index < 0 {
+		index = slices.IndexFunc(files, func(file *schemas.MessageRegistryFile) bool {
+			return slices.ContainsFunc(usualNames, func(name string) bool { return strings.Contains(file.ID, name) })
+		})
+	}
+	if index < 0 || len(files[index].Location) == 0 || files[index].Location[0].URI == "" {
+		return registryOf(resource.Attributes), nil
+	}
+	var document struct {
+		RegistryEntries struct{ Attributes []Attribute }
+	}
+	if _, err := getJSON(client, files[index].Location[0].URI, &document); err != nil {
+		return nil, err
+	}
+	registry := Registry{}
+	for _, attribute := range document.RegistryEntries.Attributes {
+		registry[attribute.AttributeName] = attribute
+	}
+	return registry, nil
 }

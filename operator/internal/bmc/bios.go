@@ -3,10 +3,8 @@ package bmc
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/stmcginnis/gofish"
 	"github.com/stmcginnis/gofish/schemas"
@@ -38,13 +36,6 @@ type biosLayout struct {
 	registry         Registry
 }
 
-// biosResource has the fields of a Bios resource that gofish keeps to itself.
-type biosResource struct {
-	AttributeRegistry string
-	Attributes        Values
-	Settings          schemas.Settings `json:"@Redfish.Settings"`
-}
-
 // Read reads the attributes.
 func (b BIOS) Read(ctx context.Context) (BIOSState, error) {
 	var state BIOSState
@@ -54,7 +45,7 @@ func (b BIOS) Read(ctx context.Context) (BIOSState, error) {
 			return err
 		}
 		// Pending comes first: the other way round, a boot between the reads would hide a value from both.
-		var pending, current biosResource
+		var pending, current attributeResource
 		if _, err := getJSON(client, layout.settingsURI, &pending); err != nil {
 			return err
 		}
@@ -84,19 +75,8 @@ func (b BIOS) Write(ctx context.Context, values Values) error {
 			body.When = &applyTime{schemas.OnResetSettingsApplyTime}
 		}
 		// gofish's own update leaves out values that equal the current ones, so it cannot take back a pending change.
-		etag, err := getJSON(client, layout.settingsURI, &biosResource{})
-		if err != nil {
-			return err
-		}
-		headers := map[string]string{}
-		if etag != "" {
-			headers["If-Match"] = etag
-		}
-		response, err := client.PatchWithHeaders(layout.settingsURI, body, headers) //nolint:bodyclose // gofish's helper closes it
-		if err != nil {
-			return err
-		}
-		return schemas.CleanupHTTPResponse(response)
+		_, err = patchJSON(client, layout.settingsURI, body)
+		return err
 	})
 }
 
@@ -111,11 +91,11 @@ func (b BIOS) layout(client *gofish.APIClient) (*biosLayout, error) {
 	if system.Bios == "" {
 		return nil, errors.New("the system has no BIOS resource")
 	}
-	var bios biosResource
+	var bios attributeResource
 	if _, err := getJSON(client, system.Bios.String(), &bios); err != nil {
 		return nil, err
 	}
-	registry, err := readRegistry(client, bios)
+	registry, err := readRegistry(client, bios, "BiosAttributeRegistry")
 	if err != nil {
 		return nil, err
 	}
@@ -128,43 +108,4 @@ func (b BIOS) layout(client *gofish.APIClient) (*biosLayout, error) {
 	}
 	b.conn.biosLayouts[b.system.URI] = layout
 	return layout, nil
-}
-
-// readRegistry falls back to the types of the current values where the BMC publishes no registry.
-func readRegistry(client *gofish.APIClient, bios biosResource) (Registry, error) {
-	files, err := client.Service.Registries()
-	if err != nil {
-		return nil, err
-	}
-	index := slices.IndexFunc(files, func(file *schemas.MessageRegistryFile) bool { return file.ID == bios.AttributeRegistry })
-	if index < 0 {
-		index = slices.IndexFunc(files, func(file *schemas.MessageRegistryFile) bool {
-			return strings.Contains(file.ID, "BiosAttributeRegistry")
-		})
-	}
-	if index < 0 || len(files[index].Location) == 0 || files[index].Location[0].URI == "" {
-		return registryOf(bios.Attributes), nil
-	}
-	var document struct {
-		RegistryEntries struct{ Attributes []Attribute }
-	}
-	if _, err := getJSON(client, files[index].Location[0].URI, &document); err != nil {
-		return nil, err
-	}
-	registry := Registry{}
-	for _, attribute := range document.RegistryEntries.Attributes {
-		registry[attribute.AttributeName] = attribute
-	}
-	return registry, nil
-}
-
-func getJSON(client *gofish.APIClient, uri string, into any) (etag string, err error) {
-	response, err := client.Get(uri) //nolint:bodyclose // gofish's helper closes it
-	if err != nil {
-		return "", err
-	}
-	defer schemas.DeferredCleanupHTTPResponse(response)
-	decoder := json.NewDecoder(response.Body)
-	decoder.UseNumber()
-	return response.Header.Get("ETag"), decoder.Decode(into)
 }

@@ -40,7 +40,7 @@ func newRig(t *testing.T, profile string) rig {
 	t.Cleanup(func() { r.fleet.Close() })
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(r.fleet.CertificatePEM())
-	r.pool = bmc.NewPool(&tls.Config{RootCAs: roots}, time.Minute)
+	r.pool = bmc.NewPool(bmc.Options{TLS: &tls.Config{RootCAs: roots}, RequestTimeout: time.Minute})
 	t.Cleanup(r.pool.Close)
 	node := r.fleet.BMC("node")
 	r.target = bmc.Target{Scheme: "https", Host: node.Addr().String(), Username: node.Username(), Password: node.Password()}
@@ -103,7 +103,7 @@ func TestAnErrorDoesNotEchoThePassword(t *testing.T) {
 
 func TestAnUntrustedCertificateIsRefused(t *testing.T) {
 	r := newRig(t, "generic")
-	pool := bmc.NewPool(&tls.Config{RootCAs: x509.NewCertPool()}, time.Minute)
+	pool := bmc.NewPool(bmc.Options{TLS: &tls.Config{RootCAs: x509.NewCertPool()}, RequestTimeout: time.Minute})
 	defer pool.Close()
 	r.Expect(pool.Acquire("a", r.target).Reader().Systems(t.Context())).Error().To(MatchError(ContainSubstring("unknown authority")))
 }
@@ -128,7 +128,7 @@ func TestARedirectLeadsNowhereElse(t *testing.T) {
 	redirecting := httptest.NewServer(http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect))
 	defer redirecting.Close()
 
-	g, pool := NewWithT(t), bmc.NewPool(nil, time.Minute)
+	g, pool := NewWithT(t), bmc.NewPool(bmc.Options{RequestTimeout: time.Minute})
 	defer pool.Close()
 	conn := pool.Acquire("a", bmc.Target{Scheme: "http", Host: redirecting.Listener.Addr().String(), Username: "u", Password: "secret"})
 	g.Expect(conn.Reader().Systems(t.Context())).Error().To(MatchError(ContainSubstring("leads away from the BMC")))

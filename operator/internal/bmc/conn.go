@@ -2,27 +2,29 @@ package bmc
 
 import (
 	"context"
-	"crypto/tls"
 	"net/http"
 	"time"
 
 	"github.com/stmcginnis/gofish"
+	"golang.org/x/crypto/ssh"
 )
 
 const (
 	// A wrong password is retried slowly, because a few quick failures lock the account.
 	firstLoginBackoff = 30 * time.Second
 	lastLoginBackoff  = 15 * time.Minute
+	surveyLifetime    = time.Hour
 	logoutTimeout     = 5 * time.Second
 )
 
 // Conn is the connection to one BMC. Its operations run one at a time.
 type Conn struct {
-	target  Target
-	holders int
-	http    *http.Client
-	stopped context.Context
-	stop    context.CancelFunc
+	target   Target
+	holders  int
+	http     *http.Client
+	hostKeys ssh.HostKeyCallback
+	stopped  context.Context
+	stop     context.CancelFunc
 
 	turn         chan struct{} // holding its one slot guards the fields below
 	client       *gofish.APIClient
@@ -30,13 +32,30 @@ type Conn struct {
 	refusedUntil time.Time
 	loginBackoff time.Duration
 	biosLayouts  map[string]*biosLayout
+	survey       survey
+	// interrupted is when the BMC last failed to answer, or had forgotten its client.
+	interrupted     time.Time
+	managerRegistry versionedRegistry
 }
 
-func newConn(target Target, tlsConfig *tls.Config, requestTimeout time.Duration) *Conn {
+// survey is what seldom changes about a BMC, so that a resync need not ask again.
+// It is forgotten after an interruption, which may have been a restart, and after surveyLifetime.
+type survey struct {
+	started time.Time
+	// managerURIs is keyed by the UUID asked for, which may be empty.
+	managerURIs   map[string]string
+	systems       []System
+	subscriptions *subscriptionResult
+}
+
+func (c *Conn) noteInterruption() { c.interrupted, c.survey = time.Now(), survey{} }
+
+func newConn(target Target, options Options) *Conn {
 	stopped, stop := context.WithCancel(context.Background())
 	return &Conn{
 		target:      target,
-		http:        &http.Client{Transport: newTransport(target, tlsConfig), Timeout: requestTimeout},
+		http:        &http.Client{Transport: newTransport(target, options), Timeout: options.RequestTimeout},
+		hostKeys:    options.HostKeys,
 		stopped:     stopped,
 		stop:        stop,
 		turn:        make(chan struct{}, 1),
@@ -61,12 +80,23 @@ func (c *Conn) do(ctx context.Context, operation func(*gofish.APIClient) error) 
 	}
 
 	if c.client != nil {
-		if err := c.classify(operation(c.client.WithContext(ctx))); !isUnauthorized(err) {
+		if err := c.run(ctx, operation); !isUnauthorized(err) {
 			return err
 		}
 		c.endSession()
 	}
 	return c.logInAndDo(ctx, operation)
+}
+
+func (c *Conn) run(ctx context.Context, operation func(*gofish.APIClient) error) error {
+	if time.Since(c.survey.started) > surveyLifetime {
+		c.survey = survey{started: time.Now(), managerURIs: map[string]string{}}
+	}
+	err := c.classify(operation(c.client.WithContext(ctx)))
+	if HasStatus(err, 0, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout) {
+		c.noteInterruption()
+	}
+	return err
 }
 
 func (c *Conn) logInAndDo(ctx context.Context, operation func(*gofish.APIClient) error) error {
@@ -75,7 +105,7 @@ func (c *Conn) logInAndDo(ctx context.Context, operation func(*gofish.APIClient)
 	}
 	err := c.logIn(ctx)
 	if err == nil {
-		err = c.classify(operation(c.client.WithContext(ctx)))
+		err = c.run(ctx, operation)
 	}
 	if !isUnauthorized(err) {
 		c.loginBackoff = 0
@@ -110,6 +140,7 @@ func (c *Conn) logIn(ctx context.Context) error {
 	}
 	if err == nil {
 		c.client = client
+		c.noteInterruption()
 	}
 	return err
 }

@@ -103,3 +103,8 @@ func redacted(password string, err error) error {
 	}
 	return err
 }
+
+// refusalf is for a request that cannot be made, which counts as one that the BMC refused.
+func refusalf(format string, args ...any) error {
+	return &Error{Status: http.StatusBadRequest, Message: fmt.Sprintf(format, args...)}
+}

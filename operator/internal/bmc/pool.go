@@ -7,6 +7,8 @@ import (
 	"crypto/tls"
 	"sync"
 	"time"
+
+	"golang.org/x/crypto/ssh"
 )
 
 // Target is a BMC's address with the credentials for it.
@@ -21,20 +23,32 @@ type Target struct {
 // String leaves the credentials out.
 func (t Target) String() string { return t.Scheme + "://" + t.Host }
 
+// Options apply to every connection of a pool.
+type Options struct {
+	TLS *tls.Config
+	// RequestTimeout is the deadline of each request.
+	RequestTimeout time.Duration
+	// Rate limits the requests a second to one BMC, after a burst of twice as many. Zero is no limit.
+	Rate int
+	// Observe, if set, is told of each request. The status is 0 if there was no answer.
+	Observe func(address, method string, status int, took time.Duration)
+	// HostKeys checks a BMC's SSH key. If nil, nothing is done over SSH.
+	HostKeys ssh.HostKeyCallback
+}
+
 // Pool keeps one connection, with at most one session, for each target that is in use.
 type Pool struct {
-	tls            *tls.Config
-	requestTimeout time.Duration
-	closing        sync.WaitGroup
+	options Options
+	closing sync.WaitGroup
 
 	mu      sync.Mutex // guards conns, holders and Conn.holders
 	conns   map[Target]*Conn
 	holders map[string]*Conn
 }
 
-// NewPool returns an empty pool whose requests each have the given deadline.
-func NewPool(tlsConfig *tls.Config, requestTimeout time.Duration) *Pool {
-	return &Pool{tls: tlsConfig, requestTimeout: requestTimeout, conns: map[Target]*Conn{}, holders: map[string]*Conn{}}
+// NewPool returns an empty pool.
+func NewPool(options Options) *Pool {
+	return &Pool{options: options, conns: map[Target]*Conn{}, holders: map[string]*Conn{}}
 }
 
 // Acquire returns the connection to a target, on behalf of the object that holds its address.
@@ -48,7 +62,7 @@ func (p *Pool) Acquire(holder string, target Target) *Conn {
 	p.release(holder)
 	conn := p.conns[target]
 	if conn == nil {
-		conn = newConn(target, p.tls, p.requestTimeout)
+		conn = newConn(target, p.options)
 		p.conns[target] = conn
 	}
 	conn.holders++

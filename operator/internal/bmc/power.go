@@ -2,8 +2,6 @@ package bmc
 
 import (
 	"context"
-	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/stmcginnis/gofish/schemas"
@@ -39,7 +37,7 @@ func (p Power) Reset(ctx context.Context, reset Reset) error {
 	return p.conn.doOnSystem(withGuard(ctx, p.guard), p.uri, func(system *schemas.ComputerSystem) error {
 		offered, err := system.GetSupportedResetTypes()
 		if err == nil && len(offered) > 0 && !slices.Contains(offered, schemas.ResetType(reset)) {
-			return &Error{Status: http.StatusBadRequest, Message: fmt.Sprintf("the BMC does not offer %s", reset)}
+			return refusalf("the BMC does not offer %s", reset)
 		}
 		_, err = system.Reset(schemas.ResetType(reset))
 		return err

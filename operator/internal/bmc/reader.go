@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stmcginnis/gofish"
 	"github.com/stmcginnis/gofish/schemas"
@@ -28,6 +29,8 @@ type Manager struct {
 
 	Power   v1alpha1.PowerState
 	Enabled bool
+	// Interrupted is when the BMC last failed to answer or needed a login, as it does when it restarts.
+	Interrupted time.Time
 }
 
 // System describes a host.
@@ -47,15 +50,13 @@ type System struct {
 
 // Manager reads the manager with the given UUID, or the first one if that is empty.
 func (r Reader) Manager(ctx context.Context, uuid string) (Manager, error) {
-	managers, err := r.managers(ctx)
-	if err != nil {
-		return Manager{}, err
-	}
-	for _, manager := range managers {
-		if uuid != "" && !strings.EqualFold(uuid, manager.UUID) {
-			continue
+	var described Manager
+	err := r.conn.do(ctx, func(client *gofish.APIClient) error {
+		manager, err := r.conn.findManager(client, uuid)
+		if err != nil {
+			return err
 		}
-		return Manager{
+		described = Manager{
 			URI:             manager.ODataID,
 			Manufacturer:    manager.Manufacturer,
 			Model:           manager.Model,
@@ -64,18 +65,50 @@ func (r Reader) Manager(ctx context.Context, uuid string) (Manager, error) {
 			FirmwareVersion: manager.FirmwareVersion,
 			Power:           powerState(manager.PowerState),
 			Enabled:         manager.Status.State == "" || manager.Status.State == schemas.EnabledState,
-		}, nil
+			Interrupted:     r.conn.interrupted,
+		}
+		return nil
+	})
+	return described, err
+}
+
+func (c *Conn) findManager(client *gofish.APIClient, uuid string) (*schemas.Manager, error) {
+	fits := func(manager *schemas.Manager) bool { return uuid == "" || strings.EqualFold(uuid, manager.UUID) }
+	if uri, known := c.survey.managerURIs[uuid]; known {
+		manager, err := schemas.GetManager(client, uri)
+		if err == nil && fits(manager) || err != nil && !HasStatus(c.classify(err), http.StatusNotFound) {
+			return manager, err
+		}
 	}
-	return Manager{}, &Error{Status: http.StatusNotFound, Message: fmt.Sprintf("none of the BMC's %d managers fits bmcUUID %q", len(managers), uuid)}
+	managers, err := client.Service.Managers()
+	if err != nil {
+		return nil, err
+	}
+	index := slices.IndexFunc(managers, fits)
+	if index < 0 {
+		return nil, &Error{Status: http.StatusNotFound, Message: fmt.Sprintf("none of the BMC's %d managers fits bmcUUID %q", len(managers), uuid)}
+	}
+	c.survey.managerURIs[uuid] = managers[index].ODataID
+	return managers[index], nil
 }
 
 // Systems reads every system, in the BMC's order.
-func (r Reader) Systems(ctx context.Context) ([]System, error) {
-	var systems []System
-	err := r.conn.do(ctx, func(client *gofish.APIClient) error {
-		found, err := client.Service.Systems()
-		systems = convert(found, describeSystem)
-		return err
+func (r Reader) Systems(ctx context.Context) ([]System, error) { return r.systems(ctx, false) }
+
+// KnownSystems is [Reader.Systems] for a caller that needs only to know which there are. Their state may be an hour old.
+func (r Reader) KnownSystems(ctx context.Context) ([]System, error) { return r.systems(ctx, true) }
+
+func (r Reader) systems(ctx context.Context, oldWillDo bool) (systems []System, err error) {
+	err = r.conn.do(ctx, func(client *gofish.APIClient) error {
+		if !oldWillDo || r.conn.survey.systems == nil {
+			found, err := client.Service.Systems()
+			if err != nil {
+				return err
+			}
+			r.conn.survey.systems = convert(found, describeSystem)
+		}
+		systems = slices.Clone(r.conn.survey.systems)
+		return nil
 	})
 	return systems, err
 }
@@ -93,7 +126,11 @@ func (r Reader) System(ctx context.Context, uri string) (System, error) {
 // ConsoleManager returns the UUID of the first manager, by URI, that has a graphical console, or nothing.
 // It tells the host's own manager from those of its cards.
 func (r Reader) ConsoleManager(ctx context.Context) (string, error) {
-	managers, err := r.managers(ctx)
+	var managers []*schemas.Manager
+	err := r.conn.do(ctx, func(client *gofish.APIClient) (err error) {
+		managers, err = client.Service.Managers()
+		return err
+	})
 	slices.SortFunc(managers, func(a, b *schemas.Manager) int { return strings.Compare(a.ODataID, b.ODataID) })
 	for _, manager := range managers {
 		if console := manager.GraphicalConsole; console.MaxConcurrentSessions > 0 || len(console.ConnectTypesSupported) > 0 {
@@ -101,14 +138,6 @@ func (r Reader) ConsoleManager(ctx context.Context) (string, error) {
 		}
 	}
 	return "", err
-}
-
-func (r Reader) managers(ctx context.Context) (managers []*schemas.Manager, err error) {
-	err = r.conn.do(ctx, func(client *gofish.APIClient) (err error) {
-		managers, err = client.Service.Managers()
-		return err
-	})
-	return managers, err
 }
 
 func (c *Conn) doOnSystem(ctx context.Context, uri string, operation func(*schemas.ComputerSystem) error) error {

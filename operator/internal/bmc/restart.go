@@ -16,10 +16,10 @@ type Restarter struct {
 // Restarter returns the BMC's own reset button.
 func (c *Conn) Restarter(guard Guard) Restarter { return Restarter{c, guard} }
 
-// Restart asks a manager for a graceful restart.
-func (r Restarter) Restart(ctx context.Context, manager Manager) error {
+// Restart asks the manager with that UUID, or the first, for a graceful restart.
+func (r Restarter) Restart(ctx context.Context, uuid string) error {
 	return r.conn.do(withGuard(ctx, r.guard), func(client *gofish.APIClient) error {
-		current, err := schemas.GetManager(client, manager.URI)
+		current, err := r.conn.findManager(client, uuid)
 		if err != nil {
 			return err
 		}

@@ -1,13 +1,15 @@
 package bmc
 
 import (
+	"cmp"
 	"context"
-	"crypto/tls"
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/stmcginnis/gofish/schemas"
+	"golang.org/x/time/rate"
 )
 
 // Guard is asked just before each write, and stops it by returning an error.
@@ -27,12 +29,30 @@ func withGuard(ctx context.Context, guard Guard) context.Context {
 // transport is the one way out to a BMC.
 type transport struct {
 	*http.Transport
-	target Target
+	target  Target
+	limiter *rate.Limiter
+	observe func(address, method string, status int, took time.Duration)
 }
 
 // newTransport uses no proxy: credentials go to the BMC's own address only.
-func newTransport(target Target, tlsConfig *tls.Config) transport {
-	return transport{target: target, Transport: &http.Transport{TLSClientConfig: tlsConfig.Clone(), MaxConnsPerHost: 1}}
+func newTransport(target Target, options Options) transport {
+	limit := rate.Inf
+	if options.Rate > 0 {
+		limit = rate.Limit(options.Rate)
+	}
+	return transport{
+		target: target, limiter: rate.NewLimiter(limit, 2*options.Rate), observe: options.Observe,
+		Transport: &http.Transport{TLSClientConfig: options.TLS.Clone(), MaxConnsPerHost: 1},
+	}
+}
+
+func (t transport) send(request *http.Request) (*http.Response, error) {
+	sent := time.Now()
+	response, err := t.Transport.RoundTrip(request)
+	if t.observe != nil {
+		t.observe(t.target.Host, request.Method, cmp.Or(response, &http.Response{}).StatusCode, time.Since(sent))
+	}
+	return response, err
 }
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -42,7 +62,7 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	response, err := t.Transport.RoundTrip(request)
+	response, err := t.send(request)
 	tag := request.Header.Get("If-Match")
 	if err != nil || response.StatusCode != http.StatusPreconditionFailed || !strings.HasSuffix(tag, `"`) || request.GetBody == nil {
 		return response, err
@@ -60,6 +80,10 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 func (t transport) admit(request *http.Request) error {
 	if request.URL.Scheme != t.target.Scheme || request.URL.Host != t.target.Host {
 		return fmt.Errorf("a link or redirect leads away from the BMC, to %s://%s", request.URL.Scheme, request.URL.Host)
+	}
+	// The guard comes after the wait, so that its answer is fresh.
+	if err := t.limiter.Wait(request.Context()); err != nil {
+		return err
 	}
 	guard, guarded := request.Context().Value(guardKey{}).(Guard)
 	if !guarded || request.Method == http.MethodGet {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
@@ -15,14 +16,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/alerts"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettingsset"
 	bmccontroller "github.com/bmclab-dev/bmclab/operator/internal/controller/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcsettings"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcuser"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/endpoint"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
@@ -30,34 +32,39 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/serverclaim"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/servermaintenance"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/unmanagedserver"
+	"github.com/bmclab-dev/bmclab/operator/internal/metrics"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
-
-// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create;update
-// +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
 
 // Run runs an instance until the context ends, and then logs out of every BMC.
 // It checks the options before it asks for the API server's address.
 func Run(ctx context.Context, options Options, apiServer func() (*rest.Config, error)) error {
+	environmentErr := options.Scope.ReadEnvironment()
 	owned, scopeErr := scope.New(options.Scope)
 	optionsErr := options.complete()
 	tlsConfig, tlsErr := options.bmcTLS()
-	if err := errors.Join(scopeErr, optionsErr, tlsErr); err != nil {
+	hostKeys, hostKeysErr := options.bmcHostKeys()
+	if err := errors.Join(environmentErr, scopeErr, optionsErr, tlsErr, hostKeysErr); err != nil {
 		return err
+	}
+	logger := log.FromContext(ctx).WithValues("scope", owned.String())
+	for _, name := range options.withoutEffect {
+		logger.Info("A flag has no effect", "flag", "--"+name, "why", flagsWithoutEffect[name])
 	}
 	restConfig, err := apiServer()
 	if err != nil {
 		return fmt.Errorf("finding the API server: %w", err)
 	}
 	scheme := runtime.NewScheme()
-	if err := errors.Join(corev1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(corev1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return err
 	}
 
+	counts := metrics.New(owned.String())
 	mgr, client, err := owned.NewManager(restConfig, manager.Options{
 		Scheme:                  scheme,
-		Logger:                  log.FromContext(ctx).WithValues("scope", owned.String()),
-		Metrics:                 metrics.Options{BindAddress: options.MetricsAddress},
+		Logger:                  logger,
+		Metrics:                 options.Metrics.Serving(counts),
 		HealthProbeBindAddress:  options.HealthAddress,
 		LeaderElection:          options.LeaderElect,
 		LeaderElectionNamespace: options.Server.Namespace,
@@ -72,13 +79,15 @@ func Run(ctx context.Context, options Options, apiServer func() (*rest.Config, e
 	if err != nil {
 		return err
 	}
-	pool := bmc.NewPool(tlsConfig, options.RequestTimeout)
+	pool := bmc.NewPool(bmc.Options{TLS: tlsConfig, RequestTimeout: options.RequestTimeout, Rate: options.RequestRate, Observe: counts.Request, HostKeys: hostKeys})
 	defer pool.Close()
 
 	err = errors.Join(
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
-		addControllers(ctx, mgr, client, access.NewResolver(client, pool, options.Protocol), options),
+		client.Publish(mgr, options.Server.Namespace, options.Server.RegistryURL),
+		counts.CountObjects(client.Reader, scheme),
+		addControllers(ctx, mgr, client, access.NewResolver(client, pool, options.Protocol), counts, options),
 	)
 	if err != nil {
 		return err
@@ -86,31 +95,42 @@ func Run(ctx context.Context, options Options, apiServer func() (*rest.Config, e
 	return mgr.Start(ctx)
 }
 
-func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Client, resolver *access.Resolver, options Options) error {
+func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Client, resolver *access.Resolver, counts *metrics.Metrics, options Options) error {
 	if err := access.AddIndex(ctx, mgr.GetFieldIndexer()); err != nil {
 		return fmt.Errorf("watching the API (are the CRDs installed?): %w", err)
 	}
 	resourcePace := loop.Pace{Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.ServerWorkers}
 	powerPace := loop.Pace{Resync: options.Resync, Poll: options.PowerPoll, Workers: options.ServerWorkers}
 	claimPace := loop.Pace{Resync: options.Resync, Workers: options.ClaimWorkers}
+	contactPace := loop.Pace{Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.BMCWorkers}
+	maintenancePace := loop.Pace{Resync: options.MaintenanceResync, Workers: options.ClaimWorkers}
 
-	registry, err := (&server.Controller{Client: client, Access: resolver, Pace: powerPace, Options: options.Server}).AddTo(ctx, mgr)
+	if options.BMC.EventURL != "" {
+		receiver := alerts.Receiver{BMCs: client.Reader, Events: mgr.GetEventRecorder("metal-operator"), Count: counts.Notification}
+		if err := serve(mgr, "events", options.listenAddress(options.EventPort), receiver.Handler()); err != nil {
+			return err
+		}
+	}
+	registry, err := (&server.Controller{Client: client, Access: resolver, Pace: powerPace, Options: options.Server, Passed: counts.ServerPass}).AddTo(ctx, mgr)
 	if err != nil {
 		return err
 	}
 	return errors.Join(
-		(&bmccontroller.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(ctx, mgr),
-		(&endpoint.Controller{Client: client, Access: resolver, Pace: resourcePace, Devices: options.devices}).AddTo(ctx, mgr),
+		(&bmccontroller.Controller{Client: client, Access: resolver, Pace: contactPace, Options: options.BMC}).AddTo(ctx, mgr),
+		(&endpoint.Controller{Client: client, Access: resolver, Pace: contactPace, Devices: options.devices}).AddTo(ctx, mgr),
 		(&bmcuser.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(ctx, mgr),
 		(&unmanagedserver.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(mgr),
 		(&biossettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Options: options.BIOS}).AddTo(ctx, mgr),
+		(&bmcsettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Namespace: options.Server.Namespace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
 		(&biossettingsset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&serverclaim.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
-		(&servermaintenance.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
-		mgr.Add(&manager.Server{
-			Name:            "registry",
-			Server:          &http.Server{Addr: options.registryAddress(), Handler: registry, ReadTimeout: 30 * time.Second},
-			ShutdownTimeout: new(time.Second),
-		}),
+		(&servermaintenance.Controller{Client: client, Pace: maintenancePace}).AddTo(ctx, mgr),
+		serve(mgr, "registry", options.listenAddress(options.RegistryPort), registry),
 	)
+}
+
+func serve(mgr manager.Manager, name, address string, handler http.Handler) error {
+	return mgr.Add(&manager.Server{
+		Name: name, Server: &http.Server{Addr: address, Handler: handler, ReadTimeout: 30 * time.Second}, ShutdownTimeout: new(time.Second),
+	})
 }

@@ -2,8 +2,6 @@ package manager
 
 import (
 	"cmp"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,44 +10,56 @@ import (
 	"net/url"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
+	bmccontroller "github.com/bmclab-dev/bmclab/operator/internal/controller/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/macdb"
+	"github.com/bmclab-dev/bmclab/operator/internal/metrics"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 // Options are the operator's settings.
 type Options struct {
-	Scope  scope.Options
-	Server server.Options
-	BIOS   biossettings.Options
+	Scope   scope.Options
+	Server  server.Options
+	BIOS    biossettings.Options
+	BMC     bmccontroller.Options
+	Metrics metrics.Endpoint
 
 	IgnitionPath    string
 	MACPrefixesFile string
 	devices         macdb.Database
 
-	RegistryProtocol string
-	RegistryPort     int
+	RegistryProtocol, EventProtocol string
+	RegistryPort, EventPort         int
 
 	Protocol           string
 	Insecure           bool
 	SkipCertValidation bool
 	CAFile             string
+	KnownHostsFile     string
 	RequestTimeout     time.Duration
+	RequestRate        int
 
-	Resync, PowerPoll, ResourcePoll time.Duration
-	ServerWorkers, ClaimWorkers     int
+	Resync, MaintenanceResync, PowerPoll, ResourcePoll time.Duration
+	BMCWorkers, ServerWorkers, ClaimWorkers            int
 
 	LeaderElect                               bool
 	LeaseDuration, RenewDeadline, RetryPeriod time.Duration
-	MetricsAddress, HealthAddress             string
+	HealthAddress                             string
+
+	// withoutEffect lists the flags of metal-operator that were given, and do nothing here.
+	withoutEffect []string
 }
 
 // BindFlags registers the options as flags.
 func (o *Options) BindFlags(flags *flag.FlagSet) {
 	o.Scope.BindFlags(flags)
+	o.Metrics.BindFlags(flags)
+	o.bindFlagsWithoutEffect(flags)
 
 	flags.StringVar(&o.Server.Namespace, "manager-namespace", "default", "The namespace of discovery boot configurations, of the maintenances that settings create, and of the lease.")
 	flags.StringVar(&o.Server.ProbeImage, "probe-image", "", "The container image that reports a host to the registry. Required.")
@@ -64,7 +74,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.BoolVar(&o.Server.EnforcePowerOff, "enforce-power-off", false, "Cut the power of a host that does not shut down in time.")
 
 	flags.DurationVar(&o.BIOS.Timeout, "bios-setting-timeout", 2*time.Hour, "How long a Server's staged BIOS values may take to come into force.")
-	flags.IntVar(&o.BIOS.Retries, "default-failed-auto-retry-count", 0, "How often a Server's failed BIOS settings are tried again, if they have no retryPolicy.")
+	flags.IntVar(&o.BIOS.Retries, "default-failed-auto-retry-count", 0, "How often failed settings are tried again, if they have no retryPolicy.")
 
 	flags.StringVar(&o.MACPrefixesFile, "mac-prefixes-file", "", "The MAC database, which says which Endpoints are BMCs and how to log in to them.")
 	flags.StringVar(&o.Protocol, "protocol", "", "The scheme for a BMC that names none: http or https. If empty, --insecure decides.")
@@ -72,19 +82,29 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.BoolVar(&o.SkipCertValidation, "skip-cert-validation", false, "Do not verify the certificates of BMCs.")
 	flags.StringVar(&o.CAFile, "bmc-ca-file", os.Getenv("BMC_CA_FILE"), "A PEM file with the only authorities to trust for BMCs. Defaults to BMC_CA_FILE, then to the system's.")
 	flags.DurationVar(&o.RequestTimeout, "bmc-request-timeout", 30*time.Second, "The deadline of each request to a BMC.")
+	flags.IntVar(&o.RequestRate, "bmc-request-rate", 20, "The most requests a second to one BMC, after a burst of twice as many; 0 is no limit.")
+	flags.StringVar(&o.KnownHostsFile, "bmc-ssh-known-hosts", "", "The SSH keys of BMCs. Without it or --skip-cert-validation, no BMC is restarted over SSH.")
+	flags.DurationVar(&o.BMC.FailureResetDelay, "bmc-failure-reset-delay", 0, "How long a BMC with no unmanaged host may answer 5xx before it is restarted; 0 is for ever.")
+	flags.DurationVar(&o.BMC.ResetWait, "bmc-reset-waiting-interval", 2*time.Minute, "How long a restarting BMC may take to go down, and to come back before its state is Error.")
+	flags.DurationVar(&o.BMC.SSHTimeout, "ssh-reset-timeout", 2*time.Minute, "The deadline of a restart over SSH.")
+
+	flags.StringVar(&o.BMC.EventURL, "event-url", "", "Where BMCs reach this instance's event receiver. Without it or EVENT_ADDRESS, they get no subscriptions.")
+	flags.StringVar(&o.EventProtocol, "event-protocol", "http", "The scheme of the URL that is built from EVENT_ADDRESS.")
+	flags.IntVar(&o.EventPort, "event-port", 10001, "The port that the event receiver listens on.")
 
 	flags.DurationVar(&o.Resync, "server-resync-interval", 2*time.Minute, "How often hardware is read when nothing changes.")
+	flags.DurationVar(&o.MaintenanceResync, "maintenance-resync-interval", 2*time.Minute, "How often a maintenance is looked at when nothing changes.")
 	flags.DurationVar(&o.PowerPoll, "power-polling-interval", 5*time.Second, "How often a host is read while its power changes.")
 	flags.DurationVar(&o.Server.PowerTimeout, "power-polling-timeout", 2*time.Minute, "How long a power request may take before it is sent again.")
 	flags.DurationVar(&o.ResourcePoll, "resource-polling-interval", 5*time.Second, "How often a failing BMC, or a BIOS that awaits a boot, is read.")
-	flags.IntVar(&o.ServerWorkers, "server-max-concurrent-reconciles", 32, "How many objects of each kind may wait for a BMC at once.")
+	flags.IntVar(&o.BMCWorkers, "bmc-max-concurrent-reconciles", 256, "How many BMCs, and how many Endpoints, are worked on at once. Each that hangs takes one place.")
+	flags.IntVar(&o.ServerWorkers, "server-max-concurrent-reconciles", 32, "How many hosts, accounts or settings of each kind may wait for a BMC at once.")
 	flags.IntVar(&o.ClaimWorkers, "server-claim-max-concurrent-reconciles", 5, "How many objects of each other kind are worked on at once.")
 
 	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "Elect one leader among the replicas of this instance.")
 	flags.DurationVar(&o.LeaseDuration, "leader-elect-lease-duration", 15*time.Second, "How long the others wait for a silent leader.")
 	flags.DurationVar(&o.RenewDeadline, "leader-elect-renew-deadline", 10*time.Second, "How long a leader tries to renew its lease before it gives up.")
 	flags.DurationVar(&o.RetryPeriod, "leader-elect-retry-period", 2*time.Second, "The time between tries to take or renew the lease.")
-	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", "0", "The address of the metrics endpoint, which is plain HTTP; 0 turns it off.")
 	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", ":8081", "The address of the health endpoints; 0 turns them off.")
 }
 
@@ -93,6 +113,10 @@ func (o *Options) complete() error {
 	if address := os.Getenv("REGISTRY_ADDRESS"); o.Server.RegistryURL == "" && address != "" {
 		o.Server.RegistryURL = o.RegistryProtocol + "://" + net.JoinHostPort(address, strconv.Itoa(o.RegistryPort))
 	}
+	if address := os.Getenv("EVENT_ADDRESS"); o.BMC.EventURL == "" && address != "" {
+		o.BMC.EventURL = o.EventProtocol + "://" + net.JoinHostPort(address, strconv.Itoa(o.EventPort))
+	}
+	o.BMC.EventURL = strings.TrimSuffix(o.BMC.EventURL, "/")
 	if o.Protocol == "" && !o.Insecure {
 		o.Protocol, o.SkipCertValidation = "https", true
 	}
@@ -115,37 +139,26 @@ func (o *Options) complete() error {
 	}
 	registry, err := url.Parse(o.Server.RegistryURL)
 	require(err == nil && registry.Host != "", "--registry-url must be a URL such as http://192.0.2.1:10000, unless REGISTRY_ADDRESS is set")
+	receiver, err := url.Parse(o.BMC.EventURL)
+	require(o.BMC.EventURL == "" || err == nil && receiver.Host != "", "--event-url must be a URL such as http://192.0.2.1:10001")
+	require(!o.LeaderElect || o.RetryPeriod > 0 && o.RetryPeriod < o.RenewDeadline && o.RenewDeadline < o.LeaseDuration,
+		"--leader-elect-retry-period, --leader-elect-renew-deadline and --leader-elect-lease-duration must each be longer than the one before")
 	require(o.Server.ProbeImage != "", "--probe-image is required")
 	require(o.Server.ProbeOSImage != "", "--probe-os-image is required")
 	require(o.Protocol == "http" || o.Protocol == "https", "--protocol must be http or https")
-	require(min(o.Resync, o.PowerPoll, o.ResourcePoll, o.RequestTimeout, o.Server.PowerTimeout, o.Server.DiscoveryTimeout, o.Server.ReportMaxAge, o.BIOS.Timeout) > 0,
+	require(min(o.Resync, o.PowerPoll, o.ResourcePoll, o.RequestTimeout, o.Server.PowerTimeout, o.Server.DiscoveryTimeout, o.Server.ReportMaxAge, o.BIOS.Timeout,
+		o.MaintenanceResync, o.BMC.ResetWait, o.BMC.SSHTimeout) > 0,
 		"every interval and timeout must be above zero")
 	return errors.Join(problems...)
 }
 
-// registryAddress is loopback where the URL is, since no other machine could use the registry then.
-func (o *Options) registryAddress() string {
+// listenAddress is loopback where the registry's URL is, since no other machine could use the instance then.
+func (o *Options) listenAddress(port int) string {
 	var host string
 	if registry, err := url.Parse(o.Server.RegistryURL); err == nil {
 		if ip, err := netip.ParseAddr(registry.Hostname()); err == nil && ip.IsLoopback() {
 			host = ip.String()
 		}
 	}
-	return net.JoinHostPort(host, strconv.Itoa(o.RegistryPort))
-}
-
-func (o *Options) bmcTLS() (*tls.Config, error) {
-	config := &tls.Config{InsecureSkipVerify: o.SkipCertValidation}
-	if o.CAFile == "" {
-		return config, nil
-	}
-	pem, err := os.ReadFile(o.CAFile)
-	if err != nil {
-		return nil, fmt.Errorf("--bmc-ca-file: %w", err)
-	}
-	config.RootCAs = x509.NewCertPool()
-	if !config.RootCAs.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("--bmc-ca-file: %s holds no PEM certificate", o.CAFile)
-	}
-	return config, nil
+	return net.JoinHostPort(host, strconv.Itoa(port))
 }

@@ -33,10 +33,10 @@ func TestSettingsThatFollowFromOthers(t *testing.T) {
 	g.Expect(options.complete()).To(Succeed())
 	g.Expect(options).To(And(
 		HaveField("Server.RegistryURL", "http://[2001:db8::1]:10000"), HaveField("Protocol", "https"), HaveField("SkipCertValidation", true)))
-	g.Expect(options.registryAddress()).To(Equal(":10000"))
+	g.Expect(options.listenAddress(options.RegistryPort)).To(Equal(":10000"))
 
 	options = parse(t, "--probe-image=a", "--probe-os-image=b", "--protocol=https", "--registry-url=http://127.0.0.1:10000")
 	g.Expect(options.complete()).To(Succeed())
 	g.Expect(options.SkipCertValidation).To(BeFalse())
-	g.Expect(options.registryAddress()).To(Equal("127.0.0.1:10000"))
+	g.Expect(options.listenAddress(options.RegistryPort)).To(Equal("127.0.0.1:10000"))
 }

@@ -30,8 +30,12 @@ type Client struct {
 	// Live reads from the API server.
 	Live Reader
 
-	writer client.Client
+	writer     client.Client
+	leadership *leadership
 }
+
+// Leading returns [ErrNotLeading] if another replica may have taken over. It asks nobody, so it can be the last check before a write.
+func (c *Client) Leading() error { return c.leadership.check() }
 
 // EnsureChild creates a child that its parent controls, or brings an existing one up to date.
 // The child has only its name and namespace set; fill sets the rest.
@@ -47,32 +51,28 @@ func (c *Client) EnsureChild(ctx context.Context, parent, child client.Object, f
 		}
 		// Either the cache is behind, or the twin is foreign.
 		if err = c.Live.Get(ctx, key, child); apierrors.IsNotFound(err) {
-			return c.nameTaken(child, key)
+			return nameTaken(child, key)
 		}
 	}
 	if err != nil {
 		return err
 	}
 	if !metav1.IsControlledBy(child, parent) {
-		return c.nameTaken(child, key)
+		return nameTaken(child, key)
 	}
 	return c.Patch(ctx, child, fill)
 }
 
-func (c *Client) nameTaken(child client.Object, key client.ObjectKey) error {
-	kind, err := c.writer.GroupVersionKindFor(child)
-	if err != nil {
-		return err
-	}
-	return fmt.Errorf("cannot create %s %q: %w", kind.Kind, key.Name, ErrNameTaken)
+func nameTaken(child client.Object, key client.ObjectKey) error {
+	return fmt.Errorf("cannot create %s %q: %w", KindOf(child), key.Name, ErrNameTaken)
 }
 
 func (c *Client) createChild(ctx context.Context, parent, child client.Object) error {
 	c.scope.inherit(parent, child)
 	if !c.scope.Owns(child) {
-		return ErrOutOfScope
+		return fmt.Errorf("cannot create %s %q: %w", KindOf(child), child.GetName(), ErrOutOfScope)
 	}
-	if err := controllerutil.SetControllerReference(parent, child, c.scheme); err != nil {
+	if err := controllerutil.SetControllerReference(parent, child, c.writer.Scheme()); err != nil {
 		return err
 	}
 	return c.writer.Create(ctx, child)
@@ -90,7 +90,7 @@ func (c *Client) Patch(ctx context.Context, object client.Object, change func())
 		return nil
 	}
 	if !c.scope.Owns(object) {
-		return ErrOutOfScope
+		return fmt.Errorf("cannot change %s %q: %w", KindOf(object), object.GetName(), ErrOutOfScope)
 	}
 	stored := copyOf(object)
 	if err := c.writer.Patch(ctx, stored, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
@@ -139,7 +139,7 @@ func (c *Client) Confirm(ctx context.Context, object client.Object) error {
 // checkWritable refuses an object that did not come from a read in the scope.
 func (c *Client) checkWritable(object client.Object) error {
 	if object.GetResourceVersion() == "" || !c.scope.Owns(object) {
-		return c.notFound(object, object.GetName())
+		return notFound(object, object.GetName())
 	}
 	return nil
 }

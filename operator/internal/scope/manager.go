@@ -1,6 +1,7 @@
 package scope
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -12,15 +13,26 @@ func (s *Scope) NewManager(config *rest.Config, options manager.Options) (manage
 	options.Cache = cache.Options{
 		DefaultLabelSelector: s.selector,
 		DefaultTransform:     cache.TransformStripManagedFields(),
+		NewInformer:          s.newInformer,
 	}
 	options.LeaderElectionID = s.LeaseName()
+	var lead *leadership
+	if options.LeaderElection {
+		var err error
+		lease := metav1.ObjectMeta{Namespace: options.LeaderElectionNamespace, Name: options.LeaderElectionID}
+		if lead, err = newLeadership(config, lease, *options.RenewDeadline); err != nil {
+			return nil, nil, err
+		}
+		options.LeaderElectionResourceLockInterface = lead
+	}
 	mgr, err := manager.New(config, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	return mgr, &Client{
-		Reader: Reader{scope: s, source: mgr.GetCache(), scheme: mgr.GetScheme()},
-		Live:   Reader{scope: s, source: mgr.GetAPIReader(), scheme: mgr.GetScheme()},
-		writer: mgr.GetClient(),
+		Reader:     Reader{scope: s, source: mgr.GetCache()},
+		Live:       Reader{scope: s, source: mgr.GetAPIReader(), unsifted: s.decidesInClient()},
+		writer:     mgr.GetClient(),
+		leadership: lead,
 	}, nil
 }

@@ -5,17 +5,16 @@ import (
 	"reflect"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 )
 
 // Reader reads the objects of a scope. A foreign object cannot be told from a missing one.
 type Reader struct {
 	scope  *Scope
 	source client.Reader
-	scheme *runtime.Scheme
+	// unsifted means that the source applies only the label selector, and the scope is narrower.
+	unsifted bool
 }
 
 // Get reads one object. If that fails, the object is left empty.
@@ -24,7 +23,7 @@ func (r Reader) Get(ctx context.Context, key client.ObjectKey, object client.Obj
 	err := r.source.Get(ctx, key, object)
 	if apierrors.IsNotFound(err) || err == nil && !r.scope.Owns(object) {
 		reflect.ValueOf(object).Elem().SetZero()
-		return r.notFound(object, key.Name)
+		return notFound(object, key.Name)
 	}
 	return err
 }
@@ -38,14 +37,13 @@ func (r Reader) List(ctx context.Context, list client.ObjectList, options ...cli
 		requirements, _ := r.scope.selector.Requirements()
 		scoped.LabelSelector = scoped.LabelSelector.Add(requirements...)
 	}
-	return r.source.List(ctx, list, scoped)
+	if err := r.source.List(ctx, list, scoped); err != nil || !r.unsifted {
+		return err
+	}
+	return keepItems(list, r.scope.Owns)
 }
 
 // notFound names the kind, not the resource, because the message ends up in conditions.
-func (r Reader) notFound(object client.Object, name string) error {
-	kind, err := apiutil.GVKForObject(object, r.scheme)
-	if err != nil {
-		return err
-	}
-	return apierrors.NewNotFound(schema.GroupResource{Resource: kind.Kind}, name)
+func notFound(object client.Object, name string) error {
+	return apierrors.NewNotFound(schema.GroupResource{Resource: KindOf(object)}, name)
 }

@@ -3,12 +3,9 @@
 package biossettings
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -103,28 +100,7 @@ func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BIOSSettings) 
 	}
 }
 
-// holderOf picks the one BIOSSettings that may act on a host: the one that has
-// the host's lock, else the present holder, else the oldest, else the first by name.
-func holderOf(rivals []v1alpha1.BIOSSettings, hasLock func(*v1alpha1.BIOSSettings) bool) v1alpha1.BIOSSettings {
-	rank := func(settings *v1alpha1.BIOSSettings) int {
-		ready := meta.FindStatusCondition(settings.Status.Conditions, v1alpha1.ConditionReady)
-		switch {
-		case hasLock(settings):
-			return 0
-		case !settings.DeletionTimestamp.IsZero():
-			return 3
-		case ready != nil && ready.Reason != v1alpha1.ReasonConflict:
-			return 1
-		default:
-			return 2
-		}
-	}
-	return slices.MinFunc(rivals, func(a, b v1alpha1.BIOSSettings) int {
-		return cmp.Or(cmp.Compare(rank(&a), rank(&b)), loop.BySeniority(&a, &b))
-	})
-}
-
-func conflict(settings *v1alpha1.BIOSSettings, holder v1alpha1.BIOSSettings) loop.Outcome {
+func conflict(settings, holder *v1alpha1.BIOSSettings) loop.Outcome {
 	settings.Status.State = v1alpha1.SettingsPending
 	return loop.Wait(v1alpha1.ReasonConflict, "BIOSSettings %q holds %s", holder.Name, HostKey(settings))
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -100,15 +99,6 @@ func (j *job) fail(reason, format string, args ...any) loop.Outcome {
 func (j *job) failAttempt(reason, format string, args ...any) loop.Outcome {
 	j.settings.Status.FailedAttempts++
 	return j.fail(reason, format, args...)
-}
-
-// lastFailure returns the stored outcome of settings that are Failed, and else the zero Outcome.
-func lastFailure(settings *v1alpha1.BIOSSettings) loop.Outcome {
-	ready := meta.FindStatusCondition(settings.Status.Conditions, v1alpha1.ConditionReady)
-	if settings.Status.State != v1alpha1.SettingsFailed || ready == nil {
-		return loop.Outcome{}
-	}
-	return loop.Wait(ready.Reason, "%s", ready.Message)
 }
 
 // statusOf returns a step's entry in the status, and adds it if need be.

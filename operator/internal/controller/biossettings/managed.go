@@ -2,7 +2,6 @@ package biossettings
 
 import (
 	"context"
-	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -11,9 +10,6 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
-
-// attemptFailures stay until someone, or the retry budget, asks for another attempt. Other failures are judged anew in each pass.
-var attemptFailures = []string{v1alpha1.ReasonSettingsRefused, v1alpha1.ReasonSettingsTimedOut, v1alpha1.ReasonUnknownPendingSettingState}
 
 func (c *Controller) passManaged(ctx context.Context, settings *v1alpha1.BIOSSettings) (loop.Outcome, error) {
 	server := &v1alpha1.Server{}
@@ -28,7 +24,15 @@ func (c *Controller) passManaged(ctx context.Context, settings *v1alpha1.BIOSSet
 	if outcome, err := c.takeServer(ctx, settings, server); outcome.Reason != "" || err != nil {
 		return outcome, err
 	}
-	if failure, err := c.retryIfAsked(ctx, settings); failure.Reason != "" || err != nil {
+	status := &settings.Status
+	attempts := loop.Attempts{
+		Last: loop.LastFailure(status.State, status.Conditions), Failed: status.FailedAttempts, Policy: settings.Spec.RetryPolicy, Default: c.Options.Retries,
+		Restart: func() {
+			status.State = v1alpha1.SettingsPending
+			forgetProgress(status)
+		},
+	}
+	if failure, err := attempts.RetryIfAsked(ctx, c.Client, settings); failure.Reason != "" || err != nil {
 		return failure, err
 	}
 
@@ -60,7 +64,7 @@ func (c *Controller) takeServer(ctx context.Context, settings *v1alpha1.BIOSSett
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	if holder := holderOf(rivals, func(rival *v1alpha1.BIOSSettings) bool { return holds(rival, server) }); holder.UID != settings.UID {
+	if holder := loop.Holder(rivals, func(rival *v1alpha1.BIOSSettings) bool { return holds(rival, server) }); holder.UID != settings.UID {
 		return conflict(settings, holder), nil
 	}
 	if settings.DeletionTimestamp.IsZero() {
@@ -69,31 +73,6 @@ func (c *Controller) takeServer(ctx context.Context, settings *v1alpha1.BIOSSett
 		}
 	}
 	return loop.Outcome{}, c.Client.Patch(ctx, server, func() { server.Spec.BIOSSettingsRef = &v1alpha1.Reference{Name: settings.Name} })
-}
-
-// retryIfAsked returns the last failure while it stands.
-func (c *Controller) retryIfAsked(ctx context.Context, settings *v1alpha1.BIOSSettings) (loop.Outcome, error) {
-	operation := v1alpha1.OperationOf(settings)
-	asked := operation == v1alpha1.OperationRetry || operation == v1alpha1.OperationRetryPropagated
-	budget := int32(c.Options.Retries)
-	if policy := settings.Spec.RetryPolicy; policy != nil && policy.MaxAttempts != nil {
-		budget = *policy.MaxAttempts
-	}
-	if failure := lastFailure(settings); slices.Contains(attemptFailures, failure.Reason) {
-		if !asked && settings.Status.FailedAttempts > budget {
-			return failure, nil
-		}
-		settings.Status.State = v1alpha1.SettingsPending
-		forgetProgress(&settings.Status)
-	}
-	if !asked {
-		return loop.Outcome{}, nil
-	}
-	// The status goes first, or a crash in between would swallow the request.
-	if err := c.Client.UpdateStatus(ctx, settings); err != nil {
-		return loop.Outcome{}, err
-	}
-	return loop.Outcome{}, c.Client.Patch(ctx, settings, func() { delete(settings.Annotations, v1alpha1.OperationAnnotation) })
 }
 
 func (c *Controller) finalize(ctx context.Context, settings *v1alpha1.BIOSSettings, server *v1alpha1.Server) error {

@@ -25,7 +25,7 @@ func (p unmanagedPass) run(ctx context.Context, settings *v1alpha1.BIOSSettings)
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	if holder := holderOf(rivals, gate.isOursFor); holder.UID != settings.UID {
+	if holder := loop.Holder(rivals, gate.isOursFor); holder.UID != settings.UID {
 		return conflict(settings, holder), nil
 	}
 	hardware, err := p.access.Unmanaged(ctx, gate.host)
@@ -93,7 +93,7 @@ func gatedStep(ctx context.Context, j *job, g gate, step step) (loop.Outcome, er
 
 // waitForGate keeps a refusal in view until the next opening or a new spec.
 func waitForGate(j *job, g gate, values bmc.Values) loop.Outcome {
-	if failure := lastFailure(j.settings); failure.Reason == v1alpha1.ReasonSettingsRefused {
+	if failure := loop.LastFailure(j.settings.Status.State, j.settings.Status.Conditions); failure.Reason == v1alpha1.ReasonSettingsRefused {
 		return failure
 	}
 	j.settings.Status.State = v1alpha1.SettingsPending

@@ -44,7 +44,8 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.BIOSSettingsSet{}, everySet, func(client.Object) []string { return []string{everySet} }); err != nil {
 		return err
 	}
-	reconciler := &loop.Loop[v1alpha1.BIOSSettingsSet, *v1alpha1.BIOSSettingsSet]{Client: c.Client, Pace: c.Pace, Pass: c.pass}
+	// When a set is deleted, the garbage collector deletes the children, and each of those waits until it is safe.
+	reconciler := &loop.Loop[v1alpha1.BIOSSettingsSet, *v1alpha1.BIOSSettingsSet]{Client: c.Client, Pace: c.Pace, Pass: c.pass, Leftover: v1alpha1.BIOSSettingsSetFinalizer}
 	all := loop.EnqueueIndexed(c.Client, &v1alpha1.BIOSSettingsSetList{}, everySet, func(context.Context, client.Object) []string { return []string{everySet} })
 	relabelled := builder.WithPredicates(predicate.LabelChangedPredicate{})
 	return reconciler.Builder(mgr).
@@ -55,10 +56,6 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 }
 
 func (c *Controller) pass(ctx context.Context, set *v1alpha1.BIOSSettingsSet) (loop.Outcome, error) {
-	// The garbage collector deletes the children, and each of those waits until it is safe.
-	if !set.DeletionTimestamp.IsZero() {
-		return loop.Outcome{}, nil
-	}
 	hosts, err := c.readHosts(ctx, set)
 	if err != nil {
 		return loop.Outcome{}, err
@@ -115,7 +112,7 @@ func (c *Controller) readHosts(ctx context.Context, set *v1alpha1.BIOSSettingsSe
 			return found, err
 		}
 		err = meta.EachListItem(list, func(item runtime.Object) error {
-			if host := item.(client.Object); selector.Matches(labels.Set(host.GetLabels())) {
+			if host := item.(client.Object); host.GetDeletionTimestamp() == nil && selector.Matches(labels.Set(host.GetLabels())) {
 				found.wanted[biossettings.HostKey(host)] = host
 			} else {
 				found.unwanted[biossettings.HostKey(host)] = true

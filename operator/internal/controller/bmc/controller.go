@@ -4,6 +4,8 @@ package bmc
 import (
 	"context"
 	"errors"
+	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -28,11 +30,26 @@ import (
 // endpointIndex files a BMC under the name of its Endpoint.
 const endpointIndex = "endpoint"
 
+// Options are the settings of the BMC controller.
+type Options struct {
+	// EventURL is where BMCs reach this instance's receiver. If empty, they get no subscriptions.
+	EventURL string
+	// FailureResetDelay is how long a BMC may fail before it is restarted. Zero is for ever.
+	FailureResetDelay time.Duration
+	// ResetWait is how long a BMC may take to go down, or to come back, after a request to restart.
+	ResetWait  time.Duration
+	SSHTimeout time.Duration
+}
+
 // Controller reconciles BMCs.
 type Controller struct {
-	Client *scope.Client
-	Access *access.Resolver
-	Pace   loop.Pace
+	Client  *scope.Client
+	Access  *access.Resolver
+	Pace    loop.Pace
+	Options Options
+
+	// restartsSent maps a BMC's name to when its restart was accepted, more exactly than a status can.
+	restartsSent sync.Map
 }
 
 // AddTo registers the controller.
@@ -49,6 +66,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 	reconciler := &loop.Loop[v1alpha1.BMC, *v1alpha1.BMC]{
 		Client: c.Client, Pace: c.Pace, Pass: c.pass,
 		Gone: func(key client.ObjectKey) {
+			c.restartsSent.Delete(key.Name)
 			c.Access.Release(&v1alpha1.BMC{ObjectMeta: metav1.ObjectMeta{Name: key.Name}})
 		},
 	}
@@ -66,39 +84,45 @@ func never[Event any](Event) bool { return false }
 
 func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outcome, error) {
 	if !object.DeletionTimestamp.IsZero() {
-		return loop.Outcome{}, nil
+		return loop.Outcome{}, c.finalize(ctx, object)
 	}
 	if address, err := c.Access.AddressOf(ctx, object); err == nil {
 		object.Status.IP, object.Status.MACAddress = address.IP, address.MACAddress
 	}
-	reader, restarter, err := c.Access.BMC(ctx, object)
+	device, err := c.Access.BMC(ctx, object)
 	if err != nil {
 		object.Status.State = v1alpha1.BMCStatePending
 		return loop.Outcome{}, err
 	}
-	manager, err := reader.Manager(ctx, object.Spec.BMCUUID)
+	manager, err := device.Manager(ctx, object.Spec.BMCUUID)
+	if cause := c.reasonToRestart(ctx, object, err); cause != "" {
+		return c.restartOnce(ctx, object, device.Restarter, cause)
+	}
 	restarting := meta.IsStatusConditionTrue(object.Status.Conditions, v1alpha1.ConditionReset)
-	if _, failed := errors.AsType[*redfish.Error](err); failed && !restarting {
+	if _, failed := errors.AsType[*redfish.Error](err); failed && (!restarting || c.isRestartOverdue(object)) {
 		object.Status.State = v1alpha1.BMCStateError
 	}
 	if err != nil {
 		return loop.Outcome{}, err
 	}
 	mirror(&object.Status, manager)
-	if v1alpha1.OperationOf(object) == v1alpha1.OperationGracefulRestartBMC {
-		return c.restartOnce(ctx, object, restarter, manager)
-	}
 	if !manager.Enabled {
 		object.Status.State = v1alpha1.BMCStatePending
 		return loop.Poll(v1alpha1.ReasonWaitingForBMC, "the manager does not report itself as Enabled"), nil
 	}
-	object.Status.State = v1alpha1.BMCStateEnabled
 	if restarting {
+		if !c.hasRestarted(object, manager) {
+			return loop.Poll(v1alpha1.ReasonWaitingForBMC, restartingMessage), nil
+		}
 		setReset(object, metav1.ConditionFalse, v1alpha1.ReasonResetComplete, "the BMC answers again")
 	}
+	object.Status.State = v1alpha1.BMCStateEnabled
 
+	if err := c.subscribe(ctx, object, device.Subscriptions); err != nil {
+		return loop.Outcome{}, err
+	}
 	if object.Spec.ServerLifecycle != v1alpha1.ServerLifecycleExternal {
-		if err := c.deriveServers(ctx, object, reader); err != nil {
+		if err := c.deriveServers(ctx, object, device.Reader); err != nil {
 			return loop.Outcome{}, err
 		}
 	}

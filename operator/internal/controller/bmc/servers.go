@@ -17,7 +17,7 @@ import (
 
 // deriveServers gives each system a Server, unless it has one or is another system's to manage.
 func (c *Controller) deriveServers(ctx context.Context, object *v1alpha1.BMC, reader redfish.Reader) error {
-	systems, err := reader.Systems(ctx)
+	systems, err := reader.KnownSystems(ctx)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
-// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=endpoints,verbs=get;list;watch
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=endpoints,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=endpoints/status;endpoints/finalizers,verbs=update
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcs;bmcsecrets,verbs=create
 
@@ -45,7 +45,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 		return err
 	}
 	reconciler := &loop.Loop[v1alpha1.Endpoint, *v1alpha1.Endpoint]{
-		Client: c.Client, Pace: c.Pace, Pass: c.pass,
+		Client: c.Client, Pace: c.Pace, Pass: c.pass, Leftover: v1alpha1.EndpointFinalizer,
 		Gone: func(key client.ObjectKey) {
 			c.Access.Release(&v1alpha1.Endpoint{ObjectMeta: metav1.ObjectMeta{Name: key.Name}})
 		},
@@ -59,9 +59,6 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 }
 
 func (c *Controller) pass(ctx context.Context, endpoint *v1alpha1.Endpoint) (loop.Outcome, error) {
-	if !endpoint.DeletionTimestamp.IsZero() {
-		return loop.Outcome{}, nil
-	}
 	device, known := c.Devices.FindBMC(endpoint.Spec.MACAddress)
 	if !known {
 		return loop.Wait(v1alpha1.ReasonUnknownDevice, "the MAC database has no BMC whose prefix fits %q", endpoint.Spec.MACAddress), nil

@@ -14,9 +14,11 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -54,12 +56,16 @@ type Loop[T any, P Object[T]] struct {
 	Pass func(context.Context, P) (Outcome, error)
 	// Gone, if set, is called for an object that was deleted or has left the scope; the two look the same.
 	Gone func(client.ObjectKey)
+	// Leftover, if set, is a finalizer that metal-operator put on the kind, and that has no work to guard here.
+	Leftover string
 
+	events  events.EventRecorder
 	written sync.Map // object key to the resourceVersion of our last write, until the cache has it
 }
 
 // Builder starts a controller for the kind. Its own status writes do not trigger it.
 func (l *Loop[T, P]) Builder(mgr manager.Manager) *builder.Builder {
+	l.events = mgr.GetEventRecorder("metal-operator")
 	return builder.ControllerManagedBy(mgr).
 		For(P(new(T)), builder.WithPredicates(SpecOrMetadataChanged)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: l.Pace.Workers})
@@ -130,7 +136,10 @@ func (l *Loop[T, P]) fetch(ctx context.Context, key client.ObjectKey) (P, error)
 }
 
 func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error) {
-	before := object.DeepCopyObject()
+	if l.Leftover != "" && object.GetDeletionTimestamp() != nil {
+		return Outcome{}, l.Client.Patch(ctx, object, func() { controllerutil.RemoveFinalizer(object, l.Leftover) })
+	}
+	before := object.DeepCopyObject().(P)
 	outcome, err := l.Pass(ctx, object)
 	if err != nil {
 		var explained bool
@@ -157,6 +166,7 @@ func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error
 			return outcome, err
 		}
 	}
+	l.announce(object, meta.FindStatusCondition(*before.ConditionList(), v1alpha1.ConditionReady), outcome)
 	if outcome.Then != nil {
 		return outcome, outcome.Then(ctx)
 	}

@@ -53,6 +53,8 @@ func explain(err error) (Outcome, bool) {
 		return Wait(v1alpha1.ReasonNotFound, "%s", err), true
 	case errors.Is(err, scope.ErrNameTaken):
 		return Wait(v1alpha1.ReasonConflict, "%s", err), true
+	case errors.Is(err, scope.ErrOutOfScope):
+		return Wait(v1alpha1.ReasonOutOfScope, "%s", err), true
 	}
 	return Outcome{}, false
 }

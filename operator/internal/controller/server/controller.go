@@ -32,7 +32,6 @@ import (
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servers/status;servers/finalizers,verbs=update
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverbootconfigurations,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=serverbootconfigurations/status;serverbootconfigurations/finalizers,verbs=update
-// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;patch
 
 // Cache indexes of Servers.
@@ -65,6 +64,8 @@ type Controller struct {
 	Access  *access.Resolver
 	Pace    loop.Pace
 	Options Options
+	// Passed is told how each pass ended.
+	Passed func(error)
 
 	events   events.EventRecorder
 	registry *registry.Registry
@@ -81,7 +82,12 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 	c.registry = registry.New(callbacks{c})
 
 	reconciler := &loop.Loop[v1alpha1.Server, *v1alpha1.Server]{
-		Client: c.Client, Pace: c.Pace, Pass: c.pass,
+		Client: c.Client, Pace: c.Pace,
+		Pass: func(ctx context.Context, server *v1alpha1.Server) (loop.Outcome, error) {
+			outcome, err := c.pass(ctx, server)
+			c.Passed(err)
+			return outcome, err
+		},
 		Gone: func(key client.ObjectKey) {
 			c.Access.Release(&v1alpha1.Server{ObjectMeta: metav1.ObjectMeta{Name: key.Name}})
 		},
@@ -161,5 +167,20 @@ func (c *Controller) finalize(ctx context.Context, server *v1alpha1.Server) erro
 	if err := c.deleteDiscoveryConfiguration(ctx, server); err != nil {
 		return err
 	}
+	if err := c.deleteBIOSSettings(ctx, server); err != nil {
+		return err
+	}
 	return c.Client.Patch(ctx, server, func() { controllerutil.RemoveFinalizer(server, v1alpha1.ServerFinalizer) })
+}
+
+func (c *Controller) deleteBIOSSettings(ctx context.Context, server *v1alpha1.Server) error {
+	if server.Spec.BIOSSettingsRef == nil {
+		return nil
+	}
+	var settings v1alpha1.BIOSSettings
+	err := c.Client.Live.Get(ctx, client.ObjectKey{Name: server.Spec.BIOSSettingsRef.Name}, &settings)
+	if ref := settings.Spec.ServerRef; err != nil || ref == nil || ref.Name != server.Name || settings.DeletionTimestamp != nil {
+		return client.IgnoreNotFound(err)
+	}
+	return c.Client.Delete(ctx, &settings)
 }

@@ -55,6 +55,9 @@ func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
 	if on, err := h.drive(ctx, v1alpha1.PowerOn, v1alpha1.ReferenceTo(configuration)); !on {
 		return waitForPower(v1alpha1.PowerOn), err
 	}
+	if h.hardware.Protocol == v1alpha1.ProtocolRedfishWithRegistryPatch {
+		return h.enter(ctx, v1alpha1.ServerStateAvailable)
+	}
 	return loop.Poll(v1alpha1.ReasonWaitingForRegistration,
 		"the host has not reported to the registry; one that was already running must be restarted first, or use --enforce-first-boot"), nil
 }

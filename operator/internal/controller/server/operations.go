@@ -31,7 +31,8 @@ func (h *host) operate(ctx context.Context) error {
 		return h.resetOnce(ctx, operation, reset)
 	}
 	switch operation {
-	case "", v1alpha1.OperationPark, v1alpha1.OperationIgnore, v1alpha1.OperationIgnorePropagated:
+	case "", v1alpha1.OperationPark, v1alpha1.OperationIgnore, v1alpha1.OperationIgnorePropagated,
+		v1alpha1.OperationAllowInProgressUpdate, v1alpha1.OperationAllowInProgressDelete:
 		return nil
 	case v1alpha1.OperationUnpark:
 		return h.endOperation(ctx, func() { delete(h.server.Annotations, v1alpha1.ParkedAnnotation) })

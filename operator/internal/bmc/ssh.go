@@ -1,0 +1,64 @@
+package bmc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+
+	"golang.org/x/crypto/ssh"
+)
+
+// restartCommands has each vendor's command, by the first word of its name.
+var restartCommands = map[string]string{"dell": "racadm racreset", "hpe": "reset /map1", "lenovo": "resetsp"}
+
+// RestartOverSSH restarts a BMC whose Redfish service no longer works. It gives up when the context ends.
+func (r Restarter) RestartOverSSH(ctx context.Context, port int32, manufacturer string) error {
+	vendor, _, _ := strings.Cut(strings.ToLower(manufacturer), " ")
+	command, known := restartCommands[vendor]
+	switch {
+	case !known:
+		return refusalf("no SSH command is known that restarts a BMC made by %q", manufacturer)
+	case r.conn.hostKeys == nil:
+		return refusalf("the BMC's SSH key cannot be checked without --bmc-ssh-known-hosts")
+	}
+	session, err := r.conn.openSSH(ctx, port)
+	if err != nil {
+		return refusalf("SSH: %.300s", redact(r.conn.target.Password, err.Error()))
+	}
+	if err := r.guard(ctx); err != nil {
+		return err
+	}
+	err = session.Run(command)
+	if exit, failed := errors.AsType[*ssh.ExitError](err); failed {
+		return refusalf("SSH: %s ended with status %d", command, exit.ExitStatus())
+	}
+	// A BMC that restarts hangs up without a status.
+	if _, hungUp := errors.AsType[*ssh.ExitMissingError](err); err != nil && !hungUp || ctx.Err() != nil {
+		return &Error{Message: fmt.Sprintf("SSH: no answer to %s", command)}
+	}
+	return nil
+}
+
+// openSSH returns a session that closes with the context.
+func (c *Conn) openSSH(ctx context.Context, port int32) (*ssh.Session, error) {
+	host, _, _ := net.SplitHostPort(c.target.Host)
+	address := net.JoinHostPort(host, strconv.Itoa(int(port)))
+	socket, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, func() { socket.Close() })
+	answer := func(_, _ string, questions []string, _ []bool) ([]string, error) {
+		return convert(questions, func(string) string { return c.target.Password }), nil
+	}
+	connection, channels, requests, err := ssh.NewClientConn(socket, address, &ssh.ClientConfig{
+		User: c.target.Username, Auth: []ssh.AuthMethod{ssh.Password(c.target.Password), ssh.KeyboardInteractive(answer)}, HostKeyCallback: c.hostKeys,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ssh.NewClient(connection, channels, requests).NewSession()
+}

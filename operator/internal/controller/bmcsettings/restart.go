@@ -1,0 +1,58 @@
+package bmcsettings
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+)
+
+// lastRestart changes with each restart that the operator attempts.
+func lastRestart(object *v1alpha1.BMC) string {
+	if object.Status.LastResetTime == nil {
+		return "never"
+	}
+	return object.Status.LastResetTime.UTC().Format(time.RFC3339)
+}
+
+func isRestarting(object *v1alpha1.BMC) bool {
+	return v1alpha1.OperationOf(object) == v1alpha1.OperationGracefulRestartBMC || meta.IsStatusConditionTrue(object.Status.Conditions, v1alpha1.ConditionReset)
+}
+
+func waitForRestart() loop.Outcome {
+	return loop.Wait(v1alpha1.ReasonWaitingForBMC, "the BMC is restarting")
+}
+
+// restart returns an outcome until the BMC has restarted since the write. It asks through
+// the BMC's operation annotation, which is carried out at most once.
+func (j *job) restart(ctx context.Context) (loop.Outcome, error) {
+	required := func(why string) loop.Outcome {
+		return loop.Wait(v1alpha1.ReasonRestartRequired, "%s; when it is safe, annotate BMC %q with %s=%s", why, j.bmc.Name, v1alpha1.OperationAnnotation, v1alpha1.OperationGracefulRestartBMC)
+	}
+	if isRestarting(j.bmc) {
+		return waitForRestart(), nil
+	}
+	if lastRestart(j.bmc) != j.settings.Status.AwaitsRestartAfter {
+		if reset := meta.FindStatusCondition(j.bmc.Status.Conditions, v1alpha1.ConditionReset); reset == nil || reset.Reason != v1alpha1.ReasonResetComplete {
+			return required("the values need a restart, and the last one is not known to have worked"), nil
+		}
+		j.settings.Status.AwaitsRestartAfter = ""
+		return loop.Outcome{}, nil
+	}
+	if unmanaged, err := j.Access.HasUnmanagedHost(ctx, j.bmc); unmanaged {
+		return required("the values need a restart, and the BMC has an unmanaged host"), err
+	}
+	if v1alpha1.OperationOf(j.bmc) != "" {
+		return required("the values need a restart, and the BMC has another operation"), nil
+	}
+	if waiting, err := j.holdServers(ctx); waiting.Reason != "" || err != nil {
+		return waiting, err
+	}
+	return waitForRestart(), j.Client.Patch(ctx, j.bmc, func() {
+		metav1.SetMetaDataAnnotation(&j.bmc.ObjectMeta, v1alpha1.OperationAnnotation, v1alpha1.OperationGracefulRestartBMC)
+	})
+}
