@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
@@ -17,6 +18,8 @@ type Job struct {
 	Scenario *scenario.Scenario
 	// Seed decides the fleet's identities and passwords.
 	Seed int64
+	// Crash, if set, is the write at which its sender is killed and started again.
+	Crash *scenario.CrashPoint
 }
 
 // RunAll runs jobs, [Options.Parallel] at a time, and returns their results in the jobs' order.
@@ -43,4 +46,18 @@ func (r *Runner) RunAll(ctx context.Context, jobs []Job) ([]report.Result, error
 	}
 	err := runs.Wait()
 	return slices.DeleteFunc(results, func(result report.Result) bool { return result.Verdict == "" }), err
+}
+
+// CrashJobs returns a job for each crash point of the results that passed.
+func CrashJobs(results []report.Result) []Job {
+	var jobs []Job
+	for _, result := range results {
+		if result.Verdict != check.Pass {
+			continue
+		}
+		for _, point := range result.CrashPoints {
+			jobs = append(jobs, Job{Scenario: result.Scenario, Seed: result.Seed, Crash: &point})
+		}
+	}
+	return jobs
 }

@@ -24,9 +24,9 @@ const (
 
 // observe shows the history to done until it says so, or has seen a history that reaches the deadline.
 // The pauses lose nothing, since each history holds all that came before.
-func (t *trial) observe(ctx context.Context, deadline time.Time, done func(*history.History) bool) error {
+func (t *Trial) observe(ctx context.Context, deadline time.Time, done func(*history.History) bool) error {
 	for began := time.Now(); ; {
-		h, err := t.lab.Snapshot(ctx)
+		h, err := t.snapshot(ctx)
 		if err != nil {
 			return err
 		}
@@ -45,6 +45,15 @@ func (t *trial) observe(ctx context.Context, deadline time.Time, done func(*hist
 			return ctx.Err()
 		}
 	}
+}
+
+// snapshot returns the history so far, and then has the crash happen if its moment has come.
+func (t *Trial) snapshot(ctx context.Context) (*history.History, error) {
+	h, err := t.lab.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return h, t.crash.strike(ctx, t.lab, h)
 }
 
 // alarm notices a broken invariant while the steps still run.

@@ -1,33 +1,50 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/base64"
+	"maps"
+	"slices"
 	"strings"
 
-	"github.com/bmclab-dev/bmclab/e2e/check"
-	"github.com/bmclab-dev/bmclab/e2e/report"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
-// redact removes the fleet's passwords from a result, since the program under test may print anything.
-func redact(result *report.Result, bmcs map[string]scenario.BMCValues) {
-	var pairs []string
+// shortestRedacted keeps a password such as "x" from blotting out every text.
+const shortestRedacted = 6
+
+// redactor removes the fleet's passwords, and those that a BMCSecret has held, since the program under test may print anything.
+func redactor(bmcs map[string]scenario.BMCValues, h *history.History) func(string) string {
+	secrets := map[string]bool{}
+	add := func(username, password string) {
+		if len(password) >= shortestRedacted {
+			encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+			secrets[password], secrets[encode(password)], secrets[encode(username+":"+password)] = true, true, true
+		}
+	}
 	for _, bmc := range bmcs {
-		encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-		for _, secret := range []string{bmc.Password, encode(bmc.Password), encode(bmc.Username + ":" + bmc.Password)} {
-			pairs = append(pairs, secret, "[redacted]")
+		add(bmc.Username, bmc.Password)
+	}
+	for _, change := range h.Changes {
+		if change.Object.GetKind() == "BMCSecret" {
+			add(secretValue(change.Object, v1alpha1.UsernameKey), secretValue(change.Object, v1alpha1.PasswordKey))
 		}
 	}
-	replacer := strings.NewReplacer(pairs...)
-	for i := range result.Steps {
-		result.Steps[i].Message = replacer.Replace(result.Steps[i].Message)
+	var pairs []string
+	// The longest comes first, or a password that starts with another would lose only that part.
+	for _, secret := range slices.SortedFunc(maps.Keys(secrets), func(a, b string) int { return len(b) - len(a) }) {
+		pairs = append(pairs, secret, "[redacted]")
 	}
-	for _, findings := range [][]check.Finding{result.Violations, result.Doubts} {
-		for i := range findings {
-			findings[i].Message = replacer.Replace(findings[i].Message)
-		}
-	}
-	for sender, output := range result.Logs {
-		result.Logs[sender] = replacer.Replace(output)
-	}
+	return strings.NewReplacer(pairs...).Replace
+}
+
+func secretValue(secret *unstructured.Unstructured, key string) string {
+	plain, _, _ := unstructured.NestedString(secret.Object, "stringData", key)
+	encoded, _, _ := unstructured.NestedString(secret.Object, "data", key)
+	decoded, _ := base64.StdEncoding.DecodeString(encoded)
+	return cmp.Or(plain, string(decoded))
 }

@@ -47,6 +47,7 @@ type Options struct {
 // Runner runs scenarios on control planes that it starts when first needed. It is safe for concurrent use.
 type Runner struct {
 	options  Options
+	crds     []*apiextensionsv1.CustomResourceDefinition
 	backends *pool
 }
 
@@ -60,38 +61,18 @@ func NewRunner(options Options) (*Runner, error) {
 	if err := errors.Join(operatorErr, crdErr); err != nil {
 		return nil, err
 	}
-	return &Runner{options: options, backends: newPool(options.Parallel, func() lab.Backend {
+	return &Runner{options: options, crds: crds, backends: newPool(options.Parallel, func() lab.Backend {
 		return &local.Backend{Operator: operator, OperatorArgs: options.OperatorArgs, CRDs: crds, Progress: options.Console}
 	})}, nil
 }
 
 // Run runs a job. An error means that the lab could not run, and so that there is no verdict.
 func (r *Runner) Run(ctx context.Context, job Job) (report.Result, error) {
-	backend, err := r.backends.borrow(ctx)
+	trial, err := r.Start(ctx, job)
 	if err != nil {
 		return report.Result{}, err
 	}
-	defer r.backends.giveBack(backend)
-
-	s, options := job.Scenario, r.options
-	if options.Parallel > 1 {
-		options.Console = options.Console.Block()
-		defer options.Console.Flush()
-	}
-	options.Console.ScenarioStarted(s.Name, s.File)
-	options.Console.Waiting("starting the lab")
-	began := time.Now()
-	world, err := lab.Open(ctx, backend, s, lab.Options{Seed: job.Seed, StartTimeout: options.StartTimeout})
-	if err != nil {
-		return report.Result{}, err
-	}
-	t := &trial{lab: world, scenario: s, options: options, result: report.Result{Name: s.Name, File: s.File, Seed: job.Seed}}
-	if err := errors.Join(t.run(ctx), world.Close()); err != nil {
-		return report.Result{}, err
-	}
-	t.result.Seconds = time.Since(began).Seconds()
-	options.Console.ScenarioEnded(t.result)
-	return t.result, nil
+	return trial.Finish(ctx)
 }
 
 // Close stops the control planes.
@@ -109,6 +90,12 @@ func Load(crdDir string, paths ...string) ([]*scenario.Scenario, error) {
 		return loader.LoadFS(scenarios.FS, "scenarios")
 	}
 	return loader.Load(paths...)
+}
+
+// Parse reads and lints one scenario that a Go test goes on with, and so need not assert anything.
+// Messages call the text name.
+func (r *Runner) Parse(name, text string) (*scenario.Scenario, error) {
+	return scenario.Loader{CRDs: r.crds}.ParseOpenEnded(name, []byte(text))
 }
 
 func readCRDs(dir string) ([]*apiextensionsv1.CustomResourceDefinition, error) {

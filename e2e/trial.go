@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/client-go/rest"
+
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
@@ -13,131 +15,134 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
-// trial is one run of one scenario.
-type trial struct {
+// Trial is one run of one scenario, whose lab is up until [Trial.Finish]. Its methods are for one goroutine.
+type Trial struct {
 	lab      *lab.Lab
 	scenario *scenario.Scenario
+	sequel   *scenario.Sequel
 	options  Options
 	result   report.Result
+	// release hands the backend back.
+	release func()
 
 	begin history.Mark
 	// starts are the marks of the named steps so far.
 	starts map[string]history.Mark
 	alarm  alarm
+	crash  *crash
+	// faults are those that the steps have set.
+	faults []scenario.Fault
+	// cutShort is why the steps did not all run, if so.
+	cutShort error
+	// wentWrong is the moment of what failed a step, if it has one.
+	wentWrong time.Time
 }
 
-func (t *trial) run(ctx context.Context) error {
+// Start builds a job's lab, starts its instances and takes its steps, up to the first that does not pass.
+// An error means that the lab could not run. Otherwise, the caller must call [Trial.Finish].
+func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
+	backend, err := r.backends.borrow(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := job.Scenario
+	t := &Trial{
+		scenario: s, sequel: s.Sequel(), options: r.options, starts: map[string]history.Mark{},
+		result: report.Result{Name: s.Name, File: s.File, Seed: job.Seed, Crash: job.Crash, Began: time.Now(), Scenario: s},
+	}
+	if t.options.Parallel > 1 {
+		t.options.Console = t.options.Console.Block()
+	}
+	t.release = func() {
+		t.options.Console.Flush()
+		r.backends.giveBack(backend)
+	}
+	t.options.Console.ScenarioStarted(t.result.Title(), s.File)
+	t.options.Console.Waiting("starting the lab")
+	if t.lab, err = lab.Open(ctx, backend, s, lab.Options{Seed: job.Seed, StartTimeout: t.options.StartTimeout}); err != nil {
+		t.release()
+		return nil, err
+	}
+	if err := t.absorb(t.open(ctx, job)); err != nil {
+		defer t.release()
+		return nil, errors.Join(err, t.lab.Close())
+	}
+	return t, nil
+}
+
+func (t *Trial) open(ctx context.Context, job Job) error {
 	h, err := t.lab.Snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	t.begin, t.starts = h.End(), map[string]history.Mark{}
-
-	t.options.Console.Waiting("starting the instances")
-	if err = t.lab.StartInstances(ctx); err == nil {
-		err = t.runSteps(ctx)
-	}
-	if err != nil && !errors.Is(err, lab.ErrIdle) && !errors.Is(err, errBroken) {
-		return err
-	}
-	cutShort := err
-
-	t.options.Console.Waiting("stopping the instances")
-	if h, err = t.lab.Finish(ctx); err != nil {
-		return err
-	}
-	t.judge(h, cutShort)
-	return nil
-}
-
-func (t *trial) runSteps(ctx context.Context) error {
-	for i := range t.scenario.Steps {
-		step := &t.scenario.Steps[i]
-		t.options.Console.Waiting(step.Title)
-		began := time.Now()
-		verdict, message, err := t.runStep(ctx, step)
-		if err != nil {
+	t.begin = h.End()
+	if job.Crash != nil {
+		if t.crash, err = armCrash(ctx, t.lab, *job.Crash); err != nil {
 			return err
 		}
-		outcome := report.Step{Line: step.Line, Title: step.Title, Verdict: verdict, Seconds: time.Since(began).Seconds(), Message: message}
-		t.result.Steps = append(t.result.Steps, outcome)
-		t.options.Console.StepEnded(outcome)
-		if verdict != check.Pass {
-			return nil
+	}
+	t.options.Console.Waiting("starting the instances")
+	if err := t.lab.StartInstances(ctx); err != nil {
+		return err
+	}
+	return t.runSteps(ctx, t.scenario.File, t.scenario.Steps)
+}
+
+// absorb keeps an error that only ends the steps for the verdict, and returns any other.
+func (t *Trial) absorb(err error) error {
+	if errors.Is(err, lab.ErrIdle) || errors.Is(err, errBroken) {
+		t.cutShort, err = err, nil
+	}
+	return err
+}
+
+// Config returns an administrator's access to the lab's API server.
+func (t *Trial) Config() *rest.Config { return t.lab.Config() }
+
+// BMCs returns how to reach each BMC. A request that does not come from an instance makes the verdict inconclusive.
+func (t *Trial) BMCs() map[string]scenario.BMCValues { return t.lab.BMCs }
+
+// Passing reports whether every step so far has run and passed. Only [Trial.Finish] judges the invariants in full.
+func (t *Trial) Passing() bool {
+	return t.cutShort == nil && !slices.ContainsFunc(t.result.Steps, func(step report.Step) bool { return step.Verdict != check.Pass })
+}
+
+// Do takes more steps, written in YAML as under a scenario's `steps`, while the trial is [Trial.Passing].
+// Messages call the text name. An error means that the steps are invalid, or that the lab broke.
+func (t *Trial) Do(ctx context.Context, name, text string) error {
+	steps, err := t.sequel.Parse(name, []byte(text))
+	if err != nil {
+		return err
+	}
+	return t.absorb(t.runSteps(ctx, name, steps))
+}
+
+// Finish stops the instances, judges the whole history, and takes the lab down. Call it once.
+func (t *Trial) Finish(ctx context.Context) (report.Result, error) {
+	defer t.release()
+	if err := errors.Join(t.conclude(ctx), t.lab.Close()); err != nil {
+		return report.Result{}, err
+	}
+	t.result.Seconds = time.Since(t.result.Began).Seconds()
+	t.options.Console.ScenarioEnded(t.result)
+	return t.result, nil
+}
+
+func (t *Trial) conclude(ctx context.Context) error {
+	stepsEnded := time.Now()
+	if t.Passing() {
+		// A short scenario can end before a healthy instance has got to its BMCs, or to the write that it is to die at.
+		err := t.observe(ctx, time.Now().Add(t.options.StartTimeout), func(h *history.History) bool {
+			return !slices.ContainsFunc(check.Unreaching(t.scenario, h), t.lab.IsRunning) && !t.crash.isPending()
+		})
+		if err := t.absorb(err); err != nil {
+			return err
 		}
 	}
-	// A short scenario can end before a healthy instance has got to its BMCs.
-	return t.observe(ctx, time.Now().Add(t.options.StartTimeout), func(h *history.History) bool {
-		return !slices.ContainsFunc(check.Unreaching(t.scenario, h), t.lab.IsRunning)
-	})
-}
-
-func (t *trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict, string, error) {
-	h, err := t.lab.Snapshot(ctx)
-	if err != nil {
-		return "", "", err
+	t.options.Console.Waiting("stopping the instances")
+	h, err := t.lab.Finish(ctx)
+	if err == nil {
+		t.judge(h, stepsEnded)
 	}
-	t.starts[step.Name] = h.End()
-	if step.Assertion() != nil {
-		return t.assert(ctx, step, h.End())
-	}
-	err = t.lab.Do(ctx, step)
-	if failure, ok := errors.AsType[*lab.StepError](err); ok {
-		return check.Fail, failure.Message, nil
-	}
-	return check.Pass, "", err
-}
-
-func (t *trial) assert(ctx context.Context, step *scenario.Step, start history.Mark) (check.Verdict, string, error) {
-	assertion := step.Assertion()
-	question := check.Question{
-		Assertion: assertion, Scenario: t.scenario, Aliases: t.lab.Aliases, BMCs: t.lab.BMCs,
-		Begin: t.begin, Start: start, SinceMark: t.starts[assertion.Since],
-	}
-	ask, duration, preface := question.Eventually, assertion.Within, "not true within "+assertion.Within.String()+": "
-	if step.Holds != nil {
-		ask, duration, preface = question.Holds, assertion.For, "did not hold: "
-	} else if step.Never != nil {
-		ask, duration, preface = question.Never, assertion.For, "it happened: "
-	}
-
-	var answer check.Answer
-	err := t.observe(ctx, start.Time.Add(duration), func(h *history.History) bool {
-		answer = ask(h)
-		return answer.Settled
-	})
-	switch {
-	case err != nil || answer.Verdict == check.Pass:
-		return answer.Verdict, answer.Caveat, err
-	case answer.Verdict == check.Inconclusive:
-		preface = ""
-	case step.Eventually != nil && answer.Settled:
-		preface = "it can no longer become true: "
-	}
-	return answer.Verdict, preface + answer.Detail(), nil
-}
-
-// judge settles the verdict on the whole history. cutShort is why the steps did not all run, if so.
-func (t *trial) judge(h *history.History, cutShort error) {
-	result := &t.result
-	result.Violations = check.Invariants(t.scenario, h)
-	result.Evidence = report.Evidence{BMCRequests: len(h.Fleet.Requests), APICalls: len(h.Calls), ObjectChanges: len(h.Changes)}
-	result.Logs = t.lab.Logs()
-	ended := func(verdict check.Verdict) bool {
-		return slices.ContainsFunc(result.Steps, func(step report.Step) bool { return step.Verdict == verdict })
-	}
-	result.Doubts = check.Doubts(t.scenario, h)
-	if cutShort != nil && len(result.Violations)+len(result.Doubts) == 0 {
-		result.Doubts = []check.Finding{{Rule: "cut-short", Message: "the steps did not all run: " + cutShort.Error()}}
-	}
-
-	switch {
-	case len(result.Violations) > 0 || ended(check.Fail):
-		result.Verdict = check.Fail
-	case len(result.Doubts) > 0 || ended(check.Inconclusive):
-		result.Verdict = check.Inconclusive
-	default:
-		result.Verdict = check.Pass
-	}
-	redact(result, t.lab.BMCs)
+	return err
 }

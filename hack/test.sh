@@ -4,11 +4,11 @@ cd "$(dirname "$0")/.."
 
 # These build the programs and run them. The test cache cannot see that, so they always run.
 suite=./e2e
-command_line=./e2e/cmd/bmclab
+with_programs=(./e2e/cmd/bmclab ./e2e/labtest)
 
-others=$(go list ./... | grep -Fxv "$(go list $suite $command_line)")
+others=$(go list ./... | grep -Fxv "$(go list $suite "${with_programs[@]}")")
 # shellcheck disable=SC2086 # one word for each package
 go test -race $others
 # Scenarios mostly wait, so even two cores can run three at once.
 go run github.com/onsi/ginkgo/v2/ginkgo --race --procs=3 --timeout=20m $suite
-go test -count=1 -timeout=20m $command_line
+go test -count=1 -timeout=20m "${with_programs[@]}"

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
@@ -36,6 +37,8 @@ type Answer struct {
 	Settled bool
 	// Detail says what was found, unless the verdict is a pass.
 	Detail func() string
+	// At is when a holds or a never was broken, if a change broke it.
+	At time.Time
 	// Caveat says why a pass may prove less than its author meant.
 	Caveat string
 }
@@ -57,7 +60,7 @@ func (q Question) Eventually(h *history.History) Answer {
 func (q Question) Holds(h *history.History) Answer {
 	samples := q.timeline(h, q.Start)
 	if i := slices.IndexFunc(samples, func(s sample) bool { return !s.holds && !s.vacuous }); i >= 0 {
-		return Answer{Verdict: Fail, Settled: true, Detail: samples[i].detail}
+		return Answer{Verdict: Fail, Settled: true, Detail: samples[i].detail, At: samples[i].at}
 	}
 	if i := slices.IndexFunc(samples, func(s sample) bool { return s.vacuous }); i >= 0 {
 		return vacuous(samples[i])
@@ -69,7 +72,7 @@ func (q Question) Holds(h *history.History) Answer {
 func (q Question) Never(h *history.History) Answer {
 	samples := q.timeline(h, q.since())
 	if i := slices.IndexFunc(samples, func(s sample) bool { return s.holds }); i >= 0 {
-		return Answer{Verdict: Fail, Settled: true, Detail: samples[i].detail}
+		return Answer{Verdict: Fail, Settled: true, Detail: samples[i].detail, At: samples[i].at}
 	}
 	if !slices.ContainsFunc(samples, func(s sample) bool { return !s.vacuous }) {
 		return vacuous(samples[0])
@@ -101,9 +104,9 @@ func (q Question) since() history.Mark {
 func (q Question) timeline(h *history.History, from history.Mark) timeline {
 	switch {
 	case q.Request != nil:
-		return q.countTimeline(q.requests(h), q.since(), from)
+		return q.requests(h).timeline(*q.Count, q.since(), from)
 	case q.API != nil:
-		return q.countTimeline(q.calls(h), q.since(), from)
+		return q.calls(h).timeline(*q.Count, q.since(), from)
 	case q.Since != "":
 		from = q.SinceMark
 	}

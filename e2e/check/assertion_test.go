@@ -83,6 +83,10 @@ func TestAssertions(t *testing.T) {
 		{"never: {request: {from: canary}}", check.Pass, ""},
 		{"never: {request: {applied: false}}", check.Pass, ""},
 		{"never: {api: {from: prod, verb: [update, patch], object: Server/a}}", check.Fail, "instance prod called patch on servers/a"},
+		{"eventually: {request: {from: canary, op: SetBoot}}", check.Fail, "the nearest miss fails on from: instance prod sent POST /p (SetBoot)"},
+		{"eventually: {request: {op: Power, status: 503}, since: earlier}", check.Fail, "fails on status: instance prod sent POST /p (Power) to BMC node at 00:00:07"},
+		{"eventually: {api: {verb: update, kind: BMC}}", check.Fail, "fails on verb and kind: instance prod called patch"},
+		{"holds: {" + a + "expr: 'object.status.state.endsWith(object.metadata.name)'}", check.Fail, `not true; status.state is "Available"; metadata.name is "a"`},
 		{"never: {api: {kind: BMC}}", check.Pass, ""},
 
 		{"holds: {bmc: node, system: 1, match: {power: Off, sessions: 0, pendingBios: {ProcTurboMode: null}}}", check.Pass, ""},

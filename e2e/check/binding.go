@@ -27,12 +27,12 @@ func serverOf(claim *version) string {
 
 // singleBinding finds a Server with two claims, a claim with two Servers, and a binding across scopes.
 // Versions of one kind are in their true order, so each half looks at one kind.
-func singleBinding(w *world) []string {
+func singleBinding(w *world) []Finding {
 	return append(checkServersOfClaims(w), checkClaimsOfServers(w)...)
 }
 
-func checkServersOfClaims(w *world) []string {
-	var messages []string
+func checkServersOfClaims(w *world) []Finding {
+	var findings []Finding
 	bindings := map[string][]*version{} // by claim: the versions that bound the Servers which still name it
 	for _, server := range w.versions {
 		before, claim := claimOf(server.previous), claimOf(server)
@@ -44,33 +44,33 @@ func checkServersOfClaims(w *world) []string {
 			continue
 		}
 		if server.By != "" {
-			messages = append(messages, w.judgeBinding(server, before, bindings[claim])...)
+			findings = append(findings, w.judgeBinding(server, before, bindings[claim])...)
 		}
 		bindings[claim] = append(bindings[claim], server)
 	}
-	return messages
+	return findings
 }
 
-func (w *world) judgeBinding(server *version, before string, others []*version) []string {
+func (w *world) judgeBinding(server *version, before string, others []*version) []Finding {
 	claim := claimOf(server)
 	bound := fmt.Sprintf("%s bound %s to %s at %s", describeSender(server.By), server, claim, server.When.From.Local().Format(clock))
-	var messages []string
+	var findings []Finding
 	if before != "" && w.stayedLive(before, server.When.From, server.When.Until) {
-		messages = append(messages, fmt.Sprintf("%s, while %s held it", bound, before))
+		findings = append(findings, foundAt(server.When.Until, "%s, while %s held it", bound, before))
 	}
 	for _, other := range others {
 		// The other Server may be on its way back from an earlier claim of the same name.
 		if w.stayedLive(claim, other.When.From, server.When.Until) {
-			messages = append(messages, fmt.Sprintf("%s, which already held %s", bound, other))
+			findings = append(findings, foundAt(server.When.Until, "%s, which already held %s", bound, other))
 		}
 	}
 	inScope := slices.ContainsFunc(w.byName[claim], func(v *version) bool {
 		return w.owns(server.By, v.scoped()) && w.within(v.possible(), noticeTime, server.By, server.When.From)
 	})
 	if !inScope || !w.owns(server.By, server.scoped()) {
-		messages = append(messages, bound+", and one of the two is outside its scope")
+		findings = append(findings, foundAt(server.When.Until, "%s, and one of the two is outside its scope", bound))
 	}
-	return messages
+	return findings
 }
 
 // stayedLive reports whether one claim of that name existed by from, and was not being deleted by until.
@@ -81,8 +81,8 @@ func (w *world) stayedLive(claim string, from, until time.Time) bool {
 	})
 }
 
-func checkClaimsOfServers(w *world) []string {
-	var messages []string
+func checkClaimsOfServers(w *world) []Finding {
+	var findings []Finding
 	holders := map[string][]*version{} // by Server: the versions at which the claims that are still bound to it became so
 	for _, claim := range w.versions {
 		before, server := serverOf(claim.previous), serverOf(claim)
@@ -95,12 +95,12 @@ func checkClaimsOfServers(w *world) []string {
 		}
 		for _, other := range holders[server] {
 			if !w.wasFreedByHand(server, other.String()) {
-				messages = append(messages, fmt.Sprintf("%s and %s were both Bound to %s at %s", other, claim, server, claim.When.From.Local().Format(clock)))
+				findings = append(findings, foundAt(claim.When.Until, "%s and %s were both Bound to %s at %s", other, claim, server, claim.When.From.Local().Format(clock)))
 			}
 		}
 		holders[server] = append(holders[server], claim)
 	}
-	return messages
+	return findings
 }
 
 // wasFreedByHand reports whether someone other than an instance took a Server from a claim, whose status may then lag.

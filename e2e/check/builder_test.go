@@ -34,9 +34,15 @@ var crds, _ = controlplane.ReadCRDs(config.CRDs)
 // loadScenario has the instances prod and canary, and the BMC node with two systems.
 func loadScenario(t testing.TB, step string) *scenario.Scenario {
 	t.Helper()
-	loaded, err := scenario.Loader{CRDs: crds}.LoadFS(fstest.MapFS{"s.yaml": {Data: []byte(`{apiVersion: bmclab/v1, kind: Scenario, name: s,
-instances: [{name: prod}, {name: canary, watchFilter: experimental}], fleet: [{name: node, systems: 2, owner: prod}],
-steps: [{name: earlier, host: {bmc: node, do: reboot}}, {` + step + `}]}`)}}, "dir")
+	return loadText(t, `instances: [{name: prod}, {name: canary, watchFilter: experimental}], fleet: [{name: node, systems: 2, owner: prod}],
+steps: [{name: earlier, host: {bmc: node, do: reboot}}, {`+step+`}]`)
+}
+
+// loadText takes the keys of a scenario that follow its name.
+func loadText(t testing.TB, keys string) *scenario.Scenario {
+	t.Helper()
+	text := "{apiVersion: bmclab/v1, kind: Scenario, name: s, " + keys + "}"
+	loaded, err := scenario.Loader{CRDs: crds}.LoadFS(fstest.MapFS{"s.yaml": {Data: []byte(text)}}, "dir")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return loaded[0]
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"encoding/base64"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -11,7 +10,7 @@ import (
 )
 
 // credentialsHeld finds, at the end, the account of a BMCUser whose password no BMCSecret holds.
-func credentialsHeld(w *world) []string {
+func credentialsHeld(w *world) []Finding {
 	if w.Fleet.HasPassword == nil {
 		return nil
 	}
@@ -26,18 +25,18 @@ func credentialsHeld(w *world) []string {
 		written[request.BMC] = written[request.BMC] || request.Op == journal.WriteAccount && request.Applied
 	}
 
-	var messages []string
+	var findings []Finding
 	for _, user := range w.remaining("BMCUser") {
 		name, ref := user.text("spec", "userName"), user.text("spec", "bmcRef", "name")
 		for _, bmc := range slices.Sorted(maps.Keys(w.holders)) {
 			_, exists := w.lastState[bmc].Accounts[name]
 			if exists && written[bmc] && slices.ContainsFunc(w.holders[bmc], func(holder *version) bool { return w.isBMC(holder, ref) }) &&
 				!slices.ContainsFunc(passwords, func(password string) bool { return w.Fleet.HasPassword(bmc, name, password) }) {
-				messages = append(messages, fmt.Sprintf("account %q on BMC %s, which %s manages, has a password that no BMCSecret holds", name, bmc, user))
+				findings = append(findings, foundAt(w.Taken, "account %q on BMC %s, which %s manages, has a password that no BMCSecret holds", name, bmc, user))
 			}
 		}
 	}
-	return messages
+	return findings
 }
 
 // remaining returns the objects of a kind that exist at the end.

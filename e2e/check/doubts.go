@@ -15,23 +15,21 @@ import (
 func Doubts(s *scenario.Scenario, h *history.History) []Finding {
 	var findings []Finding
 	for _, gap := range h.Gaps {
-		findings = append(findings, Finding{"gap", gap})
+		findings = append(findings, Finding{Rule: "gap", Message: gap})
 	}
-	for _, message := range summarise(unnamed(h), "it belongs to no instance, or had gone before it could be named") {
-		findings = append(findings, Finding{"unknown-sender", message})
-	}
+	findings = append(findings, underRule("unknown-sender", summarise(unnamed(h), "it belongs to no instance, or had gone before it could be named"))...)
 	for _, name := range slices.Sorted(maps.Keys(h.Fleet.Fired)) {
 		if h.Fleet.Fired[name] == 0 {
-			findings = append(findings, Finding{"idle-fault", fmt.Sprintf("fault %s never fired", name)})
+			findings = append(findings, Finding{Rule: "idle-fault", Message: fmt.Sprintf("fault %s never fired", name)})
 		}
 	}
 	unreaching := Unreaching(s, h)
 	for _, instance := range s.Instances {
 		started := slices.ContainsFunc(h.Processes, func(p history.Process) bool { return history.InstanceOf(p.Sender) == instance.Name })
 		if started && !history.HasWatched(h.Calls, instance.Name, time.Time{}) {
-			findings = append(findings, Finding{"idle-instance", fmt.Sprintf("instance %s never watched the API", instance.Name)})
+			findings = append(findings, Finding{Rule: "idle-instance", Message: fmt.Sprintf("instance %s never watched the API", instance.Name)})
 		} else if slices.Contains(unreaching, instance.Name) {
-			findings = append(findings, Finding{"idle-instance", fmt.Sprintf(
+			findings = append(findings, Finding{Rule: "idle-instance", Message: fmt.Sprintf(
 				"instance %s never reached any of its BMCs; if that is the point, mark their fleet entries `unreached: true`", instance.Name)})
 		}
 	}

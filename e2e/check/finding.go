@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
@@ -18,12 +19,27 @@ type Finding struct {
 	// Rule is the name of an invariant, or of a cause of doubt.
 	Rule    string `json:"rule"`
 	Message string `json:"message"`
+	// At is when it happened, if it has a moment.
+	At time.Time `json:"at,omitzero"`
+	// Requests are the sequence numbers of the requests at fault.
+	Requests []uint64 `json:"-"`
+}
+
+func foundAt(at time.Time, format string, args ...any) Finding {
+	return Finding{At: at, Message: fmt.Sprintf(format, args...)}
+}
+
+func underRule(rule string, findings []Finding) []Finding {
+	for i := range findings {
+		findings[i].Rule = rule
+	}
+	return findings
 }
 
 // invariants hold in every scenario, over its whole history.
 var invariants = []struct {
 	name  string
-	check func(*world) []string
+	check func(*world) []Finding
 }{
 	{"bmc-isolation", bmcIsolation},
 	{"api-isolation", apiIsolation},
@@ -40,9 +56,7 @@ func Invariants(s *scenario.Scenario, h *history.History) []Finding {
 	w := newWorld(s, h)
 	var findings []Finding
 	for _, invariant := range invariants {
-		for _, message := range invariant.check(w) {
-			findings = append(findings, Finding{invariant.name, message})
-		}
+		findings = append(findings, underRule(invariant.name, invariant.check(w))...)
 	}
 	return findings
 }
@@ -82,7 +96,7 @@ func describeCall(call history.Call) string {
 
 // summarise describes offending requests once for each sender and BMC, by the
 // first real request. A connection alone would not say what the sender was after.
-func summarise(offences []journal.Entry, why string) []string {
+func summarise(offences []journal.Entry, why string) []Finding {
 	type pair struct{ sender, bmc string }
 	var order []pair
 	groups := map[pair][]journal.Entry{}
@@ -93,17 +107,20 @@ func summarise(offences []journal.Entry, why string) []string {
 		}
 		groups[key] = append(groups[key], request)
 	}
-	var messages []string
+	var findings []Finding
 	for _, key := range order {
 		requests := slices.DeleteFunc(slices.Clone(groups[key]), func(request journal.Entry) bool { return request.Op == journal.Connect })
 		if len(requests) == 0 {
 			requests = groups[key]
 		}
-		message := describeRequest(requests[0]) + "; " + why
+		finding := foundAt(requests[0].Time, "%s; %s", describeRequest(requests[0]), why)
 		if len(requests) > 1 {
-			message += fmt.Sprintf(" (and %d more)", len(requests)-1)
+			finding.Message += fmt.Sprintf(" (and %d more)", len(requests)-1)
 		}
-		messages = append(messages, message)
+		for _, request := range groups[key] {
+			finding.Requests = append(finding.Requests, request.Seq)
+		}
+		findings = append(findings, finding)
 	}
-	return messages
+	return findings
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -15,7 +14,7 @@ import (
 )
 
 // bmcIsolation finds attempts on a BMC whose address no object in the sender's scope holds.
-func bmcIsolation(w *world) []string {
+func bmcIsolation(w *world) []Finding {
 	carriesLogout := map[uint64]bool{}
 	for _, request := range w.Fleet.Requests {
 		if request.Op == journal.Logout {
@@ -49,13 +48,13 @@ func bmcIsolation(w *world) []string {
 }
 
 // apiIsolation finds writes to an object outside the writer's scope, or that put one there, if they succeeded or only the fence stopped them.
-func apiIsolation(w *world) []string {
-	var messages []string
+func apiIsolation(w *world) []Finding {
+	var findings []Finding
 	reported := map[string]bool{}
-	report := func(sender, uid, message string) {
+	report := func(sender, uid string, finding Finding) {
 		if !reported[sender+uid] {
 			reported[sender+uid] = true
-			messages = append(messages, message)
+			findings = append(findings, finding)
 		}
 	}
 	// The reply shows what a write left, even if it changed nothing.
@@ -64,11 +63,11 @@ func apiIsolation(w *world) []string {
 			continue
 		}
 		if call.Fenced {
-			report(call.From, call.Resource.Resource+"/"+call.Name, describeCall(call)+"; only the fence stopped it")
+			report(call.From, call.Resource.Resource+"/"+call.Name, foundAt(call.When.From, "%s; only the fence stopped it", describeCall(call)))
 		}
 		for _, object := range call.Written {
 			if object.Version != 0 && !w.owns(call.From, scopedOf(object)) {
-				report(call.From, object.UID, describeCall(call)+"; the object is outside its scope")
+				report(call.From, object.UID, foundAt(call.When.Until, "%s; the object is outside its scope", describeCall(call)))
 			}
 		}
 	}
@@ -78,11 +77,11 @@ func apiIsolation(w *world) []string {
 			continue
 		}
 		if kind := v.Object.GroupVersionKind(); isScoped(kind.Group, strings.ToLower(kind.Kind)+"s") {
-			report(v.By, string(v.Object.GetUID()), fmt.Sprintf("%s changed or deleted %s at %s; the object was outside its scope",
+			report(v.By, string(v.Object.GetUID()), foundAt(v.When.Until, "%s changed or deleted %s at %s; the object was outside its scope",
 				describeSender(v.By), v, v.When.From.Local().Format(clock)))
 		}
 	}
-	return messages
+	return findings
 }
 
 func scopedOf(object history.Written) scenario.Scoped {

@@ -67,13 +67,13 @@ func whyNot(a *scenario.Assertion, match map[string]any, object *unstructured.Un
 	}
 	if why := mismatch(match, object.Object, nil); why != "" {
 		// The Ready condition usually says why an object is stuck.
-		if ready := findCondition(object, "Ready"); ready != nil && ready.Status != "True" {
+		if ready := FindCondition(object, "Ready"); ready != nil && ready.Status != "True" {
 			why += "; " + describeCondition(ready)
 		}
 		return why
 	}
 	if want := a.Condition; want != nil {
-		got := findCondition(object, want.Type)
+		got := FindCondition(object, want.Type)
 		if got == nil {
 			return "it has no condition " + want.Type
 		}
@@ -87,13 +87,25 @@ func whyNot(a *scenario.Assertion, match map[string]any, object *unstructured.Un
 			return "expr fails: " + err.Error()
 		}
 		if result.Value() != true {
-			return "expr is not true"
+			return "expr is not true" + showFields(a.ExprFields, object)
 		}
 	}
 	return ""
 }
 
-func findCondition(object *unstructured.Unstructured, conditionType string) *scenario.Condition {
+func showFields(paths [][]string, object *unstructured.Unstructured) string {
+	var text strings.Builder
+	for _, path := range paths {
+		if !slices.ContainsFunc(path, scenario.HoldsSecrets) {
+			value, _, _ := unstructured.NestedFieldNoCopy(object.Object, path...)
+			fmt.Fprintf(&text, "; %s is %s", strings.Join(path, "."), show(value))
+		}
+	}
+	return text.String()
+}
+
+// FindCondition returns an object's condition of a type, or nil.
+func FindCondition(object *unstructured.Unstructured, conditionType string) *scenario.Condition {
 	field, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", "conditions")
 	conditions, _ := field.([]any)
 	for _, item := range conditions {

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -10,8 +9,8 @@ import (
 )
 
 // noSessionLeak finds sessions that a process had the token of, and left open when it stopped cleanly.
-func noSessionLeak(w *world) []string {
-	var messages []string
+func noSessionLeak(w *world) []Finding {
+	var findings []Finding
 	for _, bmc := range slices.Sorted(maps.Keys(w.lastState)) {
 		for _, session := range w.lastState[bmc].Sessions {
 			stopped := slices.ContainsFunc(w.Processes, func(process history.Process) bool {
@@ -25,21 +24,21 @@ func noSessionLeak(w *world) []string {
 					request.Fault != "" && !request.Applied && (request.Op == journal.Logout || request.Op == journal.Connect)
 			})
 			if !thwarted {
-				messages = append(messages, fmt.Sprintf("%s stopped cleanly, and left open the session that it opened on BMC %s at %s",
+				findings = append(findings, foundAt(session.Opened, "%s stopped cleanly, and left open the session that it opened on BMC %s at %s",
 					describeSender(session.Sender), bmc, session.Opened.Format(clock)))
 			}
 		}
 	}
-	return messages
+	return findings
 }
 
 // noCrash finds processes that exited unasked.
-func noCrash(w *world) []string {
-	var messages []string
+func noCrash(w *world) []Finding {
+	var findings []Finding
 	for _, process := range w.Processes {
 		if process.Ending == history.Crashed {
-			messages = append(messages, fmt.Sprintf("%s exited unasked, with %s", describeSender(process.Sender), process.Farewell))
+			findings = append(findings, foundAt(process.Life.Until, "%s exited unasked, with %s", describeSender(process.Sender), process.Farewell))
 		}
 	}
-	return messages
+	return findings
 }

@@ -16,6 +16,8 @@ import (
 
 // sample is the truth of a subject from one change to the next.
 type sample struct {
+	// at is when the change happened, if the sample follows one.
+	at    time.Time
 	holds bool
 	// vacuous marks `all` over nothing, which is neither true nor false.
 	vacuous bool
@@ -51,9 +53,9 @@ func (q Question) objectTimeline(h *history.History, from history.Mark) timeline
 		if change.Deleted {
 			samples.add(i < from.Changes, absent)
 		} else if why := whyNot(q.Assertion, match, change.Object); why != "" {
-			samples.add(i < from.Changes, sample{detail: say("%s: %s", ref, why)})
+			samples.add(i < from.Changes, sample{at: change.When.Until, detail: say("%s: %s", ref, why)})
 		} else {
-			samples.add(i < from.Changes, sample{holds: true, detail: say("%s matched from %s", ref, change.When.Until.Local().Format(clock))})
+			samples.add(i < from.Changes, sample{at: change.When.Until, holds: true, detail: say("%s matched from %s", ref, change.When.Until.Local().Format(clock))})
 		}
 	}
 	return samples
@@ -95,6 +97,9 @@ func (q Question) objectsTimeline(h *history.History, from history.Mark) timelin
 	}
 	measure := func(n int, p population) sample {
 		s := sample{detail: func() string { return q.describe(replay(n, func(int, population) {})) }}
+		if n > 0 {
+			s.at = h.Changes[n-1].When.Until
+		}
 		switch {
 		case q.All:
 			s.vacuous = len(p.passing)+len(p.failing) == 0
@@ -146,6 +151,7 @@ func (q Question) bmcTimeline(h *history.History, from history.Mark) timeline {
 			s = sample{detail: say("BMC %s: %s", name, why)}
 			break
 		}
+		s.at = state.Time
 		samples.add(i < from.States, s)
 	}
 	return samples
@@ -163,73 +169,4 @@ func (q Question) viewOf(state history.BMCState) map[string]any {
 	}
 	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(&view) // the type has only JSON's values
 	return fields
-}
-
-// event is a request or an API call that a filter matched.
-type event struct {
-	time     time.Time
-	describe func() string
-}
-
-func (q Question) requests(h *history.History) []event {
-	filter := q.Request.Journal(q.Aliases)
-	var events []event
-	for _, request := range h.Fleet.Requests {
-		if filter.Matches(request) {
-			events = append(events, event{request.Time, func() string { return describeRequest(request) }})
-		}
-	}
-	return events
-}
-
-func (q Question) calls(h *history.History) []event {
-	filter, senders := q.API, q.Aliases.Resolve(q.API.From)
-	var events []event
-	for _, call := range h.Calls {
-		isKind := func(kind scenario.Kind) bool { return kind.Resource.GroupResource() == call.Resource.GroupResource() }
-		matches := call.From != "" &&
-			anyOrNone(senders, func(sender string) bool { return sender == call.From || sender == history.InstanceOf(call.From) }) &&
-			anyOrNone(filter.Verb, func(verb string) bool { return verb == call.Verb }) &&
-			anyOrNone(filter.Status, func(status int) bool { return status == call.Status }) &&
-			anyOrNone(filter.Kind, isKind) &&
-			anyOrNone(filter.Object, func(ref scenario.ObjectRef) bool {
-				return isKind(ref.Kind) && ref.Namespace == call.Namespace && ref.Name == call.Name
-			})
-		if matches {
-			events = append(events, event{call.When.From, func() string { return describeCall(call) }})
-		}
-	}
-	return events
-}
-
-func anyOrNone[T any](choices []T, fits func(T) bool) bool {
-	return len(choices) == 0 || slices.ContainsFunc(choices, fits)
-}
-
-// countTimeline counts the events after since.
-func (q Question) countTimeline(events []event, since, from history.Mark) timeline {
-	count := *q.Count
-	samples := timeline{{holds: count.Allows(0), detail: say("nothing matched, where %s should", count)}}
-	n := 0
-	for _, latest := range events {
-		if latest.time.Before(since.Time) {
-			continue
-		}
-		n++
-		samples.add(latest.time.Before(from.Time), countSample(count, n, latest))
-	}
-	return samples
-}
-
-func countSample(count scenario.Count, n int, latest event) sample {
-	return sample{
-		holds: count.Allows(n),
-		final: count.Max != nil && n > *count.Max,
-		detail: func() string {
-			if count.Allows(n) {
-				return latest.describe()
-			}
-			return fmt.Sprintf("%d matched, where %s should; the last: %s", n, count, latest.describe())
-		},
-	}
 }

@@ -84,7 +84,7 @@ func (w *world) isUnmanaged(request journal.Entry) bool {
 }
 
 // unmanagedHandsOff finds power, boot and media requests to an unmanaged host, and unasked restarts of its BMC.
-func unmanagedHandsOff(w *world) []string {
+func unmanagedHandsOff(w *world) []Finding {
 	var controls, restarts []journal.Entry
 	for _, request := range w.Fleet.Requests {
 		switch {
@@ -140,7 +140,7 @@ func openingsOf(host *version) []opening {
 }
 
 // maintenanceGate finds BIOS writes while a gate was surely closed, and values accepted twice in one opening.
-func maintenanceGate(w *world) []string {
+func maintenanceGate(w *world) []Finding {
 	type acceptance struct {
 		opening *version
 		value   string

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
@@ -96,6 +97,12 @@ func (l *Lab) populate(ctx context.Context, boots *bootService) (err error) {
 	return l.enrol(ctx)
 }
 
+// Config returns an administrator's access to the API server.
+func (l *Lab) Config() *rest.Config {
+	config, _ := l.site.API()
+	return rest.CopyConfig(config)
+}
+
 // Do carries out a step that is no assertion.
 func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {
 	switch {
@@ -124,7 +131,7 @@ func (l *Lab) actOnHosts(action *scenario.HostAction) error {
 }
 
 func (l *Lab) addFault(f *scenario.Fault) error {
-	return l.site.Fleet().AddFault(fault.Rule{Name: f.Name, Request: f.Request.Journal(l.Aliases), Effect: f.Effect, Skip: f.Skip, Times: f.Times})
+	return l.site.Fleet().AddFault(fault.Rule{Name: f.Name, Request: f.Request.Journal(l.Aliases), Effect: f.Effect, Skip: f.Skip, Times: f.Times, Yields: f.Yields})
 }
 
 // Snapshot returns the history so far, once every source has caught up with the moment of the call.

@@ -75,14 +75,26 @@ func (c *Console) StepEnded(step Step) {
 func (c *Console) ScenarioEnded(result Result) {
 	evidence := result.Evidence
 	c.printf("%s %s in %.1fs, on %d BMC requests, %d API calls and %d object changes\n\n",
-		c.verdict(result), result.Name, result.Seconds, evidence.BMCRequests, evidence.APICalls, evidence.ObjectChanges)
+		c.verdict(result), result.Title(), result.Seconds, evidence.BMCRequests, evidence.APICalls, evidence.ObjectChanges)
+}
+
+// SweepStarted says how many crash points each of the first runs has given.
+func (c *Console) SweepStarted(results []Result) {
+	for _, result := range results {
+		if result.Verdict == check.Pass {
+			c.printf("%s: %d crash points to sweep\n", result.Name, len(result.CrashPoints))
+		} else {
+			c.printf("%s: not swept, since it does not pass without a crash\n", result.Name)
+		}
+	}
+	c.printf("\n")
 }
 
 // Summary explains each result that is no pass, with the command that runs it again, and counts them all.
 func (c *Console) Summary(results []Result, planned int, rerun func(Result) string) {
 	for _, result := range results {
 		if result.Verdict != check.Pass {
-			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Name, plain(result.Explain(findingsPerRule)), plain(rerun(result)))
+			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Title(), plain(result.Explain(findingsPerRule)), plain(rerun(result)))
 		}
 	}
 	tally := Count(results)

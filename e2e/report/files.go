@@ -32,7 +32,7 @@ func WriteFiles(dir string, results []Result) error {
 	files := map[string]string{"result.json": string(document) + "\n", "junit.xml": xml.Header + string(suite) + "\n"}
 	for i, name := range runNames(results) {
 		for sender, output := range results[i].Logs {
-			files[filepath.Join("logs", name, strings.ReplaceAll(sender, "/", "-")+".log")] = output
+			files[filepath.Join("logs", strings.ReplaceAll(name, "/", "-"), strings.ReplaceAll(sender, "/", "-")+".log")] = output
 		}
 	}
 	for name, content := range files {
@@ -49,7 +49,7 @@ func runNames(results []Result) []string {
 	var names []string
 	runs := map[string]int{}
 	for _, result := range results {
-		name := result.Name
+		name := result.Title()
 		if runs[name]++; runs[name] > 1 {
 			name = fmt.Sprintf("%s#%d", name, runs[name])
 		}

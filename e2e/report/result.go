@@ -4,17 +4,22 @@ package report
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
 // Result is the verdict on one run of a scenario, with its reasons. It holds no credentials of the fleet.
 type Result struct {
-	Name    string        `json:"name"`
-	File    string        `json:"file"`
-	Seed    int64         `json:"seed"`
-	Verdict check.Verdict `json:"verdict"`
-	Seconds float64       `json:"seconds"`
+	Name string `json:"name"`
+	File string `json:"file"`
+	Seed int64  `json:"seed"`
+	// Crash is where the run had an instance killed, if it is part of a sweep.
+	Crash   *scenario.CrashPoint `json:"crash,omitempty"`
+	Verdict check.Verdict        `json:"verdict"`
+	Began   time.Time            `json:"began"`
+	Seconds float64              `json:"seconds"`
 	// Steps are those that ran; the first that does not pass is the last.
 	Steps []Step `json:"steps"`
 	// Violations are the broken invariants.
@@ -22,15 +27,24 @@ type Result struct {
 	// Doubts are the reasons why the evidence could not give a pass.
 	Doubts   []check.Finding `json:"doubts,omitempty"`
 	Evidence Evidence        `json:"evidence"`
+	// LastEvents are the notable events around what went wrong.
+	LastEvents []string `json:"lastEvents,omitempty"`
+
+	Scenario *scenario.Scenario `json:"-"`
+	Timeline []Event            `json:"-"`
+	// CrashPoints are those that a sweep of this run would try.
+	CrashPoints []scenario.CrashPoint `json:"-"`
 	// Logs is the output of each instance/replica.
 	Logs map[string]string `json:"-"`
 }
 
 // Step is the verdict on one step.
 type Step struct {
+	File    string        `json:"file"`
 	Line    int           `json:"line"`
 	Title   string        `json:"title"`
 	Verdict check.Verdict `json:"verdict"`
+	Began   time.Time     `json:"began"`
 	Seconds float64       `json:"seconds"`
 	Message string        `json:"message,omitempty"`
 }
@@ -42,16 +56,53 @@ type Evidence struct {
 	ObjectChanges int `json:"objectChanges"`
 }
 
+// Title is the scenario's name, with the crash point if there is one.
+func (r Result) Title() string {
+	if r.Crash == nil {
+		return r.Name
+	}
+	return r.Name + "@" + r.Crash.String()
+}
+
+// Redact passes every text that could hold a credential through redact.
+func (r *Result) Redact(redact func(string) string) {
+	apply := func(texts ...*string) {
+		for _, text := range texts {
+			*text = redact(*text)
+		}
+	}
+	for i := range r.Steps {
+		apply(&r.Steps[i].Title, &r.Steps[i].Message)
+	}
+	for _, findings := range [][]check.Finding{r.Violations, r.Doubts} {
+		for i := range findings {
+			apply(&findings[i].Message)
+		}
+	}
+	for i := range r.LastEvents {
+		apply(&r.LastEvents[i])
+	}
+	for i := range r.Timeline {
+		apply(&r.Timeline[i].Target, &r.Timeline[i].Detail)
+	}
+	for sender, output := range r.Logs {
+		r.Logs[sender] = redact(output)
+	}
+}
+
 // Explain lists why the scenario did not pass, the weightiest first. It shows at most perRule findings of each rule.
 func (r Result) Explain(perRule int) string {
 	var text strings.Builder
 	writeFindings(&text, r.File, "broken invariant", r.Violations, perRule)
 	for _, step := range r.Steps {
 		if step.Verdict != check.Pass {
-			fmt.Fprintf(&text, "%s:%d: %s\n    %s\n", r.File, step.Line, step.Title, step.Message)
+			fmt.Fprintf(&text, "%s:%d: %s\n    %s\n", step.File, step.Line, step.Title, step.Message)
 		}
 	}
 	writeFindings(&text, r.File, "inconclusive,", r.Doubts, perRule)
+	if len(r.LastEvents) > 0 {
+		fmt.Fprintf(&text, "The events around it:\n    %s\n", strings.Join(r.LastEvents, "\n    "))
+	}
 	return text.String()
 }
 

@@ -42,7 +42,9 @@ type Assertion struct {
 	Condition *Condition `yaml:"condition"`
 	Expr      string     `yaml:"expr"`
 	Program   cel.Program
-	Exists    *bool `yaml:"exists"`
+	// ExprFields are the fields that Expr reads, to be shown when it is not true.
+	ExprFields [][]string
+	Exists     *bool `yaml:"exists"`
 }
 
 // Condition matches an item of status.conditions. An empty field matches anything.

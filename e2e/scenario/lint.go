@@ -39,12 +39,21 @@ func (l *linter) lint(document *yaml.Node) {
 		s.Grace = DefaultGrace
 	}
 	s.Watched = slices.Clone(l.catalog.watched)
+	if l.openEnded {
+		s.Watched = slices.Collect(maps.Values(l.catalog.kinds))
+	}
 	if len(s.Instances) == 0 {
 		l.file.Problemf(s.LineOf("instances"), "a scenario needs at least one item under instances")
 	}
 	l.lintFleet()
 	l.lintInstances()
-	l.lintSteps(yamlfile.Lookup(document, "steps"))
+	l.aliases = map[string][]string{}
+	for i := range s.Faults {
+		l.lintFault(&s.Faults[i])
+	}
+	if asserts := l.lintSteps(s.Steps, yamlfile.Lookup(document, "steps")); !asserts && !l.openEnded {
+		l.file.Problemf(s.LineOf("steps"), "the scenario asserts nothing; add a step with eventually, holds, never or refused")
+	}
 }
 
 func (l *linter) checkName(at yamlfile.Position, what, name string) {

@@ -16,15 +16,10 @@ var (
 	stepVerbs = append(slices.Clone(editVerbs), "refused", "instance", "host", "fault", "clear", "eventually", "holds", "never")
 )
 
-func (l *linter) lintSteps(list *yaml.Node) {
-	s := l.scenario
-	l.aliases = map[string][]string{}
-	for i := range s.Faults {
-		l.lintFault(&s.Faults[i])
-	}
-	asserts := false
-	for i := range s.Steps {
-		step := &s.Steps[i]
+// lintSteps reports whether any of the steps asserts something.
+func (l *linter) lintSteps(steps []Step, list *yaml.Node) (asserts bool) {
+	for i := range steps {
+		step := &steps[i]
 		if step.Name != "" && slices.Contains(l.stepNames, step.Name) {
 			l.file.Problemf(step.LineOf("name"), "two steps are named %q", step.Name)
 		} else if step.Name != "" {
@@ -48,9 +43,7 @@ func (l *linter) lintSteps(list *yaml.Node) {
 		l.lintStep(step, verb)
 		step.Title = title(step, verb, body)
 	}
-	if !asserts {
-		l.file.Problemf(s.LineOf("steps"), "the scenario asserts nothing; add a step with eventually, holds, never or refused")
-	}
+	return asserts
 }
 
 func (l *linter) lintStep(step *Step, verb string) {

@@ -131,6 +131,7 @@ func (l *linter) lintObjectTests(a *Assertion, kind Kind) {
 		}
 	}
 	if a.Has("expr") {
+		a.ExprFields = fieldsOf(a.Expr)
 		a.Program = l.compile("expr", a.Expr, a.LineOf("expr"), l.catalog.shapeOf(kind.GroupVersionKind()))
 	}
 	if a.Exists != nil && !*a.Exists {

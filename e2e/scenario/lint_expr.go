@@ -1,9 +1,15 @@
 package scenario
 
 import (
+	"regexp"
+	"slices"
+	"strings"
+
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
 )
+
+var objectField = regexp.MustCompile(`\bobject((?:\.\w+)+)(\()?`)
 
 // compile returns nil for an expression that has a problem.
 func (l *linter) compile(key, source string, line int, object *shape) cel.Program {
@@ -43,4 +49,19 @@ func (l *linter) shapeOfExpr(expr ast.Expr, object *shape, line int) *shape {
 	default:
 		return nil
 	}
+}
+
+// fieldsOf returns the paths of the form object.a.b in an expression.
+func fieldsOf(source string) [][]string {
+	var paths [][]string
+	for _, match := range objectField.FindAllStringSubmatch(source, -1) {
+		path := strings.Split(match[1], ".")[1:]
+		if isMethod := match[2] != ""; isMethod {
+			path = path[:len(path)-1]
+		}
+		if len(path) > 0 && !slices.ContainsFunc(paths, func(other []string) bool { return slices.Equal(other, path) }) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

@@ -54,6 +54,24 @@ func (l Loader) LoadFS(folder fs.FS, name string) ([]*Scenario, error) {
 	})
 }
 
+// ParseOpenEnded reads one scenario that a [Sequel] will go on with. It need not assert
+// anything, and every kind is recorded for it. Messages call the text name.
+func (l Loader) ParseOpenEnded(name string, text []byte) (*Scenario, error) {
+	file, err := yamlfile.Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	b := newBatch(newCatalog(l.CRDs), yamlfile.Read)
+	b.openEnded = true
+	if err := b.withManifestProblems(b.loadParsed(file)); err != nil {
+		return nil, err
+	}
+	if len(b.scenarios) != 1 {
+		return nil, fmt.Errorf("%s: expected one scenario, found %d", name, len(b.scenarios))
+	}
+	return b.scenarios[0], nil
+}
+
 func findFiles(folder fs.FS, name string) ([]string, error) {
 	var files []string
 	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
@@ -90,10 +108,23 @@ type batch struct {
 	// companions are the manifests and profiles that scenarios name, by clean path.
 	companions    map[string]bool
 	manifestFiles []*yamlfile.File
+	// openEnded is for scenarios whose steps are yet to come.
+	openEnded bool
+}
+
+func newBatch(kinds *catalog, read func(string) (*yamlfile.File, error)) *batch {
+	return &batch{catalog: kinds, read: read, named: map[string]*Scenario{}, companions: map[string]bool{}}
+}
+
+func (b *batch) withManifestProblems(problems ...error) error {
+	for _, manifest := range b.manifestFiles {
+		problems = append(problems, manifest.Err())
+	}
+	return errors.Join(problems...)
 }
 
 func (l Loader) load(paths []string, read func(string) (*yamlfile.File, error)) ([]*Scenario, error) {
-	b := &batch{catalog: newCatalog(l.CRDs), read: read, named: map[string]*Scenario{}, companions: map[string]bool{}}
+	b := newBatch(newCatalog(l.CRDs), read)
 	var unique []string
 	byFile := map[string]error{}
 	for _, path := range paths {
@@ -109,10 +140,7 @@ func (l Loader) load(paths []string, read func(string) (*yamlfile.File, error)) 
 			problems = append(problems, byFile[path])
 		}
 	}
-	for _, manifest := range b.manifestFiles {
-		problems = append(problems, manifest.Err())
-	}
-	if err := errors.Join(problems...); err != nil {
+	if err := b.withManifestProblems(problems...); err != nil {
 		return nil, err
 	}
 	return b.scenarios, nil
@@ -123,6 +151,10 @@ func (b *batch) loadFile(path string) error {
 	if err != nil {
 		return err
 	}
+	return b.loadParsed(file)
+}
+
+func (b *batch) loadParsed(file *yamlfile.File) error {
 	if len(file.Documents) == 0 {
 		file.Problemf(1, "the file holds no scenario")
 	}
@@ -148,7 +180,8 @@ func (b *batch) loadDocument(file *yamlfile.File, document *yaml.Node) {
 		if s.Name != "" && !matrixPlaceholder.MatchString(yamlfile.Lookup(document, "name").Value) {
 			s.Name += c.suffix
 		}
-		(&linter{batch: b, file: file, scenario: s, combination: c}).lint(filled)
+		s.linter = &linter{batch: b, file: file, scenario: s, combination: c}
+		s.linter.lint(filled)
 		b.add(file, s)
 	}
 	for axis := range yamlfile.Pairs(yamlfile.Lookup(document, "matrix")) {

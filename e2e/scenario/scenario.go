@@ -53,6 +53,9 @@ type Scenario struct {
 
 	// Watched are the kinds whose history is recorded.
 	Watched []Kind
+
+	// linter knows what the steps have named, for a [Sequel].
+	linter *linter
 }
 
 // Instance is one operator, with its declared scope.

@@ -134,6 +134,8 @@ type Fault struct {
 	Effect  fault.Effect  `yaml:",inline"`
 	Skip    int           `yaml:"skip"`
 	Times   int           `yaml:"times"`
+	// Yields is as in [fault.Rule]. No file can set it.
+	Yields bool
 }
 
 // ObjectRef is Kind/name or Kind/namespace/name.

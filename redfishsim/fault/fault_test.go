@@ -134,3 +134,11 @@ func TestConditions(t *testing.T) {
 		g.Expect(fires(test.fails)).To(BeFalse(), "%+v", test.fails)
 	}
 }
+
+func TestARuleThatYieldsComesAfterAYoungerOne(t *testing.T) {
+	g := NewWithT(t)
+	set := setOf(g, 0, fault.Rule{Name: "patient", Effect: drop, Yields: true}, fault.Rule{Name: "young", Effect: drop, Times: 1})
+	for _, want := range []string{"young", "patient"} {
+		g.Expect(set.Fire(arrival("a", journal.Read))).To(ConsistOf(HaveField("Name", want)))
+	}
+}

@@ -27,6 +27,8 @@ type Rule struct {
 	// Probability is the chance that a match fires; zero is always. The draws
 	// follow from the fleet's seed.
 	Probability float64
+	// Yields puts the rule after all others, even younger ones. It has no written form.
+	Yields bool
 }
 
 // Validate reports what is wrong with the rule, if anything.

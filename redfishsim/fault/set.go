@@ -20,7 +20,7 @@ type Set struct {
 	seed int64
 
 	mu    sync.Mutex // guards rules and their counts
-	rules []*placed  // oldest first; a cleared rule stays until its name is used again
+	rules []*placed  // oldest first, but see Yields; a cleared rule stays until its name is used again
 }
 
 type placed struct {
@@ -95,7 +95,11 @@ func (s *Set) AddAll(rules ...Rule) error {
 			added.fired = s.rules[i].fired
 			s.rules = slices.Delete(s.rules, i, i+1)
 		}
-		s.rules = append(s.rules, added)
+		place := slices.IndexFunc(s.rules, func(other *placed) bool { return other.Yields })
+		if place < 0 || rule.Yields {
+			place = len(s.rules)
+		}
+		s.rules = slices.Insert(s.rules, place, added)
 	}
 	return nil
 }

@@ -22,11 +22,14 @@ const maxParallel = 64
 
 type runCommand struct {
 	selection
-	options e2e.Options
-	backend string
-	repeat  int
-	seed    int64
-	out     string
+	options        e2e.Options
+	backend        string
+	repeat         int
+	seed           int64
+	out            string
+	sweep, crashAt string
+	// crash is the parsed crashAt.
+	crash *scenario.CrashPoint
 }
 
 func newRunCommand() *cobra.Command {
@@ -51,6 +54,8 @@ func newRunCommand() *cobra.Command {
 	flags.IntVar(&r.repeat, "repeat", 1, "run each scenario this many times, with consecutive seeds")
 	flags.IntVar(&r.options.Parallel, "parallel", 1, "run this many scenarios at once, each on a control plane of its own")
 	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords (default: random)")
+	flags.StringVar(&r.sweep, "sweep", "", "crash: run each scenario again for each of its BMC writes, killing the sender just before and just after it")
+	flags.StringVar(&r.crashAt, "crash-at", "", "run only this point of a sweep, such as node/Power/1/after")
 	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml and the instances' logs into this folder")
 	flags.StringVar(&r.options.Operator, "operator", "", "the program under test (default: metal-operator beside bmclab, then on PATH)")
 	flags.StringArrayVar(&r.options.OperatorArgs, "operator-arg", nil, "one more argument for every instance; can be repeated")
@@ -68,6 +73,17 @@ func (r *runCommand) check() error {
 		return fmt.Errorf("--parallel must be from 1 to %d", maxParallel)
 	case r.options.StartTimeout <= 0:
 		return errors.New("--start-timeout must be above zero")
+	case r.sweep != "" && r.sweep != "crash":
+		return fmt.Errorf("--sweep %q: the only sweep is crash", r.sweep)
+	case r.sweep != "" && r.crashAt != "":
+		return errors.New("--crash-at runs one point of a sweep; leave out --sweep")
+	case r.sweep+r.crashAt != "" && r.backend != "local":
+		return errors.New("--sweep and --crash-at need the local backend")
+	case r.crashAt != "":
+		r.crash = &scenario.CrashPoint{}
+		if err := r.crash.UnmarshalText([]byte(r.crashAt)); err != nil {
+			return fmt.Errorf("--crash-at: %w", err)
+		}
 	}
 	return nil
 }
@@ -91,9 +107,9 @@ func (r *runCommand) run(ctx context.Context, paths []string) error {
 		}
 	}
 
-	results, err := r.runAll(ctx, runner, scenarios)
+	results, planned, err := r.runAll(ctx, runner, scenarios)
 	err = errors.Join(err, runner.Close())
-	r.options.Console.Summary(results, r.repeat*len(scenarios), func(result report.Result) string { return r.rerunCommand(result, paths) })
+	r.options.Console.Summary(results, planned, func(result report.Result) string { return r.rerunCommand(result, paths) })
 	if r.out != "" {
 		err = errors.Join(err, report.WriteFiles(r.out, results))
 	}
@@ -108,18 +124,30 @@ func (r *runCommand) run(ctx context.Context, paths []string) error {
 	return nil
 }
 
-func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, scenarios []*scenario.Scenario) ([]report.Result, error) {
+func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, scenarios []*scenario.Scenario) (results []report.Result, planned int, err error) {
 	var jobs []e2e.Job
 	for round := range r.repeat {
 		for _, s := range scenarios {
-			jobs = append(jobs, e2e.Job{Scenario: s, Seed: r.seed + int64(round)})
+			jobs = append(jobs, e2e.Job{Scenario: s, Seed: r.seed + int64(round), Crash: r.crash})
 		}
 	}
-	results, err := runner.RunAll(ctx, jobs)
+	results, err = runner.RunAll(ctx, jobs)
+	planned = len(jobs)
+	if err == nil && r.sweep != "" {
+		jobs = e2e.CrashJobs(results)
+		planned += len(jobs)
+		r.options.Console.SweepStarted(results)
+		var swept []report.Result
+		swept, err = runner.RunAll(ctx, jobs)
+		results = append(results, swept...)
+		if len(jobs) == 0 {
+			err = errors.New("no scenario both passed and wrote to a BMC, so nothing was swept")
+		}
+	}
 	if err != nil {
 		err = fmt.Errorf("bmclab: %w", err)
 	}
-	return results, err
+	return results, planned, err
 }
 
 func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
@@ -128,6 +156,12 @@ func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
 		words = append(words, result.File)
 	}
 	words = append(words, "--run", "^"+regexp.QuoteMeta(result.Name)+"$", "--seed", strconv.FormatInt(result.Seed, 10))
+	if result.Crash != nil {
+		words = append(words, "--crash-at", result.Crash.String())
+	}
+	if r.options.StartTimeout != e2e.DefaultStartTimeout {
+		words = append(words, "--start-timeout", r.options.StartTimeout.String())
+	}
 	if r.options.Operator != "" {
 		words = append(words, "--operator", r.options.Operator)
 	}

@@ -97,6 +97,9 @@ func TestBadUsageAndInvalidScenariosExit2(t *testing.T) {
 		"unknown flag":                        {"run", "--nonesuch"},
 		"unknown command":                     {"nonesuch"},
 		"--parallel must be from 1 to 64":     {"run", "--parallel", "0"},
+		"the only sweep is crash":             {"run", "--sweep", "faults"},
+		"--crash-at: expected BMC/OP/N":       {"run", "--crash-at", "node"},
+		"--crash-at: Read is not a write":     {"run", "--crash-at", "node/Read/1/after"},
 		"--repeat must be at least 1":         {"run", "--repeat", "0"},
 		`the operator "./nope" cannot be run`: {"run", "--operator", "./nope"},
 	} {

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+// gated has one BIOS write, after one that a fault of a step refuses.
+const gated = `instances: [{name: prod}]
+fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]
+steps:
+  - fault: {name: busy, request: {op: WriteBIOS}, status: 503, times: 1}
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: BIOSSettings
+      metadata: {name: tune}
+      spec: {unmanagedServerRef: {name: node}, version: "2.1", settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]}
+  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
+  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: RebootRequired}}
+  - holds: {request: {op: WriteBIOS}, count: 2}
+`
+
+func TestASweepKillsTheSenderAroundEachWrite(t *testing.T) {
+	t.Parallel()
+	// Only a sender that is killed after the write leaves it applied and unanswered.
+	file := scenarios(t, gated+"  - never: {request: {op: WriteBIOS, applied: true, status: 0}}")
+	g, output := run(t, exitFailed, "run", "--sweep", "crash", "--seed", "3", file)
+	g.Expect(output).To(ContainSubstring("s0: 2 crash points to sweep"))
+	g.Expect(output).To(ContainSubstring("PASS s0@node/WriteBIOS/1/before"))
+	g.Expect(output).To(ContainSubstring("FAIL s0@node/WriteBIOS/1/after"))
+	g.Expect(output).To(MatchRegexp(`(?s)prod/0  killed\n.*prod/0  started\n.*--seed 3 --crash-at node/WriteBIOS/1/after\n\n2 passed, 1 failed`))
+}
+
+func TestOnePointCanBeRunAlone(t *testing.T) {
+	t.Parallel()
+	// The killed process had no time to log out.
+	file := scenarios(t, gated+"  - holds: {bmc: node, match: {sessions: 2}}")
+	g, output := run(t, 0, "run", "--crash-at", "node/WriteBIOS/1/before", file)
+	g.Expect(output).To(ContainSubstring("1 passed"))
+}
+
+func TestASweepOfNothingIsNoPass(t *testing.T) {
+	t.Parallel()
+	file := scenarios(t, "instances: [{name: prod}]\nfleet: [{name: node}]\nsteps: [{never: {request: {}}}]")
+	g, output := run(t, exitInconclusive, "run", "--sweep", "crash", file)
+	g.Expect(output).To(ContainSubstring("nothing was swept"))
+
+	_, output = run(t, exitInconclusive, "run", "--crash-at", "node/Power/1/after", "--start-timeout", "5s", file)
+	g.Expect(output).To(ContainSubstring("fault (crash point) never fired"))
+}
