@@ -10,7 +10,7 @@ help: ## Print this help
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 .PHONY: build
-build: ## Build bmclab, redfishsim and metal-operator into bin/
+build: ## Build bmclab, redfishsim, metal-operator and kubectl-metal into bin/
 	go build -o bin/ ./e2e/cmd/... ./operator/cmd/... ./redfishsim/cmd/...
 
 .PHONY: e2e

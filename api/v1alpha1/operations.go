@@ -56,3 +56,6 @@ func OperationOf(object metav1.Object) string {
 	operation := object.GetAnnotations()[OperationAnnotation]
 	return cmp.Or(olderOperations[operation], operation)
 }
+
+// IsMoving reports whether an object has the [MovingAnnotation].
+func IsMoving(object metav1.Object) bool { return object.GetAnnotations()[MovingAnnotation] != "" }

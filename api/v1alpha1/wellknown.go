@@ -10,6 +10,8 @@ const (
 	ScopeAnnotation = Group + "/scope"
 	// MaintenanceReadyAnnotation is the gate of an UnmanagedServer, open only while it is exactly "true".
 	MaintenanceReadyAnnotation = Group + "/maintenance-ready"
+	// MovingAnnotation is on a BMC and its hosts while `kubectl metal move` is at work. No instance acts on them meanwhile.
+	MovingAnnotation = Group + "/moving"
 	// OperationAnnotation asks for one of the Operation values.
 	OperationAnnotation = Group + "/operation"
 )

@@ -71,13 +71,17 @@ func (r route) keys() []string {
 	return keys
 }
 
-// hostPort spells an address one way, so that equal addresses compare equal.
 func hostPort(access *v1alpha1.BMCAccess) string {
-	host := strings.ToLower(access.Address)
+	return HostPort(access.Address, strconv.Itoa(int(access.Protocol.Port)))
+}
+
+// HostPort spells an address one way, so that equal addresses compare equal.
+func HostPort(host, port string) string {
+	host = strings.ToLower(host)
 	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
 		host = ip.Unmap().String()
 	}
-	return net.JoinHostPort(host, strconv.Itoa(int(access.Protocol.Port)))
+	return net.JoinHostPort(host, port)
 }
 
 // RelatedKeys returns the keys in [Index] of the objects that may care about a change:

@@ -47,7 +47,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 	// When a set is deleted, the garbage collector deletes the children, and each of those waits until it is safe.
 	reconciler := &loop.Loop[v1alpha1.BIOSSettingsSet, *v1alpha1.BIOSSettingsSet]{Client: c.Client, Pace: c.Pace, Pass: c.pass, Leftover: v1alpha1.BIOSSettingsSetFinalizer}
 	all := loop.EnqueueIndexed(c.Client, &v1alpha1.BIOSSettingsSetList{}, everySet, func(context.Context, client.Object) []string { return []string{everySet} })
-	relabelled := builder.WithPredicates(predicate.LabelChangedPredicate{})
+	relabelled := builder.WithPredicates(predicate.Or[client.Object](predicate.LabelChangedPredicate{}, predicate.AnnotationChangedPredicate{}))
 	return reconciler.Builder(mgr).
 		Watches(&v1alpha1.Server{}, all, relabelled).
 		Watches(&v1alpha1.UnmanagedServer{}, all, relabelled).
@@ -157,6 +157,13 @@ func propagate(operation string, child *v1alpha1.BIOSSettings) {
 }
 
 func (c *Controller) createChild(ctx context.Context, set *v1alpha1.BIOSSettingsSet, host client.Object) error {
+	// The settings of a host that is being moved may be on the other side already, or still.
+	if v1alpha1.IsMoving(host) {
+		return nil
+	}
+	if err := c.Client.Confirm(ctx, host); err != nil {
+		return err
+	}
 	spec, name := v1alpha1.BIOSSettingsSpec{BIOSSettingsTemplate: *set.Spec.BIOSSettingsTemplate.DeepCopy()}, set.Name+"-"+host.GetName()
 	if _, managed := host.(*v1alpha1.Server); managed {
 		spec.ServerRef = &v1alpha1.Reference{Name: host.GetName()}

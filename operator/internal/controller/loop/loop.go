@@ -114,7 +114,7 @@ func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (
 
 func isIgnored(object client.Object) bool {
 	operation := v1alpha1.OperationOf(object)
-	return object.GetDeletionTimestamp() == nil && (operation == v1alpha1.OperationIgnore || operation == v1alpha1.OperationIgnorePropagated)
+	return object.GetDeletionTimestamp() == nil && (v1alpha1.IsMoving(object) || operation == v1alpha1.OperationIgnore || operation == v1alpha1.OperationIgnorePropagated)
 }
 
 // fetch never returns a version older than this loop's last write, which would make a pass repeat itself.

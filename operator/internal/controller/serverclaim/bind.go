@@ -109,6 +109,8 @@ func whyNotFree(s *v1alpha1.Server) string {
 		return "is being deleted"
 	case s.Spec.ServerClaimRef != nil:
 		return "is claimed"
+	case v1alpha1.IsMoving(s):
+		return "is being moved to another scope"
 	case s.Spec.Unclaimable:
 		return "is unclaimable"
 	case s.Status.State != v1alpha1.ServerStateAvailable, s.Spec.ServerMaintenanceRef != nil, s.Annotations[v1alpha1.ParkedAnnotation] == "true":

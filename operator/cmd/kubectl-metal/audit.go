@@ -1,0 +1,53 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bmclab-dev/bmclab/operator/internal/audit"
+	"github.com/bmclab-dev/bmclab/operator/internal/census"
+)
+
+var errFindings = errors.New("the audit has findings")
+
+func auditCommand(cluster connect) *cobra.Command {
+	var format string
+	command := &cobra.Command{
+		Use: "audit", Short: "List the running instances, and what is wrong with their scopes", Args: cobra.NoArgs,
+		Long: `List the running instances and their scopes, and find objects with no owner or with two, references
+across scopes, and BMC addresses that are in two scopes. It only reads, and reads no secret's values.
+
+It exits 1 on a finding, and 2 if it could not do its work.`,
+		Example: "  kubectl metal audit\n  kubectl metal audit -o json",
+		RunE: func(command *cobra.Command, _ []string) error {
+			if format != "table" && format != "json" {
+				return fmt.Errorf("--output=%s must be table or json", format)
+			}
+			api, err := cluster()
+			if err != nil {
+				return err
+			}
+			everything, err := census.Take(command.Context(), api)
+			if err != nil {
+				return err
+			}
+			report := audit.Of(everything)
+			if format == "json" {
+				encoder := json.NewEncoder(command.OutOrStdout())
+				encoder.SetIndent("", "  ")
+				err = encoder.Encode(report)
+			} else {
+				err = report.WriteTable(command.OutOrStdout())
+			}
+			if err == nil && len(report.Findings) > 0 {
+				return errFindings
+			}
+			return err
+		},
+	}
+	command.Flags().StringVarP(&format, "output", "o", "table", "The format: table or json")
+	return command
+}

@@ -1,0 +1,136 @@
+// Package audit finds what is wrong with the way a cluster is sharded.
+package audit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/census"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// The types of finding.
+const (
+	NoOwner        = "NoOwner"
+	TwoOwners      = "TwoOwners"
+	CrossReference = "CrossReference"
+	SharedAddress  = "SharedAddress"
+	UnfinishedMove = "UnfinishedMove"
+)
+
+// Report is the result of an audit.
+type Report struct {
+	Instances []Instance `json:"instances"`
+	Findings  []Finding  `json:"findings"`
+	// Unread lists the kinds that the user may not list, and that were left out.
+	Unread []string `json:"unread,omitempty"`
+}
+
+// Instance is a running operator.
+type Instance struct {
+	Scope string `json:"scope"`
+	Host  string `json:"host"`
+	// Lease is the namespace/name of the Lease in which it publishes its scope.
+	Lease   string `json:"lease"`
+	Objects int    `json:"objects"`
+}
+
+// Finding is one problem.
+type Finding struct {
+	Type   string `json:"type"`
+	Object string `json:"object"`
+	Detail string `json:"detail"`
+}
+
+type auditor struct {
+	Report
+	owners map[*census.Object][]scope.Notice
+}
+
+// Of audits a census.
+func Of(c *census.Census) Report {
+	a := auditor{Report: Report{Instances: []Instance{}, Findings: []Finding{}, Unread: c.Unread}, owners: map[*census.Object][]scope.Notice{}}
+	counts := map[string]int{}
+	for _, object := range c.Objects {
+		a.owners[object] = c.Owners(object)
+		for _, owner := range a.owners[object] {
+			counts[owner.Lease]++
+		}
+	}
+	for _, instance := range c.Instances {
+		a.Instances = append(a.Instances, Instance{Scope: instance.Scope.String(), Host: instance.Host, Lease: instance.Lease, Objects: counts[instance.Lease]})
+	}
+	slices.SortStableFunc(a.Instances, func(x, y Instance) int { return strings.Compare(x.Scope, y.Scope) })
+	for _, object := range c.Objects {
+		a.checkOwners(object)
+		a.checkReferences(object)
+	}
+	addresses := c.ByAddress()
+	for _, address := range slices.Sorted(maps.Keys(addresses)) {
+		a.checkAddress(address, addresses[address])
+	}
+	return a.Report
+}
+
+func (a *auditor) find(kind string, object *census.Object, format string, args ...any) {
+	a.Findings = append(a.Findings, Finding{Type: kind, Object: object.ID.String(), Detail: fmt.Sprintf(format, args...)})
+}
+
+func (a *auditor) checkOwners(object *census.Object) {
+	if v1alpha1.IsMoving(object) {
+		a.find(UnfinishedMove, object, "no instance works on it until the move is run again")
+	}
+	switch owners := a.owners[object]; {
+	case len(owners) == 0:
+		detail := "it has no watch-filter label"
+		if value, labelled := object.GetLabels()[v1alpha1.WatchFilterLabel]; labelled {
+			detail = fmt.Sprintf("its watch filter is %q", value)
+		}
+		if value, annotated := object.GetAnnotations()[v1alpha1.ScopeAnnotation]; annotated {
+			detail += fmt.Sprintf(" and its scope annotation is %q", value)
+		}
+		if slices.ContainsFunc(object.GetFinalizers(), func(name string) bool { return strings.HasPrefix(name, v1alpha1.Group) }) {
+			detail += "; its finalizer will block its deletion"
+		}
+		a.find(NoOwner, object, "%s", detail)
+	// Values are only read, so instances may share them.
+	case len(owners) > 1 && !census.HoldsValues(object.ID.Kind):
+		a.find(TwoOwners, object, "it is in %s", a.scopesOf(object))
+	}
+}
+
+// checkReferences names each target once, however many fields lead to it.
+func (a *auditor) checkReferences(object *census.Object) {
+	named := map[*census.Object]bool{}
+	for _, link := range object.Out {
+		blind := slices.ContainsFunc(a.owners[object], func(owner scope.Notice) bool { return !owner.Scope.Owns(&link.To.Unstructured) })
+		if blind && !named[link.To] {
+			named[link.To] = true
+			a.find(CrossReference, object, "it is in %s, and %s names %s in %s", a.scopesOf(object), link.Field, link.To.ID, a.scopesOf(link.To))
+		}
+	}
+}
+
+func (a *auditor) checkAddress(address string, holders []*census.Object) {
+	holders = slices.DeleteFunc(holders, func(holder *census.Object) bool { return len(a.owners[holder]) == 0 })
+	for _, holder := range holders {
+		if first := holders[0]; a.scopesOf(holder) != a.scopesOf(first) {
+			a.find(SharedAddress, holder, "it is in %s, and %s in %s has the address %s too", a.scopesOf(holder), first.ID, a.scopesOf(first), address)
+		}
+	}
+}
+
+func (a *auditor) scopesOf(object *census.Object) string {
+	var scopes []string
+	for _, owner := range a.owners[object] {
+		scopes = append(scopes, "["+owner.Scope.String()+"]")
+	}
+	if len(scopes) == 0 {
+		return "no scope"
+	}
+	slices.Sort(scopes)
+	return strings.Join(scopes, " and ")
+}

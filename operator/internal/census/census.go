@@ -1,0 +1,131 @@
+// Package census reads a whole cluster across all scopes, for the kubectl plugin. It reads no secret's values.
+package census
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+const pageSize = 500
+
+// ID names an object.
+type ID struct{ Kind, Namespace, Name string }
+
+func (id ID) String() string {
+	if id.Namespace == "" {
+		return id.Kind + "/" + id.Name
+	}
+	return id.Kind + "/" + id.Namespace + "/" + id.Name
+}
+
+// Object is one object, with its references to those that exist.
+type Object struct {
+	unstructured.Unstructured
+	ID ID
+	// Out are its references, and In those that others have to it.
+	Out, In []Link
+}
+
+// Text returns a field, or nothing.
+func (o *Object) Text(path ...string) string {
+	value, found, _ := unstructured.NestedFieldNoCopy(o.Object, path...)
+	if !found {
+		return ""
+	}
+	return fmt.Sprint(value)
+}
+
+// Census is the running instances, and every object that matters to them.
+type Census struct {
+	Instances []scope.Notice
+	// Objects has each kind after those that it normally refers to.
+	Objects []*Object
+	// Unread lists the kinds of Kubernetes itself that the user may not list.
+	Unread []string
+
+	byID map[ID]*Object
+}
+
+// Take reads the cluster in pages.
+func Take(ctx context.Context, reader client.Reader) (*Census, error) {
+	c := &Census{byID: map[ID]*Object{}}
+	var err error
+	if c.Instances, err = scope.Running(ctx, reader); err != nil {
+		return nil, fmt.Errorf("listing the instances: %w", err)
+	}
+	for _, kind := range []string{"Secret", "ConfigMap"} {
+		if err := c.read(ctx, reader, schema.GroupVersionKind{Version: "v1", Kind: kind}); apierrors.IsForbidden(err) {
+			c.Unread = append(c.Unread, kind)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	for _, kind := range v1alpha1.Kinds() {
+		if err := c.read(ctx, reader, v1alpha1.GroupVersion.WithKind(kind)); err != nil {
+			return nil, err
+		}
+	}
+	for _, object := range c.Objects {
+		c.link(object)
+	}
+	c.Objects = slices.DeleteFunc(c.Objects, func(o *Object) bool {
+		_, labelled := o.GetLabels()[v1alpha1.WatchFilterLabel]
+		return o.GroupVersionKind().Group == "" && !labelled && len(o.In)+len(o.Out) == 0
+	})
+	return c, nil
+}
+
+// HoldsValues reports whether a kind is only a store of values, which several BMCs may share.
+func HoldsValues(kind string) bool { return kind == "BMCSecret" || kind == "Secret" || kind == "ConfigMap" }
+
+func (c *Census) read(ctx context.Context, reader client.Reader, kind schema.GroupVersionKind) error {
+	for next := ""; ; {
+		var page client.ObjectList = &unstructured.UnstructuredList{}
+		if HoldsValues(kind.Kind) {
+			page = &metav1.PartialObjectMetadataList{}
+		}
+		page.GetObjectKind().SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+		err := reader.List(ctx, page, client.Limit(pageSize), client.Continue(next))
+		if err == nil {
+			err = meta.EachListItem(page, func(item runtime.Object) error { return c.add(kind, item) })
+		}
+		if err != nil {
+			return fmt.Errorf("listing %s: %w", kind.Kind, err)
+		}
+		if next = page.GetContinue(); next == "" {
+			return nil
+		}
+	}
+}
+
+func (c *Census) add(kind schema.GroupVersionKind, item runtime.Object) (err error) {
+	object := &Object{}
+	if object.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(item); err != nil {
+		return err
+	}
+	object.SetGroupVersionKind(kind)
+	object.SetManagedFields(nil)
+	object.ID = ID{kind.Kind, object.GetNamespace(), object.GetName()}
+	c.Objects, c.byID[object.ID] = append(c.Objects, object), object
+	return nil
+}
+
+// Find returns an object, or nil.
+func (c *Census) Find(id ID) *Object { return c.byID[id] }
+
+// Owners returns the running instances whose scope has the object.
+func (c *Census) Owners(object *Object) []scope.Notice {
+	return slices.DeleteFunc(slices.Clone(c.Instances), func(instance scope.Notice) bool { return !instance.Scope.Owns(&object.Unstructured) })
+}

@@ -1,0 +1,112 @@
+package census
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/macdb"
+)
+
+// ReferenceFields maps each kind's reference fields to the kind that they name. A path goes through every item of a list.
+var ReferenceFields = map[string]map[string]string{
+	"BIOSSettings": {"spec.serverRef": "Server", "spec.unmanagedServerRef": "UnmanagedServer", "spec.serverMaintenanceRef": "ServerMaintenance"},
+	"BMC":          {"spec.endpointRef": "Endpoint", "spec.bmcSecretRef": "BMCSecret", "spec.bmcSettingsRef": "BMCSettings"},
+	"BMCSettings": {
+		"spec.BMCRef": "BMC", "spec.serverMaintenanceRefs.serverMaintenanceRef": "ServerMaintenance", "spec.variables.valueFrom.objectFieldRef": "BMC",
+		"spec.variables.valueFrom.configMapKeyRef": "ConfigMap", "spec.variables.valueFrom.secretKeyRef": "Secret",
+	},
+	"BMCUser": {"spec.bmcRef": "BMC", "spec.bmcSecretRef": "BMCSecret", "status.effectiveBMCSecretRef": "BMCSecret"},
+	"Server": {
+		"spec.bmcRef": "BMC", "spec.bmc.bmcSecretRef": "BMCSecret", "spec.serverClaimRef": "ServerClaim", "spec.serverMaintenanceRef": "ServerMaintenance",
+		"spec.bootConfigurationRef": "ServerBootConfiguration", "spec.maintenanceBootConfigurationRef": "ServerBootConfiguration", "spec.biosSettingsRef": "BIOSSettings",
+	},
+	"ServerBootConfiguration": {"spec.serverRef": "Server", "spec.ignitionSecretRef": "Secret"},
+	"ServerClaim":             {"spec.serverRef": "Server", "spec.ignitionSecretRef": "Secret", "spec.userDataRef": "Secret"},
+	"ServerMaintenance": {
+		"spec.serverRef": "Server", "spec.serverBootConfigurationTemplate.spec.serverRef": "Server", "spec.serverBootConfigurationTemplate.spec.ignitionSecretRef": "Secret",
+	},
+	"UnmanagedServer": {"spec.bmcRef": "BMC", "spec.bmc.bmcSecretRef": "BMCSecret"},
+}
+
+// OwnerField is the Field of the link from a child to its controller.
+const OwnerField = "metadata.ownerReferences"
+
+// Link is a reference whose target exists.
+type Link struct {
+	From, To *Object
+	Field    string
+}
+
+func (c *Census) link(from *Object) {
+	add := func(field string, id ID) {
+		// A target is in the namespace that the reference gives or implies, or is cluster-scoped.
+		if to := cmp.Or(c.Find(id), c.Find(ID{Kind: id.Kind, Name: id.Name})); to != nil {
+			link := Link{From: from, To: to, Field: field}
+			from.Out, to.In = append(from.Out, link), append(to.In, link)
+		}
+	}
+	fields := ReferenceFields[from.ID.Kind]
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		for _, reference := range valuesAt(from.Object, strings.Split(field, ".")) {
+			name, _ := reference["name"].(string)
+			namespace, _ := reference["namespace"].(string)
+			add(field, ID{fields[field], cmp.Or(namespace, from.ID.Namespace), name})
+		}
+	}
+	// A set needs no child of its own for a host that has left its scope.
+	if owner := metav1.GetControllerOf(from); owner != nil && owner.APIVersion == v1alpha1.GroupVersion.String() && owner.Kind != "BIOSSettingsSet" {
+		add(OwnerField, ID{owner.Kind, from.ID.Namespace, owner.Name})
+	}
+}
+
+func valuesAt(value any, path []string) (found []map[string]any) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			found = append(found, valuesAt(item, path)...)
+		}
+	case map[string]any:
+		if len(path) == 0 {
+			return []map[string]any{value}
+		}
+		return valuesAt(value[path[0]], path[1:])
+	}
+	return found
+}
+
+// ByAddress groups the objects that themselves hold a BMC's address, which for an Endpoint is its MAC address.
+func (c *Census) ByAddress() map[string][]*Object {
+	groups := map[string][]*Object{}
+	for _, object := range c.Objects {
+		if address := c.AddressOf(object); address != "" {
+			groups[address] = append(groups[address], object)
+		}
+	}
+	return groups
+}
+
+// AddressOf returns an object's key in [Census.ByAddress], or nothing.
+func (c *Census) AddressOf(o *Object) string {
+	var host, port string
+	switch {
+	case o.ID.Kind == "Endpoint":
+		return macdb.Normalize(o.Text("spec", "macAddress"))
+	case o.ID.Kind == "BMC":
+		host, port = o.Text("spec", "access", "ip"), o.Text("spec", "protocol", "port")
+		if endpoint := c.Find(ID{Kind: "Endpoint", Name: o.Text("spec", "endpointRef", "name")}); endpoint != nil {
+			host = endpoint.Text("spec", "ip")
+		}
+	case o.Text("spec", "bmcRef", "name") == "":
+		host, port = o.Text("spec", "bmc", "address"), o.Text("spec", "bmc", "protocol", "port")
+	}
+	if host == "" {
+		return ""
+	}
+	return access.HostPort(host, port)
+}
