@@ -5,6 +5,7 @@ resources:
   - metal.ironcore.dev_biossettingssets.yaml
   - metal.ironcore.dev_bmcs.yaml
   - metal.ironcore.dev_bmcsecrets.yaml
+  - metal.ironcore.dev_bmcsettings.yaml
   - metal.ironcore.dev_bmcusers.yaml
   - metal.ironcore.dev_endpoints.yaml
   - metal.ironcore.dev_serverbootconfigurations.yaml
