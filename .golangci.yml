@@ -78,7 +78,7 @@ linters:
         e2e:
           files: ["${base-path}/e2e/**", "${base-path}/scenarios/**", "${base-path}/internal/**"]
           list-mode: lax
-          allow: [github.com/bmclab-dev/bmclab/operator/config$]
+          allow: [github.com/bmclab-dev/bmclab/operator$, github.com/bmclab-dev/bmclab/operator/config$]
           deny:
             - {pkg: github.com/bmclab-dev/bmclab/operator, desc: "e2e shares no code with the operator, so that a bug cannot hide in both"}
   exclusions:

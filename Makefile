@@ -4,18 +4,46 @@
 ARGS ?=
 # PARALLEL is how many scenarios run at once.
 PARALLEL ?= 4
+# NODE_IMAGE replaces kind's published node image, and ENGINE builds the other images.
+NODE_IMAGE ?=
+ENGINE ?= $(or $(KIND_EXPERIMENTAL_PROVIDER),$(if $(shell command -v docker),docker,podman))
+KIND_FLAGS = --backend kind $(if $(NODE_IMAGE),--node-image $(NODE_IMAGE))
+LINUX_BIN = $(if $(filter Linux,$(shell uname -s)),bin,bin/linux)
 
 .PHONY: help
 help: ## Print this help
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "  make %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 .PHONY: build
-build: ## Build bmclab, redfishsim, metal-operator and kubectl-metal into bin/
-	go build -o bin/ ./e2e/cmd/... ./operator/cmd/... ./redfishsim/cmd/...
+build: ## Build the programs into bin/, as static executables
+	CGO_ENABLED=0 go build -o bin/ ./e2e/cmd/... ./operator/cmd/... ./redfishsim/cmd/...
 
 .PHONY: e2e
 e2e: build ## Run the bundled scenarios on a local control plane
 	bin/bmclab run --parallel $(PARALLEL) $(ARGS)
+
+.PHONY: build-linux
+build-linux: build # Containers need Linux executables, which other systems build apart.
+ifneq ($(shell uname -s),Linux)
+	CGO_ENABLED=0 GOOS=linux go build -o $(LINUX_BIN)/ ./e2e/cmd/bmclab-agent ./operator/cmd/metal-operator ./redfishsim/cmd/...
+endif
+
+.PHONY: e2e-kind
+e2e-kind: build-linux ## Run the bundled scenarios on kind
+	bin/bmclab run $(KIND_FLAGS) $(ARGS)
+
+.PHONY: kind-up
+kind-up: build-linux ## Leave a sharded kind cluster running, with simulated BMCs; `bin/bmclab down` removes it
+	bin/bmclab up $(KIND_FLAGS) $(ARGS) scenarios/deployment/playground.yaml
+
+.PHONY: node-image
+node-image: ## Build a kind node image without a registry; use it with NODE_IMAGE=localhost/bmclab-node
+	hack/node-image/build.sh $(or $(NODE_IMAGE),localhost/bmclab-node)
+
+.PHONY: images
+images: build-linux ## Build the images localhost/metal-operator:dev and localhost/redfishsim:dev
+	$(ENGINE) build --tag localhost/metal-operator:dev --file operator/Dockerfile $(LINUX_BIN)
+	$(ENGINE) build --tag localhost/redfishsim:dev --file redfishsim/Dockerfile $(LINUX_BIN)
 
 .PHONY: test
 test: ## Run the unit, controller and command-line tests, and the Ginkgo suite

@@ -14,7 +14,9 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
+	"github.com/bmclab-dev/bmclab/e2e/lab/kind"
 	"github.com/bmclab-dev/bmclab/e2e/lab/local"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
@@ -40,6 +42,8 @@ type Options struct {
 	StartTimeout time.Duration
 	// Parallel is how many scenarios may run at once, each on a control plane of its own. The default is 1.
 	Parallel int
+	// Kind, if set, runs the labs on a kind cluster, one at a time.
+	Kind *kind.Options
 	// Console, if set, shows progress.
 	Console *report.Console
 }
@@ -56,6 +60,9 @@ func NewRunner(options Options) (*Runner, error) {
 	options.StartTimeout = cmp.Or(options.StartTimeout, DefaultStartTimeout)
 	options.Console = cmp.Or(options.Console, report.NewConsole(io.Discard))
 	options.Parallel = max(options.Parallel, 1)
+	if options.Kind != nil {
+		return newKindRunner(options)
+	}
 	operator, operatorErr := findOperator(options.Operator)
 	crds, crdErr := readCRDs(options.CRDDir)
 	if err := errors.Join(operatorErr, crdErr); err != nil {
@@ -69,6 +76,11 @@ func NewRunner(options Options) (*Runner, error) {
 // Run runs a job. An error means that the lab could not run, and so that there is no verdict.
 func (r *Runner) Run(ctx context.Context, job Job) (report.Result, error) {
 	trial, err := r.Start(ctx, job)
+	if unsupported, ok := errors.AsType[*lab.UnsupportedError](err); ok {
+		skipped := report.Result{Name: job.Scenario.Name, File: job.Scenario.File, Seed: job.Seed, Verdict: check.Skipped, SkipReason: unsupported.Reason}
+		r.options.Console.ScenarioEnded(skipped)
+		return skipped, nil
+	}
 	if err != nil {
 		return report.Result{}, err
 	}

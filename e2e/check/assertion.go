@@ -16,6 +16,8 @@ const (
 	Pass         Verdict = "pass"
 	Fail         Verdict = "fail"
 	Inconclusive Verdict = "inconclusive"
+	// Skipped is for a whole scenario that its backend cannot run.
+	Skipped Verdict = "skipped"
 )
 
 // Question is an assertion, placed in a run.

@@ -4,7 +4,11 @@ package lab
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
+	"net/http"
+	"net/url"
 
 	"k8s.io/client-go/rest"
 
@@ -21,6 +25,11 @@ type Backend interface {
 	Close() error
 }
 
+// UnsupportedError means that a backend cannot run a scenario, which is then skipped.
+type UnsupportedError struct{ Reason string }
+
+func (e *UnsupportedError) Error() string { return e.Reason }
+
 // Plan is what a backend needs to know of a run.
 type Plan struct {
 	Scenario *scenario.Scenario
@@ -30,6 +39,17 @@ type Plan struct {
 	OnBoot func(redfishsim.Boot)
 }
 
+// Specs describes an entry's BMCs to the simulator. Their passwords differ, so that credentials taken from the wrong secret do not work.
+func (p Plan) Specs(entry scenario.FleetEntry) []redfishsim.Spec {
+	var specs []redfishsim.Spec
+	for _, name := range entry.BMCNames() {
+		spec, sum := entry.Spec(name), sha256.Sum256(fmt.Appendf(nil, "%d/%s", p.Seed, name))
+		spec.Password = fmt.Sprintf("Pw-%x", sum[:7])
+		specs = append(specs, spec)
+	}
+	return specs
+}
+
 // Site is a backend, prepared for one scenario.
 type Site interface {
 	// API returns an administrator's access, and the log of everyone's calls.
@@ -37,6 +57,8 @@ type Site interface {
 	Fleet() Fleet
 	// Launch starts a replica under its own identity, with the flags of [OperatorArgs].
 	Launch(instance *scenario.Instance, replica int) (Process, error)
+	// Report posts JSON as a booted host. The URL is the operator's word, so the site refuses one that leads out of the lab.
+	Report(ctx context.Context, to *url.URL, body []byte) error
 	// Close ends whatever still runs.
 	Close() error
 }
@@ -50,6 +72,8 @@ type Fleet interface {
 	IsOn(bmc string, system int) bool
 	AddFault(fault.Rule) error
 	ClearFault(name string) error
+	// Controls returns the simulator's control API by network, or under "" if one serves them all.
+	Controls() map[string]http.Handler
 	// Observe returns what the simulator has seen, up to the moment of the call.
 	// With allGone, it first reads every connection to its end.
 	Observe(ctx context.Context, allGone bool) (evidence history.Fleet, gaps []string, err error)

@@ -19,7 +19,8 @@ var ErrIdle = errors.New("an instance did not watch the API in time after its st
 
 const pollInterval = 10 * time.Millisecond
 
-func senderOf(instance string, replica int) string { return fmt.Sprintf("%s/%d", instance, replica) }
+// SenderOf names a replica as the history does.
+func SenderOf(instance string, replica int) string { return fmt.Sprintf("%s/%d", instance, replica) }
 
 // StartInstances starts the instances that the scenario does not hold back, and waits until each watches the API.
 func (l *Lab) StartInstances(ctx context.Context) error {
@@ -45,7 +46,7 @@ func (l *Lab) launch(instance *scenario.Instance, replica int) error {
 	if err != nil {
 		return fmt.Errorf("starting instance %s: %w", instance.Name, err)
 	}
-	l.runs = append(l.runs, watchRun(process, senderOf(instance.Name, replica), instance.Replicas > 1, started))
+	l.runs = append(l.runs, watchRun(process, SenderOf(instance.Name, replica), instance.Replicas > 1, started))
 	return nil
 }
 
@@ -91,11 +92,11 @@ func (l *Lab) actOnInstance(ctx context.Context, action *scenario.InstanceAction
 		return err
 	}
 	if action.As != "" {
-		l.Aliases[instance.Name+"/"+action.As] = senderOf(instance.Name, replicas[0])
+		l.Aliases[instance.Name+"/"+action.As] = SenderOf(instance.Name, replicas[0])
 	}
 	var runs []*run
 	for _, replica := range replicas {
-		if r := l.running(senderOf(instance.Name, replica)); r != nil {
+		if r := l.running(SenderOf(instance.Name, replica)); r != nil {
 			runs = append(runs, r)
 		}
 	}
@@ -138,7 +139,7 @@ func (l *Lab) start(ctx context.Context, instance *scenario.Instance, replicas [
 		since = time.Time{}
 	}
 	for _, replica := range replicas {
-		if l.running(senderOf(instance.Name, replica)) != nil {
+		if l.running(SenderOf(instance.Name, replica)) != nil {
 			continue
 		}
 		if err := l.launch(instance, replica); err != nil {
@@ -163,7 +164,7 @@ func (l *Lab) chooseReplicas(ctx context.Context, instance *scenario.Instance, w
 	}
 	var replicas []int
 	for replica := range instance.Replicas {
-		if chosen == "" || chosen == senderOf(instance.Name, replica) {
+		if chosen == "" || chosen == SenderOf(instance.Name, replica) {
 			replicas = append(replicas, replica)
 		}
 	}

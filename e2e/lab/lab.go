@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -87,7 +88,7 @@ func (l *Lab) populate(ctx context.Context, boots *bootService) (err error) {
 	l.services.Go(func() {
 		l.recorder.Follow(serviceCtx, func(change history.Change) { boots.observe(serviceCtx, l.api, change) })
 	})
-	l.services.Go(func() { boots.runProbes(serviceCtx, l.site.Fleet()) })
+	l.services.Go(func() { boots.runProbes(serviceCtx, l.site) })
 
 	for i := range l.scenario.Faults {
 		if err := l.addFault(&l.scenario.Faults[i]); err != nil {
@@ -102,6 +103,12 @@ func (l *Lab) Config() *rest.Config {
 	config, _ := l.site.API()
 	return rest.CopyConfig(config)
 }
+
+// Kubeconfig is [Lab.Config] as a file.
+func (l *Lab) Kubeconfig() ([]byte, error) { return kubeconfigOf(l.Config()) }
+
+// Controls is [Fleet.Controls].
+func (l *Lab) Controls() map[string]http.Handler { return l.site.Fleet().Controls() }
 
 // Do carries out a step that is no assertion.
 func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {

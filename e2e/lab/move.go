@@ -30,8 +30,7 @@ func (l *Lab) move(ctx context.Context, move *scenario.Move) error {
 	if err != nil {
 		return err
 	}
-	admin, _ := l.site.API()
-	credentials, err := kubeconfigOf(admin)
+	credentials, err := l.Kubeconfig()
 	if err != nil {
 		return err
 	}

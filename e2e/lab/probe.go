@@ -1,11 +1,9 @@
 package lab
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"net/http"
-	"net/netip"
+	"net/url"
 	"sync"
 	"time"
 
@@ -23,18 +21,13 @@ type probe struct {
 	booted, due time.Time
 }
 
-func (b *bootService) runProbes(ctx context.Context, fleet Fleet) {
-	sender := &http.Client{
-		Transport:     &http.Transport{DisableKeepAlives: true},
-		Timeout:       reportInterval,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
+func (b *bootService) runProbes(ctx context.Context, site Site) {
 	var reports sync.WaitGroup
 	defer reports.Wait()
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		for host, registry := range b.dueReports() {
-			if fleet.IsOn(host.BMC, host.System) {
-				reports.Go(func() { report(ctx, sender, registry, host) })
+			if site.Fleet().IsOn(host.BMC, host.System) {
+				reports.Go(func() { report(ctx, site, registry, host) })
 			}
 		}
 	}, 25*time.Millisecond)
@@ -57,7 +50,7 @@ func (b *bootService) dueReports() map[redfishsim.Boot]string {
 }
 
 // report ignores failures as the real probe does: it reports again.
-func report(ctx context.Context, sender *http.Client, registry string, host redfishsim.Boot) {
+func report(ctx context.Context, site Site, registry string, host redfishsim.Boot) {
 	type networkInterface struct {
 		Name          string `json:"name"`
 		MACAddress    string `json:"macAddress"`
@@ -74,16 +67,9 @@ func report(ctx context.Context, sender *http.Client, registry string, host redf
 	if err != nil {
 		return
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, registry+"/register", bytes.NewReader(body))
-	if err != nil {
-		return
-	}
-	// The URL is the operator's word, and a simulated host must not reach beyond this machine on it.
-	if ip, err := netip.ParseAddr(request.URL.Hostname()); err != nil || !ip.IsLoopback() {
-		return
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if response, err := sender.Do(request); err == nil {
-		response.Body.Close()
+	ctx, cancel := context.WithTimeout(ctx, reportInterval)
+	defer cancel()
+	if to, err := url.Parse(registry + "/register"); err == nil {
+		_ = site.Report(ctx, to, body)
 	}
 }

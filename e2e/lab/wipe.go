@@ -27,6 +27,17 @@ var inertResources = []string{"secrets", "configmaps", "events", "leases"}
 // Wipe deletes every object that the audit log shows as created, so that the next scenario can use the same API server.
 // An error means that this cannot be promised, and that the server should be replaced.
 func Wipe(ctx context.Context, admin *rest.Config, audit *history.AuditLog) error {
+	return wipe(ctx, admin, audit, func(resource schema.GroupVersionResource) bool {
+		return resource.Group == v1alpha1.Group || slices.Contains(inertResources, resource.Resource)
+	})
+}
+
+// WipeEveryKind is [Wipe] for a cluster with controllers, which finish the deletion of namespaces and the like.
+func WipeEveryKind(ctx context.Context, admin *rest.Config, audit *history.AuditLog) error {
+	return wipe(ctx, admin, audit, func(schema.GroupVersionResource) bool { return true })
+}
+
+func wipe(ctx context.Context, admin *rest.Config, audit *history.AuditLog, deletable func(schema.GroupVersionResource) bool) error {
 	calls, gaps, err := audit.CatchUp(ctx, admin)
 	if err != nil || len(gaps) > 0 {
 		return fmt.Errorf("the audit log is incomplete: %w", cmp.Or(err, errors.New(strings.Join(gaps, "; "))))
@@ -38,7 +49,7 @@ func Wipe(ctx context.Context, admin *rest.Config, audit *history.AuditLog) erro
 	left, ours := map[string]created{}, map[string]bool{}
 	for _, call := range calls {
 		for _, object := range call.Written {
-			if call.Resource.Group != v1alpha1.Group && !slices.Contains(inertResources, call.Resource.Resource) {
+			if !deletable(call.Resource) {
 				return fmt.Errorf("%s were written", call.Resource.Resource)
 			}
 			if object.Created {

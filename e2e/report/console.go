@@ -73,6 +73,10 @@ func (c *Console) StepEnded(step Step) {
 
 // ScenarioEnded prints a scenario's verdict.
 func (c *Console) ScenarioEnded(result Result) {
+	if result.Verdict == check.Skipped {
+		c.printf("%s %s: %s\n\n", c.verdict(result), result.Name, plain(result.SkipReason))
+		return
+	}
 	evidence := result.Evidence
 	c.printf("%s %s in %.1fs, on %d BMC requests, %d API calls and %d object changes\n\n",
 		c.verdict(result), result.Title(), result.Seconds, evidence.BMCRequests, evidence.APICalls, evidence.ObjectChanges)
@@ -93,7 +97,7 @@ func (c *Console) SweepStarted(results []Result) {
 // Summary explains each result that is no pass, with the command that runs it again, and counts them all.
 func (c *Console) Summary(results []Result, planned int, rerun func(Result) string) {
 	for _, result := range results {
-		if result.Verdict != check.Pass {
+		if result.Verdict != check.Pass && result.Verdict != check.Skipped {
 			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Title(), plain(result.Explain(findingsPerRule)), plain(rerun(result)))
 		}
 	}
@@ -101,6 +105,9 @@ func (c *Console) Summary(results []Result, planned int, rerun func(Result) stri
 	c.printf("%d passed, %d failed", tally.Passed, tally.Failed)
 	if tally.Inconclusive > 0 {
 		c.printf(", %d inconclusive", tally.Inconclusive)
+	}
+	if tally.Skipped > 0 {
+		c.printf(", %d skipped", tally.Skipped)
 	}
 	if len(results) < planned {
 		c.printf(", %d not run", planned-len(results))
@@ -134,7 +141,7 @@ func (c *Console) paint(verdict check.Verdict, text string) string {
 	if !c.colour {
 		return text
 	}
-	code := map[check.Verdict]int{check.Pass: 32, check.Fail: 31, check.Inconclusive: 33}[verdict]
+	code := map[check.Verdict]int{check.Pass: 32, check.Fail: 31, check.Inconclusive: 33, check.Skipped: 36}[verdict]
 	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", code, text)
 }
 

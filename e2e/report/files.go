@@ -73,6 +73,7 @@ type junitCase struct {
 	Time    string        `xml:"time,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
 }
 
 type junitProblem struct {
@@ -93,6 +94,8 @@ func junitOf(results []Result) junitSuite {
 			testCase.Failure = problem
 		case check.Inconclusive:
 			testCase.Error = problem
+		case check.Skipped:
+			testCase.Skipped = &junitProblem{Message: result.SkipReason}
 		}
 		suite.Cases = append(suite.Cases, testCase)
 	}

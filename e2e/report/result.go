@@ -20,6 +20,8 @@ type Result struct {
 	Verdict check.Verdict        `json:"verdict"`
 	Began   time.Time            `json:"began"`
 	Seconds float64              `json:"seconds"`
+	// SkipReason is why the backend could not run a skipped scenario.
+	SkipReason string `json:"skipReason,omitempty"`
 	// Steps are those that ran; the first that does not pass is the last.
 	Steps []Step `json:"steps"`
 	// Violations are the broken invariants.
@@ -125,6 +127,7 @@ type Tally struct {
 	Passed       int `json:"passed"`
 	Failed       int `json:"failed"`
 	Inconclusive int `json:"inconclusive"`
+	Skipped      int `json:"skipped,omitempty"`
 }
 
 // Count tallies results.
@@ -136,6 +139,8 @@ func Count(results []Result) Tally {
 			tally.Passed++
 		case check.Fail:
 			tally.Failed++
+		case check.Skipped:
+			tally.Skipped++
 		default:
 			tally.Inconclusive++
 		}

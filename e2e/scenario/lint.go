@@ -132,6 +132,7 @@ func (l *linter) lintInstances() {
 			l.file.Problemf(instance.LineOf("name"), "two instances are named %q", instance.Name)
 		}
 		l.lintScope(instance)
+		l.lintOverlay(instance)
 		if !instance.Has("networks") {
 			instance.Networks = networks
 		}

@@ -80,6 +80,8 @@ type Instance struct {
 	Started  bool              `yaml:"started"`
 	// Operator is another program for this instance.
 	Operator string `yaml:"operator"`
+	// Overlay is a shipped kustomize folder, such as config/default, that the kind backend applies unchanged.
+	Overlay string `yaml:"overlay"`
 }
 
 // Enrolment says which objects the lab creates for a BMC.

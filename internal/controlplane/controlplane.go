@@ -79,7 +79,7 @@ func (c *ControlPlane) start(ctx context.Context, assets string, options Options
 		return err
 	}
 	c.Admin = admin.Config()
-	return prepare(ctx, c.Admin, options.CRDs)
+	return Prepare(ctx, c.Admin, options.CRDs)
 }
 
 func (c *ControlPlane) configure(assets string, options Options) error {

@@ -23,8 +23,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
 
-// prepare returns once the default namespace exists and the CRDs can be used.
-func prepare(ctx context.Context, admin *rest.Config, crds []*apiextensionsv1.CustomResourceDefinition) error {
+// Prepare installs CRDs. It returns once the default namespace exists and the CRDs can be used.
+func Prepare(ctx context.Context, admin *rest.Config, crds []*apiextensionsv1.CustomResourceDefinition) error {
 	scheme := runtime.NewScheme()
 	if err := errors.Join(corev1.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme)); err != nil {
 		return err

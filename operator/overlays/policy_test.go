@@ -8,7 +8,7 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 )
 
-var settingsKinds = []string{"BIOSSettings"}
+var settingsKinds = []string{"BIOSSettings", "BMCSettings"}
 
 func TestTheSharedPolicies(t *testing.T) {
 	g, admin := NewWithT(t), deploy(t, "../config/cluster")

@@ -144,7 +144,7 @@ func TestThePodMonitorMakesAJobOfEachInstance(t *testing.T) {
 		container := deployment.Spec.Template.Spec.Containers[0]
 		g.Expect(selects(g, &monitor.Selector, deployment)).To(BeTrue(), folder)
 		g.Expect(container.Ports).To(ContainElement(corev1.ContainerPort{Name: endpoint.Port, ContainerPort: 8080}))
-		g.Expect(container.Args).To(ContainElement("--metrics-bind-address=:8080"))
+		g.Expect(container.Args).To(ContainElements("--metrics-bind-address=:8080", "--metrics-secure=false"))
 		g.Expect(job.ReplaceAllString(deployment.Name+"-6d4cf56db6", "$1")).To(Equal(deployment.Name))
 	}
 }

@@ -23,7 +23,7 @@ const maxParallel = 64
 type runCommand struct {
 	selection
 	options        e2e.Options
-	backend        string
+	backend        backendFlags
 	repeat         int
 	seed           int64
 	out            string
@@ -50,7 +50,7 @@ func newRunCommand() *cobra.Command {
 	}
 	r.bindFlags(command)
 	flags := command.Flags()
-	flags.StringVar(&r.backend, "backend", "local", "where the lab runs: local")
+	r.backend.bindFlags(command)
 	flags.IntVar(&r.repeat, "repeat", 1, "run each scenario this many times, with consecutive seeds")
 	flags.IntVar(&r.options.Parallel, "parallel", 1, "run this many scenarios at once, each on a control plane of its own")
 	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords (default: random)")
@@ -65,8 +65,6 @@ func newRunCommand() *cobra.Command {
 
 func (r *runCommand) check() error {
 	switch {
-	case r.backend != "local":
-		return fmt.Errorf("--backend %q: the only backend is local", r.backend)
 	case r.repeat < 1:
 		return errors.New("--repeat must be at least 1")
 	case r.options.Parallel < 1 || r.options.Parallel > maxParallel:
@@ -77,7 +75,7 @@ func (r *runCommand) check() error {
 		return fmt.Errorf("--sweep %q: the only sweep is crash", r.sweep)
 	case r.sweep != "" && r.crashAt != "":
 		return errors.New("--crash-at runs one point of a sweep; leave out --sweep")
-	case r.sweep+r.crashAt != "" && r.backend != "local":
+	case r.sweep+r.crashAt != "" && r.backend.name != localBackend:
 		return errors.New("--sweep and --crash-at need the local backend")
 	case r.crashAt != "":
 		r.crash = &scenario.CrashPoint{}
@@ -94,6 +92,9 @@ func (r *runCommand) run(ctx context.Context, paths []string) error {
 	}
 	scenarios, err := r.load(paths)
 	if err != nil {
+		return err
+	}
+	if r.options.Kind, err = r.backend.kindOptions(scenarios...); err != nil {
 		return err
 	}
 	runner, err := e2e.NewRunner(r.options)
@@ -118,7 +119,7 @@ func (r *runCommand) run(ctx context.Context, paths []string) error {
 	switch {
 	case tally.Failed > 0:
 		return exitError{exitFailed, err}
-	case tally.Inconclusive > 0 || err != nil:
+	case tally.Inconclusive > 0 || tally.Passed == 0 || err != nil:
 		return exitError{exitInconclusive, err}
 	}
 	return nil
@@ -162,6 +163,7 @@ func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
 	if r.options.StartTimeout != e2e.DefaultStartTimeout {
 		words = append(words, "--start-timeout", r.options.StartTimeout.String())
 	}
+	words = append(words, r.backend.args()...)
 	if r.options.Operator != "" {
 		words = append(words, "--operator", r.options.Operator)
 	}
@@ -171,6 +173,10 @@ func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
 	if r.crds != "" {
 		words = append(words, "--crds", r.crds)
 	}
+	return shellLine(words)
+}
+
+func shellLine(words []string) string {
 	for i, word := range words {
 		if !shellSafe.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

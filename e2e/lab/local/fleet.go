@@ -2,8 +2,8 @@ package local
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -12,6 +12,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/control"
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 )
@@ -33,10 +34,8 @@ func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
 	var specs []redfishsim.Spec
 	networks := map[string]string{}
 	for _, entry := range plan.Scenario.Fleet {
-		for _, name := range entry.BMCNames() {
-			spec := entry.Spec(name)
-			spec.Password = password(plan.Seed, name)
-			specs, networks[name] = append(specs, spec), entry.Network
+		for _, spec := range plan.Specs(entry) {
+			specs, networks[spec.Name] = append(specs, spec), entry.Network
 		}
 	}
 	f := &fleet{addresses: map[string]string{}, macs: map[string]string{}}
@@ -56,12 +55,6 @@ func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
 		f.changed(bmc.Name(), bmc.State())
 	}
 	return f, nil
-}
-
-// password differs between BMCs, so that credentials taken from the wrong secret do not work.
-func password(seed int64, bmc string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d/%s", seed, bmc))
-	return fmt.Sprintf("Pw-%x", sum[:7])
 }
 
 func (f *fleet) changed(bmc string, state redfishsim.State) {
@@ -105,6 +98,10 @@ func (f *fleet) AddFault(rule fault.Rule) error {
 }
 
 func (f *fleet) ClearFault(name string) error { return f.simulator.Faults().Clear(name) }
+
+func (f *fleet) Controls() map[string]http.Handler {
+	return map[string]http.Handler{"": control.NewHandler(f.simulator, control.Options{})}
+}
 
 func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []string, error) {
 	catchUp := f.simulator.Sync

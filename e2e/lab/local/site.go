@@ -2,8 +2,11 @@ package local
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"net/netip"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +17,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
+	"github.com/bmclab-dev/bmclab/e2e/lab/internal/hostreport"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/ports"
 	"github.com/bmclab-dev/bmclab/internal/supervise"
@@ -68,6 +72,14 @@ func (s *site) API() (*rest.Config, *history.AuditLog) { return s.backend.plane.
 
 func (s *site) Fleet() lab.Fleet { return s.fleet }
 
+// Report goes to loopback only, with no proxy and no redirect.
+func (s *site) Report(ctx context.Context, to *url.URL, body []byte) error {
+	if ip, err := netip.ParseAddr(to.Hostname()); err != nil || !ip.IsLoopback() {
+		return fmt.Errorf("%s is not on loopback", to.Host)
+	}
+	return hostreport.Send(ctx, to.String(), body)
+}
+
 // process is a replica with its output.
 type process struct {
 	*supervise.Process
@@ -81,7 +93,7 @@ func (s *site) Launch(instance *scenario.Instance, replica int) (lab.Process, er
 	if err != nil {
 		return nil, err
 	}
-	sender := fmt.Sprintf("%s/%d", instance.Name, replica)
+	sender := lab.SenderOf(instance.Name, replica)
 	environment, err := s.environment(sender, instance)
 	if err != nil {
 		return nil, err

@@ -28,6 +28,7 @@ spec:
             - --manager-namespace=$(POD_NAMESPACE)
             - --protocol=https
             - --metrics-bind-address=:8080
+            - --metrics-secure=false
             # Placeholders: append the flags again, with the images that your hosts boot.
             - --probe-image=probe.invalid/probe:unset
             - --probe-os-image=probe.invalid/os:unset

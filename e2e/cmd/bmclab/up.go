@@ -1,0 +1,130 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bmclab-dev/bmclab/e2e"
+	"github.com/bmclab-dev/bmclab/e2e/lab"
+	"github.com/bmclab-dev/bmclab/e2e/report"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/supervise"
+)
+
+type upCommand struct {
+	selection
+	backend    backendFlags
+	options    e2e.Options
+	seed       int64
+	foreground bool
+}
+
+func newUpCommand() *cobra.Command {
+	var u upCommand
+	command := &cobra.Command{
+		Use:   "up FILE",
+		Short: "Leave a scenario's lab running, to play in",
+		Long: `up starts a scenario's fleet and instances, carries out the apply steps that it begins with,
+and leaves the lab running until 'bmclab down'. Nothing is judged.`,
+		Example: "  bmclab up scenarios/deployment/playground.yaml",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, paths []string) error {
+			return u.run(command.Context(), paths, command.OutOrStdout())
+		},
+	}
+	u.bindFlags(command)
+	u.backend.bindFlags(command)
+	flags := command.Flags()
+	flags.Int64Var(&u.seed, "seed", 0, "decides the fleet's identities and passwords")
+	flags.StringVar(&u.options.Operator, "operator", "", "the operator to run (default: metal-operator beside bmclab, then on PATH)")
+	flags.StringArrayVar(&u.options.OperatorArgs, "operator-arg", nil, "one more argument for every instance; can be repeated")
+	flags.BoolVar(&u.foreground, "foreground", false, "stay in the foreground, and remove the lab on Ctrl-C")
+	return command
+}
+
+func (u *upCommand) run(ctx context.Context, paths []string, out io.Writer) error {
+	scenarios, err := u.load(paths)
+	if err != nil {
+		return err
+	}
+	if len(scenarios) > 1 {
+		return fmt.Errorf("%s holds %d scenarios; choose one with --run", paths[0], len(scenarios))
+	}
+	if u.options.Kind, err = u.backend.kindOptions(scenarios...); err != nil {
+		return err
+	}
+	u.options.Console, u.options.CRDDir = report.NewConsole(out), u.crds
+	runner, err := e2e.NewRunner(u.options)
+	if err != nil {
+		return err
+	}
+	if !u.foreground && !isDetached() {
+		return detach(ctx, out)
+	}
+	if err := u.keep(ctx, runner, scenarios[0], out); err != nil {
+		return exitError{exitInconclusive, fmt.Errorf("bmclab: the lab could not run %s: %w", scenarios[0].Name, err)}
+	}
+	return nil
+}
+
+// keep runs the lab until it is interrupted or taken down. Its folder goes last, which tells `down` that all is gone.
+func (u *upCommand) keep(ctx context.Context, runner *e2e.Runner, s *scenario.Scenario, out io.Writer) error {
+	workspace, err := supervise.NewWorkspace()
+	if err != nil {
+		return err
+	}
+	ctx, err = untilDown(ctx, workspace.Dir, u.backend.name)
+	if err == nil {
+		err = runner.Up(ctx, e2e.Job{Scenario: s, Seed: u.seed}, func(world *lab.Lab) error {
+			return serveLab(ctx, world, s, workspace.Dir, out)
+		})
+	}
+	return errors.Join(err, runner.Close(), workspace.Close())
+}
+
+func serveLab(ctx context.Context, world *lab.Lab, s *scenario.Scenario, dir string, out io.Writer) error {
+	tour := tour{scenario: s, bmcs: world.BMCs, dir: dir, controls: map[string]string{}}
+	kubeconfig, err := world.Kubeconfig()
+	if err := errors.Join(err, os.WriteFile(tour.kubeconfig(), kubeconfig, 0o600)); err != nil {
+		return err
+	}
+	for network, handler := range world.Controls() {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
+		defer server.Close()
+		go func() { _ = server.Serve(listener) }() // it ends when it is closed
+		tour.controls[network] = listener.Addr().String()
+	}
+	tour.print(out)
+	if err := letGo(); err != nil {
+		return err
+	}
+
+	for refresh := time.Tick(logInterval); ; {
+		for sender, output := range world.Logs() {
+			if err := os.WriteFile(filepath.Join(dir, logName(sender)), []byte(output), 0o600); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-refresh:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// logInterval is how often the instances' log files are brought up to date.
+const logInterval = 5 * time.Second

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// detachedVariable marks the copy of bmclab that keeps a lab running after `up` has returned.
+const detachedVariable = "BMCLAB_DETACHED"
+
+// readyMark is the last byte that the copy prints before it lets go of its output.
+const readyMark = 0
+
+func isDetached() bool { return os.Getenv(detachedVariable) != "" }
+
+// detach runs the same command in a session of its own, and passes its output on until the lab is ready.
+func detach(ctx context.Context, out io.Writer) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	keeper := exec.Command(self, os.Args[1:]...)
+	keeper.Env, keeper.SysProcAttr = append(os.Environ(), detachedVariable+"=1"), &syscall.SysProcAttr{Setsid: true}
+	printed, err := keeper.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	keeper.Stderr = keeper.Stdout
+	if err := keeper.Start(); err != nil {
+		return err
+	}
+	stop := context.AfterFunc(ctx, func() { _ = keeper.Process.Signal(syscall.SIGTERM) }) // it may have exited
+	if relayUntilReady(out, printed) && stop() {
+		return nil
+	}
+	// It has said why.
+	_ = keeper.Wait()
+	return exitError{status: exitInconclusive}
+}
+
+func relayUntilReady(out io.Writer, printed io.Reader) bool {
+	buffer := make([]byte, 4096)
+	for {
+		n, err := printed.Read(buffer)
+		ready := n > 0 && buffer[n-1] == readyMark
+		if ready {
+			n--
+		}
+		_, _ = out.Write(buffer[:n]) // the lab is of use even if nobody reads this
+		if ready || err != nil {
+			return ready
+		}
+	}
+}
+
+// letGo lets `up` return, if this is its copy.
+func letGo() error {
+	if !isDetached() {
+		return nil
+	}
+	// If `up` has been killed, the write fails, and the lab is removed in order.
+	signal.Ignore(syscall.SIGPIPE)
+	nowhere, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer nowhere.Close()
+	_, err = os.Stdout.Write([]byte{readyMark})
+	return errors.Join(err, unix.Dup2(int(nowhere.Fd()), syscall.Stdout), unix.Dup2(int(nowhere.Fd()), syscall.Stderr))
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+)
+
+// mostListed keeps a large fleet from pushing the rest off the screen.
+const mostListed = 20
+
+// tour tells the user of a running lab what is there.
+type tour struct {
+	scenario *scenario.Scenario
+	bmcs     map[string]scenario.BMCValues
+	dir      string
+	// controls are the addresses of the control APIs, as in [lab.Fleet.Controls].
+	controls map[string]string
+}
+
+func (t tour) kubeconfig() string { return filepath.Join(t.dir, "kubeconfig") }
+
+func logName(sender string) string { return strings.ReplaceAll(sender, "/", "-") + ".log" }
+
+func (t tour) controlOf(entry scenario.FleetEntry) string {
+	return cmp.Or(t.controls[entry.Network], t.controls[""])
+}
+
+func (t tour) print(out io.Writer) {
+	fmt.Fprintf(out, "The lab %s is up. The instances' logs are in %s.\n\n", t.scenario.Name, t.dir)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "BMC\tOWNER\tNETWORK\tURL\tCONTROL")
+	listed := 0
+	for _, entry := range t.scenario.Fleet {
+		for _, name := range entry.BMCNames() {
+			if bmc := t.bmcs[name]; listed < mostListed {
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s://%s:%d\t%s\n", name, cmp.Or(entry.Owner, "-"), entry.Network, bmc.Scheme, bmc.IP, bmc.Port, t.controlOf(entry))
+				listed++
+			}
+		}
+	}
+	table.Flush()
+	if more := len(t.bmcs) - listed; more > 0 {
+		fmt.Fprintf(out, "... and %d more\n", more)
+	}
+	fmt.Fprintln(out, "\nTry:")
+	for _, command := range t.commands() {
+		fmt.Fprintln(out, " ", shellLine(command))
+	}
+}
+
+func (t tour) commands() [][]string {
+	commands := [][]string{
+		{"export", "KUBECONFIG=" + t.kubeconfig()},
+		{"kubectl", "get", "servers", "--label-columns", v1alpha1.WatchFilterLabel},
+	}
+	fleet := t.scenario.Fleet
+	if i := slices.IndexFunc(fleet, func(entry scenario.FleetEntry) bool { return entry.Enroll == scenario.EnrollUnmanaged }); i >= 0 {
+		commands = append(commands,
+			[]string{"kubectl", "annotate", "unmanagedserver", fleet[i].BMCNames()[0], v1alpha1.MaintenanceReadyAnnotation + "=true"},
+			[]string{"kubectl", "get", "biossettings"})
+	}
+	if len(fleet) > 0 {
+		simulator, control := strings.TrimSuffix(os.Args[0], filepath.Base(os.Args[0]))+"redfishsim", "--control="+t.controlOf(fleet[0])
+		commands = append(commands,
+			[]string{simulator, "fault", "add", "{name: busy, request: {bmc: " + fleet[0].BMCNames()[0] + "}, status: 503, times: 5}", control},
+			[]string{simulator, "journal", "--follow", control})
+	}
+	return append(commands, []string{os.Args[0], "down"})
+}

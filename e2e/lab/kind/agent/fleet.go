@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/control"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+const journalTimeout = 10 * time.Second
+
+// fleet is a simulator, with the record that the lab fetches.
+type fleet struct {
+	simulator *redfishsim.Fleet
+	control   http.Handler
+
+	mu      sync.Mutex // guards the fields below
+	senders map[netip.Addr]string
+	states  []StateChange
+	boots   []redfishsim.Boot
+	booted  chan struct{}
+}
+
+func newFleet(plan FleetPlan) (_ *fleet, err error) {
+	f := &fleet{senders: map[netip.Addr]string{}, booted: make(chan struct{})}
+	maps.Copy(f.senders, plan.Senders)
+	f.simulator, err = redfishsim.Start(redfishsim.Options{
+		Seed: plan.Seed, JournalLimit: -1, OnBoot: f.hostBooted, OnChange: f.changed,
+		Identify: func(_, remote netip.AddrPort) string { return cmp.Or(f.sender(remote.Addr()), plan.Otherwise) },
+		Admit:    func(string, string) bool { return !plan.Decoys },
+	}, plan.Specs...)
+	if err != nil {
+		return nil, err
+	}
+	f.control = control.NewHandler(f.simulator, control.Options{})
+	if !plan.Decoys {
+		for _, bmc := range f.simulator.BMCs() {
+			f.changed(bmc.Name(), bmc.State())
+		}
+	}
+	return f, nil
+}
+
+func (f *fleet) sender(source netip.Addr) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.senders[source]
+}
+
+func (f *fleet) name(source netip.Addr, sender string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.senders[source] = sender
+}
+
+func (f *fleet) changed(bmc string, state redfishsim.State) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.states = append(f.states, StateChange{BMC: bmc, Time: time.Now(), State: state})
+}
+
+func (f *fleet) hostBooted(boot redfishsim.Boot) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.boots = append(f.boots, boot)
+	close(f.booted)
+	f.booted = make(chan struct{})
+}
+
+func (f *fleet) awaitBoots(ctx context.Context, known int) ([]redfishsim.Boot, error) {
+	for {
+		f.mu.Lock()
+		boots, booted := f.boots, f.booted
+		f.mu.Unlock()
+		if len(boots) > known {
+			return boots[known:], nil
+		}
+		select {
+		case <-booted:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (f *fleet) observe(ctx context.Context, cursor Cursor) (Observation, error) {
+	ctx, cancel := context.WithTimeout(ctx, journalTimeout)
+	defer cancel()
+	seen := Observation{Fired: map[string]int{}}
+	err := f.simulator.Sync(ctx)
+	if err == nil && cursor.AllGone {
+		err = f.simulator.Drain(ctx)
+	}
+	if err != nil {
+		seen.Gap = fmt.Sprintf("a simulator's journal did not catch up within %s: %s", journalTimeout, err)
+	}
+	seen.Entries = f.simulator.Journal().Select(journal.Filter{}, uint64(cursor.Entries))
+	for _, report := range f.simulator.Faults().Reports() {
+		seen.Fired[report.Rule.Name] = report.Fired
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	seen.States = slices.Clone(f.states[cursor.States:])
+	return seen, nil
+}

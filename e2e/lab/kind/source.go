@@ -1,0 +1,67 @@
+package kind
+
+import (
+	"context"
+	"slices"
+
+	"github.com/bmclab-dev/bmclab/e2e/lab/kind/agent"
+	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// source is one simulator, with the lab's copy of its journal.
+type source struct {
+	// network is empty for a worker's decoys.
+	network string
+	agent   *session
+	plan    agent.FleetPlan
+	started agent.StartedFleet
+
+	cursor  agent.Cursor
+	entries []journal.Entry
+	latest  agent.Observation
+}
+
+// observe fetches the news, and again every entry whose outcome could still change.
+func (s *source) observe(ctx context.Context, allGone bool) (err error) {
+	s.cursor.AllGone = allGone
+	if s.latest, err = call(ctx, s.agent, agent.Observe, s.cursor); err != nil {
+		return err
+	}
+	s.entries = append(s.entries[:s.cursor.Entries], s.latest.Entries...)
+	s.cursor.States += len(s.latest.States)
+	for s.cursor.Entries < len(s.entries) && s.entries[s.cursor.Entries].Done {
+		s.cursor.Entries++
+	}
+	return nil
+}
+
+// followBoots ends with the context, or with the agent, which the next observation reports.
+func (s *source) followBoots(ctx context.Context, booted func(redfishsim.Boot)) {
+	for known := 0; ; {
+		boots, err := agent.AwaitBoots.Call(ctx, s.agent.client, known)
+		if err != nil {
+			return
+		}
+		for _, boot := range boots {
+			booted(boot)
+		}
+		known += len(boots)
+	}
+}
+
+// mergeJournals puts the entries in order of time, and numbers them and their connections as one journal would.
+func mergeJournals(sources []*source) []journal.Entry {
+	var merged []journal.Entry
+	for i, s := range sources {
+		for _, entry := range s.entries {
+			entry.Conn = entry.Conn*uint64(len(sources)) + uint64(i)
+			merged = append(merged, entry)
+		}
+	}
+	slices.SortStableFunc(merged, func(a, b journal.Entry) int { return a.Time.Compare(b.Time) })
+	for i := range merged {
+		merged[i].Seq = uint64(i + 1)
+	}
+	return merged
+}
