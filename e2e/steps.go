@@ -18,8 +18,11 @@ func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step
 		t.options.Console.Waiting(step.Title)
 		began := time.Now()
 		verdict, message, err := t.runStep(ctx, step)
-		if err != nil {
+		if err := t.absorb(err); err != nil {
 			return err
+		}
+		if t.cutShort != nil {
+			verdict, message = check.Inconclusive, "cut short: "+t.cutShort.Error()
 		}
 		outcome := report.Step{
 			File: file, Line: step.Line, Title: step.Title, Verdict: verdict, Message: message, Began: began, Seconds: time.Since(began).Seconds(),

@@ -114,7 +114,7 @@ func (t *Trial) Do(ctx context.Context, name, text string) error {
 	if err != nil {
 		return err
 	}
-	return t.absorb(t.runSteps(ctx, name, steps))
+	return t.runSteps(ctx, name, steps)
 }
 
 // Finish stops the instances, judges the whole history, and takes the lab down. Call it once.

@@ -95,20 +95,13 @@ func (c *Console) SweepStarted(results []Result) {
 }
 
 // Summary explains each result that is no pass, with the command that runs it again, and counts them all.
-func (c *Console) Summary(results []Result, planned int, rerun func(Result) string) {
+func (c *Console) Summary(results []Result, planned int) {
 	for _, result := range results {
 		if result.Verdict != check.Pass && result.Verdict != check.Skipped {
-			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Title(), plain(result.Explain(findingsPerRule)), plain(rerun(result)))
+			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Title(), plain(result.Explain(findingsPerRule)), plain(result.Rerun))
 		}
 	}
-	tally := Count(results)
-	c.printf("%d passed, %d failed", tally.Passed, tally.Failed)
-	if tally.Inconclusive > 0 {
-		c.printf(", %d inconclusive", tally.Inconclusive)
-	}
-	if tally.Skipped > 0 {
-		c.printf(", %d skipped", tally.Skipped)
-	}
+	c.printf("%s", Count(results))
 	if len(results) < planned {
 		c.printf(", %d not run", planned-len(results))
 	}

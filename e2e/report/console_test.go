@@ -11,14 +11,14 @@ import (
 )
 
 func TestTheSummaryIsBoundedPlainAndCountsWhatDidNotRun(t *testing.T) {
-	failed := report.Result{Name: "leaky", File: "s.yaml", Verdict: check.Fail}
+	failed := report.Result{Name: "leaky", File: "s.yaml", Verdict: check.Fail, Rerun: "run leaky"}
 	for range 12 {
 		failed.Violations = append(failed.Violations, check.Finding{Rule: "bmc-isolation", Message: "GET /\x1b[2J"})
 	}
 	failed.Violations = append(failed.Violations, check.Finding{Rule: "no-crash", Message: "status 7"})
 
 	var out strings.Builder
-	report.NewConsole(&out).Summary([]report.Result{{Verdict: check.Pass}, failed}, 3, func(r report.Result) string { return "run " + r.Name })
+	report.NewConsole(&out).Summary([]report.Result{{Verdict: check.Pass}, failed}, 3)
 	g := NewWithT(t)
 	g.Expect(strings.Count(out.String(), "bmc-isolation: GET /\ufffd[2J")).To(Equal(10))
 	g.Expect(out.String()).To(HaveSuffix(

@@ -22,14 +22,15 @@ type Document struct {
 	Scenarios  []Result `json:"scenarios"`
 }
 
-// WriteFiles writes result.json, junit.xml and the instances' logs into a folder.
+// WriteFiles writes result.json, junit.xml, report.html and the instances' logs into a folder.
 func WriteFiles(dir string, results []Result) error {
 	document, jsonErr := json.MarshalIndent(Document{scenario.APIVersion, "Result", Count(results), results}, "", "  ")
 	suite, xmlErr := xml.MarshalIndent(junitOf(results), "", "  ")
-	if err := errors.Join(jsonErr, xmlErr); err != nil {
+	var page strings.Builder
+	if err := errors.Join(jsonErr, xmlErr, WriteHTML(&page, results)); err != nil {
 		return err
 	}
-	files := map[string]string{"result.json": string(document) + "\n", "junit.xml": xml.Header + string(suite) + "\n"}
+	files := map[string]string{"result.json": string(document) + "\n", "junit.xml": xml.Header + string(suite) + "\n", "report.html": page.String()}
 	for i, name := range runNames(results) {
 		for sender, output := range results[i].Logs {
 			files[filepath.Join("logs", strings.ReplaceAll(name, "/", "-"), strings.ReplaceAll(sender, "/", "-")+".log")] = output

@@ -29,6 +29,8 @@ type Result struct {
 	// Doubts are the reasons why the evidence could not give a pass.
 	Doubts   []check.Finding `json:"doubts,omitempty"`
 	Evidence Evidence        `json:"evidence"`
+	// Rerun is the command that runs it again, if a command ran it.
+	Rerun string `json:"rerun,omitempty"`
 	// LastEvents are the notable events around what went wrong.
 	LastEvents []string `json:"lastEvents,omitempty"`
 
@@ -128,6 +130,17 @@ type Tally struct {
 	Failed       int `json:"failed"`
 	Inconclusive int `json:"inconclusive"`
 	Skipped      int `json:"skipped,omitempty"`
+}
+
+func (t Tally) String() string {
+	text := fmt.Sprintf("%d passed, %d failed", t.Passed, t.Failed)
+	if t.Inconclusive > 0 {
+		text += fmt.Sprintf(", %d inconclusive", t.Inconclusive)
+	}
+	if t.Skipped > 0 {
+		text += fmt.Sprintf(", %d skipped", t.Skipped)
+	}
+	return text
 }
 
 // Count tallies results.

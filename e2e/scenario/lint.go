@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -59,9 +60,17 @@ func (l *linter) lint(document *yaml.Node) {
 func (l *linter) checkName(at yamlfile.Position, what, name string) {
 	if name == "" {
 		l.file.Problemf(at.Line, "%s needs a name", what)
-	} else if !plainName.MatchString(name) {
-		l.file.Problemf(at.LineOf("name"), "name %.110q: use up to 100 letters, digits, '-', '_' and '.', with a letter or digit at each end", name)
+	} else {
+		l.reportEach(at.LineOf("name"), CheckName(name))
 	}
+}
+
+// CheckName reports a name that no scenario, instance or fault can have.
+func CheckName(name string) error {
+	if !plainName.MatchString(name) {
+		return fmt.Errorf("name %.110q: use up to 100 letters, digits, '-', '_' and '.', with a letter or digit at each end", name)
+	}
+	return nil
 }
 
 // checkChoice reports a value that is not among the choices, and says whether it is.
@@ -189,7 +198,7 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 	if !l.require(entry.Position, "a fleet entry", "name") {
 		return
 	}
-	if isYAML(entry.Profile) {
+	if IsYAML(entry.Profile) {
 		entry.Profile = l.besideScenario(entry.Profile)
 		l.companions[entry.Profile] = true
 	}
@@ -208,7 +217,7 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 	}
 
 	if entry.Enroll != "" {
-		l.checkChoice(entry.LineOf("enroll"), "enroll", string(entry.Enroll), string(EnrollBMC), string(EnrollEndpoint), string(EnrollUnmanaged), string(EnrollNone))
+		l.checkChoice(entry.LineOf("enroll"), "enroll", string(entry.Enroll), enrolments...)
 	}
 	switch {
 	case entry.Owner != "":

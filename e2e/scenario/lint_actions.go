@@ -14,6 +14,9 @@ import (
 var (
 	editVerbs = []string{"apply", "patch", "label", "annotate", "delete", "move"}
 	stepVerbs = append(slices.Clone(editVerbs), "refused", "instance", "host", "fault", "clear", "eventually", "holds", "never")
+
+	instanceActions = []string{DoStart, DoStop, DoKill, DoRestart, DoPause, DoResume}
+	hostActions     = []string{DoPowerOn, DoPowerOff, DoReboot}
 )
 
 // lintSteps reports whether any of the steps asserts something.
@@ -76,7 +79,7 @@ func (l *linter) lintInstanceAction(action *InstanceAction) {
 	if !l.require(action.Position, "instance", "name", "do") {
 		return
 	}
-	l.checkChoice(action.LineOf("do"), "action", action.Do, DoStart, DoStop, DoKill, DoRestart, DoPause, DoResume)
+	l.checkChoice(action.LineOf("do"), "action", action.Do, instanceActions...)
 	if !l.checkChoice(action.LineOf("name"), "instance", action.Name, l.instanceNames()...) {
 		return
 	}
@@ -121,7 +124,7 @@ func (l *linter) lintHostAction(action *HostAction) {
 	entry := l.checkHost(action.Position, action.BMC, action.System)
 	switch l.exactlyOne(action.Position, "host", "do", "bios") {
 	case "do":
-		l.checkChoice(action.LineOf("do"), "action", action.Do, DoPowerOn, DoPowerOff, DoReboot)
+		l.checkChoice(action.LineOf("do"), "action", action.Do, hostActions...)
 	case "bios":
 		l.checkBIOS(action.LineOf("bios"), entry, action.BIOS)
 	}

@@ -139,6 +139,14 @@ func (l *linter) lintObjectTests(a *Assertion, kind Kind) {
 	}
 }
 
+func opNames() []string {
+	var names []string
+	for _, op := range journal.Ops() {
+		names = append(names, string(op))
+	}
+	return names
+}
+
 func (l *linter) lintRequestFilter(filter *RequestFilter) {
 	l.checkSenders(filter.LineOf("from"), filter.From)
 	known := true
@@ -153,12 +161,8 @@ func (l *linter) lintRequestFilter(filter *RequestFilter) {
 			l.file.Problemf(filter.LineOf("network"), "none of these BMCs is on that network, so nothing could match")
 		}
 	}
-	var ops []string
-	for _, op := range journal.Ops() {
-		ops = append(ops, string(op))
-	}
 	for _, op := range filter.Op {
-		l.checkChoice(filter.LineOf("op"), "op", string(op), ops...)
+		l.checkChoice(filter.LineOf("op"), "op", string(op), opNames()...)
 	}
 	for _, method := range filter.Method {
 		l.checkChoice(filter.LineOf("method"), "method", method, methods...)

@@ -83,7 +83,7 @@ func findFiles(folder fs.FS, name string) ([]string, error) {
 		if hidden && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if !hidden && !entry.IsDir() && isYAML(path) {
+		if !hidden && !entry.IsDir() && IsYAML(path) {
 			files = append(files, filepath.Join(name, path))
 		}
 		return nil
@@ -94,7 +94,8 @@ func findFiles(folder fs.FS, name string) ([]string, error) {
 	return files, err
 }
 
-func isYAML(path string) bool {
+// IsYAML reports whether a path ends in .yaml or .yml.
+func IsYAML(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
 	return extension == ".yaml" || extension == ".yml"
 }

@@ -95,6 +95,8 @@ const (
 	EnrollNone      Enrolment = "none"
 )
 
+var enrolments = []string{string(EnrollBMC), string(EnrollEndpoint), string(EnrollUnmanaged), string(EnrollNone)}
+
 // FleetEntry describes one or more like BMCs.
 type FleetEntry struct {
 	yamlfile.Position

@@ -56,7 +56,7 @@ func newRunCommand() *cobra.Command {
 	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords (default: random)")
 	flags.StringVar(&r.sweep, "sweep", "", "crash: run each scenario again for each of its BMC writes, killing the sender just before and just after it")
 	flags.StringVar(&r.crashAt, "crash-at", "", "run only this point of a sweep, such as node/Power/1/after")
-	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml and the instances' logs into this folder")
+	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml, report.html and the instances' logs into this folder")
 	flags.StringVar(&r.options.Operator, "operator", "", "the program under test (default: metal-operator beside bmclab, then on PATH)")
 	flags.StringArrayVar(&r.options.OperatorArgs, "operator-arg", nil, "one more argument for every instance; can be repeated")
 	flags.DurationVar(&r.options.StartTimeout, "start-timeout", e2e.DefaultStartTimeout, "how long an instance may take to watch the API")
@@ -110,7 +110,10 @@ func (r *runCommand) run(ctx context.Context, paths []string) error {
 
 	results, planned, err := r.runAll(ctx, runner, scenarios)
 	err = errors.Join(err, runner.Close())
-	r.options.Console.Summary(results, planned, func(result report.Result) string { return r.rerunCommand(result, paths) })
+	for i := range results {
+		results[i].Rerun = r.rerunCommand(results[i], paths)
+	}
+	r.options.Console.Summary(results, planned)
 	if r.out != "" {
 		err = errors.Join(err, report.WriteFiles(r.out, results))
 	}

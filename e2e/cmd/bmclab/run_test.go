@@ -78,7 +78,7 @@ func TestPasswordsStayOutOfReports(t *testing.T) {
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready, reason: NotFound}}
   - holds: {object: ServerClaim/default/web, condition: {type: Ready, status: True}}`))
 	texts := []string{output}
-	for _, name := range []string{"result.json", "junit.xml", "logs/s0/prod-0.log"} {
+	for _, name := range []string{"result.json", "junit.xml", "report.html", "logs/s0/prod-0.log"} {
 		text, err := os.ReadFile(filepath.Join(out, name))
 		g.Expect(err).NotTo(HaveOccurred())
 		texts = append(texts, string(text))
