@@ -17,7 +17,7 @@ steps:
   - eventually: {request: {from: prod, op: Logout, applied: true}}
   - name: handed over
     eventually: {request: {from: canary, op: Read, path: /redfish/v1/Systems/*}}
-  - never: {request: {from: prod}, since: handed over, for: 5s}
+  - never: {request: {from: prod}, since: handed over, for: 6500ms}
   - never: {request: {op: Write}, since: move}
   - holds: {object: Server/node-system-0, match: {status: {state: Available}}, since: move}
   - holds: {bmc: node, match: {sessions: 1}}

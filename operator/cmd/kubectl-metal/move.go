@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
-"time"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"

@@ -115,7 +115,21 @@ func checkBounds(what string, value float64, lower, upper *float64) error {
 type attributeResource struct {
 	AttributeRegistry string
 	Attributes        Values
-	Settings          schemas.Settings `json:"@Redfish.Settings"`
+	Settings          struct {
+		SettingsObject      schemas.Link
+		SupportedApplyTimes []schemas.SettingsApplyTime
+		AllowedApplyTimes   []schemas.SettingsApplyTime `json:"SupportedApplyTimes@Redfish.AllowableValues"`
+	} `json:"@Redfish.Settings"`
+}
+
+func (r attributeResource) offers(when schemas.SettingsApplyTime) bool {
+	return slices.Contains(r.Settings.SupportedApplyTimes, when) || slices.Contains(r.Settings.AllowedApplyTimes, when)
+}
+
+// attributeWrite is the body of a request that changes attributes.
+type attributeWrite struct {
+	Attributes Values
+	When       struct{ ApplyTime schemas.SettingsApplyTime } `json:"@Redfish.SettingsApplyTime,omitzero"`
 }
 
 // readRegistry falls back to the types of the current values where the BMC publishes no registry.

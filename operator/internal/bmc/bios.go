@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/stmcginnis/gofish"
 	"github.com/stmcginnis/gofish/schemas"
@@ -60,19 +59,14 @@ func (b BIOS) Read(ctx context.Context) (BIOSState, error) {
 
 // Write sends values to the BMC, which applies them at once or at the next boot.
 func (b BIOS) Write(ctx context.Context, values Values) error {
-	type applyTime struct{ ApplyTime schemas.SettingsApplyTime }
-	type change struct {
-		Attributes Values
-		When       *applyTime `json:"@Redfish.SettingsApplyTime,omitempty"`
-	}
 	return b.conn.do(withGuard(ctx, b.guard), func(client *gofish.APIClient) error {
 		layout, err := b.layout(client)
 		if err != nil {
 			return err
 		}
-		body := change{Attributes: values}
+		body := attributeWrite{Attributes: values}
 		if layout.acceptsApplyTime && layout.registry.needReboot(values) {
-			body.When = &applyTime{schemas.OnResetSettingsApplyTime}
+			body.When.ApplyTime = schemas.OnResetSettingsApplyTime
 		}
 		// gofish's own update leaves out values that equal the current ones, so it cannot take back a pending change.
 		_, err = patchJSON(client, layout.settingsURI, body)
@@ -102,8 +96,8 @@ func (b BIOS) layout(client *gofish.APIClient) (*biosLayout, error) {
 	layout := &biosLayout{
 		version:          b.system.BIOSVersion,
 		uri:              system.Bios.String(),
-		settingsURI:      cmp.Or(bios.Settings.SettingsObject, system.Bios.String()),
-		acceptsApplyTime: slices.Contains(bios.Settings.SupportedApplyTimes, schemas.OnResetSettingsApplyTime),
+		settingsURI:      cmp.Or(bios.Settings.SettingsObject.String(), system.Bios.String()),
+		acceptsApplyTime: bios.offers(schemas.OnResetSettingsApplyTime),
 		registry:         registry,
 	}
 	b.conn.biosLayouts[b.system.URI] = layout

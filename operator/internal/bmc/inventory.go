@@ -18,9 +18,16 @@ type Inventory struct {
 }
 
 // Inventory reads the processors and the storage of a system.
-func (r Reader) Inventory(ctx context.Context, uri string) (Inventory, error) {
+func (r Reader) Inventory(ctx context.Context, of System) (Inventory, error) {
 	var inventory Inventory
-	err := r.conn.doOnSystem(ctx, uri, func(system *schemas.ComputerSystem) error {
+	err := r.conn.do(ctx, func(client *gofish.APIClient) (err error) {
+		system := of.resource
+		if system == nil {
+			if system, err = schemas.GetComputerSystem(client, of.URI); err != nil {
+				return err
+			}
+		}
+		system.SetClient(client)
 		processors, err := system.Processors()
 		if err != nil {
 			return err

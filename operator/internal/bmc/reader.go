@@ -46,6 +46,9 @@ type System struct {
 	BootOrder   []string
 	// Bootable is false for a system with no boot override, such as a GPU baseboard.
 	Bootable bool
+
+	// resource, if set, saves reading the system again for its links.
+	resource *schemas.ComputerSystem
 }
 
 // Manager reads the manager with the given UUID, or the first one if that is empty.
@@ -118,6 +121,7 @@ func (r Reader) System(ctx context.Context, uri string) (System, error) {
 	var described System
 	err := r.conn.doOnSystem(ctx, uri, func(system *schemas.ComputerSystem) error {
 		described = describeSystem(system)
+		described.resource = system
 		return nil
 	})
 	return described, err

@@ -35,6 +35,7 @@ type Change struct {
 	NeedsRestart bool
 
 	method, uri string
+	applyTime   schemas.SettingsApplyTime
 	// value is an attribute's value, or a request's body.
 	value any
 }
@@ -103,11 +104,12 @@ func (c Change) Repeatable() bool { return c.method != http.MethodPost }
 func (s Settings) Write(ctx context.Context, batch []Change) (needsRestart bool, err error) {
 	first := batch[0]
 	if first.method == "" {
-		values := Values{}
+		body := attributeWrite{Attributes: Values{}}
+		body.When.ApplyTime = first.applyTime
 		for _, change := range batch {
-			values[change.Key] = change.value
+			body.Attributes[change.Key] = change.value
 		}
-		first.value = struct{ Attributes Values }{values}
+		first.value = body
 	}
 	var reply []byte
 	err = s.conn.do(withGuard(ctx, s.guard), func(client *gofish.APIClient) (err error) {
@@ -131,13 +133,13 @@ type versionedRegistry struct {
 type managerAttributes struct {
 	current, pending Values
 	registry         Registry
-	// writeTo has the URI that takes each attribute.
-	writeTo map[string]string
+	// writes has for each attribute a change that says how to write it.
+	writes map[string]Change
 }
 
 // readManagerAttributes looks in the resources that Dell links to, and else in the manager itself.
 func (c *Conn) readManagerAttributes(client *gofish.APIClient, manager *schemas.Manager) (*managerAttributes, error) {
-	all := &managerAttributes{current: Values{}, pending: Values{}, writeTo: map[string]string{}}
+	all := &managerAttributes{current: Values{}, pending: Values{}, writes: map[string]Change{}}
 	var links struct {
 		Links struct {
 			Oem struct {
@@ -173,26 +175,30 @@ func (m *managerAttributes) add(client *gofish.APIClient, uri string) error {
 	if _, err := getJSON(client, uri, &current); err != nil {
 		return err
 	}
-	if staging := current.Settings.SettingsObject; staging != "" {
+	if staging := current.Settings.SettingsObject.String(); staging != "" {
 		if _, err := getJSON(client, staging, &pending); err != nil {
 			return err
 		}
 	}
 	maps.Copy(m.current, current.Attributes)
 	maps.Copy(m.pending, pending.Attributes)
+	write := Change{uri: cmp.Or(current.Settings.SettingsObject.String(), uri)}
+	if current.offers(schemas.ImmediateSettingsApplyTime) {
+		write.applyTime = schemas.ImmediateSettingsApplyTime
+	}
 	for name := range current.Attributes {
-		m.writeTo[name] = cmp.Or(current.Settings.SettingsObject, uri)
+		m.writes[name] = write
 	}
 	return nil
 }
 
 func (m *managerAttributes) compare(name, text string) (change Change, problem error) {
-	uri, exists := m.writeTo[name]
+	change, exists := m.writes[name]
 	if !exists {
 		return change, refusalf("the BMC has no such attribute")
 	}
 	attribute := m.registry[name]
-	change = Change{uri: uri, value: text, NeedsRestart: attribute.ResetRequired != nil && *attribute.ResetRequired}
+	change.value, change.NeedsRestart = text, attribute.ResetRequired != nil && *attribute.ResetRequired
 	if change.Unreadable = attribute.Type == schemas.PasswordAttributeType; change.Unreadable {
 		return change, nil
 	}

@@ -46,7 +46,7 @@ func (c *Conn) compareRequest(client *gofish.APIClient, method, uri, text string
 		if method == http.MethodPatch {
 			return change, failure, nil
 		}
-		err = nil // an action cannot be read
+		change.Unreadable, err = true, nil // as an action is
 	}
 	change.compare(body, current)
 	if method == http.MethodPost {

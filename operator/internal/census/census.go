@@ -88,7 +88,9 @@ func Take(ctx context.Context, reader client.Reader) (*Census, error) {
 }
 
 // HoldsValues reports whether a kind is only a store of values, which several BMCs may share.
-func HoldsValues(kind string) bool { return kind == "BMCSecret" || kind == "Secret" || kind == "ConfigMap" }
+func HoldsValues(kind string) bool {
+	return kind == "BMCSecret" || kind == "Secret" || kind == "ConfigMap"
+}
 
 func (c *Census) read(ctx context.Context, reader client.Reader, kind schema.GroupVersionKind) error {
 	for next := ""; ; {

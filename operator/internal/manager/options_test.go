@@ -3,6 +3,7 @@ package manager
 import (
 	"errors"
 	"flag"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -24,6 +25,25 @@ func TestEveryBadOptionIsReportedBeforeTheAPIServerIsNeeded(t *testing.T) {
 	for _, want := range []string{"--watch-filter", "--protocol", "--bmc-ca-file", "above zero", "--registry-url", "--probe-image", "--probe-os-image"} {
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)))
 	}
+}
+
+func TestEveryFlagOfMetalOperatorIsAccepted(t *testing.T) {
+	var args []string
+	for value, names := range map[string]string{
+		"x": `probe-image probe-os-image registry-url registry-protocol manager-namespace mac-prefixes-file discovery-ignition-path dns-record-template-path
+			protocol event-url event-protocol metrics-bind-address health-probe-bind-address
+			webhook-cert-path webhook-cert-name webhook-cert-key metrics-cert-path metrics-cert-name metrics-cert-key`,
+		"true": "skip-cert-validation insecure enforce-first-boot enforce-power-off leader-elect metrics-secure enable-http2",
+		"5":    "registry-port event-port webhook-port default-failed-auto-retry-count server-max-concurrent-reconciles server-claim-max-concurrent-reconciles",
+		"2m": `bmc-failure-reset-delay discovery-timeout bios-setting-timeout registry-resync-interval server-resync-interval maintenance-resync-interval
+			power-polling-timeout resource-polling-timeout registry-data-max-age bmc-reset-resync-interval bmc-reset-waiting-interval ssh-reset-timeout
+			power-polling-interval resource-polling-interval registry-client-timeout`,
+	} {
+		for name := range strings.FieldsSeq(names) {
+			args = append(args, "--"+name+"="+value)
+		}
+	}
+	NewWithT(t).Expect(parse(t, args...).withoutEffect).To(HaveLen(len(flagsWithoutEffect)))
 }
 
 func TestSettingsThatFollowFromOthers(t *testing.T) {

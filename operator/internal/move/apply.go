@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -25,7 +25,9 @@ func setKey(object *census.Object, field, key, value string) {
 }
 
 // Pending returns the objects that have yet to move, in their order.
-func (p *Plan) Pending() []*census.Object { return slices.DeleteFunc(slices.Clone(p.group), p.to.holds) }
+func (p *Plan) Pending() []*census.Object {
+	return slices.DeleteFunc(slices.Clone(p.group), p.to.holds)
+}
 
 // Apply moves the group, and calls moved after each object. It fails with a conflict if one has changed since the census.
 //

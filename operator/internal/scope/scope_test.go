@@ -2,6 +2,7 @@ package scope_test
 
 import (
 	"context"
+	"os"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -12,18 +13,32 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/internal/controlplane"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
+var (
+	plane *controlplane.ControlPlane
+	admin client.Client
+)
+
+func TestMain(m *testing.M) {
+	log.SetLogger(logr.Discard())
+	var err error
+	if plane, err = controlplane.Start(context.Background(), controlplane.Options{Progress: os.Stderr}); err != nil {
+		panic(err)
+	}
+	defer plane.Stop() //nolint:errcheck // no test is left to fail
+	if admin, err = client.New(plane.Admin, client.Options{}); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
 func newScope(t *testing.T, filter string) *scope.Scope {
-	s, err := scope.New(scope.Options{WatchFilter: filter})
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	return s
+	return scopeOf(t, scope.Options{WatchFilter: filter})
 }
 
 // configMap has the watch-filter label if a value is given.
@@ -60,25 +75,13 @@ func TestEachScopeHasAValidLeaseOfItsOwn(t *testing.T) {
 }
 
 func TestClient(t *testing.T) {
-	log.SetLogger(logr.Discard())
-	g := NewWithT(t)
-	ctx, cancel := context.WithCancel(t.Context())
-	plane, err := controlplane.Start(ctx, controlplane.Options{Progress: t.Output()})
-	g.Expect(err).NotTo(HaveOccurred())
-	defer func() { g.Expect(plane.Stop()).To(Succeed()) }()
-	admin, err := client.New(plane.Admin, client.Options{})
-	g.Expect(err).NotTo(HaveOccurred())
+	g, ctx := NewWithT(t), t.Context()
 	mine, theirs, unlabelled := configMap("mine", "a"), configMap("theirs", "b"), configMap("unlabelled")
 	for _, object := range []client.Object{mine, theirs, unlabelled} {
 		g.Expect(admin.Create(ctx, object)).To(Succeed())
 	}
 
-	mgr, scoped, err := newScope(t, "a").NewManager(plane.Admin, manager.Options{Metrics: metrics.Options{BindAddress: "0"}})
-	g.Expect(err).NotTo(HaveOccurred())
-	stopped := make(chan error)
-	go func() { stopped <- mgr.Start(ctx) }()
-	defer func() { cancel(); g.Expect(<-stopped).To(Succeed()) }()
-	g.Expect(mgr.GetCache().WaitForCacheSync(ctx)).To(BeTrue())
+	mgr, scoped := startManager(t, newScope(t, "a"))
 	key := client.ObjectKeyFromObject
 
 	t.Run("a foreign object reads as a missing one, cached or live", func(t *testing.T) {
@@ -91,7 +94,7 @@ func TestClient(t *testing.T) {
 				g.Expect(got).To(BeZero())
 			}
 			var list corev1.ConfigMapList
-			g.Expect(reader.List(ctx, &list, client.HasLabels{v1alpha1.WatchFilterLabel})).To(Succeed())
+			g.Expect(reader.List(ctx, &list, client.InNamespace("default"), client.HasLabels{v1alpha1.WatchFilterLabel})).To(Succeed())
 			g.Expect(list.Items).To(HaveExactElements(HaveField("Name", "mine")))
 		}
 	})
@@ -99,7 +102,7 @@ func TestClient(t *testing.T) {
 	t.Run("a foreign object never enters the cache", func(t *testing.T) {
 		var list corev1.ConfigMapList
 		g := NewWithT(t)
-		g.Expect(mgr.GetCache().List(ctx, &list)).To(Succeed())
+		g.Expect(mgr.GetCache().List(ctx, &list, client.InNamespace("default"))).To(Succeed())
 		g.Expect(list.Items).To(HaveExactElements(HaveField("Name", "mine")))
 	})
 

@@ -100,13 +100,17 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 	maintained := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []reconcile.Request {
 		return []reconcile.Request{{NamespacedName: client.ObjectKey{Name: object.(*v1alpha1.ServerMaintenance).Spec.ServerRef.Name}}}
 	})
+	// A new configuration that still waits for the boot service is not worth a read of the BMC.
+	notPending := builder.WithPredicates(predicate.Funcs{CreateFunc: func(created event.CreateEvent) bool {
+		return created.Object.(*v1alpha1.ServerBootConfiguration).Status.State != v1alpha1.BootConfigurationPending
+	}})
 	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
 	return c.registry.Handler(), reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMC{}, related).
 		Watches(&v1alpha1.BMCSecret{}, related).
 		Watches(&v1alpha1.UnmanagedServer{}, related, specChanged).
 		Watches(&v1alpha1.ServerClaim{}, claimed, specChanged).
-		Watches(&v1alpha1.ServerBootConfiguration{}, booted).
+		Watches(&v1alpha1.ServerBootConfiguration{}, booted, notPending).
 		Watches(&v1alpha1.ServerMaintenance{}, maintained, specChanged).
 		WatchesRawSource(source.Channel(c.reported, &handler.EnqueueRequestForObject{})).
 		Complete(reconciler)

@@ -41,7 +41,7 @@ func (h *host) refresh(ctx context.Context) error {
 }
 
 func (h *host) readInventory(ctx context.Context) error {
-	inventory, err := h.hardware.Reader.Inventory(ctx, h.hardware.System.URI)
+	inventory, err := h.hardware.Reader.Inventory(ctx, h.hardware.System)
 	if err == nil {
 		h.server.Status.Processors, h.server.Status.Storages = inventory.Processors, inventory.Storages
 	}

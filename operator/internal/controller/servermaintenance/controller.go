@@ -5,7 +5,9 @@ package servermaintenance
 import (
 	"cmp"
 	"context"
+	"errors"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -21,8 +23,11 @@ import (
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servermaintenances,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servermaintenances/status;servermaintenances/finalizers,verbs=update
 
-// serverIndex files a maintenance under its Server's name.
-const serverIndex = "server"
+// Cache indexes of maintenances: by the name of their Server, and by the namespace/name of their ignition.
+const (
+	serverIndex = "server"
+	secretIndex = "secret"
+)
 
 // Controller reconciles ServerMaintenances.
 type Controller struct {
@@ -32,7 +37,15 @@ type Controller struct {
 
 // AddTo registers the controller.
 func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
-	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.ServerMaintenance{}, serverIndex, serverNames); err != nil {
+	bySecret := func(object client.Object) (keys []string) {
+		if key, named := ignitionOf(object.(*v1alpha1.ServerMaintenance)); named {
+			return []string{key.String()}
+		}
+		return nil
+	}
+	indexer := mgr.GetFieldIndexer()
+	err := errors.Join(indexer.IndexField(ctx, &v1alpha1.ServerMaintenance{}, serverIndex, serverNames), indexer.IndexField(ctx, &v1alpha1.ServerMaintenance{}, secretIndex, bySecret))
+	if err != nil {
 		return err
 	}
 	reconciler := &loop.Loop[v1alpha1.ServerMaintenance, *v1alpha1.ServerMaintenance]{Client: c.Client, Pace: c.Pace, Pass: c.pass}
@@ -43,8 +56,17 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 		Watches(&v1alpha1.Server{}, sameServer).
 		Watches(&v1alpha1.ServerClaim{}, sameServer).
 		Watches(&v1alpha1.ServerMaintenance{}, sameServer, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&corev1.Secret{}, loop.EnqueueIndexed(c.Client, &v1alpha1.ServerMaintenanceList{}, secretIndex, loop.ByNamespaceAndName)).
 		Owns(&v1alpha1.ServerBootConfiguration{}).
 		Complete(reconciler)
+}
+
+func ignitionOf(maintenance *v1alpha1.ServerMaintenance) (key client.ObjectKey, named bool) {
+	template := maintenance.Spec.ServerBootConfigurationTemplate
+	if template == nil || template.Spec.IgnitionSecretRef == nil {
+		return key, false
+	}
+	return client.ObjectKey{Namespace: maintenance.Namespace, Name: template.Spec.IgnitionSecretRef.Name}, true
 }
 
 // serverNames returns the Server that an object is about.
@@ -119,6 +141,11 @@ func (c *Controller) labelClaim(ctx context.Context, q queue) error {
 func (c *Controller) hold(ctx context.Context, maintenance *v1alpha1.ServerMaintenance, server *v1alpha1.Server) (loop.Outcome, error) {
 	template := maintenance.Spec.ServerBootConfigurationTemplate
 	configuration := &v1alpha1.ServerBootConfiguration{ObjectMeta: metav1.ObjectMeta{Namespace: maintenance.Namespace, Name: maintenance.Name}}
+	if key, named := ignitionOf(maintenance); named {
+		if err := c.Client.Get(ctx, key, &corev1.Secret{}); err != nil {
+			return loop.Outcome{}, err
+		}
+	}
 	if template != nil {
 		err := c.Client.EnsureChild(ctx, maintenance, configuration, func() {
 			configuration.Spec = *template.Spec.DeepCopy()

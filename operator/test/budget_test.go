@@ -1,0 +1,135 @@
+package test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+
+	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+// countWrites counts every write but those to Leases, by the instances that start from now on.
+func (r *rig) countWrites() *atomic.Int32 {
+	var writes atomic.Int32
+	r.api = rest.CopyConfig(r.api)
+	r.api.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(request *http.Request) (*http.Response, error) {
+			if request.Method != http.MethodGet && !strings.Contains(request.URL.Path, "/leases") {
+				writes.Add(1)
+			}
+			return next.RoundTrip(request)
+		})
+	})
+	return &writes
+}
+
+var anyRequest = []journal.Op{journal.Read, journal.Write, journal.Login, journal.Logout}
+
+func TestWhatOneServerCosts(t *testing.T) {
+	for _, profile := range []string{"generic", "dell", "hpe", "lenovo", "supermicro", "openbmc"} {
+		t.Run(profile, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t)
+			writes, server := r.countWrites(), r.id+"-system-0"
+			running := r.start()
+			hardware := r.enrol(redfishsim.Spec{Name: r.id, Profile: profile})
+			r.await("Server", server, "WaitingForBootConfiguration")
+			t.Logf("%d requests to Discovery", len(r.requests(r.id, anyRequest...)))
+			r.Expect(len(r.requests(r.id, anyRequest...))).To(BeNumerically("<=", 20))
+			r.Expect(r.requests(r.id, journal.Connect)).To(HaveLen(1))
+
+			r.playBootService()
+			r.await("Server", server, "WaitingForRegistration")
+			report := fmt.Sprintf(`{"systemUUID": %q, "data": {"timestamp": %q}}`, hardware.State().Systems[0].UUID, time.Now().Format(time.RFC3339))
+			r.Expect(fetch("POST", running.registry+"/register", "", report)).To(HavePrefix("201"))
+			r.await("Server", server, "Available")
+			running.stop()
+			t.Logf("%d API writes to Available", writes.Load())
+			r.Expect(writes.Load()).To(BeNumerically("<=", 25))
+		})
+	}
+}
+
+func TestAnIdleServerCostsOneReadOfItsManagerAndOneOfItsSystem(t *testing.T) {
+	r := newRig(t)
+	writes := r.countWrites()
+	const resync = 200 * time.Millisecond
+	r.start("--server-resync-interval=" + resync.String())
+	r.playBootService()
+	r.enrol(redfishsim.Spec{Name: r.id})
+	r.patch("BMC", r.id, `{"spec": {"protocol": {"name": "RedfishWithRegistryPatch"}}}`)
+	r.await("Server", r.id+"-system-0", "Available")
+	requests := func() []journal.Entry { return r.requests(r.id, anyRequest...) }
+	after := func(more int) int {
+		goal := len(requests()) + more
+		r.Eventually(func() int { return len(requests()) }).Should(BeNumerically(">=", goal))
+		return goal
+	}
+	settled, written := after(6), writes.Load()
+	after(20)
+
+	idle := requests()[settled:]
+	resyncs := int(time.Since(idle[0].Time)/resync) + 1
+	r.Expect(idle).To(HaveEach(And(HaveField("Method", "GET"), HaveField("Path", BeElementOf("/redfish/v1/Managers/BMC", "/redfish/v1/Systems/1")))))
+	r.Expect(len(idle)).To(BeNumerically("<=", 2*resyncs))
+	r.Expect(writes.Load()).To(Equal(written))
+}
+
+// BenchmarkDiscovery times 50 BMCs that take 100 ms to answer, from their creation until every Server is in Discovery.
+func BenchmarkDiscovery(b *testing.B) {
+	const answering = 50
+	for _, hanging := range []int{0, 5} {
+		b.Run(fmt.Sprint("hanging=", hanging), func(b *testing.B) {
+			var requests, connections int
+			for range b.N {
+				b.StopTimer()
+				r := newRig(b)
+				running := r.start()
+				r.Expect(r.fleet.Faults().Add(fault.Rule{Name: "slow", Effect: fault.Effect{Delay: 100 * time.Millisecond}})).To(Succeed())
+				b.StartTimer()
+				r.discover(answering, hanging)
+				b.StopTimer()
+				for i := range answering {
+					name := fmt.Sprintf("%s-%d", r.id, i)
+					requests, connections = requests+len(r.requests(name, anyRequest...)), connections+len(r.requests(name, journal.Connect))
+				}
+				r.fleet.Faults().Reset()
+				running.stop()
+			}
+			b.ReportMetric(float64(requests)/float64(answering*b.N), "requests/BMC")
+			b.ReportMetric(float64(connections)/float64(answering*b.N), "connections/BMC")
+		})
+	}
+}
+
+// discover puts the hanging BMCs first, where they can do most harm.
+func (r *rig) discover(answering, hanging int) {
+	for i := range hanging {
+		name := fmt.Sprintf("%s-hanging-%d", r.id, i)
+		r.Expect(r.fleet.Faults().Add(fault.Rule{Name: name, Request: journal.Filter{BMCs: []string{name}}, Effect: fault.Effect{Hold: true}})).To(Succeed())
+		r.enrol(redfishsim.Spec{Name: name})
+	}
+	for i := range answering {
+		r.enrol(redfishsim.Spec{Name: fmt.Sprintf("%s-%d", r.id, i)})
+	}
+	r.Eventually(func() []unstructured.Unstructured {
+		return slices.DeleteFunc(r.list("Server"), func(server unstructured.Unstructured) bool {
+			state, _, _ := unstructured.NestedString(server.Object, "status", "state")
+			return state != "Discovery"
+		})
+	}).WithPolling(100 * time.Millisecond).Should(HaveLen(answering))
+}

@@ -1,0 +1,26 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: one-settings-object-per-bmc
+description: A second BMCSettings for a BMC writes nothing until the first is deleted.
+tags: [settings]
+
+instances: [{name: prod}]
+fleet: [{name: node, owner: prod, firmwareVersion: "7", enroll: unmanaged}]
+
+steps:
+  - apply: &first
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: BMCSettings
+      metadata: {name: first}
+      spec: {BMCRef: {name: node}, version: "7", settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "first"}'}}
+  - eventually: {object: BMCSettings/first, match: {status: {state: Applied}}}
+  - apply:
+      <<: *first
+      metadata: {name: another}
+      spec: {BMCRef: {name: node}, version: "7", settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "another"}'}}
+  - eventually: {object: BMCSettings/another, condition: {type: Ready, reason: Conflict}}
+  - holds: {request: {op: Write}, count: 1}
+  - delete: {object: BMCSettings/first}
+  - eventually: {object: BMCSettings/another, match: {status: {state: Applied}}}
+  - holds: {object: BMC/node, match: {spec: {bmcSettingsRef: {name: another}}}}
+  - holds: {request: {op: Write}, count: 2}

@@ -1,0 +1,19 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: annotations-need-the-switch
+description: Without the switch, neither the scope annotation nor its variable changes what an instance owns.
+tags: [sharding]
+
+instances: [{name: prod, env: {SCOPE_ANNOTATION: test}}]
+fleet: [{name: node, owner: prod}]
+
+steps:
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
+  - annotate: {object: [BMC/node, BMCSecret/node, Server/node-system-0], set: {metal.ironcore.dev/scope: elsewhere}}
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: web}
+      spec: {image: "os:1", power: On}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - never: {request: {op: Logout}}

@@ -1,0 +1,36 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: deposed-leader-writes-nothing
+description: A leader that is paused on a read, and resumes after it has lost its lease, sends no write.
+tags: [sharding]
+
+instances: [{name: prod, replicas: 2}]
+fleet: [{name: node, owner: prod}]
+
+steps:
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
+  - instance: {name: prod, do: pause, replica: leader, as: first}
+  - instance: {name: prod, do: resume, replica: first}
+  - fault: {name: boot, request: {from: prod/first, op: SetBoot}, holdReply: true}
+  - name: claim
+    apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: web}
+      spec: {image: "os:1", power: On}
+  - eventually: {request: {op: SetBoot}, since: claim}
+  - name: last read
+    fault: {name: read, request: {from: prod/first, op: Read, path: /redfish/v1/Systems/*}, hold: true}
+  - clear: boot
+  - eventually: {request: {from: prod/first, op: Read, path: /redfish/v1/Systems/*}, since: last read}
+  - name: pause
+    instance: {name: prod, do: pause, replica: first}
+  - name: the successor is held up too, so that only the lease stands in the way
+    fault: {name: successor, request: {op: Login}, hold: true}
+  - eventually: {request: {op: Login}, since: pause}
+  - clear: read
+  - instance: {name: prod, do: resume, replica: first}
+  - eventually: {request: {from: prod/first, op: Logout}}
+  - clear: successor
+  - eventually: {bmc: node, match: {power: On}}
+  - never: {request: {from: prod/first, op: Write}, since: pause}

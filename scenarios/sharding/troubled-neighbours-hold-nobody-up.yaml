@@ -1,0 +1,33 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: troubled-neighbours-hold-nobody-up
+description: An instance elects its leader and serves a claim while others are dead, paused with their lease, or flooded.
+tags: [sharding]
+
+instances:
+  - {name: dead, watchFilter: dead, args: &elected [--leader-elect, --leader-elect-lease-duration=5m]}
+  - {name: paused, watchFilter: paused, args: *elected}
+  - {name: flooded, watchFilter: flooded, args: *elected}
+  - {name: prod, started: false, args: *elected}
+fleet:
+  - {name: node, owner: prod}
+  - {name: dead, owner: dead, enroll: unmanaged}
+  - {name: paused, owner: paused, enroll: unmanaged}
+  - {name: flood, owner: flooded, count: 40}
+faults:
+  - {name: swamp, request: {bmc: flood, op: Read, path: /redfish/v1/Systems/*}, status: 503}
+
+steps:
+  - eventually: {objects: UnmanagedServer, condition: {type: Ready, status: True}, count: 2}
+  - instance: {name: dead, do: kill}
+  - instance: {name: paused, do: pause}
+  - name: start
+    instance: {name: prod, do: start}
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: web}
+      spec: {image: "os:1", power: On}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - eventually: {request: {from: flooded, status: 503}, since: start, count: {min: 40}}
+  - instance: {name: paused, do: resume}
