@@ -22,6 +22,18 @@ type Job struct {
 	Crash *scenario.CrashPoint
 }
 
+// explain says of an error, if there is one, that it kept the job from a verdict.
+func (j Job) explain(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("interrupted during %s", j.Scenario.Name)
+	default:
+		return fmt.Errorf("the lab could not run %s: %w", j.Scenario.Name, err)
+	}
+}
+
 // RunAll runs jobs, [Options.Parallel] at a time, and returns their results in the jobs' order.
 // Once a lab could not run, no more are started, and the error comes with the results of those that ended.
 func (r *Runner) RunAll(ctx context.Context, jobs []Job) ([]report.Result, error) {
@@ -38,10 +50,7 @@ func (r *Runner) RunAll(ctx context.Context, jobs []Job) ([]report.Result, error
 				return nil
 			}
 			broken.Store(true)
-			if ctx.Err() != nil {
-				return fmt.Errorf("interrupted during %s", job.Scenario.Name)
-			}
-			return fmt.Errorf("the lab could not run %s: %w", job.Scenario.Name, err)
+			return job.explain(ctx, err)
 		})
 	}
 	err := runs.Wait()

@@ -36,7 +36,7 @@ type Options struct {
 	Operator string
 	// OperatorArgs are added to every instance's flags.
 	OperatorArgs []string
-	// CRDDir is a folder of CRDs to use in place of the operator's own.
+	// CRDDir is a folder of CRDs to use in place of the operator's own. On the local backend, instances may do anything to their kinds.
 	CRDDir string
 	// StartTimeout is how long an instance may take to watch the API, and to reach one of its BMCs.
 	StartTimeout time.Duration
@@ -69,22 +69,31 @@ func NewRunner(options Options) (*Runner, error) {
 		return nil, err
 	}
 	return &Runner{options: options, crds: crds, backends: newPool(options.Parallel, func() lab.Backend {
-		return &local.Backend{Operator: operator, OperatorArgs: options.OperatorArgs, CRDs: crds, Progress: options.Console}
+		return &local.Backend{Operator: operator, OperatorArgs: options.OperatorArgs, CRDs: crds, GrantCRDs: options.CRDDir != "", Progress: options.Console}
 	})}, nil
 }
 
 // Run runs a job. An error means that the lab could not run, and so that there is no verdict.
 func (r *Runner) Run(ctx context.Context, job Job) (report.Result, error) {
 	trial, err := r.Start(ctx, job)
-	if unsupported, ok := errors.AsType[*lab.UnsupportedError](err); ok {
-		skipped := report.Result{Name: job.Scenario.Name, File: job.Scenario.File, Seed: job.Seed, Verdict: check.Skipped, SkipReason: unsupported.Reason}
-		r.options.Console.ScenarioEnded(skipped)
+	if skipped, ok := r.skipped(job, err); ok {
 		return skipped, nil
 	}
 	if err != nil {
 		return report.Result{}, err
 	}
 	return trial.Finish(ctx)
+}
+
+// skipped returns the result of a job, if err says that the backend cannot run it.
+func (r *Runner) skipped(job Job, err error) (report.Result, bool) {
+	unsupported, ok := errors.AsType[*lab.UnsupportedError](err)
+	if !ok {
+		return report.Result{}, false
+	}
+	result := report.Result{Name: job.Scenario.Name, File: job.Scenario.File, Seed: job.Seed, Verdict: check.Skipped, SkipReason: unsupported.Reason}
+	r.options.Console.ScenarioEnded(result)
+	return result, true
 }
 
 // Close stops the control planes.

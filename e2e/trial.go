@@ -64,8 +64,7 @@ func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
 		return nil, err
 	}
 	if err := t.absorb(t.open(ctx, job)); err != nil {
-		defer t.release()
-		return nil, errors.Join(err, t.lab.Close())
+		return nil, errors.Join(err, t.close())
 	}
 	return t, nil
 }
@@ -119,13 +118,15 @@ func (t *Trial) Do(ctx context.Context, name, text string) error {
 
 // Finish stops the instances, judges the whole history, and takes the lab down. Call it once.
 func (t *Trial) Finish(ctx context.Context) (report.Result, error) {
-	defer t.release()
-	if err := errors.Join(t.conclude(ctx), t.lab.Close()); err != nil {
+	if err := errors.Join(t.conclude(ctx), t.close()); err != nil {
 		return report.Result{}, err
 	}
-	t.result.Seconds = time.Since(t.result.Began).Seconds()
-	t.options.Console.ScenarioEnded(t.result)
 	return t.result, nil
+}
+
+func (t *Trial) close() error {
+	defer t.release()
+	return t.lab.Close()
 }
 
 func (t *Trial) conclude(ctx context.Context) error {

@@ -30,6 +30,8 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 		result.LastEvents = report.Around(result.Timeline, cmp.Or(firstBreach, t.wentWrong, stepsEnded), stepsEnded)
 	}
 	result.Redact(redactor(t.lab.BMCs, h))
+	result.Seconds = time.Since(result.Began).Seconds()
+	t.options.Console.ScenarioEnded(*result)
 }
 
 func verdictOf(result *report.Result) check.Verdict {

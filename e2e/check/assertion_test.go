@@ -28,7 +28,7 @@ func TestAssertions(t *testing.T) {
 		earlier = mark(3)
 		state(4, "a", "Available")
 		s.request(4, prod, journal.SetBoot)
-		s.Calls = []history.Call{{From: prod, Verb: "patch", Resource: v1alpha1.GroupVersion.WithResource("servers"), Name: "a", When: history.Span{From: at(4)}}}
+		s.Calls = []history.Call{{From: prod, Verb: "patch", Resource: v1alpha1.GroupVersion.WithResource("servers"), Name: "a", Selector: "b=2, a", When: history.Span{From: at(4)}}}
 		start = mark(5)
 		state(6, "a", "Reserved")
 		state(7, "a", "Available")
@@ -87,6 +87,8 @@ func TestAssertions(t *testing.T) {
 		{"eventually: {request: {op: Power, status: 503}, since: earlier}", check.Fail, "fails on status: instance prod sent POST /p (Power) to BMC node at 00:00:07"},
 		{"eventually: {api: {verb: update, kind: BMC}}", check.Fail, "fails on verb and kind: instance prod called patch"},
 		{"holds: {" + a + "expr: 'object.status.state.endsWith(object.metadata.name)'}", check.Fail, `not true; status.state is "Available"; metadata.name is "a"`},
+		{"holds: {api: {selector: 'a , b=2'}}", check.Pass, ""},
+		{"holds: {api: {selector: ''}}", check.Fail, "fails on selector"},
 		{"never: {api: {kind: BMC}}", check.Pass, ""},
 
 		{"holds: {bmc: node, system: 1, match: {power: Off, sessions: 0, pendingBios: {ProcTurboMode: null}}}", check.Pass, ""},

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -51,6 +53,12 @@ func (q Question) calls(h *history.History) countable[history.Call] {
 			{"verb", func(call history.Call) bool { return len(filter.Verb) == 0 || slices.Contains(filter.Verb, call.Verb) }},
 			{"status", func(call history.Call) bool {
 				return len(filter.Status) == 0 || slices.Contains(filter.Status, call.Status)
+			}},
+			{"selector", func(call history.Call) bool {
+				return anyOrNone(filter.Selector, func(want string) bool {
+					sent, err := labels.Parse(call.Selector)
+					return err == nil && sent.String() == want
+				})
 			}},
 			{"kind", func(call history.Call) bool {
 				return anyOrNone(filter.Kind, func(kind scenario.Kind) bool { return isKind(call, kind) })

@@ -121,7 +121,7 @@ func (a *AuditLog) record(event auditEvent) {
 	}
 	if event.Stage == "RequestReceived" {
 		a.unfinished[event.AuditID] = len(a.calls)
-		a.calls = append(a.calls, newCall(event))
+		a.calls = append(a.calls, newCall(event, query))
 		return
 	}
 	index, known := a.unfinished[event.AuditID]
@@ -138,7 +138,7 @@ func (a *AuditLog) record(event auditEvent) {
 	}
 }
 
-func newCall(event auditEvent) Call {
+func newCall(event auditEvent, query url.Values) Call {
 	ref := event.ObjectRef
 	call := Call{
 		Verb:        event.Verb,
@@ -146,6 +146,7 @@ func newCall(event auditEvent) Call {
 		Subresource: ref.Subresource,
 		Namespace:   ref.Namespace,
 		Name:        ref.Name,
+		Selector:    query.Get("labelSelector"),
 		When:        Span{From: event.RequestReceivedTimestamp},
 	}
 	if isNamespace(call) {

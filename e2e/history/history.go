@@ -86,6 +86,8 @@ type Call struct {
 	Resource        schema.GroupVersionResource
 	Subresource     string
 	Namespace, Name string
+	// Selector is the label selector of a list or a watch.
+	Selector string
 	// Status is 0 until the call is answered.
 	Status int
 	// Fenced means that an instance's fence, an admission policy, refused the write.

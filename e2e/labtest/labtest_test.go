@@ -1,7 +1,9 @@
 package labtest_test
 
 import (
+	"crypto/tls"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -112,6 +114,13 @@ func TestLab(t *testing.T) {
 		`scenario s, seed \d+: fail\ns.yaml:1: never`: func(t labtest.TB) {
 			s, _ := runner.Parse("s.yaml", "{apiVersion: bmclab/v1, kind: Scenario, name: s, instances: {name: a}, steps: {never: {api: {}}}}")
 			labtest.Run(t, runner, s)
+		},
+		`inconclusive, unknown-sender: an unknown sender sent GET /redfish/v1/`: func(t labtest.TB) {
+			bmc := labtest.Start(t, runner, oneServer).BMC("node")
+			careless := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}}
+			if response, err := careless.Get(fmt.Sprintf("https://%s:%d/redfish/v1/", bmc.IP, bmc.Port)); err == nil {
+				response.Body.Close()
+			}
 		},
 		`expected one scenario, found 2`: func(t labtest.TB) {
 			labtest.Start(t, runner, oneServer+"\tmatrix: {n: [a, b]}\n\ttags: ${matrix.n}")

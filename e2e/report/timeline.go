@@ -24,7 +24,7 @@ const (
 	// BMCRead also stands for a connection, a login and a logout.
 	BMCRead  EventKind = "read"
 	BMCWrite EventKind = "write"
-	// APIWrite is a change to an object, or an instance's write that was refused.
+	// APIWrite is a change to an object, or an instance's call that was refused.
 	APIWrite EventKind = "api"
 	// ProcessEvent is a start, a pause, a resumption or an end.
 	ProcessEvent EventKind = "process"
@@ -110,6 +110,8 @@ func changeEvents(h *history.History) []Event {
 		switch {
 		case change.Deleted:
 			event.Op, event.Detail = "delete", ""
+		case !seen && change.When.From.IsZero():
+			event.Op, event.routine = "existed", true
 		case !seen:
 			event.Op = "create"
 		default:
@@ -138,7 +140,7 @@ func summaryOf(object *unstructured.Unstructured) string {
 func refusalEvents(h *history.History) []Event {
 	var events []Event
 	for _, call := range h.Calls {
-		if call.From != "" && call.IsWrite() && call.Status >= 400 {
+		if call.From != "" && (call.IsWrite() && call.Status >= 400 || call.Status == 403) {
 			events = append(events, Event{
 				Time: call.When.From, Kind: APIWrite, Sender: call.From, Op: call.Verb, Outcome: strconv.Itoa(call.Status),
 				Target: path.Join(call.Resource.Resource, call.Namespace, call.Name, call.Subresource),

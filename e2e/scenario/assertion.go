@@ -101,6 +101,8 @@ type CallFilter struct {
 	Kind   []Kind      `yaml:"kind"`
 	Object []ObjectRef `yaml:"object"`
 	Status []int       `yaml:"status"`
+	// Selector is the label selector that a call was sent with, in its normal form. An empty text stands for none.
+	Selector []string `yaml:"selector"`
 }
 
 // Count is a range of numbers. Max is nil where there is no upper bound.

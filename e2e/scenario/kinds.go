@@ -79,6 +79,7 @@ type catalog struct {
 
 func newCatalog(crds []*apiextensionsv1.CustomResourceDefinition) *catalog {
 	c := &catalog{kinds: map[string]Kind{}, shapes: map[schema.GroupVersionKind]*shape{}}
+	c.shapes[apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition")] = shapeOfType(reflect.TypeFor[apiextensionsv1.CustomResourceDefinition]())
 	for _, builtin := range builtinKinds {
 		resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(builtin.apiVersion, builtin.name))
 		c.kinds[builtin.name] = Kind{builtin.name, resource, builtin.namespaced}

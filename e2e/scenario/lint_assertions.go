@@ -183,4 +183,11 @@ func (l *linter) lintCallFilter(filter *CallFilter) {
 		l.resolveKind(filter.LineOf("kind"), &filter.Kind[i])
 	}
 	l.resolveObjects(filter.LineOf("object"), filter.Object)
+	for i, text := range filter.Selector {
+		if selector, err := labels.Parse(text); err != nil {
+			l.file.Problemf(filter.LineOf("selector"), "selector: %s", err)
+		} else {
+			filter.Selector[i] = selector.String()
+		}
+	}
 }

@@ -120,10 +120,14 @@ func TestProblemsInSteps(t *testing.T) {
 		"refused: {delete: {object: BMC/a}}":                             "refused needs message",
 		"apply: {kind: BMC}":                                             "an object needs apiVersion, kind and metadata.name",
 		"apply: {apiVersion: v1, kind: BMC, metadata: {name: a}}":        "the apiVersion of BMC is metal.ironcore.dev/v1alpha1",
-		"apply: absent.yaml":                                             "absent.yaml",
-		"label: {object: BMC/a, set: {a: '${bmc.rack.ip}'}}":             `unknown BMC "rack"`,
-		"label: {object: BMC/a, set: {a: '${bmc.far.address}'}}":         `unknown field "address"`,
-		"patch: {object: BMC/a, merge: {spec: {serverLifeCycle: x}}}":    `did you mean "serverLifecycle"?`,
+
+		"apply: {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a}, spec: {grup: x}}": `did you mean "group"?`,
+		"never: {api: {selector: 'a in'}}": "selector:",
+
+		"apply: absent.yaml": "absent.yaml",
+		"label: {object: BMC/a, set: {a: '${bmc.rack.ip}'}}":          `unknown BMC "rack"`,
+		"label: {object: BMC/a, set: {a: '${bmc.far.address}'}}":      `unknown field "address"`,
+		"patch: {object: BMC/a, merge: {spec: {serverLifeCycle: x}}}": `did you mean "serverLifecycle"?`,
 	} {
 		t.Run(step, func(t *testing.T) {
 			_, err := load(t, "s.yaml", lab+"- "+step+ok)

@@ -142,5 +142,6 @@ var keyNotes = map[string]keyNote{
 	"CallFilter.verb":       optional("The Kubernetes verb.", apiVerbs...),
 	"CallFilter.kind":       optional("The kind of the object."),
 	"CallFilter.object":     optional(objectsNote),
+	"CallFilter.selector":   optional("The label selector of a list or a watch. An empty text matches a call without one."),
 	"CallFilter.status":     optional("The HTTP status of the reply."),
 }

@@ -76,6 +76,8 @@ func shapeOfType(t reflect.Type) *shape {
 		return shapeOfType(t.Elem())
 	case t.Kind() == reflect.Interface, reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()):
 		return nil
+	case t == reflect.TypeFor[apiextensionsv1.JSONSchemaProps](): // it nests without end
+		return nil
 	case t.Kind() == reflect.String, t == reflect.TypeFor[[]byte]():
 		return textShape
 	case t.Kind() == reflect.Slice:

@@ -9,7 +9,9 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 
@@ -39,6 +41,18 @@ func leak() {
 	}
 }
 
+// watchVariable makes the test binary a foreign operator, which watches the resource that it names until it is stopped.
+const watchVariable = "BMCLAB_TEST_WATCH"
+
+func watch() {
+	resource := dynamic.NewForConfigOrDie(config.GetConfigOrDie()).Resource(v1alpha1.GroupVersion.WithResource(os.Getenv(watchVariable)))
+	watcher, err := resource.Watch(context.Background(), metav1.ListOptions{})
+	if err != nil {
+		panic(err)
+	}
+	<-watcher.ResultChan()
+}
+
 func TestAnOperatorWithoutItsFilterIsCaught(t *testing.T) {
 	unfiltered := wrapper(t, `for arg; do shift; case $arg in --watch-filter*) ;; *) set -- "$@" "$arg";; esac; done
 exec "$operator" "$@"`)
@@ -47,6 +61,7 @@ exec "$operator" "$@"`)
 	const attempt = `broken invariant bmc-isolation: instance canary sent GET /redfish/v1/ \(Read\) to BMC rack-0 at \S+, `
 	g.Expect(output).To(MatchRegexp(`one-network.yaml: ` + attempt + `answered 200`))
 	g.Expect(output).To(MatchRegexp(`separate-networks.yaml: ` + attempt + `blocked by the network`))
+	g.Expect(output).To(MatchRegexp(`The events around it:\n(    .*\n)*    \S+  canary/0  Read rack-\d  GET /redfish/v1/  blocked\n`))
 	g.Expect(output).To(ContainSubstring("0 passed, 2 failed"))
 }
 

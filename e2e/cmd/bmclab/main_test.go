@@ -26,6 +26,10 @@ func TestMain(m *testing.M) {
 		leak()
 		return
 	}
+	if os.Getenv(watchVariable) != "" {
+		watch()
+		return
+	}
 	os.Exit(buildAndTest(m))
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -27,6 +28,7 @@ type runCommand struct {
 	repeat         int
 	seed           int64
 	out            string
+	keep           bool
 	sweep, crashAt string
 	// crash is the parsed crashAt.
 	crash *scenario.CrashPoint
@@ -45,7 +47,7 @@ func newRunCommand() *cobra.Command {
 				r.seed = rand.Int64N(1_000_000)
 			}
 			r.options.Console, r.options.CRDDir = report.NewConsole(command.OutOrStdout()), r.crds
-			return r.run(command.Context(), paths)
+			return r.run(command.Context(), paths, command.OutOrStdout())
 		},
 	}
 	r.bindFlags(command)
@@ -56,6 +58,7 @@ func newRunCommand() *cobra.Command {
 	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords (default: random)")
 	flags.StringVar(&r.sweep, "sweep", "", "crash: run each scenario again for each of its BMC writes, killing the sender just before and just after it")
 	flags.StringVar(&r.crashAt, "crash-at", "", "run only this point of a sweep, such as node/Power/1/after")
+	flags.BoolVar(&r.keep, "keep", false, "stop at the first scenario that does not pass, or else the last, and leave its lab running until 'bmclab down'")
 	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml, report.html and the instances' logs into this folder")
 	flags.StringVar(&r.options.Operator, "operator", "", "the program under test (default: metal-operator beside bmclab, then on PATH)")
 	flags.StringArrayVar(&r.options.OperatorArgs, "operator-arg", nil, "one more argument for every instance; can be repeated")
@@ -71,6 +74,8 @@ func (r *runCommand) check() error {
 		return fmt.Errorf("--parallel must be from 1 to %d", maxParallel)
 	case r.options.StartTimeout <= 0:
 		return errors.New("--start-timeout must be above zero")
+	case r.keep && (r.sweep != "" || r.options.Parallel > 1):
+		return errors.New("--keep runs one scenario at a time; leave out --sweep and --parallel")
 	case r.sweep != "" && r.sweep != "crash":
 		return fmt.Errorf("--sweep %q: the only sweep is crash", r.sweep)
 	case r.sweep != "" && r.crashAt != "":
@@ -86,7 +91,7 @@ func (r *runCommand) check() error {
 	return nil
 }
 
-func (r *runCommand) run(ctx context.Context, paths []string) error {
+func (r *runCommand) run(ctx context.Context, paths []string, out io.Writer) error {
 	if err := r.check(); err != nil {
 		return err
 	}
@@ -108,14 +113,33 @@ func (r *runCommand) run(ctx context.Context, paths []string) error {
 		}
 	}
 
-	results, planned, err := r.runAll(ctx, runner, scenarios)
-	err = errors.Join(err, runner.Close())
+	var jobs []e2e.Job
+	for round := range r.repeat {
+		for _, s := range scenarios {
+			jobs = append(jobs, e2e.Job{Scenario: s, Seed: r.seed + int64(round), Crash: r.crash})
+		}
+	}
+	switch {
+	case r.keep && isDetached():
+		return r.runAndKeep(ctx, runner, jobs, paths, out)
+	case r.keep:
+		return detach(ctx, out)
+	}
+	results, planned, err := r.runAll(ctx, runner, jobs)
+	return r.conclude(results, planned, paths, errors.Join(err, runner.Close()))
+}
+
+// conclude reports on a run that err may have cut short, and returns its exit status.
+func (r *runCommand) conclude(results []report.Result, planned int, paths []string, err error) error {
 	for i := range results {
 		results[i].Rerun = r.rerunCommand(results[i], paths)
 	}
 	r.options.Console.Summary(results, planned)
 	if r.out != "" {
 		err = errors.Join(err, report.WriteFiles(r.out, results))
+	}
+	if err != nil {
+		err = fmt.Errorf("bmclab: %w", err)
 	}
 
 	tally := report.Count(results)
@@ -128,13 +152,7 @@ func (r *runCommand) run(ctx context.Context, paths []string) error {
 	return nil
 }
 
-func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, scenarios []*scenario.Scenario) (results []report.Result, planned int, err error) {
-	var jobs []e2e.Job
-	for round := range r.repeat {
-		for _, s := range scenarios {
-			jobs = append(jobs, e2e.Job{Scenario: s, Seed: r.seed + int64(round), Crash: r.crash})
-		}
-	}
+func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, jobs []e2e.Job) (results []report.Result, planned int, err error) {
 	results, err = runner.RunAll(ctx, jobs)
 	planned = len(jobs)
 	if err == nil && r.sweep != "" {
@@ -147,9 +165,6 @@ func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, scenarios [
 		if len(jobs) == 0 {
 			err = errors.New("no scenario both passed and wrote to a BMC, so nothing was swept")
 		}
-	}
-	if err != nil {
-		err = fmt.Errorf("bmclab: %w", err)
 	}
 	return results, planned, err
 }

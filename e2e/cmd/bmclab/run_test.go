@@ -100,6 +100,7 @@ func TestBadUsageAndInvalidScenariosExit2(t *testing.T) {
 		"the only sweep is crash":             {"run", "--sweep", "faults"},
 		"--crash-at: expected BMC/OP/N":       {"run", "--crash-at", "node"},
 		"--crash-at: Read is not a write":     {"run", "--crash-at", "node/Read/1/after"},
+		"--keep runs one scenario at a time":  {"run", "--keep", "--parallel", "2"},
 		"--repeat must be at least 1":         {"run", "--repeat", "0"},
 		`the operator "./nope" cannot be run`: {"run", "--operator", "./nope"},
 	} {
@@ -123,4 +124,20 @@ func TestParallelScenariosRunAtOnceAndApart(t *testing.T) {
 	g, output := run(t, 0, "run", "--parallel", "2", "--start-timeout", "1m", "--operator", operator, scenarios(t, alone("left"), alone("right")))
 	g.Expect(output).To(MatchRegexp(`(?m)^s0 .*\n  ok .*left.*\n  ok .*\nPASS s0 `))
 	g.Expect(output).To(MatchRegexp(`(?m)^s1 .*\n  ok .*right.*\n  ok .*\nPASS s1 `))
+}
+
+func TestInstancesMayUseTheKindsOfOtherCRDs(t *testing.T) {
+	t.Parallel()
+	const crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: PLURAL.metal.ironcore.dev},
+  spec: {group: metal.ironcore.dev, scope: Cluster, names: {kind: KIND, plural: PLURAL},
+    versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
+	crdOf := func(kind string) string {
+		return strings.NewReplacer("KIND", kind, "PLURAL", strings.ToLower(kind)+"s").Replace(crd)
+	}
+	self, err := os.Executable()
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	g, output := run(t, 0, "run", "--crds", filepath.Dir(write(t, "rack.yaml", 0o644, crdOf("Rack"))),
+		"--operator", wrapper(t, fmt.Sprintf("%s=racks exec '%s'", watchVariable, self)),
+		scenarios(t, "instances: [{name: prod}]\nsteps:\n- holds: {api: {verb: watch, kind: Rack, status: 200}}\n- apply: "+crdOf("Row")))
+	g.Expect(output).To(ContainSubstring("apply CustomResourceDefinition/rows.metal.ironcore.dev"))
 }

@@ -85,13 +85,13 @@ func (u *upCommand) keep(ctx context.Context, runner *e2e.Runner, s *scenario.Sc
 	ctx, err = untilDown(ctx, workspace.Dir, u.backend.name)
 	if err == nil {
 		err = runner.Up(ctx, e2e.Job{Scenario: s, Seed: u.seed}, func(world *lab.Lab) error {
-			return serveLab(ctx, world, s, workspace.Dir, out)
+			return serveLab(ctx, world, s, workspace.Dir, out, 0)
 		})
 	}
 	return errors.Join(err, runner.Close(), workspace.Close())
 }
 
-func serveLab(ctx context.Context, world *lab.Lab, s *scenario.Scenario, dir string, out io.Writer) error {
+func serveLab(ctx context.Context, world *lab.Lab, s *scenario.Scenario, dir string, out io.Writer, status int) error {
 	tour := tour{scenario: s, bmcs: world.BMCs, dir: dir, controls: map[string]string{}}
 	kubeconfig, err := world.Kubeconfig()
 	if err := errors.Join(err, os.WriteFile(tour.kubeconfig(), kubeconfig, 0o600)); err != nil {
@@ -108,7 +108,7 @@ func serveLab(ctx context.Context, world *lab.Lab, s *scenario.Scenario, dir str
 		tour.controls[network] = listener.Addr().String()
 	}
 	tour.print(out)
-	if err := letGo(); err != nil {
+	if err := letGo(status); err != nil {
 		return err
 	}
 

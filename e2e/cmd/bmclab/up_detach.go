@@ -12,11 +12,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// detachedVariable marks the copy of bmclab that keeps a lab running after `up` has returned.
+// detachedVariable marks the copy of bmclab that keeps a lab running after `up` or `run --keep` has returned.
 const detachedVariable = "BMCLAB_DETACHED"
 
-// readyMark is the last byte that the copy prints before it lets go of its output.
-const readyMark = 0
+// highestMark bounds the last byte that the copy prints before it lets go of its output. That byte is an exit status.
+const highestMark = exitInconclusive
 
 func isDetached() bool { return os.Getenv(detachedVariable) != "" }
 
@@ -37,31 +37,37 @@ func detach(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	stop := context.AfterFunc(ctx, func() { _ = keeper.Process.Signal(syscall.SIGTERM) }) // it may have exited
-	if relayUntilReady(out, printed) && stop() {
+	status, ready := relayUntilReady(out, printed)
+	if !ready || !stop() {
+		// It has said why.
+		_ = keeper.Wait()
+		if status = keeper.ProcessState.ExitCode(); status < 0 || ctx.Err() != nil {
+			status = exitInconclusive
+		}
+	}
+	if status == 0 {
 		return nil
 	}
-	// It has said why.
-	_ = keeper.Wait()
-	return exitError{status: exitInconclusive}
+	return exitError{status: status}
 }
 
-func relayUntilReady(out io.Writer, printed io.Reader) bool {
+func relayUntilReady(out io.Writer, printed io.Reader) (status int, ready bool) {
 	buffer := make([]byte, 4096)
 	for {
 		n, err := printed.Read(buffer)
-		ready := n > 0 && buffer[n-1] == readyMark
-		if ready {
+		if ready = n > 0 && buffer[n-1] <= highestMark; ready {
 			n--
+			status = int(buffer[n])
 		}
 		_, _ = out.Write(buffer[:n]) // the lab is of use even if nobody reads this
 		if ready || err != nil {
-			return ready
+			return status, ready
 		}
 	}
 }
 
-// letGo lets `up` return, if this is its copy.
-func letGo() error {
+// letGo lets the command exit with a status, if this is its copy.
+func letGo(status int) error {
 	if !isDetached() {
 		return nil
 	}
@@ -72,6 +78,6 @@ func letGo() error {
 		return err
 	}
 	defer nowhere.Close()
-	_, err = os.Stdout.Write([]byte{readyMark})
+	_, err = os.Stdout.Write([]byte{byte(status)})
 	return errors.Join(err, unix.Dup2(int(nowhere.Fd()), syscall.Stdout), unix.Dup2(int(nowhere.Fd()), syscall.Stderr))
 }

@@ -29,6 +29,8 @@ type Backend struct {
 	Operator     string
 	OperatorArgs []string
 	CRDs         []*apiextensionsv1.CustomResourceDefinition
+	// GrantCRDs adds every right over the CRDs' kinds to the shipped role, for an operator that is not ours.
+	GrantCRDs bool
 	// Progress is told of a first-time installation.
 	Progress io.Writer
 
@@ -67,6 +69,13 @@ func (b *Backend) grantRole(ctx context.Context) error {
 	var role rbacv1.ClusterRole
 	if err := yaml.Unmarshal(config.Role, &role); err != nil {
 		return err
+	}
+	for _, crd := range b.CRDs {
+		if plural := crd.Spec.Names.Plural; b.GrantCRDs {
+			role.Rules = append(role.Rules, rbacv1.PolicyRule{
+				APIGroups: []string{crd.Spec.Group}, Resources: []string{plural, plural + "/status", plural + "/finalizers"}, Verbs: []string{rbacv1.VerbAll},
+			})
+		}
 	}
 	api, err := client.New(b.plane.Admin, client.Options{})
 	if err != nil {
