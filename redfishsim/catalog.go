@@ -9,6 +9,7 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/mockup"
 	"github.com/bmclab-dev/bmclab/redfishsim/profile"
 	"github.com/bmclab-dev/bmclab/redfishsim/service"
+	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
 // catalog builds each model once, however many BMCs are of its kind.
@@ -19,8 +20,8 @@ type catalog struct {
 }
 
 type modelKey struct {
-	profile, mockup, quirks string
-	systems                 int
+	profile, profileText, mockup, quirks string
+	systems                              int
 }
 
 // check returns the model of a valid spec.
@@ -37,7 +38,7 @@ func (c *catalog) check(s Spec) (*service.Model, error) {
 }
 
 func (c *catalog) model(s Spec) (*service.Model, error) {
-	key := modelKey{s.Profile, s.Mockup, strings.Join(slices.Sorted(slices.Values(s.Quirks)), "\n"), s.Systems}
+	key := modelKey{s.Profile, s.ProfileText, s.Mockup, strings.Join(slices.Sorted(slices.Values(s.Quirks)), "\n"), s.Systems}
 	if model, ok := c.models[key]; ok {
 		return model, nil
 	}
@@ -52,8 +53,19 @@ func (c *catalog) model(s Spec) (*service.Model, error) {
 	return model, nil
 }
 
+func (s Spec) loadProfile() (*profile.Profile, error) {
+	if s.ProfileText == "" {
+		return profile.Load(s.Profile)
+	}
+	file, err := yamlfile.Parse(s.Profile, []byte(s.ProfileText))
+	if err != nil {
+		return nil, err
+	}
+	return profile.FromFile(file)
+}
+
 func (c *catalog) build(s Spec) (*service.Model, error) {
-	p, err := profile.Load(s.Profile)
+	p, err := s.loadProfile()
 	if err != nil {
 		return nil, &specError{"profile", err}
 	}

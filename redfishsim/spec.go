@@ -31,6 +31,8 @@ type Spec struct {
 	// Profile is the name of a built-in profile, or the path of a YAML file.
 	// The default is generic.
 	Profile string `yaml:"profile,omitempty"`
+	// ProfileText, if set, is the content of the file that Profile names, which is then not read.
+	ProfileText string `yaml:"-"`
 	// Mockup is a capture of a real machine, as a folder or a .tar.gz. It supplies
 	// the resources, and Profile only the behaviour.
 	Mockup string `yaml:"mockup,omitempty"`

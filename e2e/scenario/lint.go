@@ -145,6 +145,11 @@ func (l *linter) lintInstances() {
 		if !instance.Has("networks") {
 			instance.Networks = networks
 		}
+		for _, network := range instance.Networks {
+			if !slices.Contains(networks, network) {
+				l.file.Problemf(instance.LineOf("networks"), "%s (a network exists once a fleet entry is on it)", yamlfile.Unknown("network", network, networks))
+			}
+		}
 		if !l.checkRange(instance.Position, "replicas", instance.Replicas, 1, MaxReplicas) || instance.Replicas == 0 {
 			instance.Replicas = 1
 		}
@@ -201,6 +206,10 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 	if IsYAML(entry.Profile) {
 		entry.Profile = l.besideScenario(entry.Profile)
 		l.companions[entry.Profile] = true
+		// A file that cannot be read is reported with the rest of the entry.
+		if file, err := l.read(entry.Profile); err == nil {
+			entry.profileText = file.Text
+		}
 	}
 	if len(validation.IsDNS1123Subdomain(entry.Name)) > 0 || len(entry.Name) > 200 {
 		l.file.Problemf(entry.LineOf("name"), "name %.210q: objects are named after it, so use up to 200 lower-case letters, digits, '-' and '.'", entry.Name)

@@ -64,6 +64,13 @@ spec: {version: 2.10, settingsFlow: [{name: 1, priority: 1, settings: {A: True, 
 	}))
 }
 
+func TestAProfileIsReadFromWhereItsScenarioIs(t *testing.T) {
+	g := NewWithT(t)
+	loaded, err := load(t, "s.yaml", header+"instances: [{name: prod}]\nfleet: [{name: a, profile: acme.yaml}]\nsteps:"+ok, "acme.yaml", "{name: acme, extends: dell}")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(loaded[0].Fleet[0].Spec("a").Validate()).To(Succeed())
+}
+
 func TestAWholePlaceholderTakesItsType(t *testing.T) {
 	expanded := scenario.Expand(
 		map[string]any{"port": "${bmc.a.b.port}", "urls": []any{"${bmc.a.b.scheme}://${bmc.a.b.ip}:${bmc.a.b.port}", "${HOME}"}},
@@ -146,10 +153,13 @@ func TestProblemsInTheLab(t *testing.T) {
 		header + prod + "steps: []":      "5: the scenario asserts nothing",
 		header + "instances: []" + steps: "4: a scenario needs at least one item under instances",
 		lab + ok + "---\n" + lab + ok:    `12: the name "s" is taken by the scenario at dir/s.yaml:1`,
-		header + "instances: [{name: a}, {name: a}]" + steps:                  `4: two instances are named "a"`,
-		header + "instances: [{name: a/b}]" + steps:                           `4: name "a/b"`,
-		header + "instances: [{name: a, watchFilter: a b}]" + steps:           "4: watchFilter:",
-		header + prod + "fleet: [{name: a, count: 2}, {name: a-1}]" + steps:   `5: the name "a-1" is taken`,
+		header + "instances: [{name: a}, {name: a}]" + steps:                `4: two instances are named "a"`,
+		header + "instances: [{name: a/b}]" + steps:                         `4: name "a/b"`,
+		header + "instances: [{name: a, watchFilter: a b}]" + steps:         "4: watchFilter:",
+		header + prod + "fleet: [{name: a, count: 2}, {name: a-1}]" + steps: `5: the name "a-1" is taken`,
+
+		header + "instances: [{name: a, networks: az}]\nfleet: [{name: a, network: az1}]" + steps: `4: unknown network "az"; did you mean "az1"?`,
+
 		header + prod + "fleet: [{name: A}]" + steps:                          "5: name \"A\": objects are named after it",
 		header + prod + "fleet: [{name: a, count: 0}]" + steps:                "5: count must be from 1 to 10000",
 		header + prod + "fleet: [{name: a, count: 10000}, {name: b}]" + steps: "5: the fleet is larger than the limit",

@@ -116,6 +116,9 @@ type FleetEntry struct {
 	Enroll          Enrolment         `yaml:"enroll"`
 	// Unreached marks BMCs that their owner is not expected to get to.
 	Unreached bool `yaml:"unreached"`
+
+	// profileText is the file that Profile names, which may be in no folder of this machine.
+	profileText string
 }
 
 // BMCNames returns the names of the entry's BMCs.
@@ -133,7 +136,7 @@ func (e FleetEntry) BMCNames() []string {
 // Spec describes one of the entry's BMCs to the simulator.
 func (e FleetEntry) Spec(name string) redfishsim.Spec {
 	return redfishsim.Spec{
-		Name: name, Profile: e.Profile, Systems: e.Systems, Power: machine.Power(e.Power),
+		Name: name, Profile: e.Profile, ProfileText: e.profileText, Systems: e.Systems, Power: machine.Power(e.Power),
 		BIOSVersion: e.BIOSVersion, FirmwareVersion: e.FirmwareVersion, BIOS: e.BIOS, Quirks: e.Quirks,
 	}
 }

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"io/fs"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 	"github.com/bmclab-dev/bmclab/scenarios"
@@ -38,9 +40,10 @@ func compileSchema(t *testing.T) func(text string) error {
 
 func TestTheSchemaAcceptsEveryBundledScenario(t *testing.T) {
 	g, validate := NewWithT(t), compileSchema(t)
-	names, _ := fs.Glob(scenarios.FS, "*/*.yaml")
-	g.Expect(names).NotTo(BeEmpty())
-	for _, name := range names {
+	bundled, err := e2e.Load("")
+	g.Expect(err).NotTo(HaveOccurred())
+	for _, s := range bundled {
+		name := strings.TrimPrefix(s.File, "scenarios/")
 		text, err := fs.ReadFile(scenarios.FS, name)
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(validate(string(text))).To(Succeed(), name)

@@ -28,6 +28,8 @@ const (
 // File is a parsed file and the problems found in it so far.
 type File struct {
 	Path string
+	// Text is the file as UTF-8.
+	Text string
 	// Documents are the non-empty documents, with aliases and merge keys expanded.
 	Documents []*yaml.Node
 
@@ -66,7 +68,7 @@ func Parse(path string, data []byte) (*File, error) {
 		problem.Path = path
 		return nil, Problems{*problem}
 	}
-	file := &File{Path: path}
+	file := &File{Path: path, Text: string(text)}
 	expander := expander{file: file}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
