@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -52,20 +53,34 @@ func (p *Port) UnmarshalYAML(node *yaml.Node) error {
 
 func (d Device) isBMC() bool { return strings.EqualFold(d.Type, "bmc") }
 
-// Read reads a database. An unknown key is an error.
+// maxBytes is the size past which a file is refused. The YAML library bounds nesting and aliases.
+const maxBytes = 4 << 20
+
+// Read reads a database, whose documents count as one list. An unknown key is an error.
 func Read(path string) (Database, error) {
-	text, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return Database{}, fmt.Errorf("the MAC database: %w", err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	if err != nil {
+		return Database{}, fmt.Errorf("the MAC database: %w", err)
+	}
+	if len(text) > maxBytes {
+		return Database{}, fmt.Errorf("%s:1: the file is larger than the limit of %d MiB", path, maxBytes>>20)
 	}
 	var database Database
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
-	if err := decoder.Decode(&database); err != nil && !errors.Is(err, io.EOF) {
-		if before, _, found := bytes.Cut(text, []byte("\n\t")); found {
-			return Database{}, fmt.Errorf("%s:%d: the line is indented with a tab; YAML allows only spaces", path, bytes.Count(before, []byte("\n"))+2)
+	for {
+		var document Database
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return Database{}, explain(path, text, err)
 		}
-		return Database{}, fmt.Errorf("%s: %w", path, err)
+		database.Devices = append(database.Devices, document.Devices...)
 	}
 	for i, device := range database.Devices {
 		if device.isBMC() && (device.Prefix == "" || len(device.Credentials) == 0) {
@@ -73,6 +88,34 @@ func Read(path string) (Database, error) {
 		}
 	}
 	return database, nil
+}
+
+var (
+	linePrefix   = regexp.MustCompile(`(?m)^(?:yaml: (?:unmarshal errors:\n)?)? *line (\d+):`)
+	unknownField = regexp.MustCompile(`field (.*) not found in type .*`)
+	// commonCauses are those of a syntax error that the library's own words hide.
+	commonCauses = []struct {
+		pattern *regexp.Regexp
+		message string
+	}{
+		{regexp.MustCompile(`(?m)^ *\t`), "the line is indented with a tab; YAML allows only spaces"},
+		{regexp.MustCompile("(?m)^```"), "the line is a Markdown code fence; remove it"},
+		{regexp.MustCompile(`(?m)(^ *|:)\x{a0}`), "the line has a no-break space; use an ordinary space"},
+	}
+)
+
+// explain rewords the YAML library's error as file:line: cause.
+func explain(path string, text []byte, err error) error {
+	for _, cause := range commonCauses {
+		if found := cause.pattern.FindIndex(text); found != nil {
+			return fmt.Errorf("%s:%d: %s", path, bytes.Count(text[:found[0]], []byte("\n"))+1, cause.message)
+		}
+	}
+	message := unknownField.ReplaceAllString(err.Error(), `unknown key "$1"; keys are case-sensitive`)
+	if !linePrefix.MatchString(message) {
+		return fmt.Errorf("%s: %s", path, message)
+	}
+	return errors.New(linePrefix.ReplaceAllString(message, strings.ReplaceAll(path, "$", "$$")+":$1:"))
 }
 
 // FindBMC returns the kind of BMC that a MAC address belongs to. Case and separators do not matter.
