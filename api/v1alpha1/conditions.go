@@ -83,6 +83,12 @@ const (
 	ReasonUnknownSystem = "UnknownSystem"
 )
 
+// Reasons of a ServerBootConfiguration.
+const (
+	ReasonPrepared              = "Prepared"
+	ReasonWaitingForBootService = "WaitingForBootService"
+)
+
 // Reasons of an Endpoint or a BMCUser.
 const (
 	ReasonEnrolled = "Enrolled"
@@ -159,3 +165,6 @@ func (u *BMCUser) ConditionList() *[]metav1.Condition { return &u.Status.Conditi
 
 // ConditionList returns the status conditions, for code that serves several kinds.
 func (s *BMCSettings) ConditionList() *[]metav1.Condition { return &s.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (c *ServerBootConfiguration) ConditionList() *[]metav1.Condition { return &c.Status.Conditions }

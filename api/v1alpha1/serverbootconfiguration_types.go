@@ -10,6 +10,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name="Server",type=string,JSONPath=`.spec.serverRef.name`
 // +kubebuilder:printcolumn:name="Image",type=string,JSONPath=`.spec.image`
 // +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.state`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Filter",type=string,JSONPath=`.metadata.labels.metal\.ironcore\.dev/watch-filter`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type ServerBootConfiguration struct {
@@ -53,13 +54,13 @@ const (
 	BootConfigurationError   BootConfigurationState = "Error"
 )
 
-// ServerBootConfigurationStatus is written by the boot service.
+// ServerBootConfigurationStatus is the boot service's answer.
 type ServerBootConfigurationStatus struct {
 	// State is Pending until the boot service sets Ready or Error. No host is powered on before Ready.
 	// +kubebuilder:default=Pending
 	// +optional
 	State BootConfigurationState `json:"state,omitempty"`
-	// Conditions describes the progress of the boot.
+	// Conditions holds Ready, whose reason says what the object is waiting for, and the progress of the boot.
 	// +listType=map
 	// +listMapKey=type
 	// +optional

@@ -33,6 +33,9 @@ const (
 	// UnmanagedSystemsAnnotation, on a BMC, lists the URIs of systems that an UnmanagedServer
 	// has stood for, separated by commas. They get no Server until someone removes them from it.
 	UnmanagedSystemsAnnotation = Group + "/unmanaged-systems"
+	// ServerNamesAnnotation, on a BMC, has UUID=NAME for each Server that the BMC did not name itself, separated by commas.
+	// A Server that is missing comes back under that name, so one that is merely out of scope gets no double.
+	ServerNamesAnnotation = Group + "/server-names"
 	// ParkedAnnotation is "true" on a Server that is parked.
 	ParkedAnnotation = Group + "/parked"
 	// UnmanagedByAnnotation, on a Server, names an UnmanagedServer that has stood for the same

@@ -110,9 +110,8 @@ var referenceCases = map[string]referenceCase{
 	"ServerClaim:spec.ignitionSecretRef": {spec: "ignitionSecretRef: {name: $X}, " + someClaim},
 	"ServerClaim:spec.userDataRef":       {spec: "userDataRef: {name: $X}, " + someClaim},
 
-	// Only the boot service follows these two, so the Server is the one to watch.
-	"ServerBootConfiguration:spec.serverRef":         {spec: "serverRef: {name: $X}", withServer: true, settles: "WaitingForBootConfiguration"},
-	"ServerBootConfiguration:spec.ignitionSecretRef": {spec: "serverRef: {name: $N}, ignitionSecretRef: {name: $X}", withServer: true, settles: "WaitingForBootConfiguration"},
+	"ServerBootConfiguration:spec.serverRef":         {spec: "serverRef: {name: $X}"},
+	"ServerBootConfiguration:spec.ignitionSecretRef": {spec: "serverRef: {name: $N}, ignitionSecretRef: {name: $X}", withServer: true},
 
 	"ServerMaintenance:spec.serverRef": {spec: "serverRef: {name: $X}"},
 	"ServerMaintenance:spec.serverBootConfigurationTemplate.spec.serverRef": {
@@ -173,9 +172,6 @@ func (c referenceCase) run(r *rig, field, name string) {
 	}
 	r.create(kind, referrer, "spec: {%s}", fill(c.spec))
 	r.patchStatus(kind, referrer, fill(c.status))
-	if kind == "ServerBootConfiguration" {
-		kind, referrer = "Server", name
-	}
 
 	reason := cmp.Or(c.settles, "NotFound")
 	r.await(kind, referrer, reason)

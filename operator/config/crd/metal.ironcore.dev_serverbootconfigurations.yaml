@@ -26,6 +26,9 @@ spec:
     - jsonPath: .status.state
       name: State
       type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
     - jsonPath: .metadata.labels.metal\.ironcore\.dev/watch-filter
       name: Filter
       type: string
@@ -83,10 +86,11 @@ spec:
             type: object
           status:
             default: {}
-            description: ServerBootConfigurationStatus is written by the boot service.
+            description: ServerBootConfigurationStatus is the boot service's answer.
             properties:
               conditions:
-                description: Conditions describes the progress of the boot.
+                description: Conditions holds Ready, whose reason says what the object
+                  is waiting for, and the progress of the boot.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

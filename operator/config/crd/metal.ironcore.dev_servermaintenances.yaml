@@ -32,6 +32,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Ready")].reason
       name: Reason
       type: string
+    - jsonPath: .metadata.annotations.metal\.ironcore\.dev/reason
+      name: Purpose
+      type: string
     - jsonPath: .metadata.labels.metal\.ironcore\.dev/watch-filter
       name: Filter
       type: string

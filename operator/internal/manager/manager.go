@@ -29,6 +29,7 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/endpoint"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/serverbootconfiguration"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/serverclaim"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/servermaintenance"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/unmanagedserver"
@@ -123,6 +124,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Clie
 		(&biossettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Options: options.BIOS}).AddTo(ctx, mgr),
 		(&bmcsettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Namespace: options.Server.Namespace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
 		(&biossettingsset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
+		(&serverbootconfiguration.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&serverclaim.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&servermaintenance.Controller{Client: client, Pace: maintenancePace}).AddTo(ctx, mgr),
 		serve(mgr, "registry", options.listenAddress(options.RegistryPort), registry),

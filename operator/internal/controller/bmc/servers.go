@@ -28,18 +28,42 @@ func (c *Controller) deriveServers(ctx context.Context, object *v1alpha1.BMC, re
 	}
 
 	var firstErr error
+	names := notedNames(object)
 	for index, system := range systems {
+		name := cmp.Or(names[system.UUID], fmt.Sprintf("%s-system-%d", object.Name, index))
 		existing := slices.IndexFunc(servers, func(server v1alpha1.Server) bool {
 			return strings.EqualFold(server.Spec.SystemUUID, system.UUID)
 		})
 		if existing >= 0 {
+			if servers[existing].Name != name {
+				names[system.UUID] = servers[existing].Name
+			}
 			err = c.passLabelsOn(ctx, object, &servers[existing])
 		} else {
-			err = c.createServer(ctx, object, fmt.Sprintf("%s-system-%d", object.Name, index), system, len(systems) == 1)
+			err = c.createServer(ctx, object, name, system, len(systems) == 1)
 		}
 		firstErr = cmp.Or(firstErr, err)
 	}
-	return firstErr
+	return cmp.Or(c.noteNames(ctx, object, names), firstErr)
+}
+
+func notedNames(object *v1alpha1.BMC) map[string]string {
+	names := map[string]string{}
+	for pair := range strings.SplitSeq(object.Annotations[v1alpha1.ServerNamesAnnotation], ",") {
+		if uuid, name, found := strings.Cut(pair, "="); found {
+			names[uuid] = name
+		}
+	}
+	return names
+}
+
+func (c *Controller) noteNames(ctx context.Context, object *v1alpha1.BMC, names map[string]string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	return c.Client.Patch(ctx, object, func() {
+		metav1.SetMetaDataAnnotation(&object.ObjectMeta, v1alpha1.ServerNamesAnnotation, labels.Set(names).String())
+	})
 }
 
 func (c *Controller) passLabelsOn(ctx context.Context, object *v1alpha1.BMC, server *v1alpha1.Server) error {

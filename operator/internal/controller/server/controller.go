@@ -24,6 +24,7 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/serverbootconfiguration"
 	"github.com/bmclab-dev/bmclab/operator/internal/registry"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -103,7 +104,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 	// A new configuration that still waits for the boot service is not worth a read of the BMC.
 	notPending := builder.WithPredicates(predicate.Funcs{CreateFunc: func(created event.CreateEvent) bool {
 		return created.Object.(*v1alpha1.ServerBootConfiguration).Status.State != v1alpha1.BootConfigurationPending
-	}})
+	}}, predicate.Or[client.Object](serverbootconfiguration.StateChanged, predicate.GenerationChangedPredicate{}))
 	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
 	return c.registry.Handler(), reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMC{}, related).

@@ -23,7 +23,8 @@ func (h *host) initial(ctx context.Context) (loop.Outcome, error) {
 	if err := h.readInventory(ctx); err != nil {
 		return loop.Outcome{}, err
 	}
-	if _, err := h.ensureDiscoveryConfiguration(ctx); err != nil {
+	var err error
+	if h.ensured, err = h.ensureDiscoveryConfiguration(ctx); err != nil {
 		return loop.Outcome{}, err
 	}
 	// A running host is not restarted, but is discovered at its next boot.
@@ -64,6 +65,9 @@ func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
 
 // ensureDiscoveryConfiguration also rewrites the ignition, which names the registry of whichever instance owns the server now.
 func (h *host) ensureDiscoveryConfiguration(ctx context.Context) (*v1alpha1.ServerBootConfiguration, error) {
+	if h.ensured != nil {
+		return h.ensured, nil
+	}
 	name := metav1.ObjectMeta{Namespace: h.Options.Namespace, Name: h.server.Name}
 	configuration := &v1alpha1.ServerBootConfiguration{ObjectMeta: name}
 	err := h.Client.EnsureChild(ctx, h.server, configuration, func() {

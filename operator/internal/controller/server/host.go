@@ -16,6 +16,8 @@ type host struct {
 	*Controller
 	server   *v1alpha1.Server
 	hardware access.Managed
+	// ensured is the discovery configuration once this pass has written it, since the cache may not have it yet.
+	ensured *v1alpha1.ServerBootConfiguration
 }
 
 func (h *host) mirror() {

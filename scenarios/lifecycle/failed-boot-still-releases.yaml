@@ -1,0 +1,22 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: failed-boot-still-releases
+description: Deleting a claim releases its Server even if the boot service has failed it.
+tags: [lifecycle]
+
+instances: [{name: prod}]
+fleet: [{name: node, owner: prod}]
+
+steps:
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: web}
+      spec: {image: "os:1", power: On}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - eventually: {object: ServerBootConfiguration/default/web, condition: {type: Ready, reason: Prepared}}
+  - name: fail
+    patch: {object: ServerBootConfiguration/default/web, merge: {status: {state: Error}}}
+  - eventually: {object: ServerBootConfiguration/default/web, condition: {type: Ready, reason: BootConfigurationFailed}, since: fail}
+  - delete: {object: ServerClaim/default/web}
+  - eventually: {object: Server/node-system-0, match: {spec: {serverClaimRef: null}}, condition: {type: Ready, reason: Available}}
