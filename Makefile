@@ -49,6 +49,14 @@ images: build-linux ## Build the images localhost/metal-operator:dev and localho
 test: ## Run the unit, controller and command-line tests, and the Ginkgo suite
 	hack/test.sh
 
+.PHONY: mutants
+mutants: ## Build broken operators, and show that a bundled scenario catches each
+	go run ./hack/mutants $(ARGS)
+
+.PHONY: sweep
+sweep: build ## Kill the operator around each BMC write of the scenarios tagged sweep
+	bin/bmclab run --parallel $(PARALLEL) --tag sweep --sweep crash $(ARGS)
+
 .PHONY: lint
 lint: ## Run golangci-lint and go vet, and check that generated files are up to date
 	hack/lint.sh

@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: bios-flow-under-maintenance
 description: A claimed server's BIOS changes only after approval, with one reboot for each step that needs one, and drift starts it again.
-tags: [settings]
+tags: [settings, sweep]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]
