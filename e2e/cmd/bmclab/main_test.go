@@ -40,7 +40,7 @@ func buildAndTest(m *testing.M) int {
 		return 1
 	}
 	defer os.RemoveAll(bin)
-	if output, err := exec.Command("go", "build", "-o", bin, ".", "../../../operator/cmd/metal-operator").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", bin, ".", "../../../operator/cmd/...").CombinedOutput(); err != nil {
 		fmt.Printf("%s\n%s", err, output)
 		return 1
 	}

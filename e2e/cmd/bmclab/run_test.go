@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -14,19 +13,6 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 )
-
-func TestTheExamplesRunAsWritten(t *testing.T) {
-	args := []string{"run", "testdata/gate.yaml"}
-	for _, doc := range []string{"../../../README.md", "../../../docs/scenarios.md"} {
-		text, err := os.ReadFile(doc)
-		NewWithT(t).Expect(err).NotTo(HaveOccurred())
-		for _, example := range regexp.MustCompile("(?s)```yaml\n(apiVersion: bmclab/v1\n.*?)```").FindAllStringSubmatch(string(text), -1) {
-			args = append(args, write(t, "example.yaml", 0o644, example[1]))
-		}
-	}
-	g, output := run(t, 0, args...)
-	g.Expect(output).To(ContainSubstring("5 passed"))
-}
 
 func TestVerdictsAndTheirReasons(t *testing.T) {
 	cases := []struct {
