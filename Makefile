@@ -49,6 +49,10 @@ images: build-linux ## Build the images localhost/metal-operator:dev and localho
 test: ## Run the unit, controller and command-line tests, and the Ginkgo suite
 	hack/test.sh
 
+.PHONY: test-kind
+test-kind: ## Test the kind backend itself, on Podman, with the image of `make node-image`
+	BMCLAB_TEST_NODE_IMAGE=$(or $(NODE_IMAGE),localhost/bmclab-node) CGO_ENABLED=0 go test -count=1 -timeout=30m -run '$(or $(RUN),^TestOnKind)' ./e2e/cmd/bmclab
+
 .PHONY: mutants
 mutants: ## Build broken operators, and show that a bundled scenario catches each
 	go run ./hack/mutants $(ARGS)

@@ -12,7 +12,10 @@ func newKindRunner(options Options) (*Runner, error) {
 		return nil, errors.New("the kind backend runs one scenario at a time, so it cannot run them in parallel")
 	}
 	crds, err := readCRDs(options.CRDDir)
-	backend := &kind.Backend{Options: *options.Kind, Operator: options.Operator, OperatorArgs: options.OperatorArgs, CRDs: crds, Progress: options.Console}
+	backend := &kind.Backend{
+		Options: *options.Kind, Operator: options.Operator, OperatorArgs: options.OperatorArgs,
+		CRDs: crds, GrantCRDs: options.CRDDir != "", Progress: options.Console,
+	}
 	if err := errors.Join(err, backend.Check()); err != nil {
 		return nil, err
 	}

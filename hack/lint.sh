@@ -9,7 +9,7 @@ bin/tools/golangci-lint run ./...
 echo "go vet"
 go vet ./...
 # Nothing here runs on macOS, so at least its files must compile.
-GOOS=darwin go vet ./internal/supervise ./e2e/lab/local
+GOOS=darwin go vet ./internal/supervise ./e2e/lab/local ./e2e/lab/kind/agent
 
 echo "generated files"
 fresh=$(mktemp -d)

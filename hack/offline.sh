@@ -10,6 +10,7 @@ cat >"$settings" <<TOML
 default_ulimits = ["nofile=$(ulimit -Hn):$(ulimit -Hn)", "nproc=16384:16384"]
 log_driver = "k8s-file"
 [engine]
+runtime = "runc"
 cgroup_manager = "cgroupfs"
 events_logger = "file"
 [network]

@@ -11,4 +11,5 @@ others=$(go list ./... | grep -Fxv "$(go list $suite "${with_programs[@]}")")
 go test -race $others
 # Scenarios mostly wait, so even two cores can run three at once.
 go run github.com/onsi/ginkgo/v2/ginkgo --race --procs=3 --timeout=20m $suite
-go test -count=1 -timeout=20m "${with_programs[@]}"
+# Without cgo, they share their compiled packages with `make build`.
+CGO_ENABLED=0 go test -count=1 -timeout=20m "${with_programs[@]}"

@@ -40,7 +40,9 @@ func buildAndTest(m *testing.M) int {
 		return 1
 	}
 	defer os.RemoveAll(bin)
-	if output, err := exec.Command("go", "build", "-o", bin, ".", "../../../operator/cmd/...").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", bin, "../...", "../../../operator/cmd/...", "../../../redfishsim/cmd/...")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // kind needs them static
+	if output, err := build.CombinedOutput(); err != nil {
 		fmt.Printf("%s\n%s", err, output)
 		return 1
 	}

@@ -50,6 +50,8 @@ type Backend struct {
 	Operator     string
 	OperatorArgs []string
 	CRDs         []*apiextensionsv1.CustomResourceDefinition
+	// GrantCRDs adds every right over the CRDs' kinds to the shipped role, for an operator that is not ours.
+	GrantCRDs bool
 	// Progress is told of what takes long.
 	Progress io.Writer
 
@@ -143,7 +145,7 @@ func (c *cluster) wipe(ctx context.Context) error {
 	return await(ctx, "the last scenario's objects to go", func(ctx context.Context) (bool, error) {
 		err := lab.WipeEveryKind(ctx, c.admin, c.audit.log)
 		// An admission policy stays in force for a moment after its deletion.
-		if apierrors.IsForbidden(err) {
+		if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
 			return false, nil
 		} else if err != nil {
 			return false, err

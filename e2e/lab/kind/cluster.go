@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	kindcluster "sigs.k8s.io/kind/pkg/cluster"
 
+	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/internal/controlplane"
 	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
@@ -77,6 +78,9 @@ func (b *Backend) createCluster(ctx context.Context, workers int) (*cluster, err
 		func(ctx context.Context) error { return c.startWorkers(ctx, workers) },
 		c.settle,
 	)
+	if err == nil && b.GrantCRDs {
+		err = c.grantAll(ctx, lab.RightsOver(b.CRDs))
+	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("creating the cluster: %w", err), c.close())
 	}

@@ -3,6 +3,7 @@ package kind
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -11,6 +12,8 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -109,4 +112,14 @@ func (c *cluster) deployShard(ctx context.Context, instance *scenario.Instance) 
 		c.templates[name] = &shard.deployment.Spec.Template
 	}
 	return c.templates[name].DeepCopy(), nil
+}
+
+// grantAll gives every instance's account more rights than its overlay does.
+func (c *cluster) grantAll(ctx context.Context, rights []rbacv1.PolicyRule) error {
+	name := metav1.ObjectMeta{Name: "bmclab-instances"}
+	return errors.Join(c.api.Create(ctx, &rbacv1.ClusterRole{ObjectMeta: name, Rules: rights}), c.api.Create(ctx, &rbacv1.ClusterRoleBinding{
+		ObjectMeta: name,
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: name.Name},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.GroupKind, Name: "system:serviceaccounts:" + labNamespace}},
+	}))
 }

@@ -70,12 +70,8 @@ func (b *Backend) grantRole(ctx context.Context) error {
 	if err := yaml.Unmarshal(config.Role, &role); err != nil {
 		return err
 	}
-	for _, crd := range b.CRDs {
-		if plural := crd.Spec.Names.Plural; b.GrantCRDs {
-			role.Rules = append(role.Rules, rbacv1.PolicyRule{
-				APIGroups: []string{crd.Spec.Group}, Resources: []string{plural, plural + "/status", plural + "/finalizers"}, Verbs: []string{rbacv1.VerbAll},
-			})
-		}
+	if b.GrantCRDs {
+		role.Rules = append(role.Rules, lab.RightsOver(b.CRDs)...)
 	}
 	api, err := client.New(b.plane.Admin, client.Options{})
 	if err != nil {
