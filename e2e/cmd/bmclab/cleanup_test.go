@@ -28,12 +28,14 @@ func startStuck(t *testing.T) *invocation {
 }
 
 func TestCtrlCLeavesNothing(t *testing.T) {
+	t.Parallel()
 	i := startStuck(t)
 	i.Expect(syscall.Kill(-i.command.Process.Pid, syscall.SIGINT)).To(Succeed())
 	i.Expect(i.expectExit(exitInconclusive)).To(ContainSubstring("interrupted"))
 }
 
 func TestCtrlCWhileTheControlPlaneStartsLeavesNothing(t *testing.T) {
+	t.Parallel()
 	i := start(t, nil, "run", scenarios(t, oneServer+available))
 	i.Eventually(i.leftovers, patience).Should(ContainElement(ContainSubstring("--secure-port")))
 	i.Expect(syscall.Kill(-i.command.Process.Pid, syscall.SIGINT)).To(Succeed())
@@ -41,6 +43,7 @@ func TestCtrlCWhileTheControlPlaneStartsLeavesNothing(t *testing.T) {
 }
 
 func TestNothingOutlivesKill9(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("promised on Linux only")
 	}
@@ -50,6 +53,7 @@ func TestNothingOutlivesKill9(t *testing.T) {
 }
 
 func TestEverythingListensOnLoopbackOnly(t *testing.T) {
+	t.Parallel()
 	i := startStuck(t)
 	var listening []string
 	for _, pid := range append(supervise.Descendants(i.command.Process.Pid), i.command.Process.Pid) {
@@ -67,6 +71,7 @@ func TestEverythingListensOnLoopbackOnly(t *testing.T) {
 }
 
 func TestTwoRunsAtOnceDoNotCollide(t *testing.T) {
+	t.Parallel()
 	first := start(t, nil, "run", "--run", "^shards-on-one", "--seed", "1")
 	second := start(t, nil, "run", "--run", "^shards-on-one", "--seed", "1")
 	first.Expect(first.expectExit(0)).To(ContainSubstring("1 passed"))
@@ -74,6 +79,7 @@ func TestTwoRunsAtOnceDoNotCollide(t *testing.T) {
 }
 
 func TestTheUsersClusterIsNeverTouched(t *testing.T) {
+	t.Parallel()
 	var requests atomic.Int32
 	cluster := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
 	defer cluster.Close()
@@ -89,6 +95,7 @@ func TestTheUsersClusterIsNeverTouched(t *testing.T) {
 }
 
 func TestScenariosCannotSeeEachOthersObjects(t *testing.T) {
+	t.Parallel()
 	const (
 		litter = oneServer + available + `  - apply:
       - {apiVersion: v1, kind: ConfigMap, metadata: {name: note, finalizers: [example.com/forever]}}

@@ -54,6 +54,7 @@ func watch() {
 }
 
 func TestAnOperatorWithoutItsFilterIsCaught(t *testing.T) {
+	t.Parallel()
 	unfiltered := wrapper(t, `for arg; do shift; case $arg in --watch-filter*) ;; *) set -- "$@" "$arg";; esac; done
 exec "$operator" "$@"`)
 	g, output := run(t, exitFailed, "run", "--run", "^shards-on", "--operator", unfiltered)
@@ -66,6 +67,7 @@ exec "$operator" "$@"`)
 }
 
 func TestALeakFromAChildProcessIsCaught(t *testing.T) {
+	t.Parallel()
 	self, err := os.Executable()
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	for name, form := range map[string]string{
@@ -85,6 +87,7 @@ func TestALeakFromAChildProcessIsCaught(t *testing.T) {
 }
 
 func TestNothingPassesWithAProgramThatOnlySleeps(t *testing.T) {
+	t.Parallel()
 	sleeper := wrapper(t, "exec sleep 600")
 	g, output := run(t, exitInconclusive, "run", "--tag", "core", "--operator", sleeper, "--start-timeout", "200ms")
 	g.Expect(output).To(ContainSubstring("instance prod never watched the API"))
@@ -98,6 +101,7 @@ func TestNothingPassesWithAProgramThatOnlySleeps(t *testing.T) {
 }
 
 func TestACrashFailsAtOnceWithItsLastWords(t *testing.T) {
+	t.Parallel()
 	g, output := run(t, exitFailed, "run", "--operator", wrapper(t, "echo 'the cause' >&2; seq 100; exit 7"), scenarios(t, oneServer+available))
 	g.Expect(output).To(MatchRegexp(`(?s)instance prod exited unasked, with status 7. It printed:\n    the cause\n.*\.\.\.\n    91\n.*    100\n`))
 }

@@ -15,6 +15,7 @@ import (
 )
 
 func TestVerdictsAndTheirReasons(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		steps   string
 		verdict check.Verdict
@@ -54,13 +55,15 @@ func TestVerdictsAndTheirReasons(t *testing.T) {
 }
 
 func TestPasswordsStayOutOfReports(t *testing.T) {
+	t.Parallel()
 	out := t.TempDir()
-	// The password gets into the operator's log as the name of a claim's server, and into the failure as a label.
+	// The passwords get into the operator's log and into the failure as the name of a claim's server.
 	g, output := run(t, exitFailed, "run", "--out", out, scenarios(t, oneServer+`  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: os, power: On, serverRef: {name: "${bmc.node.password}"}}
+      - {apiVersion: metal.ironcore.dev/v1alpha1, kind: BMCSecret, metadata: {name: other}, stringData: {password: Pw-of-my-own}}
+      - apiVersion: metal.ironcore.dev/v1alpha1
+        kind: ServerClaim
+        metadata: {name: web}
+        spec: {image: os, power: On, serverRef: {name: "${bmc.node.password}.Pw-of-my-own"}}
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready, reason: NotFound}}
   - holds: {object: ServerClaim/default/web, condition: {type: Ready, status: True}}`))
 	texts := []string{output}
@@ -69,10 +72,11 @@ func TestPasswordsStayOutOfReports(t *testing.T) {
 		g.Expect(err).NotTo(HaveOccurred())
 		texts = append(texts, string(text))
 	}
-	g.Expect(texts).To(HaveEach(And(ContainSubstring("[redacted]"), Not(ContainSubstring("Pw-")))))
+	g.Expect(texts).To(HaveEach(And(ContainSubstring("[redacted].[redacted]"), Not(ContainSubstring("Pw-")))))
 }
 
 func TestBadUsageAndInvalidScenariosExit2(t *testing.T) {
+	t.Parallel()
 	invalid := scenarios(t, oneServer+"  - never: {request: {bmc: nod}}")
 	for want, args := range map[string][]string{
 		invalid + `:8: unknown BMC "nod"; did you mean "node"?`: {"run", invalid},
@@ -96,11 +100,13 @@ func TestBadUsageAndInvalidScenariosExit2(t *testing.T) {
 }
 
 func TestALabThatCannotRunExits3(t *testing.T) {
+	t.Parallel()
 	i := start(t, []string{"KUBEBUILDER_ASSETS=" + t.TempDir()}, "run")
 	i.Expect(i.expectExit(exitInconclusive)).To(ContainSubstring("KUBEBUILDER_ASSETS is set, but"))
 }
 
 func TestParallelScenariosRunAtOnceAndApart(t *testing.T) {
+	t.Parallel()
 	// Each operator waits until the other has started, so one scenario after another would never get going.
 	meeting := t.TempDir()
 	operator := wrapper(t, fmt.Sprintf(`cd '%s'; touch $$; until [ "$(ls | wc -l)" -ge 2 ]; do sleep 0.1; done; exec "$operator" "$@"`, meeting))

@@ -20,7 +20,7 @@ fleet:
 # Steps run in order. Whatever they say, the invariants are checked too.
 steps:
   # eventually waits, for up to 30s unless you give `within`.
-  - eventually: {objects: Server, match: {status: {state: Available}}, count: 2}
+  - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 2}
 
   # A fault makes a BMC misbehave. If it never fires, the scenario cannot pass.
   - fault: {name: busy, request: {bmc: node, op: Power}, status: 503, times: 1}
@@ -31,12 +31,13 @@ steps:
       kind: ServerClaim
       metadata: {name: web}
       spec: {image: "os:1", power: On}
+  - eventually: &bound {object: ServerClaim/default/web, match: {status: {phase: Bound}}}
 
   # You can ask the BMC itself, and not only what the operator says.
   - eventually: {bmc: node, match: {power: On}}
 
   # holds must be true now, and for as long as you say.
-  - holds: {object: ServerClaim/default/web, match: {status: {phase: Bound}}, for: 1s}
+  - holds: {<<: *bound, for: 1s}
 
   # never looks back over all that has happened, or to the step that `since` names.
   - never: {request: {from: canary, bmc: node}}
