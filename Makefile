@@ -4,6 +4,8 @@
 ARGS ?=
 # PARALLEL is how many scenarios run at once.
 PARALLEL ?= 4
+PROGRAMS = ./e2e/cmd/... ./operator/cmd/... ./redfishsim/cmd/...
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # NODE_IMAGE replaces kind's published node image, and ENGINE builds the other images.
 NODE_IMAGE ?=
 ENGINE ?= $(or $(KIND_EXPERIMENTAL_PROVIDER),$(if $(shell command -v docker),docker,podman))
@@ -16,7 +18,7 @@ help: ## Print this help
 
 .PHONY: build
 build: ## Build the programs into bin/, as static executables
-	CGO_ENABLED=0 go build -o bin/ ./e2e/cmd/... ./operator/cmd/... ./redfishsim/cmd/...
+	CGO_ENABLED=0 go build -o bin/ $(PROGRAMS)
 
 .PHONY: e2e
 e2e: build ## Run the bundled scenarios on a local control plane
@@ -61,6 +63,18 @@ mutants: ## Build broken operators, and show that a bundled scenario catches eac
 sweep: build ## Kill the operator around each BMC write of the scenarios tagged sweep
 	bin/bmclab run --parallel $(PARALLEL) --tag sweep --sweep crash $(ARGS)
 
+.PHONY: bench
+bench: build ## Measure speed and memory, for about 20 minutes; ARGS="--only scale" picks a group
+	CGO_ENABLED=0 go run ./hack/bench $(ARGS)
+
+.PHONY: install
+install: ## Install the programs into GOBIN
+	CGO_ENABLED=0 go install $(PROGRAMS)
+
+.PHONY: dist
+dist: ## Write an archive for each of PLATFORMS, and their checksums, into dist/
+	hack/dist.sh "$(PLATFORMS)" $(PROGRAMS)
+
 .PHONY: lint
 lint: ## Run golangci-lint and go vet, and check that generated files are up to date
 	hack/lint.sh
@@ -70,5 +84,5 @@ generate: ## Regenerate the CRDs, the RBAC role and the deep copies
 	hack/generate.sh
 
 .PHONY: clean
-clean: ## Remove bin/
-	rm -rf bin
+clean: ## Remove bin/ and dist/
+	rm -rf bin dist

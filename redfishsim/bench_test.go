@@ -20,17 +20,31 @@ import (
 	sim "github.com/bmclab-dev/bmclab/redfishsim/internal/simtest"
 )
 
-// BenchmarkStart runs from nothing until each of 10,000 BMCs has answered once.
-func BenchmarkStart(b *testing.B) {
-	const count, clients = 10_000, 4
+func atEachSize(b *testing.B, run func(b *testing.B, count int)) {
+	for _, count := range []int{100, 1000, 10_000} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) { run(b, count) })
+	}
+}
+
+func startMany(g *WithT, count int) *redfishsim.Fleet {
+	all := specs(g, count)
+	// Consecutive ports, as serve uses, leave the ephemeral ones to the clients.
+	g.Expect(redfishsim.AssignAddrs(all, "127.0.0.1:20000")).To(Succeed())
+	fleet, err := redfishsim.Start(plainHTTP, all...)
+	g.Expect(err).NotTo(HaveOccurred())
+	return fleet
+}
+
+// BenchmarkStart runs from nothing until each BMC has answered once.
+func BenchmarkStart(b *testing.B) { atEachSize(b, benchmarkStart) }
+
+func benchmarkStart(b *testing.B, count int) {
+	const clients = 4
 	g := NewWithT(b)
 	var listening time.Duration
 	for b.Loop() {
-		begin, all := time.Now(), specs(g, count)
-		// Consecutive ports, as serve uses, leave the ephemeral ones to the clients.
-		g.Expect(redfishsim.AssignAddrs(all, "127.0.0.1:20000")).To(Succeed())
-		fleet, err := redfishsim.Start(plainHTTP, all...)
-		g.Expect(err).NotTo(HaveOccurred())
+		begin := time.Now()
+		fleet := startMany(g, count)
 		listening += time.Since(begin)
 
 		var group errgroup.Group
@@ -54,12 +68,17 @@ func BenchmarkStart(b *testing.B) {
 	b.ReportMetric(listening.Seconds()/float64(b.N), "s-to-listen")
 }
 
-// BenchmarkGetSystem takes turns between a BMC, with authentication and the
+// BenchmarkGetSystem takes turns between the BMCs of a fleet, with authentication and the
 // journal on, and a bare handler that returns the same bytes.
-func BenchmarkGetSystem(b *testing.B) {
+func BenchmarkGetSystem(b *testing.B) { atEachSize(b, benchmarkGetSystem) }
+
+func benchmarkGetSystem(b *testing.B, count int) {
 	const clients, requests = 4, 250
 	g, c := NewWithT(b), sim.StartWith(b, plainHTTP, redfishsim.Spec{})
 	body := []byte(c.Get(sim.System).Raw)
+	fleet := startMany(g, count)
+	defer fleet.Close()
+	bmcs, turn := fleet.BMCs(), 0
 	bare := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
@@ -78,7 +97,8 @@ func BenchmarkGetSystem(b *testing.B) {
 	}
 	var simulated, baseline time.Duration
 	for b.Loop() {
-		simulated += measure(c.Addr().String())
+		simulated += measure(bmcs[turn%count].Addr().String())
+		turn++
 		baseline += measure(bare.Listener.Addr().String())
 	}
 	total := float64(b.N * clients * requests)

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/bmclab-dev/bmclab/operator/internal/move"
+	"github.com/bmclab-dev/bmclab/operator/internal/version"
 )
 
 // The exit codes.
@@ -49,6 +50,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Use: "kubectl-metal", Short: "Audit the sharding of metal.ironcore.dev objects, and move servers between scopes",
 		Example:      "  kubectl metal audit\n  kubectl metal move server/node-system-0 --to az-b --dry-run",
 		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl metal"},
+		Version:      version.String(),
 		SilenceUsage: true, SilenceErrors: true,
 	}
 	root.PersistentFlags().StringVar(&files.ExplicitPath, "kubeconfig", "", "The kubeconfig file, in place of KUBECONFIG")

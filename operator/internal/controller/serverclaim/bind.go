@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -84,7 +83,7 @@ func (c *Controller) bind(ctx context.Context, claim *v1alpha1.ServerClaim) (*v1
 		if len(fit) == 0 {
 			return nil, loop.Wait(v1alpha1.ReasonWaitingForServer, "no free Server fits the claim"), nil
 		}
-		chosen = new(slices.MinFunc(fit, func(a, b v1alpha1.Server) int { return strings.Compare(a.Name, b.Name) })).DeepCopy()
+		chosen = c.contests.pick(fit).DeepCopy()
 	}
 
 	// The claim may have left the scope since it was read.

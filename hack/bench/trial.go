@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/e2e"
+	"github.com/bmclab-dev/bmclab/e2e/check"
+)
+
+// usualPace undoes the short intervals that the lab passes.
+const usualPace = "--server-resync-interval=2m, --power-polling-interval=5s, --power-polling-timeout=2m, --resource-polling-interval=5s"
+
+// trial is a running lab. After an error, it takes no more steps.
+type trial struct {
+	*e2e.Trial
+	ctx context.Context
+	err error
+}
+
+// withLab builds a scenario's lab on a fresh control plane. What use measures counts only if the verdict is a pass.
+func withLab(ctx context.Context, scenario string, use func(*trial)) (err error) {
+	runner, err := e2e.NewRunner(e2e.Options{Operator: *operator, CRDDir: *crds})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, runner.Close()) }()
+	parsed, err := runner.Parse("bench", "apiVersion: bmclab/v1\nkind: Scenario\nname: bench\n"+scenario)
+	if err != nil {
+		return err
+	}
+	t := &trial{ctx: ctx}
+	if t.Trial, err = runner.Start(ctx, e2e.Job{Scenario: parsed, Seed: 1}); err != nil {
+		return err
+	}
+	use(t)
+	result, err := t.Finish(ctx)
+	if err == nil && result.Verdict != check.Pass {
+		err = errors.New(result.Explain(3))
+	}
+	return errors.Join(t.err, err)
+}
+
+// do takes steps, and returns the seconds that they took.
+func (t *trial) do(format string, args ...any) float64 {
+	began := time.Now()
+	if t.err == nil {
+		t.err = t.Do(t.ctx, "bench", fmt.Sprintf(format, args...))
+	}
+	return time.Since(began).Seconds()
+}
+
+func (t *trial) awaitServers(state string, count int) float64 {
+	return t.do("eventually: {objects: Server, match: {status: {state: %s}}, count: %d, within: 10m}", state, count)
+}
