@@ -145,7 +145,8 @@ func (r *replica) fetchLog() {
 	_, err = io.Copy(&tail, stream)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if printed := tail.String(); err == nil && len(printed) >= len(r.printed) {
+	// A Deployment's pod may have been restarted, or be on its way out, and then shows less than before.
+	if printed := tail.String(); err == nil && (r.deployment == nil || len(printed) >= len(r.printed)) {
 		r.printed = printed
 	}
 }
