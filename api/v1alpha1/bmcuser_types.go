@@ -42,9 +42,11 @@ type BMCUserSpec struct {
 	// Description says what the account is for. It is not sent to the BMC.
 	// +optional
 	Description string `json:"description,omitempty"`
-	// RotationPeriod is how often the password is replaced.
+	// RotationPeriod is how often the password is replaced, in h, m and s, such as 720h. 0s is never.
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]+([.][0-9]+)?[hms])+$')",message="rotationPeriod must be in h, m and s, such as 720h"
+	// +kubebuilder:validation:MaxLength=32
 	// +optional
-	RotationPeriod *metav1.Duration `json:"rotationPeriod,omitempty"`
+	RotationPeriod string `json:"rotationPeriod,omitempty"`
 	// BMCSecretRef names the BMCSecret with the desired password. The operator sets it when it generates one.
 	// +optional
 	BMCSecretRef *Reference `json:"bmcSecretRef,omitempty"`

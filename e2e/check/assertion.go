@@ -82,14 +82,6 @@ func (q Question) Never(h *history.History) Answer {
 	return Answer{Verdict: Pass, Caveat: q.caveat(h)}
 }
 
-// caveat points out an object that never existed, unless that is the very claim: a misspelt name passes too.
-func (q Question) caveat(h *history.History) string {
-	if q.Object == nil || q.Exists != nil && *q.Exists || slices.ContainsFunc(h.Changes, q.concernsObject) {
-		return ""
-	}
-	return q.Object.String() + " never existed; is its name right?"
-}
-
 func vacuous(s sample) Answer {
 	return Answer{Verdict: Inconclusive, Detail: func() string { return s.detail() + ", and `all` over nothing proves nothing" }}
 }

@@ -168,8 +168,8 @@ func (l *linter) lintRequestFilter(filter *RequestFilter) {
 		l.checkChoice(filter.LineOf("method"), "method", method, methods...)
 	}
 	for _, path := range filter.Path {
-		if !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "*") {
-			l.file.Problemf(filter.LineOf("path"), "path %q could match nothing; start it with / or *", path)
+		if fixed, _, _ := strings.Cut(path, "*"); !strings.HasPrefix(fixed, "/redfish") && !strings.HasPrefix("/redfish", fixed) {
+			l.file.Problemf(filter.LineOf("path"), "path %q could match nothing; start it with /redfish or *", path)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
 )
 
 var objectField = regexp.MustCompile(`\bobject((?:\.\w+)+)(\()?`)
@@ -32,10 +33,25 @@ func (l *linter) compile(key, source string, line int, object *shape) cel.Progra
 	// A misspelt field only makes the expression fail, which counts as not true.
 	ast.PreOrderVisit(tree.NativeRep().Expr(), ast.NewExprVisitor(func(expr ast.Expr) {
 		l.shapeOfExpr(expr, object, line)
+		l.checkComparison(expr, object, line)
 	}))
 	program, err := environment.Program(tree, cel.CostLimit(costLimit))
 	l.reportEach(line, err)
 	return program
+}
+
+// checkComparison finds a misspelt word in object.a.b == 'word'.
+func (l *linter) checkComparison(expr ast.Expr, object *shape, line int) {
+	if name := expr.AsCall().FunctionName(); name != operators.Equals && name != operators.NotEquals {
+		return
+	}
+	field, literal := l.shapeOfExpr(expr.AsCall().Args()[0], object, line), expr.AsCall().Args()[1]
+	if field == nil || field.choices == nil || literal.Kind() != ast.LiteralKind {
+		return
+	}
+	if word, isText := literal.AsLiteral().Value().(string); isText {
+		l.checkChoice(line, "value", word, field.choices...)
+	}
 }
 
 // shapeOfExpr follows object.a.b through the object's shape. For any other expression it returns nil.

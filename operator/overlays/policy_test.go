@@ -79,7 +79,9 @@ func settingsAreGuarded(g Gomega, admin apiServer) {
 			g.Expect(admin.tryPatch(applied, change)).To(Succeed())
 			g.Expect(admin.tryPatch(working, change)).To(MatchError(MatchRegexp("is in progress: .*=allow-in-progress-update")), "%s: %s", kind, change)
 		}
-		g.Expect(admin.tryDelete(applied)).To(Succeed())
+		waiting := admin.create(kind, nil, `status: {state: InProgress, conditions: [
+  {type: Ready, status: "False", reason: WaitingForMaintenance, message: "", lastTransitionTime: "2020-01-01T00:00:00Z"}]}`)
+		g.Expect([]error{admin.tryPatch(waiting, newVersion), admin.tryDelete(waiting), admin.tryDelete(applied)}).To(HaveEach(Succeed()))
 		g.Expect(admin.tryDelete(working)).To(MatchError(MatchRegexp("is in progress: .*=allow-in-progress-delete")))
 
 		operatorsOwn := map[string]string{

@@ -49,6 +49,7 @@ func (r *rig) tokenOf(name string) string {
 func TestMetricsAndLogsCarryTheScope(t *testing.T) {
 	r := newRig(t)
 	address := r.port().Address()
+	t.Setenv("SCOPE_ANNOTATION", "forgotten")
 	running := r.start("--metrics-bind-address="+address, "--webhook-port=9443")
 	r.Expect(r.fleet.Faults().Add(fault.Rule{Name: "broken", Request: journal.Filter{BMCs: []string{r.id + "-broken"}}, Effect: fault.Effect{Status: 500}})).To(Succeed())
 	r.enrol(redfishsim.Spec{Name: r.id})
@@ -80,7 +81,7 @@ func TestMetricsAndLogsCarryTheScope(t *testing.T) {
 		series("metal_server_reconciliation_total", `result="success"}`),
 		series("controller_runtime_reconcile_total", `controller="bmc"`),
 	))
-	r.Expect(running.lines()).To(And(HaveEach(ContainSubstring(`"scope"=%q`, scope)), ContainElement(MatchRegexp("no effect.*--webhook-port"))))
+	r.Expect(running.lines()).To(And(HaveEach(ContainSubstring(`"scope"=%q`, scope)), ContainElement(MatchRegexp("no effect.*--webhook-port")), ContainElement(ContainSubstring("SCOPE_ANNOTATION has no effect"))))
 }
 
 func TestAnInstanceWarnsOfAScopeThatCanOverlapIts(t *testing.T) {

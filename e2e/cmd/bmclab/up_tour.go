@@ -60,7 +60,7 @@ func (t tour) print(out io.Writer) {
 func (t tour) commands() [][]string {
 	commands := [][]string{
 		{"export", "KUBECONFIG=" + t.kubeconfig()},
-		{"kubectl", "get", "servers", "--label-columns", v1alpha1.WatchFilterLabel},
+		{"kubectl", "get", "servers"},
 	}
 	fleet := t.scenario.Fleet
 	if i := slices.IndexFunc(fleet, func(entry scenario.FleetEntry) bool { return entry.Enroll == scenario.EnrollUnmanaged }); i >= 0 {

@@ -159,11 +159,12 @@ func TestMove(t *testing.T) {
 		"a UnmanagedServer two spec: {bmc: {address: 192.0.2.1, protocol: {name: Redfish, port: 443}, bmcSecretRef: {name: login}}}",
 		"a BIOSSettings tune spec: {version: x, serverRef: {name: one}}",
 		"a Secret bind apiVersion: v1",
-		"a BMCSettings time spec: {version: x, BMCRef: {name: node}, variables: [{key: A, valueFrom: {secretKeyRef: {namespace: default, name: bind, key: k}}}]}",
+		"a BMCSettings time spec: {version: x, BMCRef: {name: node}, variables: [{key: A, valueFrom: {secretKeyRef: {namespace: default, name: bind, key: k}}},"+
+			" {key: B, valueFrom: {configMapKeyRef: {namespace: default, name: $(A), key: k}}}]}",
 		"stranger BMCUser sly spec: {userName: u, roleID: r, bmcRef: {name: node}}",
 	)
 	group := c.in("a")
-	c.expect(0, And(ContainSubstring("BMCSecret/login would move"), ContainSubstring("no running instance owns")), "move", "server/one", "--to", "b", "--dry-run")
+	c.expect(0, And(ContainSubstring("BMCSecret/login would move"), ContainSubstring("no running instance owns"), ContainSubstring("reads ConfigMap/default/$(A)")), "move", "server/one", "--to", "b", "--dry-run")
 	c.Expect(c.in("a")).To(Equal(group))
 
 	for patches, done := 0, false; !done; patches++ {
@@ -183,6 +184,9 @@ func TestMove(t *testing.T) {
 		ContainSubstring("ServerMaintenance/default/fix is busy: its state is InMaintenance"),
 	), "move", "server/one", "--to", "c")
 	c.Expect(c.in("")).To(ContainElements(group))
+	c.addInstance("default", "{}", 0)
+	c.addInstance("gpu", `{"labelSelector": "gpu"}`, 0)
+	c.expect(1, ContainSubstring("would be in both"), "move", "server/one", "--label", "gpu", "--to", "a")
 	c.expect(2, ContainSubstring("Server/three does not exist"), "move", "server/three", "--to", "c")
 	c.expect(2, ContainSubstring(`"to" not set`), "move", "server/one")
 	c.expect(2, ContainSubstring("is not a label"), "move", "server/one", "--to", "a b")

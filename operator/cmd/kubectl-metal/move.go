@@ -110,8 +110,8 @@ func (m *mover) run(ctx context.Context, api client.Client) error {
 	if len(plan.Pending()) == 0 {
 		fmt.Fprintf(m.stdout, "The whole group has %s.\n", m.to)
 	}
-	if plan.Unowned {
-		fmt.Fprintf(m.stderr, "Warning: no running instance owns objects with %s.\n", m.to)
+	for _, warning := range plan.Warnings {
+		fmt.Fprintf(m.stderr, "Warning: %s.\n", warning)
 	}
 	return nil
 }

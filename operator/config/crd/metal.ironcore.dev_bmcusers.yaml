@@ -88,8 +88,13 @@ spec:
                 description: RoleID is the Redfish role, such as Operator.
                 type: string
               rotationPeriod:
-                description: RotationPeriod is how often the password is replaced.
+                description: RotationPeriod is how often the password is replaced,
+                  in h, m and s, such as 720h. 0s is never.
+                maxLength: 32
                 type: string
+                x-kubernetes-validations:
+                - message: rotationPeriod must be in h, m and s, such as 720h
+                  rule: self.matches('^([0-9]+([.][0-9]+)?[hms])+$')
               userName:
                 description: UserName is the name of the account. One that exists
                   is adopted.

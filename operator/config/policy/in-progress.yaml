@@ -18,6 +18,11 @@ spec:
   matchConditions:
     - name: in-progress
       expression: oldObject.?status.?state.orValue('') in ['InProgress', 'Maintenance']
+    # Settings that wait for someone else are not halfway through anything, and an edit may be what they wait for.
+    - name: not-waiting
+      expression: >-
+        !dyn(oldObject).?status.?conditions.orValue([]).exists(condition, condition.type == 'Ready' &&
+        condition.reason in ['WaitingForMaintenance', 'RebootRequired', 'RestartRequired'])
   variables:
     - name: operation
       expression: >-

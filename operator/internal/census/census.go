@@ -36,6 +36,8 @@ type Object struct {
 	ID ID
 	// Out are its references, and In those that others have to it.
 	Out, In []Link
+	// Unresolved are its references that cannot be followed, because they have a variable in them.
+	Unresolved []ID
 }
 
 // Text returns a field, or nothing.

@@ -49,6 +49,8 @@ func (c *Census) link(from *Object) {
 		if to := cmp.Or(c.Find(id), c.Find(ID{Kind: id.Kind, Name: id.Name})); to != nil {
 			link := Link{From: from, To: to, Field: field}
 			from.Out, to.In = append(from.Out, link), append(to.In, link)
+		} else if strings.Contains(id.Namespace+id.Name, "$(") {
+			from.Unresolved = append(from.Unresolved, id)
 		}
 	}
 	fields := ReferenceFields[from.ID.Kind]

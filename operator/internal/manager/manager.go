@@ -49,6 +49,9 @@ func Run(ctx context.Context, options Options, apiServer func() (*rest.Config, e
 		return err
 	}
 	logger := log.FromContext(ctx).WithValues("scope", owned.String())
+	if options.Scope.IgnoresAnnotation() {
+		logger.Info("Warning: SCOPE_ANNOTATION has no effect without ENABLE_ANNOTATION_SCOPING=true")
+	}
 	for _, name := range options.withoutEffect {
 		logger.Info("A flag has no effect", "flag", "--"+name, "why", flagsWithoutEffect[name])
 	}

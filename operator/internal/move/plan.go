@@ -55,8 +55,8 @@ type Plan struct {
 	to Destination
 	// group has each object before those it refers to. So whatever an interrupted move leaves behind can be found again.
 	group []*census.Object
-	// Unowned means that no running instance will own the object that was named.
-	Unowned bool
+	// Warnings are what the user may have to see to afterwards.
+	Warnings []string
 }
 
 // NewPlan returns a [Refusal] for a group that cannot be moved.
@@ -81,12 +81,23 @@ func NewPlan(c *census.Census, root census.ID, to Destination) (*Plan, error) {
 	for _, kind := range c.Unread {
 		refusal = append(refusal, "you may not list the kind "+kind+", so a part of the group could be missed")
 	}
+	moved := &census.Object{Unstructured: *start.DeepCopy()}
+	to.place(moved)
+	owners := c.Owners(moved)
+	if len(owners) > max(1, len(c.Owners(start))) {
+		refusal = append(refusal, fmt.Sprintf("%s would be in both [%s] and [%s]", root, owners[0].Scope, owners[1].Scope))
+	}
 	if len(refusal) > 0 {
 		return nil, refusal
 	}
-	moved := &census.Object{Unstructured: *start.DeepCopy()}
-	to.place(moved)
-	plan.Unowned = len(c.Owners(moved)) == 0
+	if len(owners) == 0 {
+		plan.Warnings = append(plan.Warnings, "no running instance owns objects with "+to.String())
+	}
+	for _, object := range plan.group {
+		for _, source := range object.Unresolved {
+			plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s reads %s, whose name depends on a variable; move that yourself", object.ID, source))
+		}
+	}
 	return plan, nil
 }
 

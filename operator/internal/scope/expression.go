@@ -2,6 +2,7 @@ package scope
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 )
 
 const expressionCostLimit = 1_000_000
@@ -18,6 +21,23 @@ const expressionCostLimit = 1_000_000
 var fieldsBelow = map[string][]string{
 	"object":          {"kind", "metadata", "spec"},
 	"object.metadata": {"name", "namespace", "labels", "annotations"},
+	"object.spec":     specFields(),
+}
+
+// specFields returns the names in the spec of any kind.
+func specFields() []string {
+	scheme, names := runtime.NewScheme(), map[string]bool{}
+	_ = v1alpha1.AddToScheme(scheme) // it cannot fail
+	for _, kind := range scheme.KnownTypes(v1alpha1.GroupVersion) {
+		if spec, found := kind.FieldByName("Spec"); found {
+			for _, field := range reflect.VisibleFields(spec.Type) {
+				name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+				names[name] = true
+			}
+		}
+	}
+	delete(names, "")
+	return slices.Sorted(maps.Keys(names))
 }
 
 // expression is a compiled --watch-expression.
@@ -44,6 +64,9 @@ func compile(source string) (*expression, error) {
 	}
 	if result := tree.OutputType(); result != cel.BoolType && result != cel.DynType {
 		return nil, fmt.Errorf("--watch-expression=%q gives %s, not true or false", source, result)
+	}
+	if path := pathOf(tree.NativeRep().Expr()); strings.HasPrefix(path, "object.") && !strings.HasPrefix(path, "object.spec.") && tree.OutputType() != cel.BoolType {
+		return nil, fmt.Errorf("--watch-expression=%q is not true or false; compare it with something", source)
 	}
 	e := &expression{words: map[string]bool{}}
 	ast.PreOrderVisit(tree.NativeRep().Expr(), ast.NewExprVisitor(func(node ast.Expr) {

@@ -47,6 +47,11 @@ func (o *Options) ReadEnvironment() error {
 	return err
 }
 
+// IgnoresAnnotation reports whether the environment names a scope annotation that is not in force.
+func (o *Options) IgnoresAnnotation() bool {
+	return o.Annotation == nil && os.Getenv("SCOPE_ANNOTATION")+os.Getenv("HOSTEDCLUSTERS_SCOPE_ANNOTATION") != ""
+}
+
 func eitherVariable(own, alias string) (name, value string, err error) {
 	ownValue, aliasValue := os.Getenv(own), os.Getenv(alias)
 	switch {

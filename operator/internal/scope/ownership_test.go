@@ -49,6 +49,8 @@ func TestABadScopeIsRefusedWithItsFault(t *testing.T) {
 	for want, options := range map[string]scope.Options{
 		"give only one":                         {WatchFilter: "a", LabelSelector: "b"},
 		"found 'b', expected: ',' or ')'":       {LabelSelector: "shard in (a b)"},
+		"compare it with something":             {Expression: "object.metadata.name"},
+		`no field "serverLifecyle"`:             {Expression: "object.spec.serverLifecyle == 'a'"},
 		"would own everything":                  {LabelSelector: " "},
 		"object.kind = 'BMC'\n | ............^": {Expression: "object.kind = 'BMC'"},
 		"gives int, not true or false":          {Expression: "1 + 1"},

@@ -36,6 +36,10 @@ func (j *job) run(ctx context.Context) (loop.Outcome, error) {
 		return loop.Outcome{}, err
 	}
 	j.wanted = variables.expandSettings(j.settings.Spec.Settings)
+	// Sent as it is, a mistyped variable could become a password.
+	if len(variables.unknown) > 0 {
+		return j.fail(v1alpha1.ReasonSettingsValidationFailed, slices.Min(variables.unknown)+" names no variable; for that text itself, double the $"), nil
+	}
 	outcome, err := j.converge(ctx)
 	outcome.Message = variables.redact(outcome.Message)
 	if failure, ok := errors.AsType[*bmc.Error](err); ok {

@@ -18,7 +18,8 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
-var placeholder = regexp.MustCompile(`\$\(([^()]+)\)`)
+// placeholder matches $(KEY), and $$(KEY), which stands for that text itself.
+var placeholder = regexp.MustCompile(`\$?\$\([^()]+\)`)
 
 // sourceKey is only the kind for a name that depends on a variable, and so could be any.
 func sourceKey(kind, namespace, name string) string {
@@ -55,6 +56,8 @@ func sourcesOf(object client.Object) []string {
 type variables struct {
 	values  map[string]string
 	secrets []string
+	// unknown has the placeholders met that name no variable.
+	unknown []string
 }
 
 func resolve(ctx context.Context, reader scope.Reader, settings *v1alpha1.BMCSettings) (*variables, error) {
@@ -123,16 +126,20 @@ func fieldOf(object client.Object, path string) (string, error) {
 	}
 }
 
-// expand leaves a placeholder that names no variable as it is, and does not look into the values that it puts in.
+// expand does not look into the values that it puts in.
 func (v *variables) expand(text string) string {
 	return v.expandWith(text, func(value string) string { return value })
 }
 
 func (v *variables) expandWith(text string, escape func(string) string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
+		if strings.HasPrefix(match, "$$") {
+			return match[1:]
+		}
 		if value, known := v.values[match[2:len(match)-1]]; known {
 			return escape(value)
 		}
+		v.unknown = append(v.unknown, match)
 		return match
 	})
 }

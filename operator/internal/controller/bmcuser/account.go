@@ -24,6 +24,7 @@ type account struct {
 	client   *scope.Client
 	user     *v1alpha1.BMCUser
 	accounts bmc.Accounts
+	period   time.Duration
 }
 
 func (a *account) converge(ctx context.Context) (loop.Outcome, error) {
@@ -74,13 +75,13 @@ func (a *account) isRotationDue(existing *bmc.Account) bool {
 	if v1alpha1.OperationOf(a.user) == v1alpha1.OperationRotateCredentials {
 		return true
 	}
-	last, period := a.user.Status.LastRotation, a.user.Spec.RotationPeriod
+	last := a.user.Status.LastRotation
 	if last == nil {
 		return false
 	}
 	// A BMC that goes on reporting an old expiry must not cause a rotation in every pass.
 	expired := existing != nil && existing.Expires.After(last.Time) && existing.Expires.Before(time.Now())
-	return expired || period != nil && period.Duration > 0 && time.Since(last.Time) > period.Duration
+	return expired || a.period > 0 && time.Since(last.Time) > a.period
 }
 
 // generateSecret stores a new password and makes the spec name it. The secret's name

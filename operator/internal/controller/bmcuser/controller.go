@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -69,6 +71,11 @@ func (c *Controller) pass(ctx context.Context, user *v1alpha1.BMCUser) (loop.Out
 	if user.Spec.BMCRef == nil {
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "bmcRef names no BMC"), nil
 	}
+	// The field is text because one stored value that did not decode would stop the watch of every BMCUser.
+	period, err := time.ParseDuration(cmp.Or(user.Spec.RotationPeriod, "0s"))
+	if err != nil {
+		return loop.Wait(v1alpha1.ReasonInvalidSpec, "rotationPeriod: %s", err), nil
+	}
 	accounts, err := c.Access.Accounts(ctx, user)
 	if err != nil {
 		return loop.Outcome{}, err
@@ -82,7 +89,12 @@ func (c *Controller) pass(ctx context.Context, user *v1alpha1.BMCUser) (loop.Out
 	if err := c.Client.Patch(ctx, user, func() { controllerutil.AddFinalizer(user, v1alpha1.BMCUserFinalizer) }); err != nil {
 		return loop.Outcome{}, err
 	}
-	return (&account{client: c.Client, user: user, accounts: accounts}).converge(ctx)
+	outcome, err := (&account{client: c.Client, user: user, accounts: accounts, period: period}).converge(ctx)
+	// Asking again soon would get the same answer.
+	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Refused() {
+		return loop.Wait(v1alpha1.ReasonRefused, "account %q with role %q: %s", user.Spec.UserName, user.Spec.RoleID, failure.Message), nil
+	}
+	return outcome, err
 }
 
 // holderOfAccount returns the name of the BMCUser that has the finalizer, which only a holder gets; else of the oldest, else of the first.

@@ -96,6 +96,9 @@ func (c *Controller) pass(ctx context.Context, maintenance *v1alpha1.ServerMaint
 	if err != nil {
 		return loop.Outcome{}, err
 	}
+	if problem := problemWith(maintenance); problem != "" {
+		return loop.Wait(v1alpha1.ReasonInvalidSpec, "%s", problem), nil
+	}
 	if err := c.labelClaim(ctx, q); err != nil {
 		return loop.Outcome{}, err
 	}

@@ -3,6 +3,7 @@ package servermaintenance
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -57,8 +58,22 @@ func compare(a, b v1alpha1.ServerMaintenance) int {
 	return cmp.Or(cmp.Compare(b.Spec.Priority, a.Spec.Priority), cmp.Compare(lenient(a), lenient(b)), loop.BySeniority(&a, &b))
 }
 
+// problemWith describes a value that the schema allows, and that would silently count as none.
+func problemWith(maintenance *v1alpha1.ServerMaintenance) string {
+	switch spec := maintenance.Spec; {
+	case spec.Policy != "" && spec.Policy != v1alpha1.MaintenanceEnforced && spec.Policy != v1alpha1.MaintenanceOwnerApproval:
+		return fmt.Sprintf("policy is %q, and must be OwnerApproval or Enforced", spec.Policy)
+	case spec.ServerPower != "" && spec.ServerPower != v1alpha1.PowerOn && spec.ServerPower != v1alpha1.PowerOff:
+		return fmt.Sprintf("serverPower is %q, and must be On or Off", spec.ServerPower)
+	}
+	return ""
+}
+
 // isEligible reports whether a maintenance may take the Server. A claim that cannot be seen has not approved.
 func (q queue) isEligible(maintenance *v1alpha1.ServerMaintenance) bool {
+	if problemWith(maintenance) != "" {
+		return false
+	}
 	if q.server.Spec.ServerClaimRef == nil || maintenance.Spec.Policy == v1alpha1.MaintenanceEnforced {
 		return true
 	}
