@@ -167,8 +167,9 @@ func (l *linter) lintRequestFilter(filter *RequestFilter) {
 	for _, method := range filter.Method {
 		l.checkChoice(filter.LineOf("method"), "method", method, methods...)
 	}
+	serviceTree := "/redfish"
 	for _, path := range filter.Path {
-		if fixed, _, _ := strings.Cut(path, "*"); !strings.HasPrefix(fixed, "/redfish") && !strings.HasPrefix("/redfish", fixed) {
+		if fixed, _, _ := strings.Cut(path, "*"); !strings.HasPrefix(fixed, serviceTree) && !strings.HasPrefix(serviceTree, fixed) {
 			l.file.Problemf(filter.LineOf("path"), "path %q could match nothing; start it with /redfish or *", path)
 		}
 	}
