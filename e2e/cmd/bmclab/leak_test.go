@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"regexp"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -62,7 +63,9 @@ exec "$operator" "$@"`)
 	const attempt = `broken invariant bmc-isolation: instance canary sent GET /redfish/v1/ \(Read\) to BMC rack-0 at \S+, `
 	g.Expect(output).To(MatchRegexp(`one-network.yaml: ` + attempt + `answered 200`))
 	g.Expect(output).To(MatchRegexp(`separate-networks.yaml: ` + attempt + `blocked by the network`))
-	g.Expect(output).To(MatchRegexp(`The events around it:\n(    .*\n)*    \S+  canary/0  Read rack-\d  GET /redfish/v1/  blocked\n`))
+	// Both filtered instances leak, and the events are those around whichever came first.
+	first := regexp.MustCompile(`separate-networks.yaml: broken invariant bmc-isolation: instance (\w+) sent .* to BMC (\S+) at (\S+),`).FindStringSubmatch(output)
+	g.Expect(output).To(MatchRegexp(`The events around it:\n(    .*\n)*    %s  %s/0  Read %s  GET /redfish/v1/  blocked\n`, first[3], first[1], first[2]))
 	g.Expect(output).To(ContainSubstring("0 passed, 2 failed"))
 }
 
