@@ -4,11 +4,8 @@ import (
 	"context"
 	"crypto/tls"
 	"log/slog"
-	"maps"
 	"net"
 	"net/http"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
@@ -124,83 +121,4 @@ func (f *Fleet) newServer() *http.Server {
 		DisableGeneralOptionsHandler: true,
 		ErrorLog:                     slog.NewLogLogger(f.options.Logger.Handler(), slog.LevelWarn),
 	}
-}
-
-// connections knows which connections are open, and which of them are parked.
-type connections struct {
-	mu sync.Mutex // guards the fields below
-	// open maps each connection to the signal that its request is parked on, or nil.
-	open    map[*conn]<-chan struct{}
-	lastID  uint64
-	changed chan struct{} // nil while nobody waits
-}
-
-func (cs *connections) add(c *conn) {
-	cs.mu.Lock()
-	defer cs.mu.Unlock()
-	if cs.open == nil {
-		cs.open = map[*conn]<-chan struct{}{}
-	}
-	cs.lastID++
-	c.id, cs.open[c] = cs.lastID, nil
-}
-
-func (cs *connections) remove(c *conn) {
-	cs.mu.Lock()
-	defer cs.mu.Unlock()
-	delete(cs.open, c)
-	cs.notify()
-}
-
-// park records that c waits until cleared is closed or, with nil, that it does not.
-func (cs *connections) park(c *conn, cleared <-chan struct{}) {
-	cs.mu.Lock()
-	defer cs.mu.Unlock()
-	cs.open[c] = cleared
-	cs.notify()
-}
-
-func (cs *connections) abortParked() {
-	cs.mu.Lock()
-	defer cs.mu.Unlock()
-	for c, cleared := range cs.open {
-		if cleared != nil {
-			c.abort()
-		}
-	}
-}
-
-func (cs *connections) notify() {
-	if cs.changed != nil {
-		close(cs.changed)
-		cs.changed = nil
-	}
-}
-
-func (cs *connections) list() []*conn {
-	cs.mu.Lock()
-	defer cs.mu.Unlock()
-	return slices.Collect(maps.Keys(cs.open))
-}
-
-// busy returns a connection that is not parked, or nil, and a channel that is
-// closed when the answer may have changed. A connection whose fault has been
-// cleared is busy even before it has woken.
-func (cs *connections) busy() (*conn, <-chan struct{}) {
-	cs.mu.Lock()
-	defer cs.mu.Unlock()
-	if cs.changed == nil {
-		cs.changed = make(chan struct{})
-	}
-	for c, cleared := range cs.open {
-		select {
-		case <-cleared:
-			return c, cs.changed
-		default:
-			if cleared == nil {
-				return c, cs.changed
-			}
-		}
-	}
-	return nil, cs.changed
 }

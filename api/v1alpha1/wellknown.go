@@ -12,15 +12,15 @@ const (
 	MaintenanceReadyAnnotation = Group + "/maintenance-ready"
 	// MovingAnnotation is on a BMC and its hosts while `kubectl metal move` is at work. No instance acts on them meanwhile.
 	MovingAnnotation = Group + "/moving"
-	// OperationAnnotation asks for one of the Operation values.
+	// OperationAnnotation asks for an operation, such as a restart.
 	OperationAnnotation = Group + "/operation"
 )
 
 // Labels of a ServerClaim whose Server is wanted for maintenance.
 const (
-	// MaintenanceNeededLabel is set to "true" by the operator.
+	// MaintenanceNeededLabel is set to "true" by the operator, on a claim whose Server is wanted for maintenance.
 	MaintenanceNeededLabel = Group + "/maintenance-needed"
-	// MaintenanceApprovedLabel, with any value, is the claim owner's consent.
+	// MaintenanceApprovedLabel, with any value, is the consent of that claim's owner.
 	MaintenanceApprovedLabel = Group + "/maintenance-approved"
 )
 

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -10,9 +9,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
@@ -124,141 +121,10 @@ func (l *linter) exactlyOne(at yamlfile.Position, what string, keys ...string) s
 	return ""
 }
 
-func (l *linter) instanceNames() []string {
-	var names []string
-	for _, instance := range l.scenario.Instances {
-		names = append(names, instance.Name)
-	}
-	return names
-}
-
-func (l *linter) lintInstances() {
-	networks := l.scenario.Networks()
-	for i := range l.scenario.Instances {
-		instance := &l.scenario.Instances[i]
-		l.checkName(instance.Position, "an instance", instance.Name)
-		if l.scenario.Instance(instance.Name) != instance {
-			l.file.Problemf(instance.LineOf("name"), "two instances are named %q", instance.Name)
-		}
-		l.lintScope(instance)
-		l.lintOverlay(instance)
-		if !instance.Has("networks") {
-			instance.Networks = networks
-		}
-		for _, network := range instance.Networks {
-			if !slices.Contains(networks, network) {
-				l.file.Problemf(instance.LineOf("networks"), "%s (a network exists once a fleet entry is on it)", yamlfile.Unknown("network", network, networks))
-			}
-		}
-		if !l.checkRange(instance.Position, "replicas", instance.Replicas, 1, MaxReplicas) || instance.Replicas == 0 {
-			instance.Replicas = 1
-		}
-		instance.Started = instance.Started || !instance.Has("started")
-		if strings.Contains(instance.Operator, "/") {
-			instance.Operator = l.besideScenario(instance.Operator)
-			if !filepath.IsAbs(instance.Operator) {
-				instance.Operator = "./" + instance.Operator
-			}
-		}
-	}
-}
-
 // besideScenario resolves a path that the scenario gives.
 func (l *linter) besideScenario(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(filepath.Dir(l.scenario.File), path)
-}
-
-func (l *linter) lintFleet() {
-	l.bmcs = map[string]*FleetEntry{}
-	taken := map[string]*FleetEntry{}
-	for i := range l.scenario.Fleet {
-		entry := &l.scenario.Fleet[i]
-		entry.Network = cmp.Or(entry.Network, DefaultNetwork)
-		if !l.checkRange(entry.Position, "count", entry.Count, 1, MaxBMCs) {
-			entry.Count = 1
-		}
-		if len(l.bmcs)+max(entry.Count, 1) > MaxBMCs {
-			l.file.Problemf(entry.Line, "the fleet is larger than the limit of %d BMCs", MaxBMCs)
-			l.scenario.Fleet = l.scenario.Fleet[:i]
-			return
-		}
-		l.lintFleetEntry(entry)
-		for _, name := range entry.BMCNames() {
-			l.bmcs[name] = entry
-		}
-		for _, name := range append(entry.BMCNames(), entry.Name) {
-			if other := taken[name]; other != nil && other != entry {
-				l.file.Problemf(entry.LineOf("name"), "the name %q is taken by the fleet entry on line %d", name, other.Line)
-				break
-			}
-			taken[name] = entry
-		}
-	}
-}
-
-func (l *linter) lintFleetEntry(entry *FleetEntry) {
-	if !l.require(entry.Position, "a fleet entry", "name") {
-		return
-	}
-	if IsYAML(entry.Profile) {
-		entry.Profile = l.besideScenario(entry.Profile)
-		l.companions[entry.Profile] = true
-		// A file that cannot be read is reported with the rest of the entry.
-		if file, err := l.read(entry.Profile); err == nil {
-			entry.profileText = file.Text
-		}
-	}
-	if len(validation.IsDNS1123Subdomain(entry.Name)) > 0 || len(entry.Name) > 200 {
-		l.file.Problemf(entry.LineOf("name"), "name %.210q: objects are named after it, so use up to 200 lower-case letters, digits, '-' and '.'", entry.Name)
-	} else {
-		l.reportEach(entry.Line, entry.Spec(entry.Name).Validate())
-	}
-	for _, key := range slices.Sorted(maps.Keys(entry.Labels)) {
-		if owner := l.scenario.Instance(entry.Owner); key == v1alpha1.WatchFilterLabel && (owner == nil || owner.LabelSelector == "") {
-			l.file.Problemf(entry.LineOf("labels"), "labels: owner sets %s", key)
-		}
-		for _, problem := range append(validation.IsQualifiedName(key), validation.IsValidLabelValue(entry.Labels[key])...) {
-			l.file.Problemf(entry.LineOf("labels"), "labels: %s: %s", key, problem)
-		}
-	}
-
-	if entry.Enroll != "" {
-		l.checkChoice(entry.LineOf("enroll"), "enroll", string(entry.Enroll), enrolments...)
-	}
-	switch {
-	case entry.Owner != "":
-		l.checkChoice(entry.LineOf("owner"), "instance", entry.Owner, l.instanceNames()...)
-		entry.Enroll = cmp.Or(entry.Enroll, EnrollBMC)
-	case cmp.Or(entry.Enroll, EnrollNone) != EnrollNone:
-		l.file.Problemf(entry.LineOf("enroll"), "enroll: %s needs an owner, in whose scope the objects are created", entry.Enroll)
-	default:
-		entry.Enroll = EnrollNone
-	}
-}
-
-// checkBMC accepts the name of a BMC or of a fleet entry.
-func (l *linter) checkBMC(line int, name string) bool {
-	if l.bmcs[name] != nil {
-		return true
-	}
-	choices := slices.Collect(maps.Keys(l.bmcs))
-	for _, entry := range l.scenario.Fleet {
-		if entry.Count > 0 {
-			choices = append(choices, entry.Name)
-		}
-	}
-	return l.checkChoice(line, "BMC", name, choices...)
-}
-
-// checkHost returns the fleet entry of a BMC or entry that has the system, or nil.
-func (l *linter) checkHost(at yamlfile.Position, name string, system int) *FleetEntry {
-	if !l.checkBMC(at.LineOf("bmc"), name) {
-		return nil
-	}
-	entry := l.bmcs[l.scenario.SelectBMCs([]string{name}, nil)[0]]
-	l.checkRange(at, "system", system, 0, max(entry.Systems, 1)-1)
-	return entry
 }

@@ -17,7 +17,7 @@
 - name: uncached-read-past-the-scope
   edits:
     - {file: scope/reader.go, find: " || err == nil && !r.scope.Owns(object)", replace: ""}
-    - file: access/resolver.go
+    - file: access/target.go
       find: "r.client.Get(ctx, client.ObjectKey{Name: access.BMCSecretRef.Name}"
       replace: "r.client.Live.Get(ctx, client.ObjectKey{Name: access.BMCSecretRef.Name}"
   caughtBy: bmc-to-foreign-secret

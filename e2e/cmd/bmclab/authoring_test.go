@@ -28,3 +28,13 @@ func TestSchemaPrintsJSON(t *testing.T) {
 	g, output := run(t, 0, "schema")
 	g.Expect(output).To(And(MatchJSON(output), ContainSubstring(`"watchFilter"`)))
 }
+
+func TestCompletionOffersTheTagsAndNamesOfTheChosenScenarios(t *testing.T) {
+	t.Parallel()
+	g, output := run(t, 0, "__complete", "run", "--tag", "")
+	g.Expect(output).To(ContainSubstring("\ncore\n"))
+	_, output = run(t, 0, "__complete", "run", scenarios(t, oneServer+available, oneServer+available), "--run", "")
+	g.Expect(output).To(ContainSubstring("s0\ns1\n:"))
+	_, output = run(t, 0, "__complete", "down", "--backend", "")
+	g.Expect(output).To(ContainSubstring("local\nkind\n:"))
+}

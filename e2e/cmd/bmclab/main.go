@@ -63,6 +63,8 @@ simulated BMCs, and judges them on recorded evidence.
 
 Exit status: 0 all passed, 1 a scenario failed, 2 bad usage or an invalid scenario,
 3 inconclusive or the lab could not run.`,
+		Example: `  bmclab run --tag core
+  bmclab new first && bmclab run first.yaml --out results`,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -73,6 +75,7 @@ Exit status: 0 all passed, 1 a scenario failed, 2 bad usage or an invalid scenar
 		Args:  cobra.NoArgs,
 		Run:   func(command *cobra.Command, _ []string) { fmt.Fprintln(command.OutOrStdout(), "bmclab", version()) },
 	})
+	offerCompletions(root)
 	return root
 }
 

@@ -8,8 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -54,15 +52,15 @@ func newRunCommand() *cobra.Command {
 	flags := command.Flags()
 	r.backend.bindFlags(command)
 	flags.IntVar(&r.repeat, "repeat", 1, "run each scenario this many times, with consecutive seeds")
-	flags.IntVar(&r.options.Parallel, "parallel", 1, "run this many scenarios at once, each on a control plane of its own")
-	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords (default: random)")
+	flags.IntVar(&r.options.Parallel, "parallel", 1, fmt.Sprintf("run this many scenarios at once, up to %d, each on a control plane of its own", maxParallel))
+	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords, but not the timing (default: random)")
 	flags.StringVar(&r.sweep, "sweep", "", "crash: run each scenario again for each of its BMC writes, killing the sender just before and just after it")
 	flags.StringVar(&r.crashAt, "crash-at", "", "run only this point of a sweep, such as node/Power/1/after")
 	flags.BoolVar(&r.keep, "keep", false, "stop at the first scenario that does not pass, or else the last, and leave its lab running until 'bmclab down'")
 	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml, report.html and the instances' logs into this folder")
 	flags.StringVar(&r.options.Operator, "operator", "", "the program under test (default: metal-operator beside bmclab, then on PATH)")
 	flags.StringArrayVar(&r.options.OperatorArgs, "operator-arg", nil, "one more argument for every instance; can be repeated")
-	flags.DurationVar(&r.options.StartTimeout, "start-timeout", e2e.DefaultStartTimeout, "how long an instance may take to watch the API")
+	flags.DurationVar(&r.options.StartTimeout, "start-timeout", e2e.DefaultStartTimeout, "how long an instance may take to watch the API, and to reach a BMC")
 	return command
 }
 
@@ -167,40 +165,6 @@ func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, jobs []e2e.
 		}
 	}
 	return results, planned, err
-}
-
-func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
-	words := []string{os.Args[0], "run"}
-	if len(paths) > 0 {
-		words = append(words, result.File)
-	}
-	words = append(words, "--run", "^"+regexp.QuoteMeta(result.Name)+"$", "--seed", strconv.FormatInt(result.Seed, 10))
-	if result.Crash != nil {
-		words = append(words, "--crash-at", result.Crash.String())
-	}
-	if r.options.StartTimeout != e2e.DefaultStartTimeout {
-		words = append(words, "--start-timeout", r.options.StartTimeout.String())
-	}
-	words = append(words, r.backend.args()...)
-	if r.options.Operator != "" {
-		words = append(words, "--operator", r.options.Operator)
-	}
-	for _, arg := range r.options.OperatorArgs {
-		words = append(words, "--operator-arg="+arg)
-	}
-	if r.crds != "" {
-		words = append(words, "--crds", r.crds)
-	}
-	return shellLine(words)
-}
-
-func shellLine(words []string) string {
-	for i, word := range words {
-		if !shellSafe.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 var shellSafe = regexp.MustCompile(`^[\w./=:,@+-]+$`)

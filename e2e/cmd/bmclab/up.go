@@ -33,8 +33,8 @@ func newUpCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "up FILE",
 		Short: "Leave a scenario's lab running, to play in",
-		Long: `up starts a scenario's fleet and instances, carries out the apply steps that it begins with,
-and leaves the lab running until 'bmclab down'. Nothing is judged.`,
+		Long: `Start a scenario's fleet and instances, carry out the apply steps that it begins with,
+and leave the lab running until 'bmclab down'. Nothing is judged.`,
 		Example: "  bmclab up scenarios/deployment/playground.yaml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {

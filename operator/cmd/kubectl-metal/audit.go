@@ -49,5 +49,6 @@ It exits 1 on a finding, and 2 if it could not do its work.`,
 		},
 	}
 	command.Flags().StringVarP(&format, "output", "o", "table", "The format: table or json")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"table", "json"}, cobra.ShellCompDirectiveNoFileComp)))
 	return command
 }

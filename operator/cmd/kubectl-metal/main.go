@@ -28,7 +28,7 @@ const (
 func main() {
 	log.SetLogger(logr.Discard())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	code := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	code := run(ctx, argumentsOf(os.Args), os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
 }

@@ -24,6 +24,12 @@ var movableKinds = map[string]string{
 	"server": "Server", "srv": "Server", "unmanagedserver": "UnmanagedServer", "bmc": "BMC", "endpoint": "Endpoint", "mep": "Endpoint",
 }
 
+// movableKind also takes a plural, and a group after a dot. It returns "" for any other kind.
+func movableKind(typed string) string {
+	kind, _, _ := strings.Cut(strings.ToLower(typed), ".")
+	return movableKinds[strings.TrimSuffix(kind, "s")]
+}
+
 type mover struct {
 	root   census.ID
 	to     move.Destination
@@ -44,6 +50,7 @@ It exits 1 if the group is busy or shares a secret with something that stays, an
   kubectl metal move bmc/node --to ""        # to the default instance
   kubectl metal move bmc/node --to shard1 --label sharding.fluxcd.io/shard
   kubectl metal move bmc/node --to test --annotation`,
+		ValidArgsFunction: completeObject(cluster),
 		RunE: func(command *cobra.Command, args []string) error {
 			m.stdout, m.stderr = command.OutOrStdout(), command.ErrOrStderr()
 			if err := m.complete(strings.Join(args, "/")); err != nil {
@@ -68,8 +75,7 @@ It exits 1 if the group is busy or shares a secret with something that stays, an
 
 func (m *mover) complete(object string) error {
 	kind, name, _ := strings.Cut(object, "/")
-	kind, _, _ = strings.Cut(strings.ToLower(kind), ".")
-	m.root = census.ID{Kind: movableKinds[strings.TrimSuffix(kind, "s")], Name: name}
+	m.root = census.ID{Kind: movableKind(kind), Name: name}
 	if m.root.Kind == "" || name == "" {
 		return fmt.Errorf("%q must be server/NAME, unmanagedserver/NAME, bmc/NAME or endpoint/NAME", object)
 	}

@@ -3,14 +3,10 @@
 package access
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"net/netip"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -148,58 +144,4 @@ func stillHolds(ctx context.Context, reader scope.Reader, holder client.Object) 
 		return scope.ErrStale
 	}
 	return err
-}
-
-func (r *Resolver) target(ctx context.Context, holder client.Object) (bmc.Target, error) {
-	access := routeOf(holder).direct
-	if object, isBMC := holder.(*v1alpha1.BMC); isBMC {
-		address, err := r.AddressOf(ctx, object)
-		if err != nil {
-			return bmc.Target{}, err
-		}
-		access.Address = address.IP
-	}
-	return r.targetAt(ctx, access)
-}
-
-// AddressOf returns a BMC's own address, or its Endpoint's.
-func (r *Resolver) AddressOf(ctx context.Context, object *v1alpha1.BMC) (v1alpha1.InlineEndpoint, error) {
-	if object.Spec.Access != nil {
-		return *object.Spec.Access, nil
-	}
-	var endpoint v1alpha1.Endpoint
-	err := r.client.Get(ctx, client.ObjectKey{Name: object.Spec.EndpointRef.Name}, &endpoint)
-	return v1alpha1.InlineEndpoint{IP: endpoint.Spec.IP, MACAddress: endpoint.Spec.MACAddress}, err
-}
-
-func (r *Resolver) targetAt(ctx context.Context, access *v1alpha1.BMCAccess) (bmc.Target, error) {
-	scheme := cmp.Or(access.Protocol.Scheme, r.defaultScheme)
-	if err := checkAddress(access, scheme); err != nil {
-		return bmc.Target{}, err
-	}
-	var secret v1alpha1.BMCSecret
-	if err := r.client.Get(ctx, client.ObjectKey{Name: access.BMCSecretRef.Name}, &secret); err != nil {
-		return bmc.Target{}, err
-	}
-	username, _ := secret.Value(v1alpha1.UsernameKey)
-	password, hasPassword := secret.Value(v1alpha1.PasswordKey)
-	if username == "" || !hasPassword {
-		return bmc.Target{}, obstaclef(v1alpha1.ReasonInvalidAccess, "BMCSecret %q needs the keys username and password", secret.Name)
-	}
-	return bmc.Target{Scheme: scheme, Host: hostPort(access), Username: username, Password: password}, nil
-}
-
-func checkAddress(access *v1alpha1.BMCAccess, scheme string) error {
-	_, notIP := netip.ParseAddr(strings.Trim(access.Address, "[]"))
-	switch {
-	case !strings.HasPrefix(string(access.Protocol.Name), string(v1alpha1.ProtocolRedfish)):
-		return obstaclef(v1alpha1.ReasonInvalidAccess, "protocol %q is not supported; use Redfish", access.Protocol.Name)
-	case scheme != "http" && scheme != "https":
-		return obstaclef(v1alpha1.ReasonInvalidAccess, "scheme %q is neither http nor https", scheme)
-	case notIP != nil && len(validation.IsDNS1123Subdomain(strings.ToLower(access.Address))) > 0:
-		return obstaclef(v1alpha1.ReasonInvalidAccess, "%q is neither an IP address nor a host name", access.Address)
-	case len(validation.IsValidPortNum(int(access.Protocol.Port))) > 0:
-		return obstaclef(v1alpha1.ReasonInvalidAccess, "%d is not a port", access.Protocol.Port)
-	}
-	return nil
 }

@@ -45,6 +45,7 @@ func (r *remote) journalCommand() *cobra.Command {
 		}
 		return show(page)
 	})
+	cmd.Example = "  redfishsim journal --follow --op Write\n  redfishsim journal --bmc bmc-0 --status 401 --json"
 	flags := cmd.Flags()
 	flags.BoolVarP(&follow, "follow", "f", false, "go on until interrupted")
 	flags.StringSliceVar(&query.Filter.Senders, "from", nil, "only from this `sender`")

@@ -64,8 +64,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "redfishsim",
-		Short:         "A scriptable fleet of simulated Redfish BMCs",
+		Use:   "redfishsim",
+		Short: "A scriptable fleet of simulated Redfish BMCs",
+		Example: `  redfishsim serve --count 3 --profile dell
+  curl -k -u admin:password https://127.0.0.1:8000/redfish/v1/Systems
+  redfishsim journal --follow`,
 		Version:       "unknown",
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -90,5 +93,6 @@ func newRootCommand() *cobra.Command {
 		r.bind(cmd.PersistentFlags())
 		root.AddCommand(cmd)
 	}
+	r.offerCompletions(root)
 	return root
 }

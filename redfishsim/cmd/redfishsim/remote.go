@@ -34,15 +34,19 @@ func (r *remote) bindJSON(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
+func (r *remote) client() *control.Client {
+	client := &control.Client{URL: strings.TrimSuffix(r.address, "/"), Token: os.Getenv(tokenVariable)}
+	if !strings.Contains(client.URL, "://") {
+		client.URL = "http://" + client.URL
+	}
+	return client
+}
+
 type remoteFunc func(cmd *cobra.Command, client *control.Client, args []string) error
 
 func (r *remote) command(use, short string, args cobra.PositionalArgs, run remoteFunc) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-		client := &control.Client{URL: strings.TrimSuffix(r.address, "/"), Token: os.Getenv(tokenVariable)}
-		if !strings.Contains(client.URL, "://") {
-			client.URL = "http://" + client.URL
-		}
-		err := run(cmd, client, args)
+		err := run(cmd, r.client(), args)
 		refusal, refused := errors.AsType[*control.Error](err)
 		_, misused := errors.AsType[usageError](err)
 		switch {
@@ -92,6 +96,7 @@ func (r *remote) addCommand() *cobra.Command {
 		bmcs, err := client.Add(cmd.Context(), entry)
 		return r.printBMCs(cmd, bmcs, err)
 	})
+	cmd.Example = "  redfishsim add rack --count 10 --profile hpe"
 	bindSpec(cmd.Flags(), &entry.Spec)
 	cmd.Flags().IntVar(&count, "count", 0, "number of BMCs, called NAME-0, NAME-1 and so on")
 	cmd.Flags().StringVar(&entry.Spec.Addr, "listen", "", "`address` of the first (default: a free port)")
@@ -133,6 +138,7 @@ func (r *remote) hostCommand() *cobra.Command {
 			_, err := client.ChangeHost(cmd.Context(), args[0], system, change)
 			return err
 		})
+	cmd.Example = "  redfishsim host bmc-0 reboot\n  redfishsim host bmc-0 --bios ProcTurboMode=Disabled"
 	cmd.Flags().IntVar(&system, "system", 0, "`index` of the host")
 	cmd.Flags().StringArrayVar(&settings, "bios", nil, "attribute to set at once, as `NAME=VALUE`")
 	return cmd

@@ -1,0 +1,98 @@
+package bmc
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/stmcginnis/gofish"
+	"github.com/stmcginnis/gofish/schemas"
+)
+
+type versionedRegistry struct {
+	version  string
+	registry Registry
+}
+
+// managerAttributes are the attributes of a manager, from all the resources that hold some.
+type managerAttributes struct {
+	current, pending Values
+	registry         Registry
+	// writes has for each attribute a change that says how to write it.
+	writes map[string]Change
+}
+
+// readManagerAttributes looks in the resources that Dell links to, and else in the manager itself.
+func (c *Conn) readManagerAttributes(client *gofish.APIClient, manager *schemas.Manager) (*managerAttributes, error) {
+	all := &managerAttributes{current: Values{}, pending: Values{}, writes: map[string]Change{}}
+	var links struct {
+		Links struct {
+			Oem struct {
+				Dell struct{ DellAttributes schemas.Links }
+			}
+		}
+	}
+	if _, err := getJSON(client, manager.ODataID, &links); err != nil {
+		return all, err
+	}
+	uris := links.Links.Oem.Dell.DellAttributes.ToStrings()
+	if len(uris) == 0 {
+		uris = []string{manager.ODataID}
+	}
+	for _, uri := range uris {
+		if err := all.add(client, uri); err != nil {
+			return all, err
+		}
+	}
+	if c.managerRegistry.registry == nil || c.managerRegistry.version != manager.FirmwareVersion {
+		registry, err := readRegistry(client, attributeResource{Attributes: all.current}, "ManagerAttributeRegistry", "BMCAttributeRegistry")
+		if err != nil {
+			return all, err
+		}
+		c.managerRegistry = versionedRegistry{manager.FirmwareVersion, registry}
+	}
+	all.registry = c.managerRegistry.registry
+	return all, nil
+}
+
+func (m *managerAttributes) add(client *gofish.APIClient, uri string) error {
+	var current, pending attributeResource
+	if _, err := getJSON(client, uri, &current); err != nil {
+		return err
+	}
+	if staging := current.Settings.SettingsObject.String(); staging != "" {
+		if _, err := getJSON(client, staging, &pending); err != nil {
+			return err
+		}
+	}
+	maps.Copy(m.current, current.Attributes)
+	maps.Copy(m.pending, pending.Attributes)
+	write := Change{uri: cmp.Or(current.Settings.SettingsObject.String(), uri)}
+	if current.offers(schemas.ImmediateSettingsApplyTime) {
+		write.applyTime = schemas.ImmediateSettingsApplyTime
+	}
+	for name := range current.Attributes {
+		m.writes[name] = write
+	}
+	return nil
+}
+
+func (m *managerAttributes) compare(name, text string) (change Change, problem error) {
+	change, exists := m.writes[name]
+	if !exists {
+		return change, refusalf("the BMC has no such attribute")
+	}
+	attribute := m.registry[name]
+	change.value, change.NeedsRestart = text, attribute.ResetRequired != nil && *attribute.ResetRequired
+	if change.Unreadable = attribute.Type == schemas.PasswordAttributeType; change.Unreadable {
+		return change, nil
+	}
+	if change.value, problem = m.registry.Convert(name, text); problem != nil {
+		return change, problem
+	}
+	want := Values{name: change.value}
+	change.Differs, change.Staged = len(want.Unlike(m.current)) > 0, len(want.Unlike(m.pending)) == 0
+	if change.Differs && !m.registry.Writable(name) {
+		return change, refusalf("is read-only")
+	}
+	return change, nil
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	"github.com/bmclab-dev/bmclab/redfishsim/profile"
+)
+
+// completionTimeout keeps a fleet that does not answer from freezing the shell.
+const completionTimeout = 2 * time.Second
+
+// offerCompletions gives values to the flags and arguments of the subcommands.
+func (r *remote) offerCompletions(root *cobra.Command) {
+	var ops, quirkNames []string
+	for _, op := range journal.Ops() {
+		ops = append(ops, string(op))
+	}
+	quirks, _ := profile.Quirks() // a shell cannot show an error
+	for _, quirk := range quirks {
+		quirkNames = append(quirkNames, cobra.CompletionWithDesc(quirk.Name, quirk.Symptom))
+	}
+	byFlag := map[string]cobra.CompletionFunc{
+		"profile": cobra.FixedCompletions(profile.Names(), cobra.ShellCompDirectiveDefault),
+		"quirk":   oneOf(quirkNames...),
+		"power":   oneOf("On", "Off"),
+		"op":      oneOf(ops...),
+		"bmc":     r.completeBMC,
+	}
+	for _, child := range root.Commands() {
+		for flag, complete := range byFlag {
+			if child.Flags().Lookup(flag) != nil {
+				cobra.CheckErr(child.RegisterFlagCompletionFunc(flag, complete))
+			}
+		}
+		if strings.Contains(child.Use, " BMC") {
+			child.ValidArgsFunction = r.completeArguments
+		}
+	}
+}
+
+func oneOf(values ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+}
+
+func (r *remote) completeArguments(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	switch {
+	case len(args) == 0:
+		return r.completeBMC(cmd, args, typed)
+	case len(args) == 1 && cmd.Name() == "host":
+		return []string{"powerOn", "powerOff", "reboot"}, cobra.ShellCompDirectiveNoFileComp
+	}
+	return nil, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (r *remote) completeBMC(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
+	defer cancel()
+	bmcs, _ := r.client().BMCs(ctx) // with no fleet there is nothing to offer
+	for _, bmc := range bmcs {
+		names = append(names, bmc.Name)
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
