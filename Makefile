@@ -80,7 +80,7 @@ lint: ## Run golangci-lint and go vet, and check that generated files are up to 
 	hack/lint.sh
 
 .PHONY: generate
-generate: ## Regenerate the CRDs, the RBAC role and the deep copies
+generate: ## Regenerate the CRDs, the RBAC role, the deep copies and the reference tables in docs/
 	hack/generate.sh
 
 .PHONY: clean

@@ -16,3 +16,7 @@ bin/tools/controller-gen object crd paths=./api/... \
 )
 bin/tools/controller-gen rbac:roleName=manager-role paths=./operator/internal/... \
   output:rbac:dir="$root/operator/config/rbac"
+
+make --silent build
+[[ $root == . ]] || cp -R docs "$root/"
+CGO_ENABLED=0 go run ./hack/docgen "$root/docs"

@@ -15,7 +15,7 @@ echo "generated files"
 fresh=$(mktemp -d)
 trap 'rm -rf "$fresh"' EXIT
 hack/generate.sh "$fresh"
-for path in api/v1alpha1/zz_generated.deepcopy.go operator/config/crd operator/config/rbac/role.yaml; do
+for path in api/v1alpha1/zz_generated.deepcopy.go operator/config/crd operator/config/rbac/role.yaml docs; do
   diff -ru "$path" "$fresh/$path" || { echo "$path is out of date: run 'make generate'" >&2; exit 1; }
 done
 go mod tidy -diff

@@ -76,7 +76,7 @@ fleet: [{name: node, count: 100, owner: a}]`, port.Address())
 	}
 	results.note("An instance with 100 BMCs: resident memory", "%.0f MiB", alone.residentMiB)
 	results.atMost("  beside 10,000 foreign objects, as a multiple", "%.2f", beside.residentMiB/alone.residentMiB, 1.1)
-	results.judge(fmt.Sprintf("  idle for %s: API writes but leases, new sessions", *idleTime), "none", "none", true) // the steps above would have failed
+	results.note(fmt.Sprintf("  idle for %s: API writes but leases, new sessions or connections", *idleTime), "none; one would have ended the run")
 	results.atMost("  live heap afterwards, as a multiple", "%.2f", later.heapMiB/beside.heapMiB, 1.1)
 	results.atMost("  goroutines afterwards, as a multiple", "%.2f", later.goroutines/beside.goroutines, 1.1)
 	return nil
