@@ -86,6 +86,7 @@ func (c *Controller) createServer(ctx context.Context, object *v1alpha1.BMC, nam
 		// A Server that exists keeps its identity, even if another machine now answers at the address.
 		if server.UID == "" {
 			server.Labels = labels.Merge(nil, object.Labels)
+			server.Finalizers = []string{v1alpha1.ServerFinalizer} // saves the Server's controller a write
 			server.Spec = v1alpha1.ServerSpec{SystemUUID: system.UUID, SystemURI: system.URI, BMCRef: &v1alpha1.Reference{Name: object.Name}}
 		}
 	})

@@ -11,13 +11,15 @@ import (
 
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
-// announce records an event when the reason of Ready changes. Routine waits get none, since each event is a write.
+// announce records an event when the reason of Ready changes. Routine waits and a prepared boot get none, since each event is a write.
 func (l *Loop[T, P]) announce(object P, before *metav1.Condition, outcome Outcome) {
 	if before != nil && before.Reason == outcome.Reason {
 		return
 	}
 	severity := corev1.EventTypeNormal
 	switch outcome.Reason {
+	case v1alpha1.ReasonPrepared:
+		return
 	case v1alpha1.ReasonWaitingForGate, v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonRebootRequired, v1alpha1.ReasonRestartRequired,
 		v1alpha1.ReasonReleased, v1alpha1.ReasonParked, v1alpha1.ReasonQueued, v1alpha1.ReasonRebooting:
 	default:
