@@ -21,6 +21,8 @@ var (
 	idleTime = flag.Duration("idle", 10*time.Minute, "How long the idle fleet is watched.")
 	operator = flag.String("operator", "bin/metal-operator", "The program under test.")
 	crds     = flag.String("crds", "", "A folder of CRDs for that program, in place of ours.")
+
+	operatorArgs []string
 )
 
 // table collects the results.
@@ -53,6 +55,10 @@ func (t *table) print() {
 }
 
 func main() {
+	flag.Func("operator-arg", "One more argument for that program; can be repeated.", func(arg string) error {
+		operatorArgs = append(operatorArgs, arg)
+		return nil
+	})
 	flag.Parse()
 	klog.SetLogger(logr.Discard())
 	log.SetLogger(logr.Discard())

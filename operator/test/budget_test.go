@@ -3,18 +3,15 @@ package test
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
 
 	"github.com/bmclab-dev/bmclab/redfishsim"
-	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
@@ -87,49 +84,4 @@ func TestAnIdleServerCostsOneReadOfItsManagerAndOneOfItsSystem(t *testing.T) {
 	r.Expect(idle).To(HaveEach(And(HaveField("Method", "GET"), HaveField("Path", BeElementOf("/redfish/v1/Managers/BMC", "/redfish/v1/Systems/1")))))
 	r.Expect(len(idle)).To(BeNumerically("<=", 2*resyncs))
 	r.Expect(writes.Load()).To(Equal(written))
-}
-
-// BenchmarkDiscovery times 50 BMCs that take 100 ms to answer, from their creation until every Server is in Discovery.
-func BenchmarkDiscovery(b *testing.B) {
-	const answering = 50
-	for _, hanging := range []int{0, 5} {
-		b.Run(fmt.Sprint("hanging=", hanging), func(b *testing.B) {
-			var requests, connections int
-			for range b.N {
-				b.StopTimer()
-				r := newRig(b)
-				running := r.start()
-				r.Expect(r.fleet.Faults().Add(fault.Rule{Name: "slow", Effect: fault.Effect{Delay: 100 * time.Millisecond}})).To(Succeed())
-				b.StartTimer()
-				r.discover(answering, hanging)
-				b.StopTimer()
-				for i := range answering {
-					name := fmt.Sprintf("%s-%d", r.id, i)
-					requests, connections = requests+len(r.requests(name, anyRequest...)), connections+len(r.requests(name, journal.Connect))
-				}
-				r.fleet.Faults().Reset()
-				running.stop()
-			}
-			b.ReportMetric(float64(requests)/float64(answering*b.N), "requests/BMC")
-			b.ReportMetric(float64(connections)/float64(answering*b.N), "connections/BMC")
-		})
-	}
-}
-
-// discover puts the hanging BMCs first, where they can do most harm.
-func (r *rig) discover(answering, hanging int) {
-	for i := range hanging {
-		name := fmt.Sprintf("%s-hanging-%d", r.id, i)
-		r.Expect(r.fleet.Faults().Add(fault.Rule{Name: name, Request: journal.Filter{BMCs: []string{name}}, Effect: fault.Effect{Hold: true}})).To(Succeed())
-		r.enrol(redfishsim.Spec{Name: name})
-	}
-	for i := range answering {
-		r.enrol(redfishsim.Spec{Name: fmt.Sprintf("%s-%d", r.id, i)})
-	}
-	r.Eventually(func() []unstructured.Unstructured {
-		return slices.DeleteFunc(r.list("Server"), func(server unstructured.Unstructured) bool {
-			state, _, _ := unstructured.NestedString(server.Object, "status", "state")
-			return state != "Discovery"
-		})
-	}).WithPolling(100 * time.Millisecond).Should(HaveLen(answering))
 }
