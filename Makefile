@@ -36,7 +36,7 @@ e2e-kind: build-linux ## Run the bundled scenarios on kind
 
 .PHONY: kind-up
 kind-up: build-linux ## Leave a sharded kind cluster running, with simulated BMCs; `bin/bmclab down` removes it
-	bin/bmclab up $(KIND_FLAGS) $(ARGS) scenarios/deployment/playground.yaml
+	bin/bmclab up $(KIND_FLAGS) $(ARGS)
 
 .PHONY: node-image
 node-image: ## Build a kind node image without a registry; use it with NODE_IMAGE=localhost/bmclab-node

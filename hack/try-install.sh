@@ -12,7 +12,7 @@ rm -rf "$work/clone"
 mkdir "$work/empty"
 cd "$work/empty"
 export PATH=$work/bin:$PATH
-for program in bmclab redfishsim metal-operator kubectl-metal; do
+for program in bmclab bmclab-agent redfishsim metal-operator kubectl-metal; do
   $program --version
 done
 bmclab new first

@@ -47,7 +47,9 @@ func create(path, content string) error {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
+	if errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("%w; choose another name, or remove it", err)
+	} else if err != nil {
 		return err
 	}
 	_, err = file.WriteString(content)

@@ -49,9 +49,10 @@ func awaitRemoval(ctx context.Context, path string) error {
 func newDownCommand() *cobra.Command {
 	var backend string
 	command := &cobra.Command{
-		Use:   "down",
-		Short: "Remove the labs from `up`, and what a killed run left on kind",
-		Args:  cobra.NoArgs,
+		Use:     "down",
+		Short:   "Remove the labs from `up`, and what a killed run left on kind",
+		Example: "  bmclab down\n  bmclab down --backend kind",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if err := checkBackend(cmp.Or(backend, localBackend)); err != nil {
 				return err

@@ -31,12 +31,13 @@ type upCommand struct {
 func newUpCommand() *cobra.Command {
 	var u upCommand
 	command := &cobra.Command{
-		Use:   "up FILE",
+		Use:   "up [FILE]",
 		Short: "Leave a scenario's lab running, to play in",
 		Long: `Start a scenario's fleet and instances, carry out the apply steps that it begins with,
-and leave the lab running until 'bmclab down'. Nothing is judged.`,
-		Example: "  bmclab up scenarios/deployment/playground.yaml",
-		Args:    cobra.ExactArgs(1),
+and leave the lab running until 'bmclab down'. Nothing is judged.
+With no file, it takes the bundled scenario that --run names, or else the playground.`,
+		Example: "  bmclab up\n  bmclab up my-lab.yaml --backend kind",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
 			return u.run(command.Context(), paths, command.OutOrStdout())
 		},
@@ -52,12 +53,15 @@ and leave the lab running until 'bmclab down'. Nothing is judged.`,
 }
 
 func (u *upCommand) run(ctx context.Context, paths []string, out io.Writer) error {
+	if len(paths)+len(u.tags) == 0 && u.pattern == "" {
+		u.pattern = "^playground$"
+	}
 	scenarios, err := u.load(paths)
 	if err != nil {
 		return err
 	}
 	if len(scenarios) > 1 {
-		return fmt.Errorf("%s holds %d scenarios; choose one with --run", paths[0], len(scenarios))
+		return fmt.Errorf("there are %d scenarios; choose one with --run", len(scenarios))
 	}
 	if u.options.Kind, err = u.backend.kindOptions(scenarios...); err != nil {
 		return err

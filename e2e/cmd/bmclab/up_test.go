@@ -44,7 +44,7 @@ func (i *invocation) printed(pattern string) string {
 
 // up leaves the playground running.
 func up(t *testing.T, backend string, flags ...string) *invocation {
-	i := start(t, nil, append([]string{"up", playground, "--backend", backend}, flags...)...)
+	i := start(t, nil, append([]string{"up", "--backend", backend}, flags...)...)
 	t.Cleanup(func() { i.down(backend) })
 	i.Eventually(i.exited, 3*patience).Should(BeClosed())
 	i.Expect(i.command.ProcessState.ExitCode()).To(BeZero())

@@ -69,6 +69,7 @@ It exits 1 if the group is busy or shares a secret with something that stays, an
 	flags.BoolVar(&m.to.Annotation, "annotation", false, "Set the annotation "+v1alpha1.ScopeAnnotation+" in place of a label")
 	flags.BoolVar(&m.dryRun, "dry-run", false, "Only say what would move")
 	cobra.CheckErr(command.MarkFlagRequired("to"))
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("to", cobra.NoFileCompletions))
 	command.MarkFlagsMutuallyExclusive("label", "annotation")
 	return command
 }
