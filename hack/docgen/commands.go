@@ -28,7 +28,8 @@ func commands(page *markdown, words []string) error {
 	help := string(output)
 	if usage := usageLine.FindStringSubmatch(help); len(words) > 1 {
 		page.block("### %s", code(usage[1]))
-		page.block("%s.", strings.TrimSuffix(prose(help[:strings.Index(help, "Usage:")]), "."))
+		description, _, _ := strings.Cut(help, "Usage:")
+		page.block("%s.", strings.TrimSuffix(prose(description), "."))
 	}
 	flagTable(page, help)
 	for _, match := range subcommand.FindAllStringSubmatch(help, -1) {
