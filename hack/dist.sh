@@ -10,10 +10,10 @@ rm -rf dist
 for platform in $platforms; do
   name=bmclab-$version-${platform/\//-}
   export CGO_ENABLED=0 GOARCH=${platform#*/}
-  GOOS=${platform%/*} go build -buildvcs=auto -trimpath -ldflags=-s -o "dist/$name/" "$@"
+  GOOS=${platform%/*} go build -buildvcs=auto -trimpath -ldflags=-s -o "dist/$name/bin/" "$@"
   if [[ $platform != linux/* ]]; then
     # The kind backend puts these into containers.
-    GOOS=linux go build -buildvcs=auto -trimpath -ldflags=-s -o "dist/$name/linux/" ./e2e/cmd/bmclab-agent ./operator/cmd/metal-operator ./redfishsim/cmd/...
+    GOOS=linux go build -buildvcs=auto -trimpath -ldflags=-s -o "dist/$name/bin/linux/" ./e2e/cmd/bmclab-agent ./operator/cmd/metal-operator ./redfishsim/cmd/...
   fi
   # The docs refer to the example scenarios and to the manifests.
   tar -c --exclude='*.go' LICENSE README.md docs scenarios operator/config operator/overlays redfishsim/deploy | tar -C "dist/$name" -x
