@@ -35,6 +35,8 @@ func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
 	return shellLine(words)
 }
 
+var shellSafe = regexp.MustCompile(`^[\w./=:,@+-]+$`)
+
 func shellLine(words []string) string {
 	for i, word := range words {
 		if !shellSafe.MatchString(word) {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -166,5 +165,3 @@ func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, jobs []e2e.
 	}
 	return results, planned, err
 }
-
-var shellSafe = regexp.MustCompile(`^[\w./=:,@+-]+$`)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bmclab-dev/bmclab/redfishsim/control"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	"github.com/bmclab-dev/bmclab/redfishsim/profile"
 )
@@ -16,17 +17,13 @@ const completionTimeout = 2 * time.Second
 
 // offerCompletions gives values to the flags and arguments of the subcommands.
 func (r *remote) offerCompletions(root *cobra.Command) {
-	var ops, quirkNames []string
+	var ops []string
 	for _, op := range journal.Ops() {
 		ops = append(ops, string(op))
 	}
-	quirks, _ := profile.Quirks() // a shell cannot show an error
-	for _, quirk := range quirks {
-		quirkNames = append(quirkNames, cobra.CompletionWithDesc(quirk.Name, quirk.Symptom))
-	}
 	byFlag := map[string]cobra.CompletionFunc{
 		"profile": cobra.FixedCompletions(profile.Names(), cobra.ShellCompDirectiveDefault),
-		"quirk":   oneOf(quirkNames...),
+		"quirk":   completeQuirk,
 		"power":   oneOf("On", "Off"),
 		"op":      oneOf(ops...),
 		"bmc":     r.completeBMC,
@@ -47,12 +44,20 @@ func oneOf(values ...string) cobra.CompletionFunc {
 	return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
 }
 
+func completeQuirk(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	quirks, _ := profile.Quirks() // a shell cannot show an error
+	for _, quirk := range quirks {
+		names = append(names, cobra.CompletionWithDesc(quirk.Name, quirk.Symptom))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
 func (r *remote) completeArguments(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	switch {
 	case len(args) == 0:
 		return r.completeBMC(cmd, args, typed)
 	case len(args) == 1 && cmd.Name() == "host":
-		return []string{"powerOn", "powerOff", "reboot"}, cobra.ShellCompDirectiveNoFileComp
+		return []string{string(control.PowerOn), string(control.PowerOff), string(control.Reboot)}, cobra.ShellCompDirectiveNoFileComp
 	}
 	return nil, cobra.ShellCompDirectiveNoFileComp
 }
