@@ -150,6 +150,15 @@ type Process struct {
 	Farewell string
 }
 
+// PausedSince reports whether the process is paused, and since when.
+func (p Process) PausedSince() (time.Time, bool) {
+	if len(p.Pauses) == 0 {
+		return time.Time{}, false
+	}
+	last := p.Pauses[len(p.Pauses)-1]
+	return last.From, last.Until.IsZero()
+}
+
 // InstanceOf returns the instance of a sender.
 func InstanceOf(sender string) string {
 	instance, _, _ := strings.Cut(sender, "/")

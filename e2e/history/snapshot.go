@@ -18,10 +18,11 @@ func caughtUp(ctx context.Context, done func() bool) bool {
 
 // Snapshot waits until the audit log and the watches have caught up with the
 // moment of the call, and returns a history with the changes and the calls.
-func (r *Recorder) Snapshot(ctx context.Context) (*History, error) {
+// The processes are for [AuditLog.CatchUp].
+func (r *Recorder) Snapshot(ctx context.Context, processes ...Process) (*History, error) {
 	h := &History{Taken: time.Now()}
 	var err error
-	if h.Calls, h.Gaps, err = r.audit.CatchUp(ctx, r.config); err != nil {
+	if h.Calls, h.Gaps, err = r.audit.CatchUp(ctx, r.config, processes...); err != nil {
 		return nil, err
 	}
 	if !caughtUp(ctx, func() bool { return r.hasSeen(h.Calls) }) {

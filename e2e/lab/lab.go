@@ -143,7 +143,7 @@ func (l *Lab) addFault(f *scenario.Fault) error {
 
 // Snapshot returns the history so far, once every source has caught up with the moment of the call.
 func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) {
-	h, err := l.recorder.Snapshot(ctx)
+	h, err := l.recorder.Snapshot(ctx, l.processes()...)
 	if err != nil {
 		return nil, err
 	}
@@ -151,11 +151,16 @@ func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) {
 	if h.Fleet, gaps, err = l.site.Fleet().Observe(ctx, l.finished); err != nil {
 		return nil, err
 	}
-	h.Gaps = append(h.Gaps, gaps...)
-	for _, run := range l.runs {
-		h.Processes = append(h.Processes, run.record())
-	}
+	h.Gaps, h.Processes = append(h.Gaps, gaps...), l.processes()
 	return h, nil
+}
+
+func (l *Lab) processes() []history.Process {
+	var processes []history.Process
+	for _, run := range l.runs {
+		processes = append(processes, run.record())
+	}
+	return processes
 }
 
 // Finish stops every instance, and returns the whole history.

@@ -69,8 +69,8 @@ func (r *run) isRunning() bool {
 }
 
 func (r *run) isPaused() bool {
-	pauses := r.record().Pauses
-	return len(pauses) > 0 && pauses[len(pauses)-1].Until.IsZero()
+	_, paused := r.record().PausedSince()
+	return paused
 }
 
 func (r *run) pause() {
