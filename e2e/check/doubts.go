@@ -14,7 +14,7 @@ import (
 // Doubts returns the reasons why a history cannot give a pass, even if nothing in it is wrong.
 func Doubts(s *scenario.Scenario, h *history.History) []Finding {
 	var findings []Finding
-	for _, gap := range h.Gaps {
+	for _, gap := range slices.Compact(slices.Sorted(slices.Values(h.Gaps))) {
 		findings = append(findings, Finding{Rule: "gap", Message: gap})
 	}
 	findings = append(findings, underRule("unknown-sender", summarise(unnamed(h), "it belongs to no instance, or had gone before it could be named"))...)

@@ -254,7 +254,10 @@ func TestDoubts(t *testing.T) {
 		s.Calls = []history.Call{{From: prod, Verb: "watch", Status: 200, Resource: v1alpha1.GroupVersion.WithResource("bmcs"), When: history.Span{From: at(1)}}}
 		s.request(2, prod, journal.Read)
 	}
-	expectRule(t, check.Doubts, "gap", healthy, cases{"none": func(*story) {}}, cases{"a gap": func(s *story) { s.Gaps = []string{"lost"} }})
+	expectRule(t, check.Doubts, "gap", healthy, cases{"none": func(*story) {}}, cases{
+		"a gap":                 func(s *story) { s.Gaps = []string{"lost"} },
+		"the same gap repeated": func(s *story) { s.Gaps = []string{"lost", "lost"} },
+	})
 	expectRule(t, check.Doubts, "idle-fault", healthy,
 		cases{"fired": func(s *story) { s.Fleet.Fired = map[string]int{"f": 1} }},
 		cases{"idle": func(s *story) { s.Fleet.Fired = map[string]int{"f": 0} }})

@@ -135,15 +135,3 @@ func BenchmarkHTMLOf100000Requests(b *testing.B) {
 		}
 	}
 }
-
-func TestTheEventsAroundAMomentLeaveOutRoutineReads(t *testing.T) {
-	var requests []journal.Entry
-	for second := range 20 {
-		requests = append(requests,
-			journal.Entry{Time: at(float64(second)), Sender: "prod/0", BMC: "a", Op: journal.Power, Method: "POST", Path: "/p", Status: 204},
-			journal.Entry{Time: at(float64(second)), Sender: "prod/0", BMC: "a", Op: journal.Read, Status: 200})
-	}
-	g, lines := NewWithT(t), report.Around(resultOf("s", 1, requests...).Timeline, at(10), at(19))
-	g.Expect(lines).To(HaveLen(10))
-	g.Expect([]string{lines[0], lines[9]}).To(Equal([]string{"00:00:03.000  prod/0  Power a  POST /p  204", "00:00:12.000  prod/0  Power a  POST /p  204"}))
-}

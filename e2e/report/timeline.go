@@ -115,7 +115,7 @@ func changeEvents(h *history.History) []Event {
 		case !seen:
 			event.Op = "create"
 		default:
-			event.routine = change.By != "" && previous == event.Detail
+			event.routine = (change.By != "" || object.GetKind() == "Lease") && previous == event.Detail
 		}
 		summaries[string(object.GetUID())] = event.Detail
 		events = append(events, event)
