@@ -101,6 +101,12 @@ type Call struct {
 // IsWrite reports whether the verb changes something.
 func (c Call) IsWrite() bool { return c.Verb != "get" && c.Verb != "list" && c.Verb != "watch" }
 
+// IsInDoubt reports whether a write may have taken effect although it has no Written.
+// When a caller hangs up, the API server logs a failure, and etcd may still commit.
+func (c Call) IsInDoubt() bool {
+	return c.IsWrite() && (c.Status == 0 || c.Status == http.StatusRequestTimeout || c.Status >= http.StatusInternalServerError)
+}
+
 // HasWatched reports whether an instance has opened a watch on our API group since a time.
 func HasWatched(calls []Call, instance string, since time.Time) bool {
 	return slices.ContainsFunc(calls, func(call Call) bool {

@@ -42,26 +42,10 @@ func wipe(ctx context.Context, admin *rest.Config, audit *history.AuditLog, dele
 	if err != nil || len(gaps) > 0 {
 		return fmt.Errorf("the audit log is incomplete: %w", cmp.Or(err, errors.New(strings.Join(gaps, "; "))))
 	}
-	type created struct {
-		resource schema.GroupVersionResource
-		history.Written
+	left, err := createdBy(calls, deletable)
+	if err != nil {
+		return err
 	}
-	left, ours := map[string]created{}, map[string]bool{}
-	for _, call := range calls {
-		for _, object := range call.Written {
-			if !deletable(call.Resource) {
-				return fmt.Errorf("%s were written", call.Resource.Resource)
-			}
-			if object.Created {
-				left[object.UID] = created{call.Resource, object}
-			}
-			ours[object.UID] = ours[object.UID] || object.Created
-		}
-	}
-	if slices.Contains(slices.Collect(maps.Values(ours)), false) {
-		return errors.New("an object from before the scenario was changed")
-	}
-
 	api, err := dynamic.NewForConfig(admin)
 	if err != nil {
 		return err
@@ -70,13 +54,44 @@ func wipe(ctx context.Context, admin *rest.Config, audit *history.AuditLog, dele
 	deletions.SetLimit(parallelWrites)
 	for _, object := range left {
 		deletions.Go(func() error {
-			objects := api.Resource(object.resource).Namespace(object.Namespace)
-			_, err := objects.Patch(ctx, object.Name, types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
+			objects := api.Resource(object.resource).Namespace(object.namespace)
+			_, err := objects.Patch(ctx, object.name, types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
 			if err == nil {
-				err = objects.Delete(ctx, object.Name, metav1.DeleteOptions{})
+				err = objects.Delete(ctx, object.name, metav1.DeleteOptions{})
 			}
 			return client.IgnoreNotFound(err)
 		})
 	}
 	return deletions.Wait()
+}
+
+// place says where an object is kept.
+type place struct {
+	resource        schema.GroupVersionResource
+	namespace, name string
+}
+
+// createdBy returns where the calls have created objects. It fails unless deleting those is sure to undo every call.
+func createdBy(calls []history.Call, deletable func(schema.GroupVersionResource) bool) ([]place, error) {
+	created, ours := map[place]bool{}, map[string]bool{}
+	for _, call := range calls {
+		for _, object := range call.Written {
+			if !deletable(call.Resource) {
+				return nil, fmt.Errorf("%s were written", call.Resource.Resource)
+			}
+			if object.Created {
+				created[place{call.Resource, object.Namespace, object.Name}] = true
+			}
+			ours[object.UID] = ours[object.UID] || object.Created
+		}
+	}
+	if slices.Contains(slices.Collect(maps.Values(ours)), false) {
+		return nil, errors.New("an object from before the scenario was changed")
+	}
+	for _, call := range calls {
+		if call.IsInDoubt() && !created[place{call.Resource, call.Namespace, call.Name}] {
+			return nil, fmt.Errorf("a call to %s %s was cut off, and may have taken effect", call.Verb, call.Resource.Resource)
+		}
+	}
+	return slices.Collect(maps.Keys(created)), nil
 }
