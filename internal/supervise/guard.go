@@ -16,6 +16,9 @@ import (
 // killSignal asks a guard to kill its tree. SIGKILL would end the guard and leave the tree.
 const killSignal = syscall.SIGUSR1
 
+// present is a guard's sign of life. Only the kernel releases it, so that nobody takes a guard for gone before it is.
+var present *flock.Flock
+
 // The roles start in init so that any executable can play them, a user's test binary too.
 func init() {
 	var status int
@@ -49,8 +52,7 @@ func runJanitor(workspace string) error {
 // runGuard runs the program, and returns its exit status once its whole tree is gone.
 func runGuard(dir string) (int, error) {
 	workspace := filepath.Join(dir, "..")
-	present := flock.New(filepath.Join(workspace, guardsFile))
-	defer present.Close()
+	present = flock.New(filepath.Join(workspace, guardsFile))
 	program, err := os.Readlink(filepath.Join(dir, programLink))
 	if err = errors.Join(err, present.RLock(), adoptOrphans()); err != nil {
 		return 0, err
