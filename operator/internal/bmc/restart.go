@@ -2,6 +2,7 @@ package bmc
 
 import (
 	"context"
+	"time"
 
 	"github.com/stmcginnis/gofish"
 	"github.com/stmcginnis/gofish/schemas"
@@ -17,13 +18,16 @@ type Restarter struct {
 func (c *Conn) Restarter(guard Guard) Restarter { return Restarter{c, guard} }
 
 // Restart asks the manager with that UUID, or the first, for a graceful restart.
-func (r Restarter) Restart(ctx context.Context, uuid string) error {
-	return r.conn.do(withGuard(ctx, r.guard), func(client *gofish.APIClient) error {
+// A [Manager.Interrupted] that the restart causes is later than the time that it returns, and one from before is earlier.
+func (r Restarter) Restart(ctx context.Context, uuid string) (sent time.Time, err error) {
+	err = r.conn.do(withGuard(ctx, r.guard), func(client *gofish.APIClient) error {
 		current, err := r.conn.findManager(client, uuid)
 		if err != nil {
 			return err
 		}
+		sent = time.Now()
 		_, err = current.Reset(schemas.GracefulRestartResetType)
 		return err
 	})
+	return sent, err
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/crypto/ssh"
 )
@@ -15,31 +16,33 @@ import (
 var restartCommands = map[string]string{"dell": "racadm racreset", "hpe": "reset /map1", "lenovo": "resetsp"}
 
 // RestartOverSSH restarts a BMC whose Redfish service no longer works. It gives up when the context ends.
-func (r Restarter) RestartOverSSH(ctx context.Context, port int32, manufacturer string) error {
+// The time is as for [Restarter.Restart].
+func (r Restarter) RestartOverSSH(ctx context.Context, port int32, manufacturer string) (sent time.Time, err error) {
 	vendor, _, _ := strings.Cut(strings.ToLower(manufacturer), " ")
 	command, known := restartCommands[vendor]
 	switch {
 	case !known:
-		return refusalf("no SSH command is known that restarts a BMC made by %q", manufacturer)
+		return sent, refusalf("no SSH command is known that restarts a BMC made by %q", manufacturer)
 	case r.conn.hostKeys == nil:
-		return refusalf("the BMC's SSH key cannot be checked without --bmc-ssh-known-hosts")
+		return sent, refusalf("the BMC's SSH key cannot be checked without --bmc-ssh-known-hosts")
 	}
 	session, err := r.conn.openSSH(ctx, port)
 	if err != nil {
-		return refusalf("SSH: %.300s", redact(r.conn.target.Password, err.Error()))
+		return sent, refusalf("SSH: %.300s", redact(r.conn.target.Password, err.Error()))
 	}
 	if err := r.guard(ctx); err != nil {
-		return err
+		return sent, err
 	}
+	sent = time.Now()
 	err = session.Run(command)
 	if exit, failed := errors.AsType[*ssh.ExitError](err); failed {
-		return refusalf("SSH: %s ended with status %d", command, exit.ExitStatus())
+		return sent, refusalf("SSH: %s ended with status %d", command, exit.ExitStatus())
 	}
 	// A BMC that restarts hangs up without a status.
 	if _, hungUp := errors.AsType[*ssh.ExitMissingError](err); err != nil && !hungUp || ctx.Err() != nil {
-		return &Error{Message: fmt.Sprintf("SSH: no answer to %s", command)}
+		return sent, &Error{Message: fmt.Sprintf("SSH: no answer to %s", command)}
 	}
-	return nil
+	return sent, nil
 }
 
 // openSSH returns a session that closes with the context.

@@ -48,7 +48,7 @@ type Controller struct {
 	Pace    loop.Pace
 	Options Options
 
-	// restartsSent maps a BMC's name to when its restart was accepted, more exactly than a status can.
+	// restartsSent maps a BMC's name to when its restart was sent, more exactly than a status can.
 	restartsSent sync.Map
 }
 

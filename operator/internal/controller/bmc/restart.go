@@ -62,12 +62,13 @@ func (c *Controller) restartOnce(ctx context.Context, object *v1alpha1.BMC, rest
 		}
 	}
 
+	var sent time.Time
 	var err error
 	if operation != v1alpha1.OperationForceSSHResetBMC {
-		err = restarter.Restart(ctx, object.Spec.BMCUUID)
+		sent, err = restarter.Restart(ctx, object.Spec.BMCUUID)
 	}
 	if operation == v1alpha1.OperationForceSSHResetBMC || isServerError(err) {
-		err = c.restartOverSSH(ctx, object, restarter)
+		sent, err = c.restartOverSSH(ctx, object, restarter)
 	}
 	if failure, ok := errors.AsType[*redfish.Error](err); ok && failure.Status != 0 {
 		setReset(object, metav1.ConditionFalse, v1alpha1.ReasonRefused, failure.Message)
@@ -75,7 +76,7 @@ func (c *Controller) restartOnce(ctx context.Context, object *v1alpha1.BMC, rest
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	c.restartsSent.Store(object.Name, time.Now())
+	c.restartsSent.Store(object.Name, sent)
 	setReset(object, metav1.ConditionTrue, reason, "the BMC accepted the request")
 	return loop.Poll(v1alpha1.ReasonWaitingForBMC, restartingMessage), nil
 }
@@ -89,10 +90,10 @@ func laterThan(last *metav1.Time) *metav1.Time {
 	return &metav1.Time{Time: now}
 }
 
-func (c *Controller) restartOverSSH(ctx context.Context, object *v1alpha1.BMC, restarter redfish.Restarter) error {
+func (c *Controller) restartOverSSH(ctx context.Context, object *v1alpha1.BMC, restarter redfish.Restarter) (sent time.Time, err error) {
 	console := object.Spec.ConsoleProtocol
 	if console == nil || !strings.HasPrefix(console.Name, "SSH") {
-		return &redfish.Error{Status: http.StatusBadRequest, Message: "only SSH could restart the BMC, and spec.consoleProtocol does not name it"}
+		return sent, &redfish.Error{Status: http.StatusBadRequest, Message: "only SSH could restart the BMC, and spec.consoleProtocol does not name it"}
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.Options.SSHTimeout)
 	defer cancel()
