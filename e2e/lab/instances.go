@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -46,8 +48,20 @@ func (l *Lab) launch(instance *scenario.Instance, replica int) error {
 	if err != nil {
 		return fmt.Errorf("starting instance %s: %w", instance.Name, err)
 	}
-	l.runs = append(l.runs, watchRun(process, SenderOf(instance.Name, replica), instance.Replicas > 1, started))
+	l.runs = append(l.runs, watchRun(process, SenderOf(instance.Name, replica), isElected(instance), started))
 	return nil
+}
+
+// isElected reports whether an instance runs under leader election, by the lab's flags or by its own.
+func isElected(instance *scenario.Instance) bool {
+	elected := instance.Replicas > 1
+	for _, arg := range instance.Args {
+		if name, value, hasValue := strings.Cut(arg, "="); strings.TrimLeft(name, "-") == "leader-elect" {
+			on, _ := strconv.ParseBool(value)
+			elected = on || !hasValue
+		}
+	}
+	return elected
 }
 
 // awaitWatching keeps the steps from running against an operator that is still asleep, which would make a `never` true for no reason.

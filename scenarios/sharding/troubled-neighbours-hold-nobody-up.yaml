@@ -5,7 +5,7 @@ description: An instance elects its leader and serves a claim while others are d
 tags: [sharding]
 
 instances:
-  - {name: dead, watchFilter: dead, args: &elected [--leader-elect, --leader-elect-lease-duration=5m]}
+  - {name: dead, watchFilter: dead, args: &elected [--leader-elect, --leader-elect-lease-duration=5m, --leader-elect-renew-deadline=4m]}
   - {name: paused, watchFilter: paused, args: *elected}
   - {name: flooded, watchFilter: flooded, args: *elected}
   - {name: prod, started: false, args: *elected}
