@@ -12,7 +12,8 @@ import (
 )
 
 // settlingTime is how long the writes that a replica sent whole before its pause get to finish.
-const settlingTime = 2 * time.Second
+// It is well under a lease, so that the next step can still come before a successor does.
+const settlingTime = time.Second
 
 // CatchUp returns the calls that the API server had received by now, once every write among them is complete.
 // A client has its reply before the log does, so reading the log as it stands would miss writes.

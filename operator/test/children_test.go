@@ -108,6 +108,8 @@ func (r *rig) createEveryParent(args []string) {
 	r.create("Server", claimed, "metadata: {name: %[1]s, labels: {tuned: a}}, spec: {systemUUID: %[2]s, bmcRef: {name: %[1]s}, serverClaimRef: {namespace: default, name: %[1]s}}", claimed, uuid)
 	r.create("ServerClaim", claimed, "spec: {serverRef: {name: %s}, %s}", claimed, someClaim)
 	r.create("BIOSSettingsSet", r.id, "spec: {serverSelector: {matchLabels: {tuned: a}}, biosSettingsTemplate: {%s}}", turboOff)
+	// Watches of two kinds keep no order, and settings that see no Server ask for no maintenance.
+	r.Eventually(r.condition("Server", claimed, v1alpha1.ConditionReady)).ShouldNot(BeEmpty())
 	r.create("BMCSettings", r.id, `spec: {BMCRef: {name: %s}, version: "1", settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "a"}'}}`, claimed)
 }
 

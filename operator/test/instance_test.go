@@ -88,7 +88,8 @@ func TestAnInstanceWarnsOfAScopeThatCanOverlapIts(t *testing.T) {
 	r := newRig(t)
 	r.start("--watch-filter=apart")
 	r.start()
-	selecting := r.start("--watch-filter=", "--watch-label-selector="+v1alpha1.WatchFilterLabel+" notin (apart)")
+	// A `notin` would own what other tests have left, and dial ports that are no longer theirs.
+	selecting := r.start("--watch-filter=", fmt.Sprintf("--watch-label-selector=%s in (%s, spare)", v1alpha1.WatchFilterLabel, r.id))
 	r.Eventually(selecting.lines).Should(ContainElement(MatchRegexp(`can own the same objects.*"otherScope"="[^"]*=%s"`, r.id)))
 	selecting.stop()
 	r.Expect(selecting.lines()).NotTo(ContainElement(ContainSubstring("=apart")))

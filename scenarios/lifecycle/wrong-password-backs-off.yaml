@@ -13,4 +13,5 @@ steps:
   - eventually: {object: BMC/node, match: {status: {state: Error}}, condition: {type: Ready, reason: AuthenticationFailed}}
   - holds: {request: {status: 401}, count: 1, for: 2s}
   - patch: {object: BMCSecret/node, merge: {stringData: {password: "${bmc.node.password}"}}}
-  - eventually: {object: Server/node-system-0, match: {status: {state: Available}}, within: 10s}
+  - eventually: {request: {op: Login, status: 201}, within: 10s}
+  - eventually: {object: Server/node-system-0, match: {status: {state: Available}}}

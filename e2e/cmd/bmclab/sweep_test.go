@@ -10,6 +10,7 @@ import (
 const gated = `instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]
 steps:
+  - eventually: {object: UnmanagedServer/node, condition: {type: Ready, status: True}}
   - fault: {name: busy, request: {op: WriteBIOS}, status: 503, times: 1}
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
