@@ -96,6 +96,7 @@ func TestAPIIsolation(t *testing.T) {
 	}, cases{
 		"a child without the label": func(s *story) { write(s, canary, v1alpha1.Group, "servers") },
 		"a Secret":                  func(s *story) { write(s, canary, "", "secrets") },
+		"a creation with no reply":  func(s *story) { s.put(2, canary, "BMC/other", "", "") },
 		"a deletion":                func(s *story) { s.remove(2, canary, "BMC/node") },
 		"taking an object over":     func(s *story) { s.put(2, canary, "BMC/node", inCanary, "") },
 	})

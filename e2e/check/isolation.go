@@ -72,14 +72,21 @@ func apiIsolation(w *world) []Finding {
 		}
 	}
 	// The watch shows what a write found: a foreign object that it deleted, or relabelled into its own scope.
+	// It also shows what a write left if the writer hung up before the reply.
 	for _, v := range w.versions {
-		if v.By == "" || v.previous == nil || w.owns(v.By, v.previous.scoped()) {
+		if kind := v.Object.GroupVersionKind(); v.By == "" || !isScoped(kind.Group, strings.ToLower(kind.Kind)+"s") {
 			continue
 		}
-		if kind := v.Object.GroupVersionKind(); isScoped(kind.Group, strings.ToLower(kind.Kind)+"s") {
-			report(v.By, string(v.Object.GetUID()), foundAt(v.When.Until, "%s changed or deleted %s at %s; the object was outside its scope",
-				describeSender(v.By), v, v.When.From.Local().Format(clock)))
+		var message string
+		switch {
+		case v.previous != nil && !w.owns(v.By, v.previous.scoped()):
+			message = "%s changed or deleted %s at %s; the object was outside its scope"
+		case !v.Deleted && !w.owns(v.By, v.scoped()):
+			message = "%s wrote %s at %s; the object is outside its scope"
+		default:
+			continue
 		}
+		report(v.By, string(v.Object.GetUID()), foundAt(v.When.Until, message, describeSender(v.By), v, v.When.From.Local().Format(clock)))
 	}
 	return findings
 }

@@ -76,6 +76,8 @@ type Change struct {
 	When Span
 	// By is the instance/replica that made the change, if one did.
 	By string
+
+	resource schema.GroupResource
 }
 
 // Call is one request to the API server.

@@ -102,7 +102,7 @@ func (r *Recorder) add(resource schema.GroupResource, object *unstructured.Unstr
 	object.SetManagedFields(nil)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.changes = append(r.changes, Change{Object: object, Deleted: deleted, When: Span{Until: time.Now()}})
+	r.changes = append(r.changes, Change{Object: object, Deleted: deleted, When: Span{Until: time.Now()}, resource: resource})
 	r.reached[resource] = max(r.reached[resource], parseVersion(object.GetResourceVersion()))
 	if deleted {
 		r.deleted[string(object.GetUID())] = true
