@@ -82,7 +82,9 @@ echo "$version" >"$node/kind/version"
 sed -i "s|@PAUSE_IMAGE@|$(named pause)|" "$node/etc/containerd/config.toml"
 chroot "$node" systemctl --quiet enable containerd kubelet import-images pod-network
 # A getty would take the terminal, on which kind waits for systemd's last line.
-chroot "$node" systemctl --quiet mask getty.target getty@.service console-getty.service systemd-binfmt.service
+chroot "$node" systemctl --quiet mask getty.target getty@.service console-getty.service
+# The node is privileged, so these would act on the host's kernel and consoles.
+chroot "$node" systemctl --quiet mask systemd-{binfmt,sysctl,logind}.service
 
 tar -C "$node" -c . | podman import --quiet --change 'ENTRYPOINT ["/usr/local/bin/boot-node"]' --change 'STOPSIGNAL 37' \
   --change 'ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin' --change "LABEL dev.bmclab.recipe=$recipe" - "$image" >/dev/null

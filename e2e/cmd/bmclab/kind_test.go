@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -37,12 +38,22 @@ func inventory() (string, error) {
 	return shell(`{ podman ps --all --format '{{.Names}}'; podman network ls --format '{{.Name}}'; podman volume ls --quiet; podman images --quiet; } | sort`)
 }
 
-// leavesNothing fails the test if Podman has more or less at its end than now.
+// kernelSettings lists those of the host that a privileged node's kubelet and systemd would set.
+func kernelSettings() (string, error) {
+	return shell(`cd /proc/sys; grep '' vm/overcommit_memory vm/panic_on_oom kernel/panic kernel/panic_on_oops kernel/keys/root_max* fs/protected_*`)
+}
+
+// leavesNothing fails the test if, at its end, Podman has more or less than now, or the kernel is set otherwise.
 func leavesNothing(t *testing.T) {
 	g := NewWithT(t)
-	before, err := inventory()
-	g.Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { g.Expect(inventory()).To(Equal(before)) })
+	for _, list := range []func() (string, error){inventory, kernelSettings} {
+		before, err := list()
+		g.Expect(err).NotTo(HaveOccurred())
+		t.Cleanup(func() {
+			after, err := list()
+			g.Expect(strings.Fields(after), err).To(ConsistOf(strings.Fields(before)))
+		})
+	}
 }
 
 func TestOnKindALeakIsStoppedAndCaught(t *testing.T) {
