@@ -26,11 +26,11 @@ const rebooted = "openstack baremetal node reboot legacy"
 
 func newWorkflow(t *testing.T) workflow {
 	lab := up(t, localBackend)
-	address := lab.printed(`(?m)^legacy .* (\S+)$`)
+	simulator := lab.simulator()
 	openstack := write(t, "openstack", 0o755, fmt.Sprintf("#!/bin/sh\necho openstack \"$@\"\nexec '%s' host legacy reboot --control=%s\n",
-		filepath.Join(bin, "redfishsim"), address))
-	return workflow{t: t, simulator: &control.Client{URL: "http://" + address}, env: []string{
-		"KUBECONFIG=" + lab.printed(`KUBECONFIG=(.+)`), "HOME=" + t.TempDir(), "PATH=" + filepath.Dir(openstack) + ":" + os.Getenv("PATH"),
+		filepath.Join(bin, "redfishsim"), simulator.URL))
+	return workflow{t: t, simulator: simulator, env: []string{
+		"KUBECONFIG=" + lab.kubeconfig(), "HOME=" + t.TempDir(), "PATH=" + filepath.Dir(openstack) + ":" + os.Getenv("PATH"),
 	}}
 }
 

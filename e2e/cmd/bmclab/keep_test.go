@@ -1,9 +1,7 @@
 package main
 
 import (
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -29,9 +27,7 @@ func TestKeepLeavesALabRunningUntilDown(t *testing.T) {
 			out := t.TempDir()
 			i := start(t, nil, "run", "--keep", "--out", out, scenarios(t, c.bodies...))
 			t.Cleanup(func() {
-				down := exec.Command(filepath.Join(bin, "bmclab"), "down", "--backend", "local")
-				down.Env = i.command.Env
-				i.Expect(down.CombinedOutput()).To(ContainSubstring("Stopped the lab"))
+				i.Expect(i.down(localBackend)).To(ContainSubstring("Stopped the lab"))
 				i.Eventually(i.leftovers, patience).Should(BeEmpty())
 			})
 			i.Eventually(i.exited, patience).Should(BeClosed())
@@ -40,8 +36,7 @@ func TestKeepLeavesALabRunningUntilDown(t *testing.T) {
 			i.Expect(filepath.Join(out, "report.html")).To(BeAnExistingFile())
 			i.Expect(i.leftovers()).To(ContainElement(ContainSubstring("metal-operator")))
 
-			kubeconfig := regexp.MustCompile(`KUBECONFIG=([^'\n]+)`).FindSubmatch(i.output.Contents())[1]
-			config, err := clientcmd.BuildConfigFromFlags("", string(kubeconfig))
+			config, err := clientcmd.BuildConfigFromFlags("", i.kubeconfig())
 			i.Expect(err).NotTo(HaveOccurred())
 			servers := dynamic.NewForConfigOrDie(config).Resource(v1alpha1.GroupVersion.WithResource("servers"))
 			i.Expect(servers.Get(t.Context(), "node-system-0", metav1.GetOptions{})).Error().NotTo(HaveOccurred())

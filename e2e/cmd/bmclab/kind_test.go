@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -33,27 +32,18 @@ func shell(script string) (string, error) {
 	return string(output), err
 }
 
-// inventory lists all that Podman has.
+// inventory lists all that Podman has, and the host's kernel settings that a privileged node would change.
 func inventory() (string, error) {
-	return shell(`{ podman ps --all --format '{{.Names}}'; podman network ls --format '{{.Name}}'; podman volume ls --quiet; podman images --quiet; } | sort`)
+	return shell(`{ podman ps --all --format '{{.Names}}'; podman network ls --format '{{.Name}}'; podman volume ls --quiet; podman images --quiet; } | sort
+cd /proc/sys; grep '' vm/overcommit_memory vm/panic_on_oom kernel/panic kernel/panic_on_oops kernel/keys/root_max* fs/protected_*`)
 }
 
-// kernelSettings lists those of the host that a privileged node's kubelet and systemd would set.
-func kernelSettings() (string, error) {
-	return shell(`cd /proc/sys; grep '' vm/overcommit_memory vm/panic_on_oom kernel/panic kernel/panic_on_oops kernel/keys/root_max* fs/protected_*`)
-}
-
-// leavesNothing fails the test if, at its end, Podman has more or less than now, or the kernel is set otherwise.
+// leavesNothing fails the test if the inventory at its end is not what it is now.
 func leavesNothing(t *testing.T) {
 	g := NewWithT(t)
-	for _, list := range []func() (string, error){inventory, kernelSettings} {
-		before, err := list()
-		g.Expect(err).NotTo(HaveOccurred())
-		t.Cleanup(func() {
-			after, err := list()
-			g.Expect(strings.Fields(after), err).To(ConsistOf(strings.Fields(before)))
-		})
-	}
+	before, err := inventory()
+	g.Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(func() { g.Expect(inventory()).To(Equal(before)) })
 }
 
 func TestOnKindALeakIsStoppedAndCaught(t *testing.T) {

@@ -42,6 +42,13 @@ func (i *invocation) printed(pattern string) string {
 	return strings.Trim(string(match[1]), "'")
 }
 
+func (i *invocation) kubeconfig() string { return i.printed(`KUBECONFIG=(.+)`) }
+
+// simulator is the one that serves the playground's unmanaged host.
+func (i *invocation) simulator() *control.Client {
+	return &control.Client{URL: "http://" + i.printed(`(?m)^legacy .* (\S+)$`)}
+}
+
 // up leaves the playground running.
 func up(t *testing.T, backend string, flags ...string) *invocation {
 	i := start(t, nil, append([]string{"up", "--backend", backend}, flags...)...)
@@ -56,14 +63,14 @@ func (i *invocation) play(t *testing.T) {
 	log.SetLogger(logr.Discard())
 	ctx, scheme := t.Context(), runtime.NewScheme()
 	i.Expect(v1alpha1.AddToScheme(scheme)).To(Succeed())
-	config, err := clientcmd.BuildConfigFromFlags("", i.printed(`KUBECONFIG=(.+)`))
+	config, err := clientcmd.BuildConfigFromFlags("", i.kubeconfig())
 	i.Expect(err).NotTo(HaveOccurred())
 	api, err := client.New(config, client.Options{Scheme: scheme})
 	i.Expect(err).NotTo(HaveOccurred())
 	i.Eventually(func() (servers v1alpha1.ServerList, err error) { return servers, api.List(ctx, &servers) }, patience).
 		Should(HaveField("Items", And(HaveLen(3), HaveEach(HaveField("Status.State", v1alpha1.ServerStateAvailable)))))
 
-	simulator := &control.Client{URL: "http://" + i.printed(`(?m)^legacy .* (\S+)$`)}
+	simulator := i.simulator()
 	writes := fault.Selector{BMC: []string{"legacy"}, Op: []journal.Op{journal.WriteBIOS}}
 	i.Expect(simulator.AddFault(ctx, fault.Spec{Name: "busy", Request: writes, Effect: fault.Effect{Status: 503}, Times: 1})).To(Succeed())
 	host := &v1alpha1.UnmanagedServer{}
@@ -77,7 +84,7 @@ func (i *invocation) play(t *testing.T) {
 func TestUpLeavesALabToPlayInUntilDown(t *testing.T) {
 	i := up(t, localBackend)
 	i.play(t)
-	logs := filepath.Dir(i.printed(`KUBECONFIG=(.+)`))
+	logs := filepath.Dir(i.kubeconfig())
 	i.Eventually(os.ReadFile, patience).WithArguments(filepath.Join(logs, "canary-0.log")).Should(ContainSubstring("experimental"))
 	i.Expect(i.down(localBackend)).To(HavePrefix("Stopped the lab"))
 	i.Eventually(i.leftovers, patience).Should(BeEmpty())
