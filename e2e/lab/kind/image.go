@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // program is a static Linux executable.
@@ -98,7 +99,7 @@ func tarOf(files ...tarFile) ([]byte, error) {
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
 	for _, file := range files {
-		if err := writer.WriteHeader(&tar.Header{Name: file.name, Mode: 0o755, Size: int64(len(file.content))}); err != nil {
+		if err := writer.WriteHeader(&tar.Header{Name: strings.TrimPrefix(file.name, "/"), Mode: 0o755, Size: int64(len(file.content))}); err != nil {
 			return nil, err
 		}
 		if _, err := writer.Write(file.content); err != nil {

@@ -32,11 +32,9 @@ type rendering struct {
 	rest       []*unstructured.Unstructured
 }
 
-// render builds one of the shipped folders, after an edit of its kustomization.
-func render(folder string, edit func(string) string) (rendering, error) {
-	var result rendering
-	files := filesys.MakeFsInMemory()
-	err := fs.WalkDir(operator.Manifests, ".", func(name string, entry fs.DirEntry, err error) error {
+// eachManifest visits the operator's shipped files.
+func eachManifest(visit func(name string, content []byte) error) error {
+	return fs.WalkDir(operator.Manifests, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -44,6 +42,15 @@ func render(folder string, edit func(string) string) (rendering, error) {
 		if err != nil {
 			return err
 		}
+		return visit(name, content)
+	})
+}
+
+// render builds one of the shipped folders, after an edit of its kustomization.
+func render(folder string, edit func(string) string) (rendering, error) {
+	var result rendering
+	files := filesys.MakeFsInMemory()
+	err := eachManifest(func(name string, content []byte) error {
 		if name == path.Join(folder, "kustomization.yaml") {
 			content = []byte(edit(string(content)))
 		}

@@ -11,20 +11,21 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 	kindcluster "sigs.k8s.io/kind/pkg/cluster"
 	kindexec "sigs.k8s.io/kind/pkg/exec"
 
 	"github.com/bmclab-dev/bmclab/internal/supervise"
-	"github.com/bmclab-dev/bmclab/operator"
 )
 
 // Paths in the nodes.
 const (
-	// sharedDir, on the control plane, holds the audit policy and the operator's manifests.
-	sharedDir = "/etc/bmclab"
-	auditFile = "/var/log/bmclab/audit.log"
-	agentPath = "/usr/local/bin/" + agentName
+	// policyFile, auditFile and manifestsDir, the operator's, are on the control plane.
+	policyFile   = "/etc/bmclab/audit-policy.yaml"
+	auditFile    = "/var/log/bmclab/audit.log"
+	manifestsDir = "/etc/bmclab/operator"
+	agentPath    = "/usr/local/bin/" + agentName
 )
 
 func (c *cluster) controlPlaneName() string { return c.name + "-control-plane" }
@@ -44,13 +45,13 @@ kind: ClusterConfiguration
 apiServer:
   extraArgs: %s
   extraVolumes:
-    - {name: bmclab, hostPath: %[4]s, mountPath: %[4]s, readOnly: true}
+    - {name: policy, hostPath: %[4]s, mountPath: %[4]s, pathType: File, readOnly: true}
     - {name: audit, hostPath: %[5]s, mountPath: %[5]s, pathType: DirectoryOrCreate}
 controllerManager: {extraArgs: %[3]s}
 scheduler: {extraArgs: %[3]s}
 `
 	// The size, in megabytes, keeps the log from rotating under its reader.
-	audit := []string{"audit-policy-file", sharedDir + "/audit-policy.yaml", "audit-log-path", auditFile, "audit-log-mode", "blocking", "audit-log-maxsize", "1000000"}
+	audit := []string{"audit-policy-file", policyFile, "audit-log-path", auditFile, "audit-log-mode", "blocking", "audit-log-maxsize", "1000000"}
 	// On a busy machine they would lose the election against nobody, and exit.
 	unelected := []string{"leader-elect", "false"}
 	write := func(whole, each string, flags []string) string {
@@ -61,26 +62,24 @@ scheduler: {extraArgs: %[3]s}
 		return fmt.Sprintf(whole, strings.Join(items, ", "))
 	}
 	version := func(name, whole, each string) string {
-		return fmt.Sprintf(patch, name, write(whole, each, audit), write(whole, each, unelected), sharedDir, filepath.Dir(auditFile))
+		return fmt.Sprintf(patch, name, write(whole, each, audit), write(whole, each, unelected), policyFile, filepath.Dir(auditFile))
 	}
 	return []string{version("v1beta3", "{%s}", "%q: %q"), version("v1beta4", "[%s]", "{name: %q, value: %q}")}
 }
 
+// createNodes copies the control plane's files in while kind is at work, since kind has no step between starting a
+// node and running kubeadm. Their order does not matter: the kubelet holds the API server back until its policy exists.
 func (c *cluster) createNodes(ctx context.Context, image string, workers int) error {
-	shared := filepath.Join(c.workspace.Dir, "shared")
-	policy, err := auditPolicy()
-	err = errors.Join(err, os.CopyFS(filepath.Join(shared, "operator"), operator.Manifests), os.WriteFile(filepath.Join(shared, "audit-policy.yaml"), policy, 0o644))
-	if err != nil {
-		return err
-	}
-	config := &v1alpha4.Cluster{
-		KubeadmConfigPatches: kubeadmPatches(),
-		Nodes:                []v1alpha4.Node{{Role: v1alpha4.ControlPlaneRole, ExtraMounts: []v1alpha4.Mount{{HostPath: shared, ContainerPath: sharedDir, Readonly: true}}}},
-	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return c.runKind(ctx, image, workers) })
+	group.Go(func() error { return c.equipControlPlane(ctx) })
+	return group.Wait()
+}
+
+func (c *cluster) runKind(ctx context.Context, image string, workers int) error {
+	config := &v1alpha4.Cluster{KubeadmConfigPatches: kubeadmPatches(), Nodes: []v1alpha4.Node{{Role: v1alpha4.ControlPlaneRole}}}
 	for range workers {
-		config.Nodes = append(config.Nodes, v1alpha4.Node{
-			Role: v1alpha4.WorkerRole, ExtraMounts: []v1alpha4.Mount{{HostPath: c.agent.path, ContainerPath: agentPath, Readonly: true}},
-		})
+		config.Nodes = append(config.Nodes, v1alpha4.Node{Role: v1alpha4.WorkerRole})
 	}
 
 	created := make(chan error, 1)

@@ -31,7 +31,7 @@ func (s *site) applyOverlay(r *replica, instance *scenario.Instance, sender stri
 			s.applied = append(s.applied, object)
 		}
 	}
-	if _, err := c.engine.run(ctx, "exec", c.controlPlaneName(), "kubectl", "apply", "-k", path.Join(sharedDir, "operator", instance.Overlay)); err != nil {
+	if _, err := c.engine.run(ctx, "exec", c.controlPlaneName(), "kubectl", "apply", "-k", path.Join(manifestsDir, instance.Overlay)); err != nil {
 		return err
 	}
 	authorities := corev1apply.ConfigMap(authoritiesMap, namespace).WithData(map[string]string{"ca.pem": string(s.files[authoritiesFile])})

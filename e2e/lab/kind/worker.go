@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
+	"os"
 	"slices"
 
 	"sigs.k8s.io/kind/pkg/cluster/nodes"
@@ -25,8 +26,12 @@ type worker struct {
 	images map[string]program
 }
 
-func (c *cluster) startWorkers(_ context.Context, count int) error {
+func (c *cluster) startWorkers(ctx context.Context, count int) error {
 	all, err := c.provider.ListNodes(c.name)
+	if err != nil {
+		return err
+	}
+	agentCode, err := os.ReadFile(c.agent.path)
 	if err != nil {
 		return err
 	}
@@ -37,6 +42,9 @@ func (c *cluster) startWorkers(_ context.Context, count int) error {
 			return fmt.Errorf("kind made no node called %s", w.name)
 		}
 		w.node = all[found]
+		if err := c.copyInto(ctx, w.name, tarFile{agentPath, agentCode}); err != nil {
+			return err
+		}
 		if w.agent, err = startAgent(c.engine, w.name, "exec", "--interactive", w.name, agentPath, "node"); err != nil {
 			return err
 		}

@@ -29,18 +29,29 @@ func nat(ctx context.Context, args ...string) error {
 	return run(ctx, append([]string{"iptables", "--wait", "--table", "nat"}, args...)...)
 }
 
-// isolate overrides the default route, by which the host might forward a packet to any of its bridges.
+// isolate sets a node up on the first call. Later ones only clear the source addresses.
 func isolate(ctx context.Context, labRange netip.Prefix) (Nothing, error) {
-	if err := run(ctx, "ip", "route", "replace", "unreachable", labRange.String()); err != nil {
-		return Nothing{}, err
-	}
 	if nat(ctx, "--flush", sourcesChain) == nil {
 		return Nothing{}, nil
+	}
+	if err := excludeFromDefaultRoute(ctx, labRange); err != nil {
+		return Nothing{}, err
 	}
 	if err := nat(ctx, "--new-chain", sourcesChain); err != nil {
 		return Nothing{}, err
 	}
 	return Nothing{}, nat(ctx, "--insert", "POSTROUTING", "--jump", sourcesChain)
+}
+
+// excludeFromDefaultRoute makes a range unreachable, except on the attached networks. By the default route, the host
+// might forward a packet to any of its bridges. It uses routing rules and no route, because Docker refuses to attach
+// a container to a network that lies within one of its routes.
+func excludeFromDefaultRoute(ctx context.Context, labRange netip.Prefix) error {
+	to := labRange.String()
+	if err := run(ctx, "ip", "rule", "add", "priority", "100", "to", to, "lookup", "main", "suppress_prefixlength", "0"); err != nil {
+		return err
+	}
+	return run(ctx, "ip", "rule", "add", "priority", "101", "to", to, "unreachable")
 }
 
 func (s *server) namePod(decoys *fleet, ctx context.Context, pod Pod) (Nothing, error) {
