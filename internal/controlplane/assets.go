@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/semaphore"
 )
 
 // KubernetesVersion is the minor version that is installed.
@@ -21,6 +22,9 @@ const KubernetesVersion = "1.34"
 const etcdProgram, apiServerProgram = "etcd", "kube-apiserver"
 
 var programs = []string{etcdProgram, apiServerProgram}
+
+// installing queues this process's parallel scenarios, so that the file lock can be held only by another run.
+var installing = semaphore.NewWeighted(1)
 
 // source puts the programs into a folder. It may use scratch, which is on the same file system.
 type source struct {
@@ -49,9 +53,15 @@ func Assets(ctx context.Context, progress io.Writer) (string, error) {
 		return "", fmt.Errorf("cannot create the cache folder: %w; or set KUBEBUILDER_ASSETS", err)
 	}
 
+	if err := installing.Acquire(ctx, 1); err != nil {
+		return "", err
+	}
+	defer installing.Release(1)
 	lock := flock.New(dir + ".lock")
 	defer lock.Close()
-	if free, _ := lock.TryLock(); !free {
+	if free, err := lock.TryLock(); err != nil {
+		return "", fmt.Errorf("cannot lock the cache folder: %w; or set KUBEBUILDER_ASSETS", err)
+	} else if !free {
 		fmt.Fprintln(progress, "Waiting for another run to install the control plane")
 		if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 			return "", err

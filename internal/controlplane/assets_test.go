@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha512"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,8 +16,11 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/gofrs/flock"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bmclab-dev/bmclab/internal/controlplane"
@@ -126,9 +130,23 @@ func TestTheDownloadHappensOnceForRunsAtOnce(t *testing.T) {
 	}
 	m.Expect(runs.Wait()).To(Succeed())
 	m.Expect(m.downloads.Load()).To(BeEquivalentTo(1))
-	m.Expect(progress[0].String() + progress[1].String() + progress[2].String()).To(ContainSubstring("downloading"))
+	m.Expect(progress[0].String() + progress[1].String() + progress[2].String()).To(And(ContainSubstring("downloading"), Not(ContainSubstring("another run"))))
 	m.Expect(m.origin(t)).To(Equal("index"))
 	m.Expect(m.files()).To(ConsistOf("etcd", "kube-apiserver"))
+}
+
+func TestARunSaysWhenItWaitsForAnother(t *testing.T) {
+	m := newMachine(t)
+	dir, err := controlplane.Assets(t.Context(), io.Discard)
+	m.Expect(errors.Join(err, os.RemoveAll(dir))).To(Succeed())
+	other := flock.New(dir + ".lock")
+	m.Expect(other.Lock()).To(Succeed())
+
+	progress, ended := gbytes.NewBuffer(), make(chan error, 1)
+	go func() { _, err := controlplane.Assets(t.Context(), progress); ended <- err }()
+	m.Eventually(progress, time.Minute).Should(gbytes.Say("Waiting for another run"))
+	m.Expect(other.Close()).To(Succeed())
+	m.Eventually(ended, time.Minute).Should(Receive(Succeed()))
 }
 
 func TestTheErrorSaysWhatWasTriedAndWhatToDo(t *testing.T) {
