@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -23,6 +24,7 @@ const journalTimeout = 10 * time.Second
 // the networks are kept apart by who the sender is, and not by routes.
 type fleet struct {
 	simulator       *redfishsim.Fleet
+	senders         *senders
 	addresses, macs map[string]string
 	faults          []string
 
@@ -38,7 +40,7 @@ func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
 			specs, networks[spec.Name] = append(specs, spec), entry.Network
 		}
 	}
-	f := &fleet{addresses: map[string]string{}, macs: map[string]string{}}
+	f := &fleet{senders: senders, addresses: map[string]string{}, macs: map[string]string{}}
 	var err error
 	f.simulator, err = redfishsim.Start(redfishsim.Options{
 		Seed: plan.Seed, JournalLimit: -1, Identify: senders.identify, OnBoot: plan.OnBoot, OnChange: f.changed,
@@ -125,5 +127,5 @@ func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []str
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	evidence.States = slices.Clip(f.states)
-	return evidence, gaps, ctx.Err()
+	return evidence, gaps, cmp.Or(ctx.Err(), f.senders.err())
 }

@@ -1,11 +1,12 @@
 package local
 
 import (
+	"cmp"
+	"fmt"
 	"net/netip"
 	"slices"
 	"sync"
-
-	gopsnet "github.com/shirou/gopsutil/v4/net"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
@@ -16,6 +17,19 @@ type senders struct {
 	mu      sync.Mutex // guards every field
 	trees   []*tree
 	sockets socketTable
+	failure error
+}
+
+// socketTable is a system's way to find who has a socket.
+type socketTable interface {
+	// owner returns the process, among pids, that has the client's end of a connection, or 0.
+	owner(pids []int, c connection) (int, error)
+}
+
+// connection is a TCP connection that the simulator had accepted by some time.
+type connection struct {
+	client, server netip.AddrPort
+	accepted       time.Time
 }
 
 type tree struct {
@@ -38,6 +52,10 @@ func (s *senders) start(sender string, launch func() (*supervise.Process, error)
 
 // identify returns nothing if no replica owns the connection, or if its owner has already closed it.
 func (s *senders) identify(server, client netip.AddrPort) string {
+	return s.senderOf(connection{client, server, time.Now()})
+}
+
+func (s *senders) senderOf(c connection) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.trees = slices.DeleteFunc(s.trees, func(t *tree) bool { return t.process.HasExited() })
@@ -50,7 +68,11 @@ func (s *senders) identify(server, client netip.AddrPort) string {
 			}
 			pids = append(pids, t.pids...)
 		}
-		owner := s.sockets.owner(pids, client, server)
+		owner, err := s.sockets.owner(pids, c)
+		if err != nil {
+			s.failure = cmp.Or(s.failure, fmt.Errorf("looking up the sender of a connection: %w", err))
+			return ""
+		}
 		for _, t := range s.trees {
 			if slices.Contains(t.pids, owner) {
 				return t.sender
@@ -60,16 +82,9 @@ func (s *senders) identify(server, client netip.AddrPort) string {
 	return ""
 }
 
-// ownerByListing returns the process, among pids, that has a socket from client to server, or 0.
-// It works on any system, but reads every connection of each process.
-func ownerByListing(pids []int, client, server netip.AddrPort) int {
-	for _, pid := range pids {
-		connections, _ := gopsnet.ConnectionsPid("tcp", int32(pid)) // the process may have exited
-		for _, connection := range connections {
-			if connection.Laddr.Port == uint32(client.Port()) && connection.Raddr.Port == uint32(server.Port()) {
-				return pid
-			}
-		}
-	}
-	return 0
+// err reports the first look-up that failed. After one, an unnamed sender proves nothing about the instances.
+func (s *senders) err() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.failure
 }

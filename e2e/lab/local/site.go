@@ -43,11 +43,15 @@ type site struct {
 }
 
 func newSite(backend *Backend, plan lab.Plan) (lab.Site, error) {
+	sockets, err := newSocketTable()
+	if err != nil {
+		return nil, err
+	}
 	workspace, err := supervise.NewWorkspace()
 	if err != nil {
 		return nil, err
 	}
-	s := &site{backend: backend, workspace: workspace, senders: &senders{}, registries: map[string]ports.Port{}}
+	s := &site{backend: backend, workspace: workspace, senders: &senders{sockets: sockets}, registries: map[string]ports.Port{}}
 	if s.fleet, err = startFleet(plan, s.senders); err != nil {
 		return nil, errors.Join(err, workspace.Close())
 	}

@@ -8,23 +8,22 @@ import (
 	"os"
 	"syscall"
 
+	gopsnet "github.com/shirou/gopsutil/v4/net"
 	"golang.org/x/sys/unix"
 )
 
-// socketTable finds the owner of a socket by its inode.
-type socketTable struct {
+func newSocketTable() (socketTable, error) { return &inodeTable{seen: map[string]bool{}}, nil }
+
+// inodeTable finds the owner of a socket by its inode.
+type inodeTable struct {
 	// seen holds the descriptors, as paths under /proc, that have been read before.
 	seen map[string]bool
 }
 
-// owner returns the process, among pids, that has the socket from client to server, or 0.
-func (t *socketTable) owner(pids []int, client, server netip.AddrPort) int {
-	inode, err := socketInode(client, server)
+func (t *inodeTable) owner(pids []int, c connection) (int, error) {
+	inode, err := socketInode(c.client, c.server)
 	if err != nil {
-		return ownerByListing(pids, client, server)
-	}
-	if t.seen == nil {
-		t.seen = map[string]bool{}
+		return ownerByListing(pids, c.client, c.server), nil //nolint:nilerr // not every kernel has sock_diag
 	}
 	want := fmt.Sprintf("socket:[%d]", inode)
 	// A new connection usually has a new descriptor, and an instance may have thousands of old ones.
@@ -39,8 +38,22 @@ func (t *socketTable) owner(pids []int, client, server netip.AddrPort) int {
 				}
 				t.seen[path] = true
 				if target, _ := os.Readlink(path); target == want {
-					return pid
+					return pid, nil
 				}
+			}
+		}
+	}
+	return 0, nil
+}
+
+// ownerByListing returns the process, among pids, that has a socket from client to server, or 0.
+// It needs only /proc, but reads every connection of each process.
+func ownerByListing(pids []int, client, server netip.AddrPort) int {
+	for _, pid := range pids {
+		connections, _ := gopsnet.ConnectionsPid("tcp", int32(pid)) // the process may have exited
+		for _, connection := range connections {
+			if connection.Laddr.Port == uint32(client.Port()) && connection.Raddr.Port == uint32(server.Port()) {
+				return pid
 			}
 		}
 	}

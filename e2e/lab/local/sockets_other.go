@@ -2,10 +2,4 @@
 
 package local
 
-import "net/netip"
-
-type socketTable struct{}
-
-func (socketTable) owner(pids []int, client, server netip.AddrPort) int {
-	return ownerByListing(pids, client, server)
-}
+func newSocketTable() (socketTable, error) { return newLsofTable() }
