@@ -8,13 +8,15 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-// withPodman returns an environment whose only engine is a script. It has no image, and one network.
+// withPodman returns an environment whose only engine is a script. It has one network, and a machine
+// that is far too small for its one image, called cramped.
 func withPodman(t *testing.T, subnet string) []string {
 	script := write(t, "podman", 0o755, `#!/bin/sh
-case "$1 $2" in
-  "version ") ;;
-  "network ls") echo office ;;
-  "network inspect") echo '[{"name": "office", "subnets": [{"subnet": "`+subnet+`"}]}]' ;;
+case "$*" in
+  version | "image inspect cramped") ;;
+  "run "*" cramped "*) printf '8\n100\nMemTotal:   409600 kB\nMemFree:  1 kB\nMemAvailable:   204800 kB\n' ;;
+  "network ls"*) echo office ;;
+  "network inspect"*) echo '[{"name": "office", "subnets": [{"subnet": "`+subnet+`"}]}]' ;;
   *) echo "no $1 here" >&2; exit 1 ;;
 esac`)
 	return []string{"PATH=" + filepath.Dir(script), "KIND_EXPERIMENTAL_PROVIDER="}
@@ -40,6 +42,16 @@ func TestKindSaysAtOnceWhatItLacks(t *testing.T) {
 			i.Expect(i.expectExit(c.status)).To(ContainSubstring(message))
 		})
 	}
+}
+
+func TestKindNamesEveryLimitThatIsTooLowBeforeItCreatesAnything(t *testing.T) {
+	i := start(t, withPodman(t, "192.0.2.0/24"), "run", "--backend=kind", "--node-image=cramped", scenarios(t, passes))
+	i.Expect(i.expectExit(exitInconclusive)).To(And(
+		ContainSubstring("max_user_instances is 8, and 2 nodes need at least 32: run `sudo sysctl fs.inotify.max_user_instances=512`"),
+		ContainSubstring("max_user_watches is 100, and 2 nodes need at least 256: run `sudo sysctl fs.inotify.max_user_watches=524288`"),
+		ContainSubstring("memory in MiB is 400, and 2 nodes need at least 512: free some"),
+		ContainSubstring("warning: the engine's available memory in MiB is 200"),
+		Not(ContainSubstring("creating"))))
 }
 
 func TestAScenarioTooLargeForKindIsSkippedAndIsNoPass(t *testing.T) {

@@ -63,6 +63,13 @@ func (b *Backend) createCluster(ctx context.Context, workers int) (*cluster, err
 	if err != nil {
 		return nil, err
 	}
+	has, err := readCapacity(ctx, c.engine, image)
+	if err == nil {
+		err = has.check(workers+1, b.Progress)
+	}
+	if err != nil {
+		return nil, err
+	}
 	if c.workspace, err = supervise.NewWorkspace(); err != nil {
 		return nil, err
 	}
