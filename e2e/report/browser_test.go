@@ -3,10 +3,10 @@ package report_test
 import (
 	"bufio"
 	"encoding/json"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -15,6 +15,7 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/bmclab-dev/bmclab/e2e/report"
+	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
 
 // browser drives headless Chromium over its DevTools pipe.
@@ -57,9 +58,13 @@ func open(t *testing.T, results ...report.Result) *browser {
 
 func launch(t *testing.T) *browser {
 	t.Helper()
-	program, err := exec.LookPath("chromium")
+	// Chrome goes first. Ubuntu's AppArmor lets it make a sandbox, but not a Chromium that is no snap, as on GitHub's runners.
+	program, err := exec.LookPath("google-chrome")
 	if err != nil {
-		t.Skip("install Debian's chromium")
+		program, err = exec.LookPath("chromium")
+	}
+	if err != nil {
+		t.Skip("install google-chrome or chromium")
 	}
 	g, profile := NewWithT(t), t.TempDir()
 	chromiumIn, commands, err := os.Pipe()
@@ -77,7 +82,8 @@ func launch(t *testing.T) *browser {
 	command.Env = append(os.Environ(), "XDG_CONFIG_HOME="+profile, "XDG_CACHE_HOME="+profile)
 	command.ExtraFiles, command.SysProcAttr = []*os.File{chromiumIn, chromiumOut}, &syscall.SysProcAttr{Setpgid: true}
 	// Wait then also waits for the children that share this output, and that write to the profile.
-	command.Stderr = io.Discard
+	var printed strings.Builder
+	command.Stderr = &printed
 	g.Expect(command.Start()).To(Succeed())
 	chromiumIn.Close()
 	chromiumOut.Close()
@@ -86,6 +92,12 @@ func launch(t *testing.T) *browser {
 		_ = command.Wait()                                      // it was killed
 		commands.Close()
 		replies.Close()
+		if t.Failed() {
+			t.Logf("%s printed:\n%s", program, supervise.Excerpt(printed.String()))
+		}
+		if strings.Contains(printed.String(), "No usable sandbox") {
+			t.Log("On Ubuntu, allow the sandbox with: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0")
+		}
 	})
 	return &browser{t: t, commands: commands, replies: bufio.NewReader(replies)}
 }
