@@ -55,9 +55,9 @@ linters:
         redfishsim:
           files: ["${base-path}/redfishsim/**"]
           list-mode: lax
-          allow: [github.com/bmclab-dev/bmclab/redfishsim]
+          allow: [github.com/bmclab-dev/bmclab/redfishsim, github.com/bmclab-dev/bmclab/internal/plaintext]
           deny:
-            - {pkg: github.com/bmclab-dev/bmclab, desc: redfishsim imports nothing of ours}
+            - {pkg: github.com/bmclab-dev/bmclab, desc: redfishsim imports nothing of ours but plaintext}
             - {pkg: k8s.io, desc: redfishsim imports nothing of Kubernetes}
             - {pkg: sigs.k8s.io, desc: redfishsim imports nothing of Kubernetes}
         operator:
@@ -66,8 +66,9 @@ linters:
           allow:
             - github.com/bmclab-dev/bmclab/api
             - github.com/bmclab-dev/bmclab/operator
+            - github.com/bmclab-dev/bmclab/internal/plaintext
           deny:
-            - {pkg: github.com/bmclab-dev/bmclab, desc: "the operator imports api, and redfishsim only in tests"}
+            - {pkg: github.com/bmclab-dev/bmclab, desc: "the operator imports api and plaintext, and redfishsim only in tests"}
             - {pkg: k8s.io/client-go/dynamic, desc: clients come from the scope package}
             - {pkg: k8s.io/client-go/kubernetes$, desc: clients come from the scope package}
         operator-tests:

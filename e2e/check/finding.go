@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
@@ -69,7 +70,7 @@ func describeRequest(request journal.Entry) string {
 	if request.Sender != "" {
 		sender = describeSender(request.Sender)
 	}
-	action := fmt.Sprintf("sent %s %s (%s) to", request.Method, request.Path, request.Op)
+	action := fmt.Sprintf("sent %s %s (%s) to", request.Method, plaintext.Line(request.Path), request.Op)
 	if request.Op == journal.Connect {
 		action = "opened a connection (Connect) to"
 	}

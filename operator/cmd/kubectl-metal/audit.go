@@ -1,12 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/operator/internal/audit"
 	"github.com/bmclab-dev/bmclab/operator/internal/census"
 )
@@ -36,9 +36,7 @@ It exits 1 on a finding, and 2 if it could not do its work.`,
 			}
 			report := audit.Of(everything)
 			if format == "json" {
-				encoder := json.NewEncoder(command.OutOrStdout())
-				encoder.SetIndent("", "  ")
-				err = encoder.Encode(report)
+				err = plaintext.WriteJSON(command.OutOrStdout(), report, "  ")
 			} else {
 				err = report.WriteTable(command.OutOrStdout())
 			}

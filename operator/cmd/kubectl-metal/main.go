@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/operator/internal/move"
 	"github.com/bmclab-dev/bmclab/operator/internal/version"
 )
@@ -68,9 +69,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, errFindings):
 		return exitFindingOrRefusal
 	case refused:
-		fmt.Fprintln(stderr, err)
+		fmt.Fprintln(stderr, plaintext.Block(err.Error()))
 		return exitFindingOrRefusal
 	}
-	fmt.Fprintln(stderr, "error:", err)
+	fmt.Fprintln(stderr, "error:", plaintext.Block(err.Error()))
 	return exitError
 }

@@ -106,6 +106,14 @@ func (c cluster) in(filter string) (ids []string) {
 	return ids
 }
 
+func TestTextFromTheClusterStaysText(t *testing.T) {
+	c := newCluster(t)
+	c.addInstance("default", `{"host": "a\u001b[2J\nforged\u202e"}`, 0)
+	for _, format := range []string{"table", "json"} {
+		c.expect(0, And(ContainSubstring("forged"), Not(MatchRegexp(`[\x1b\x{202e}]|(?m)^forged`))), "audit", "-o", format)
+	}
+}
+
 func TestAudit(t *testing.T) {
 	c := newCluster(t)
 	c.addInstance("default", `{"host": "pod-0"}`, 0)

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/operator/internal/census"
 	"github.com/bmclab-dev/bmclab/operator/internal/move"
 )
@@ -118,7 +119,7 @@ func (m *mover) run(ctx context.Context, api client.Client) error {
 		fmt.Fprintf(m.stdout, "The whole group has %s.\n", m.to)
 	}
 	for _, warning := range plan.Warnings {
-		fmt.Fprintf(m.stderr, "Warning: %s.\n", warning)
+		fmt.Fprintf(m.stderr, "Warning: %s.\n", plaintext.Line(warning))
 	}
 	return nil
 }

@@ -5,7 +5,8 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
-	"unicode"
+
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 // WriteTable writes the report for a person.
@@ -13,7 +14,7 @@ func (r Report) WriteTable(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	row := func(cells ...string) {
 		for i, cell := range cells {
-			cells[i] = strings.Map(printable, cell)
+			cells[i] = plaintext.Line(cell)
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
@@ -38,12 +39,4 @@ func (r Report) WriteTable(out io.Writer) error {
 		row("Not checked: you may not list the kind " + kind + ".")
 	}
 	return table.Flush()
-}
-
-// printable keeps text from the cluster from steering the terminal.
-func printable(r rune) rune {
-	if unicode.IsControl(r) {
-		return ' '
-	}
-	return r
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/redfishsim/control"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
@@ -84,7 +84,7 @@ func (r *remote) printEntries(cmd *cobra.Command, page control.JournalPage) erro
 	for _, entry := range page.Entries {
 		var err error
 		if r.json {
-			err = json.NewEncoder(cmd.OutOrStdout()).Encode(entry)
+			err = plaintext.WriteJSON(cmd.OutOrStdout(), entry, "")
 		} else {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), formatEntry(entry))
 		}

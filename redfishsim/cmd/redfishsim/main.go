@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
@@ -52,9 +53,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return 0
 	}
 	if problems, ok := errors.AsType[yamlfile.Problems](err); ok {
-		fmt.Fprintln(stderr, problems) // Each line begins with its file, for editors.
+		for _, problem := range problems {
+			fmt.Fprintln(stderr, plaintext.Line(problem.Error())) // It begins with its file, for editors.
+		}
 	} else {
-		fmt.Fprintln(stderr, "redfishsim:", err)
+		fmt.Fprintln(stderr, "redfishsim:", plaintext.Block(err.Error()))
 	}
 	if _, ok := errors.AsType[failure](err); ok {
 		return exitFailed

@@ -126,6 +126,19 @@ func TestScriptingARunningFleet(t *testing.T) {
 	g.Expect(command(t, "list")).To(fails(exitFailed, "token is missing or wrong"))
 }
 
+func TestTextStaysText(t *testing.T) {
+	g, node := NewWithT(t), serve(t, "--http")[0]
+	read(g, http.DefaultClient, node, "/%E2%80%AE%C2%9B")
+	g.Expect(command(t, "journal", "--json")).To(prints(regexp.QuoteMeta(`"/\u202e\u009b"`)))
+	g.Expect(command(t, "fault", "add", `{name: odd, status: 503, body: "\u202e"}`)).To(prints("^$"))
+	g.Expect(command(t, "fault", "list", "--json")).To(prints(regexp.QuoteMeta(`"\u202e"`)))
+
+	const hostile = "a\x1b[2J\nforged\u202e"
+	for _, args := range [][]string{{"check", hostile}, {"serve", "--mockup", hostile}} {
+		g.Expect(command(t, args...).Err).To(And(ContainSubstring("forged"), Not(MatchRegexp(`[\x1b\x{202e}]|(?m)^forged`))))
+	}
+}
+
 func TestARefusedListOfFaultsPlacesNone(t *testing.T) {
 	g := NewWithT(t)
 	serve(t, "--http")

@@ -1,13 +1,14 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
+
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 type table struct{ writer *tabwriter.Writer }
@@ -39,11 +40,7 @@ func printable(text string) string {
 	return text
 }
 
-func printJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	return failed(encoder.Encode(value))
-}
+func printJSON(out io.Writer, value any) error { return failed(plaintext.WriteJSON(out, value, "  ")) }
 
 func plural(n int, noun string) string {
 	if n == 1 {
