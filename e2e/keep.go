@@ -25,7 +25,7 @@ func (r *Runner) RunAndKeep(ctx context.Context, jobs []Job, use func([]report.R
 			return results, job.explain(ctx, err)
 		}
 		kept, err := t.concludeAndKeep(ctx, i == len(jobs)-1)
-		if err == nil {
+		if t.result.Verdict != "" {
 			results = append(results, t.result)
 		}
 		if kept && err == nil {

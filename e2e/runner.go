@@ -46,6 +46,17 @@ type Options struct {
 	Kind *kind.Options
 	// Console, if set, shows progress.
 	Console *report.Console
+	// OnResult, if set, is given each result as soon as it is known, before the console shows it.
+	// Parallel scenarios call it at the same time.
+	OnResult func(report.Result)
+}
+
+// announce passes on a scenario's result.
+func (o Options) announce(result report.Result) {
+	if o.OnResult != nil {
+		o.OnResult(result)
+	}
+	o.Console.ScenarioEnded(result)
 }
 
 // Runner runs scenarios on control planes that it starts when first needed. It is safe for concurrent use.
@@ -73,7 +84,7 @@ func NewRunner(options Options) (*Runner, error) {
 	})}, nil
 }
 
-// Run runs a job. An error means that the lab could not run, and so that there is no verdict.
+// Run runs a job. An error means that the lab could not run. There is a verdict then only if the lab broke after it.
 func (r *Runner) Run(ctx context.Context, job Job) (report.Result, error) {
 	trial, err := r.Start(ctx, job)
 	if skipped, ok := r.skipped(job, err); ok {
@@ -92,7 +103,7 @@ func (r *Runner) skipped(job Job, err error) (report.Result, bool) {
 		return report.Result{}, false
 	}
 	result := report.Result{Name: job.Scenario.Name, File: job.Scenario.File, Seed: job.Seed, Verdict: check.Skipped, SkipReason: unsupported.Reason}
-	r.options.Console.ScenarioEnded(result)
+	r.options.announce(result)
 	return result, true
 }
 

@@ -117,11 +117,12 @@ func (t *Trial) Do(ctx context.Context, name, text string) error {
 }
 
 // Finish stops the instances, judges the whole history, and takes the lab down. Call it once.
+// If only the last of these fails, the result comes with the error.
 func (t *Trial) Finish(ctx context.Context) (report.Result, error) {
-	if err := errors.Join(t.conclude(ctx), t.close()); err != nil {
-		return report.Result{}, err
+	if err := t.conclude(ctx); err != nil {
+		return report.Result{}, errors.Join(err, t.close())
 	}
-	return t.result, nil
+	return t.result, t.close()
 }
 
 func (t *Trial) close() error {

@@ -31,7 +31,7 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	}
 	result.Redact(redactor(t.lab.BMCs, h))
 	result.Seconds = time.Since(result.Began).Seconds()
-	t.options.Console.ScenarioEnded(*result)
+	t.options.announce(*result)
 }
 
 func verdictOf(result *report.Result) check.Verdict {

@@ -7,11 +7,11 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"unicode"
 
 	"golang.org/x/term"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 const findingsPerRule = 10
@@ -50,7 +50,9 @@ func (c *Console) Flush() {
 }
 
 // ScenarioStarted announces a scenario.
-func (c *Console) ScenarioStarted(name, file string) { c.printf("%s (%s)\n", name, plain(file)) }
+func (c *Console) ScenarioStarted(name, file string) {
+	c.printf("%s (%s)\n", name, plaintext.Line(file))
+}
 
 // Waiting shows what the lab is busy with, until the next line replaces it.
 func (c *Console) Waiting(what string) {
@@ -58,23 +60,23 @@ func (c *Console) Waiting(what string) {
 		c.parent.Waiting(what)
 	} else if c.terminal {
 		// Wrapping is off for this line, so that it can be erased whatever its length.
-		c.print(fmt.Sprintf("\x1b[?7l  ...           %s\x1b[?7h", plain(what)), true)
+		c.print(fmt.Sprintf("\x1b[?7l  ...           %s\x1b[?7h", plaintext.Line(what)), true)
 	}
 }
 
 // StepEnded prints a step's verdict.
 func (c *Console) StepEnded(step Step) {
 	word := map[check.Verdict]string{check.Pass: "ok  ", check.Fail: "FAIL", check.Inconclusive: "??  "}[step.Verdict]
-	c.printf("  %s %6.1fs  %s\n", c.paint(step.Verdict, word), step.Seconds, plain(step.Title))
+	c.printf("  %s %6.1fs  %s\n", c.paint(step.Verdict, word), step.Seconds, plaintext.Line(step.Title))
 	if step.Verdict == check.Pass && step.Message != "" {
-		c.printf("                note: %s\n", plain(step.Message))
+		c.printf("                note: %s\n", plaintext.Line(step.Message))
 	}
 }
 
 // ScenarioEnded prints a scenario's verdict.
 func (c *Console) ScenarioEnded(result Result) {
 	if result.Verdict == check.Skipped {
-		c.printf("%s %s: %s\n\n", c.verdict(result), result.Name, plain(result.SkipReason))
+		c.printf("%s %s: %s\n\n", c.verdict(result), result.Name, plaintext.Line(result.SkipReason))
 		return
 	}
 	evidence := result.Evidence
@@ -98,7 +100,7 @@ func (c *Console) SweepStarted(results []Result) {
 func (c *Console) Summary(results []Result, planned int) {
 	for _, result := range results {
 		if result.Verdict != check.Pass && result.Verdict != check.Skipped {
-			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Title(), plain(result.Explain(findingsPerRule)), plain(result.Rerun))
+			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Title(), result.Explain(findingsPerRule), plaintext.Line(result.Rerun))
 		}
 	}
 	c.printf("%s", Count(results))
@@ -108,9 +110,10 @@ func (c *Console) Summary(results []Result, planned int) {
 	c.printf("\n")
 }
 
-// Write passes other progress through, clear of a line in progress.
+// Write prints one message of other progress, clear of a line in progress.
 func (c *Console) Write(p []byte) (int, error) {
-	c.printf("%s", p)
+	message := bytes.TrimRight(p, "\n")
+	c.printf("%s%s", plaintext.Block(string(message)), p[len(message):])
 	return len(p), nil
 }
 
@@ -136,14 +139,4 @@ func (c *Console) paint(verdict check.Verdict, text string) string {
 	}
 	code := map[check.Verdict]int{check.Pass: 32, check.Fail: 31, check.Inconclusive: 33, check.Skipped: 36}[verdict]
 	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", code, text)
-}
-
-// plain keeps text from scenarios, BMCs and logs from steering the terminal.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

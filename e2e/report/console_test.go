@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -23,4 +24,23 @@ func TestTheSummaryIsBoundedPlainAndCountsWhatDidNotRun(t *testing.T) {
 	g.Expect(strings.Count(out.String(), "bmc-isolation: GET /\ufffd[2J")).To(Equal(10))
 	g.Expect(out.String()).To(HaveSuffix(
 		"    and 2 more of bmc-isolation\ns.yaml: broken invariant no-crash: status 7\nRerun with: run leaky\n\n1 passed, 1 failed, 1 not run\n"))
+}
+
+func TestNoTextForgesALineOrSteersTheTerminal(t *testing.T) {
+	const hostile = "a\x1b[2J\nPASS x\u202e"
+	step := report.Step{File: hostile, Title: hostile, Message: hostile}
+	failed := report.Result{Name: "s", File: hostile, Verdict: check.Fail, Rerun: hostile, Steps: []report.Step{step}, LastEvents: []string{hostile}}
+	failed.Violations = []check.Finding{{Rule: "no-crash", Message: "it printed:\n" + hostile}}
+	step.Verdict = check.Pass
+
+	var out strings.Builder
+	console := report.NewConsole(&out)
+	console.ScenarioStarted("s", hostile)
+	console.StepEnded(step)
+	console.ScenarioEnded(report.Result{Name: "s", Verdict: check.Skipped, SkipReason: hostile})
+	fmt.Fprintf(console, "  progress: %s\n", hostile)
+	console.Summary([]report.Result{failed}, 1)
+	g := NewWithT(t)
+	g.Expect(strings.Count(out.String(), "PASS x")).To(Equal(12))
+	g.Expect(out.String()).NotTo(MatchRegexp(`[\x1b\x{202e}]|(?m)^PASS`))
 }

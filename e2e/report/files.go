@@ -1,49 +1,152 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
+	"time"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
+// The names in a folder of results.
+const (
+	resultFile = "result.json"
+	junitFile  = "junit.xml"
+	pageFile   = "report.html"
+	logsDir    = "logs"
+)
+
 // Document is the content of result.json.
 type Document struct {
-	APIVersion string   `json:"apiVersion"`
-	Kind       string   `json:"kind"`
-	Summary    Tally    `json:"summary"`
-	Scenarios  []Result `json:"scenarios"`
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Progress
+	Summary   Tally    `json:"summary"`
+	Scenarios []Result `json:"scenarios"`
+}
+
+// Progress says how far a run has got. The zero value is a run that has finished.
+type Progress struct {
+	// Unfinished says why the run has not ended as planned, such as "it was interrupted".
+	Unfinished string `json:"unfinished,omitempty"`
+	// NotRun is how many of the planned scenarios have no verdict.
+	NotRun int `json:"notRun,omitempty"`
+}
+
+// UnfinishedName is the name of one more result, an inconclusive one, that the files of an
+// unfinished run end with. So a reader that knows only verdicts cannot take the run for a pass.
+const UnfinishedName = "(unfinished run)"
+
+func (p Progress) result() Result {
+	message := p.Unfinished
+	if p.NotRun > 0 {
+		message += fmt.Sprintf("; %d scenario(s) have no verdict", p.NotRun)
+	}
+	return Result{
+		Name: UnfinishedName, File: "bmclab", Verdict: check.Inconclusive, Began: time.Now(), Steps: []Step{},
+		Doubts: []check.Finding{{Rule: "unfinished", Message: message}},
+	}
 }
 
 // WriteFiles writes result.json, junit.xml, report.html and the instances' logs into a folder.
+// For a run that is still going, see [Folder].
 func WriteFiles(dir string, results []Result) error {
-	document, jsonErr := json.MarshalIndent(Document{scenario.APIVersion, "Result", Count(results), results}, "", "  ")
+	return (&Folder{dir: dir}).Save(results, Progress{})
+}
+
+// savedRun is what is kept of a result, so that later saves need not encode it or write its logs again.
+type savedRun struct {
+	began time.Time
+	page  encodedRun
+}
+
+// Save brings the files up to date with all the results so far. Each file is replaced whole or not at all, and
+// the verdicts go first.
+func (f *Folder) Save(results []Result, progress Progress) error {
+	if progress.Unfinished != "" {
+		results = append(slices.Clip(results), progress.result())
+	}
+	document, jsonErr := json.MarshalIndent(Document{scenario.APIVersion, "Result", progress, Count(results), results}, "", "  ")
 	suite, xmlErr := xml.MarshalIndent(junitOf(results), "", "  ")
-	var page strings.Builder
-	if err := errors.Join(jsonErr, xmlErr, WriteHTML(&page, results)); err != nil {
+	if err := errors.Join(jsonErr, xmlErr); err != nil {
 		return err
 	}
-	files := map[string]string{"result.json": string(document) + "\n", "junit.xml": xml.Header + string(suite) + "\n", "report.html": page.String()}
-	for i, name := range runNames(results) {
-		for sender, output := range results[i].Logs {
-			files[filepath.Join("logs", strings.ReplaceAll(name, "/", "-"), strings.ReplaceAll(sender, "/", "-")+".log")] = output
-		}
+	if err := f.writeVerdicts(resultFile, append(document, '\n')); err != nil {
+		return err
 	}
-	for name, content := range files {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+	if err := f.writeVerdicts(junitFile, []byte(xml.Header+string(suite)+"\n")); err != nil {
+		return err
+	}
+	runs := make([]encodedRun, len(results))
+	for i, name := range runNames(results) {
+		if err := f.saveRun(name, results[i]); err != nil {
+			return err
+		}
+		runs[i] = f.saved[name].page
+	}
+	var page bytes.Buffer
+	if err := writePage(&page, Count(results), runs); err != nil {
+		return err
+	}
+	return f.write(pageFile, page.Bytes())
+}
+
+// writeVerdicts gives up report.html if the disk is full. It is the largest file, and could not be brought up to date anyway.
+func (f *Folder) writeVerdicts(name string, content []byte) error {
+	err := f.write(name, content)
+	if (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)) && os.Remove(filepath.Join(f.dir, pageFile)) == nil {
+		return f.write(name, content)
+	}
+	return err
+}
+
+// saveRun checks the time as well as the name, because parallel repeats of a scenario may swap their numbers.
+func (f *Folder) saveRun(name string, result Result) error {
+	if saved, known := f.saved[name]; known && saved.began.Equal(result.Began) {
+		return nil
+	}
+	for sender, output := range result.Logs {
+		if err := f.write(filepath.Join(logsDir, fileName(name), fileName(sender)+".log"), []byte(output)); err != nil {
 			return err
 		}
 	}
+	page, err := encodeRun(name, result)
+	if err != nil {
+		return err
+	}
+	if f.saved == nil {
+		f.saved = map[string]savedRun{}
+	}
+	f.saved[name] = savedRun{result.Began, page}
 	return nil
 }
+
+func (f *Folder) write(name string, content []byte) error {
+	path := filepath.Join(f.dir, name)
+	dir := filepath.Dir(path)
+	err := os.MkdirAll(dir, 0o755)
+	if err == nil {
+		err = renameio.WriteFile(path, content, 0o644, renameio.WithTempDir(dir))
+	}
+	// The draft's name would only puzzle the reader.
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
+		return fmt.Errorf("cannot write %s: %w", path, cause)
+	}
+	return err
+}
+
+func fileName(name string) string { return strings.ReplaceAll(name, "/", "-") }
 
 // runNames numbers the repeats of a scenario.
 func runNames(results []Result) []string {
@@ -57,48 +160,4 @@ func runNames(results []Result) []string {
 		names = append(names, name)
 	}
 	return names
-}
-
-type junitSuite struct {
-	XMLName  xml.Name    `xml:"testsuite"`
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
-	Errors   int         `xml:"errors,attr"`
-	Cases    []junitCase `xml:"testcase"`
-}
-
-type junitCase struct {
-	Name    string        `xml:"name,attr"`
-	Class   string        `xml:"classname,attr"`
-	Time    string        `xml:"time,attr"`
-	Failure *junitProblem `xml:"failure"`
-	Error   *junitProblem `xml:"error"`
-	Skipped *junitProblem `xml:"skipped"`
-}
-
-type junitProblem struct {
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
-}
-
-// junitOf reports an inconclusive scenario as an error. As a skip, it would look green.
-func junitOf(results []Result) junitSuite {
-	tally := Count(results)
-	suite := junitSuite{Name: "bmclab", Tests: len(results), Failures: tally.Failed, Errors: tally.Inconclusive}
-	for i, name := range runNames(results) {
-		result := results[i]
-		testCase := junitCase{Name: name, Class: result.File, Time: fmt.Sprintf("%.3f", result.Seconds)}
-		problem := &junitProblem{Message: string(result.Verdict), Text: result.Explain(math.MaxInt)}
-		switch result.Verdict {
-		case check.Fail:
-			testCase.Failure = problem
-		case check.Inconclusive:
-			testCase.Error = problem
-		case check.Skipped:
-			testCase.Skipped = &junitProblem{Message: result.SkipReason}
-		}
-		suite.Cases = append(suite.Cases, testCase)
-	}
-	return suite
 }

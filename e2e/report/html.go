@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
+	"encoding/json"
 	"html/template"
 	"io"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 //go:embed page
@@ -21,11 +23,24 @@ var pageFiles embed.FS
 // page is what the template of report.html is given.
 type page struct {
 	Tally Tally
-	Runs  []pageRun
+	Runs  []encodedRun
 	// The hashes let the page's own style and script run, and no other.
 	Style                 template.CSS
 	Script                template.JS
 	StyleHash, ScriptHash string
+}
+
+// encodedRun is a result's entry in the list of runs, with its [pageRun] as JSON.
+type encodedRun struct {
+	Title   string
+	Verdict check.Verdict
+	JSON    template.JS
+}
+
+// encodeRun gives JSON that is safe in a script element, since Marshal escapes <, > and &.
+func encodeRun(title string, result Result) (encodedRun, error) {
+	text, err := json.Marshal(pageRunOf(title, result))
+	return encodedRun{title, result.Verdict, template.JS(text)}, err
 }
 
 // pageRun is one result, as the page's script reads it.
@@ -72,19 +87,26 @@ const (
 )
 
 // WriteHTML writes a page that needs no other file and no network. The runs that did not pass come first.
-func WriteHTML(out io.Writer, results []Result) error {
+func WriteHTML(out io.Writer, results []Result) (err error) {
+	runs := make([]encodedRun, len(results))
+	for i, name := range runNames(results) {
+		if runs[i], err = encodeRun(name, results[i]); err != nil {
+			return err
+		}
+	}
+	return writePage(out, Count(results), runs)
+}
+
+func writePage(out io.Writer, tally Tally, runs []encodedRun) error {
 	layout, err := template.ParseFS(pageFiles, "page/report.html")
 	if err != nil {
 		return err
 	}
 	style, styleHash := bundle("page/*.css")
 	script, scriptHash := bundle("page/*.js")
-	content := page{Tally: Count(results), Style: template.CSS(style), StyleHash: styleHash, Script: template.JS(script), ScriptHash: scriptHash}
-	for i, name := range runNames(results) {
-		content.Runs = append(content.Runs, pageRunOf(name, results[i]))
-	}
+	content := page{Tally: tally, Runs: runs, Style: template.CSS(style), StyleHash: styleHash, Script: template.JS(script), ScriptHash: scriptHash}
 	rank := map[check.Verdict]int{check.Fail: 0, check.Inconclusive: 1, check.Pass: 2, check.Skipped: 3}
-	slices.SortStableFunc(content.Runs, func(a, b pageRun) int { return cmp.Compare(rank[a.Verdict], rank[b.Verdict]) })
+	slices.SortStableFunc(content.Runs, func(a, b encodedRun) int { return cmp.Compare(rank[a.Verdict], rank[b.Verdict]) })
 	return layout.Execute(out, content)
 }
 
@@ -101,10 +123,10 @@ func bundle(pattern string) (text, hash string) {
 func pageRunOf(title string, result Result) pageRun {
 	result.LastEvents = nil // the timeline has them
 	run := pageRun{
-		Title: title, File: result.File, Seed: result.Seed, Verdict: result.Verdict, Seconds: result.Seconds,
-		Explanation: strings.ReplaceAll(result.Explain(findingsPerRule), result.File+": ", ""), Rerun: result.Rerun,
+		Title: title, File: plaintext.Line(result.File), Seed: result.Seed, Verdict: result.Verdict, Seconds: result.Seconds,
+		Rerun: plaintext.Line(result.Rerun),
 	}
-	run.Explanation += result.SkipReason
+	run.Explanation = strings.ReplaceAll(result.Explain(findingsPerRule), run.File+": ", "") + plaintext.Line(result.SkipReason)
 	// The time that the lab took to start would only be a blank.
 	origin := result.Began
 	if len(result.Timeline) > 0 {
@@ -112,16 +134,21 @@ func pageRunOf(title string, result Result) pageRun {
 	}
 	run.Origin = origin.Local().Format("15:04:05.000")
 	for _, step := range result.Steps {
+		step.File, step.Title, step.Message = plaintext.Line(step.File), plaintext.Line(step.Title), plaintext.Line(step.Message)
 		run.Steps = append(run.Steps, pageStep{step, step.Began.Sub(origin).Seconds()})
 	}
 	if s := result.Scenario; s != nil {
-		run.Description = s.Description
+		run.Description = plaintext.Block(s.Description)
 		for _, instance := range s.Instances {
-			run.Instances = append(run.Instances, pageInstance{instance.Name, instance.Networks})
+			networks := slices.Clone(instance.Networks)
+			for i := range networks {
+				networks[i] = plaintext.Line(networks[i])
+			}
+			run.Instances = append(run.Instances, pageInstance{instance.Name, networks})
 		}
 		for _, entry := range s.Fleet {
 			for _, name := range entry.BMCNames() {
-				run.BMCs = append(run.BMCs, pageBMC{name, entry.Name, entry.Network})
+				run.BMCs = append(run.BMCs, pageBMC{name, entry.Name, plaintext.Line(entry.Network)})
 			}
 		}
 	}
@@ -141,7 +168,7 @@ func pack(events []Event, origin time.Time) (rows [][8]int64, texts []string) {
 		}
 		for i, text := range []string{string(event.Kind), event.Sender, event.Target, event.Op, event.Detail, event.Outcome} {
 			if _, known := indexes[text]; !known {
-				indexes[text], texts = int64(len(texts)), append(texts, text)
+				indexes[text], texts = int64(len(texts)), append(texts, plaintext.Line(text))
 			}
 			row[2+i] = indexes[text]
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 // Result is the verdict on one run of a scenario, with its reasons. It holds no credentials of the fleet.
@@ -95,17 +96,21 @@ func (r *Result) Redact(redact func(string) string) {
 }
 
 // Explain lists why the scenario did not pass, the weightiest first. It shows at most perRule findings of each rule.
+// The text is safe to print on a terminal.
 func (r Result) Explain(perRule int) string {
 	var text strings.Builder
 	writeFindings(&text, r.File, "broken invariant", r.Violations, perRule)
 	for _, step := range r.Steps {
 		if step.Verdict != check.Pass {
-			fmt.Fprintf(&text, "%s:%d: %s\n    %s\n", step.File, step.Line, step.Title, step.Message)
+			fmt.Fprintf(&text, "%s:%d: %s\n    %s\n", plaintext.Line(step.File), step.Line, plaintext.Line(step.Title), plaintext.Line(step.Message))
 		}
 	}
 	writeFindings(&text, r.File, "inconclusive,", r.Doubts, perRule)
 	if len(r.LastEvents) > 0 {
-		fmt.Fprintf(&text, "The events around it:\n    %s\n", strings.Join(r.LastEvents, "\n    "))
+		text.WriteString("The events around it:\n")
+	}
+	for _, event := range r.LastEvents {
+		fmt.Fprintf(&text, "    %s\n", plaintext.Line(event))
 	}
 	return text.String()
 }
@@ -116,7 +121,7 @@ func writeFindings(text *strings.Builder, file, heading string, findings []check
 		counts[finding.Rule]++
 		count := counts[finding.Rule]
 		if count <= perRule {
-			fmt.Fprintf(text, "%s: %s %s: %s\n", file, heading, finding.Rule, finding.Message)
+			fmt.Fprintf(text, "%s: %s %s: %s\n", plaintext.Line(file), heading, finding.Rule, plaintext.Block(finding.Message))
 		}
 		if last := i == len(findings)-1 || findings[i+1].Rule != finding.Rule; last && count > perRule {
 			fmt.Fprintf(text, "    and %d more of %s\n", count-perRule, finding.Rule)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 //go:embed starter.yaml
@@ -35,7 +36,7 @@ func newNewCommand() *cobra.Command {
 			if err := create(path, strings.Replace(starter, "NAME", fmt.Sprintf("%q", name), 1)); err != nil {
 				return exitError{exitUsage, fmt.Errorf("bmclab: %w", err)}
 			}
-			fmt.Fprintf(command.OutOrStdout(), "Wrote %s. Run it with: %s\n", path, shellLine([]string{os.Args[0], "run", path}))
+			fmt.Fprintf(command.OutOrStdout(), "Wrote %s. Run it with: %s\n", plaintext.Line(path), shellLine([]string{os.Args[0], "run", path}))
 			return nil
 		},
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 // offerCompletions gives values to the flags of the subcommands.
@@ -36,6 +37,8 @@ func fromScenarios(words func(*scenario.Scenario) []string) cobra.CompletionFunc
 		for _, s := range scenarios {
 			offered = append(offered, words(s)...)
 		}
+		// A word that cannot be shown as it is could not be typed either.
+		offered = slices.DeleteFunc(offered, func(word string) bool { return plaintext.Line(word) != word })
 		slices.Sort(offered)
 		return slices.Compact(offered), cobra.ShellCompDirectiveNoFileComp
 	}

@@ -24,7 +24,7 @@ func (r *runCommand) runAndKeep(ctx context.Context, runner *e2e.Runner, jobs []
 	served := false
 	results, err := runner.RunAndKeep(ctx, jobs, func(results []report.Result, world *lab.Lab) error {
 		served = true
-		exit, _ := errors.AsType[exitError](r.conclude(results, len(jobs), paths, nil))
+		exit, _ := errors.AsType[exitError](r.conclude(ctx, results, paths, nil))
 		if exit.cause != nil {
 			return exit.cause
 		}
@@ -33,5 +33,5 @@ func (r *runCommand) runAndKeep(ctx context.Context, runner *e2e.Runner, jobs []
 	if err = errors.Join(err, runner.Close()); served {
 		return exitError{exitInconclusive, err}
 	}
-	return r.conclude(results, len(jobs), paths, err)
+	return r.conclude(ctx, results, paths, err)
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 // Exit statuses.
@@ -22,6 +24,9 @@ const (
 	exitUsage        = 2
 	exitInconclusive = 3
 )
+
+// interruptions are the signals that end a command in order.
+var interruptions = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 
 // exitError carries an exit status. Any other error is one of usage.
 type exitError struct {
@@ -37,7 +42,7 @@ func main() {
 	klog.SetLogger(logr.Discard())
 	log.SetLogger(logr.Discard())
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), interruptions...)
 	// A second Ctrl-C ends the process at once, and leaves the cleaning up to the guards.
 	context.AfterFunc(ctx, stop)
 	command, err := newRoot().ExecuteContextC(ctx)
@@ -46,10 +51,11 @@ func main() {
 	}
 	exit, ok := errors.AsType[exitError](err)
 	if !ok {
-		exit = exitError{exitUsage, fmt.Errorf("bmclab: %w\nSee '%s --help'", err, command.CommandPath())}
+		fmt.Fprintf(os.Stderr, "bmclab: %s\nSee '%s --help'\n", plaintext.Block(err.Error()), command.CommandPath())
+		os.Exit(exitUsage)
 	}
 	if exit.cause != nil {
-		fmt.Fprintln(os.Stderr, exit.cause)
+		fmt.Fprintln(os.Stderr, errorText(exit.cause))
 	}
 	os.Exit(exit.status)
 }

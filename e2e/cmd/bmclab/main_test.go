@@ -60,12 +60,23 @@ type invocation struct {
 
 func start(t *testing.T, env []string, args ...string) *invocation {
 	t.Helper()
+	i := prepare(t, env, args...)
+	i.start(t)
+	return i
+}
+
+func prepare(t *testing.T, env []string, args ...string) *invocation {
 	i := &invocation{WithT: NewWithT(t), output: gbytes.NewBuffer(), temp: t.TempDir(), exited: make(chan struct{})}
 	i.command = exec.Command(filepath.Join(bin, "bmclab"), args...)
 	i.command.Env = append(append(os.Environ(), env...), "TMPDIR="+i.temp)
 	i.command.Stdout, i.command.Stderr = i.output, i.output
 	// As a shell would, so that a test can signal the group as a terminal does.
 	i.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	return i
+}
+
+func (i *invocation) start(t *testing.T) {
+	t.Helper()
 	i.Expect(i.command.Start()).To(Succeed())
 	go func() {
 		defer close(i.exited)
@@ -78,7 +89,6 @@ func start(t *testing.T, env []string, args ...string) *invocation {
 			t.Logf("bmclab printed:\n%s", i.output.Contents())
 		}
 	})
-	return i
 }
 
 // expectExit waits for the status, checks that nothing is left behind, and returns the output.
@@ -137,4 +147,10 @@ func scenarios(t *testing.T, bodies ...string) string {
 const (
 	oneServer = "instances: [{name: prod}]\nfleet: [{name: node, owner: prod}]\nsteps:\n"
 	available = "  - eventually: {object: Server/node-system-0, match: {status: {state: Available}}}\n"
+	passes    = oneServer + available
 )
+
+// withOperator gives the instance of oneServer another program.
+func withOperator(body, program string) string {
+	return strings.Replace(body, "{name: prod}", fmt.Sprintf("{name: prod, operator: %q}", program), 1)
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/report"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
@@ -39,9 +41,24 @@ var shellSafe = regexp.MustCompile(`^[\w./=:,@+-]+$`)
 
 func shellLine(words []string) string {
 	for i, word := range words {
-		if !shellSafe.MatchString(word) {
+		if plaintext.Line(word) != word {
+			words[i] = shellEscaped(word)
+		} else if !shellSafe.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// shellEscaped spells a word that cannot be shown as it is in the $'...' form of bash and zsh.
+func shellEscaped(word string) string {
+	var escaped strings.Builder
+	for _, b := range []byte(word) {
+		if b < ' ' || b > '~' || b == '\'' || b == '\\' {
+			fmt.Fprintf(&escaped, `\%03o`, b)
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return "$'" + escaped.String() + "'"
 }

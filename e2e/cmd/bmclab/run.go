@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -29,6 +28,7 @@ type runCommand struct {
 	sweep, crashAt string
 	// crash is the parsed crashAt.
 	crash *scenario.CrashPoint
+	files resultFiles
 }
 
 func newRunCommand() *cobra.Command {
@@ -43,8 +43,10 @@ func newRunCommand() *cobra.Command {
 			if !command.Flags().Changed("seed") {
 				r.seed = rand.Int64N(1_000_000)
 			}
-			r.options.Console, r.options.CRDDir = report.NewConsole(command.OutOrStdout()), r.crds
-			return r.run(command.Context(), paths, command.OutOrStdout())
+			ctx, out := watchOutput(command.Context())
+			ctx, r.files.abort = context.WithCancel(ctx)
+			r.options.Console, r.options.CRDDir = report.NewConsole(out), r.crds
+			return r.run(ctx, paths, out)
 		},
 	}
 	r.bindFlags(command)
@@ -56,7 +58,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&r.sweep, "sweep", "", "crash: run each scenario again for each of its BMC writes, killing the sender just before and just after it")
 	flags.StringVar(&r.crashAt, "crash-at", "", "run only this point of a sweep, such as node/Power/1/after")
 	flags.BoolVar(&r.keep, "keep", false, "stop at the first scenario that does not pass, or else the last, and leave its lab running until 'bmclab down'")
-	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml, report.html and the instances' logs into this folder")
+	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml, report.html and the instances' logs into this folder, in place of the last run's")
 	flags.StringVar(&r.options.Operator, "operator", "", "the program under test (default: metal-operator beside bmclab, then on PATH)")
 	flags.StringArrayVar(&r.options.OperatorArgs, "operator-arg", nil, "one more argument for every instance; can be repeated")
 	flags.DurationVar(&r.options.StartTimeout, "start-timeout", e2e.DefaultStartTimeout, "how long an instance may take to watch the API, and to reach a BMC")
@@ -92,49 +94,61 @@ func (r *runCommand) run(ctx context.Context, paths []string, out io.Writer) err
 	if err := r.check(); err != nil {
 		return err
 	}
+	if r.keep && !isDetached() {
+		return detach(ctx, out)
+	}
+	// This comes before the scenarios are read, so that an invalid one does not leave the last run's pass standing.
+	if err := r.files.open(r.out); err != nil {
+		return err
+	}
+	runner, jobs, err := r.prepare(paths)
+	if err != nil {
+		_ = r.files.finish(nil, brokeDown) // the files say "unfinished" either way
+		return err
+	}
+	r.files.planned = len(jobs)
+	if r.keep {
+		return r.runAndKeep(ctx, runner, jobs, paths, out)
+	}
+	results, err := r.runAll(ctx, runner, jobs)
+	return r.conclude(ctx, results, paths, errors.Join(err, runner.Close()))
+}
+
+func (r *runCommand) prepare(paths []string) (*e2e.Runner, []e2e.Job, error) {
 	scenarios, err := r.load(paths)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	if r.options.Kind, err = r.backend.kindOptions(scenarios...); err != nil {
-		return err
+		return nil, nil, err
 	}
-	runner, err := e2e.NewRunner(r.options)
-	if err != nil {
-		return err
-	}
-	// Better to learn now than after the run that the results have nowhere to go.
-	if r.out != "" {
-		if err := os.MkdirAll(r.out, 0o755); err != nil {
-			return fmt.Errorf("--out: %w", err)
-		}
-	}
-
 	var jobs []e2e.Job
 	for round := range r.repeat {
 		for _, s := range scenarios {
 			jobs = append(jobs, e2e.Job{Scenario: s, Seed: r.seed + int64(round), Crash: r.crash})
 		}
 	}
-	switch {
-	case r.keep && isDetached():
-		return r.runAndKeep(ctx, runner, jobs, paths, out)
-	case r.keep:
-		return detach(ctx, out)
+	r.options.OnResult = func(result report.Result) {
+		result.Rerun = r.rerunCommand(result, paths)
+		r.files.add(result)
 	}
-	results, planned, err := r.runAll(ctx, runner, jobs)
-	return r.conclude(results, planned, paths, errors.Join(err, runner.Close()))
+	runner, err := e2e.NewRunner(r.options)
+	return runner, jobs, err
 }
 
 // conclude reports on a run that err may have cut short, and returns its exit status.
-func (r *runCommand) conclude(results []report.Result, planned int, paths []string, err error) error {
+func (r *runCommand) conclude(ctx context.Context, results []report.Result, paths []string, err error) error {
 	for i := range results {
 		results[i].Rerun = r.rerunCommand(results[i], paths)
 	}
-	r.options.Console.Summary(results, planned)
-	if r.out != "" {
-		err = errors.Join(err, report.WriteFiles(r.out, results))
+	var unfinished string
+	if err != nil && ctx.Err() != nil {
+		unfinished = interrupted
+	} else if err != nil {
+		unfinished = brokeDown
 	}
+	err = errors.Join(err, r.files.finish(results, unfinished))
+	r.options.Console.Summary(results, r.files.planned)
 	if err != nil {
 		err = fmt.Errorf("bmclab: %w", err)
 	}
@@ -149,12 +163,11 @@ func (r *runCommand) conclude(results []report.Result, planned int, paths []stri
 	return nil
 }
 
-func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, jobs []e2e.Job) (results []report.Result, planned int, err error) {
-	results, err = runner.RunAll(ctx, jobs)
-	planned = len(jobs)
+func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, jobs []e2e.Job) ([]report.Result, error) {
+	results, err := runner.RunAll(ctx, jobs)
 	if err == nil && r.sweep != "" {
 		jobs = e2e.CrashJobs(results)
-		planned += len(jobs)
+		r.files.planned += len(jobs)
 		r.options.Console.SweepStarted(results)
 		var swept []report.Result
 		swept, err = runner.RunAll(ctx, jobs)
@@ -163,5 +176,5 @@ func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, jobs []e2e.
 			err = errors.New("no scenario both passed and wrote to a BMC, so nothing was swept")
 		}
 	}
-	return results, planned, err
+	return results, err
 }

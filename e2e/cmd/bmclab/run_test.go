@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
-	"github.com/bmclab-dev/bmclab/e2e/report"
 )
 
 func TestVerdictsAndTheirReasons(t *testing.T) {
@@ -42,10 +40,7 @@ func TestVerdictsAndTheirReasons(t *testing.T) {
 	g.Expect(output).To(ContainSubstring("run '%s' --run '^s1$' --seed 7", file))
 	g.Expect(output).NotTo(ContainSubstring("\x1b"))
 
-	text, err := os.ReadFile(filepath.Join(out, "result.json"))
-	g.Expect(err).NotTo(HaveOccurred())
-	var document report.Document
-	g.Expect(json.Unmarshal(text, &document)).To(Succeed())
+	document := readResults(g, out)
 	g.Expect(document.Scenarios).To(HaveLen(len(cases)))
 	for n, c := range cases {
 		g.Expect(document.Scenarios[n].Verdict).To(Equal(c.verdict), c.steps)

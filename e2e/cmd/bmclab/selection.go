@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 // selection is the flags that choose scenarios.
@@ -80,7 +81,8 @@ func newListCommand() *cobra.Command {
 			table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprintln(table, "NAME\tTAGS\tDESCRIPTION")
 			for _, s := range scenarios {
-				fmt.Fprintf(table, "%s\t%s\t%s\n", s.Name, strings.Join(s.Tags, ","), strings.Join(strings.Fields(s.Description), " "))
+				description := strings.Join(strings.Fields(s.Description), " ")
+				fmt.Fprintf(table, "%s\t%s\t%s\n", s.Name, plaintext.Line(strings.Join(s.Tags, ",")), plaintext.Line(description))
 			}
 			return table.Flush()
 		},

@@ -39,7 +39,8 @@ With no file, it takes the bundled scenario that --run names, or else the playgr
 		Example: "  bmclab up\n  bmclab up my-lab.yaml --backend kind",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
-			return u.run(command.Context(), paths, command.OutOrStdout())
+			ctx, out := watchOutput(command.Context())
+			return u.run(ctx, paths, out)
 		},
 	}
 	u.bindFlags(command)

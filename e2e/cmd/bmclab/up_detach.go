@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -59,7 +58,7 @@ func relayUntilReady(out io.Writer, printed io.Reader) (status int, ready bool) 
 			n--
 			status = int(buffer[n])
 		}
-		_, _ = out.Write(buffer[:n]) // the lab is of use even if nobody reads this
+		_, _ = out.Write(buffer[:n]) // a closed pipe ends the context
 		if ready || err != nil {
 			return status, ready
 		}
@@ -71,13 +70,12 @@ func letGo(status int) error {
 	if !isDetached() {
 		return nil
 	}
-	// If `up` has been killed, the write fails, and the lab is removed in order.
-	signal.Ignore(syscall.SIGPIPE)
 	nowhere, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
 	defer nowhere.Close()
+	// If `up` has been killed, the write fails, and the lab is removed in order.
 	_, err = os.Stdout.Write([]byte{byte(status)})
 	return errors.Join(err, unix.Dup2(int(nowhere.Fd()), syscall.Stdout), unix.Dup2(int(nowhere.Fd()), syscall.Stderr))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 // mostListed keeps a large fleet from pushing the rest off the screen.
@@ -42,7 +43,8 @@ func (t tour) print(out io.Writer) {
 	for _, entry := range t.scenario.Fleet {
 		for _, name := range entry.BMCNames() {
 			if bmc := t.bmcs[name]; listed < mostListed {
-				fmt.Fprintf(table, "%s\t%s\t%s\t%s://%s:%d\t%s\n", name, cmp.Or(entry.Owner, "-"), entry.Network, bmc.Scheme, bmc.IP, bmc.Port, t.controlOf(entry))
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s://%s:%d\t%s\n",
+					name, cmp.Or(entry.Owner, "-"), plaintext.Line(entry.Network), bmc.Scheme, bmc.IP, bmc.Port, t.controlOf(entry))
 				listed++
 			}
 		}

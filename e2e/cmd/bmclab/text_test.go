@@ -1,0 +1,64 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+// hostile clears the screen, forges a line and reverses what follows. In YAML, it is written as Go quotes it.
+const hostile = "a\x1b[2J\u009b2J\r\nPASS x\u2028\u202eb"
+
+var quoted = strconv.QuoteToASCII(hostile)
+
+func staysText() OmegaMatcher {
+	return And(ContainSubstring("PASS x"), Not(MatchRegexp(`[\x1b\x{9b}\r\x{2028}\x{202e}]|(?m)^\s*PASS x`)))
+}
+
+func TestListAndLintPrintTextAsText(t *testing.T) {
+	t.Parallel()
+	valid := scenarios(t, "description: "+quoted+"\ntags: [plain, "+quoted+"]\n"+passes)
+	g, output := run(t, 0, "list", valid)
+	g.Expect(output).To(staysText())
+	_, output = run(t, 0, "__complete", "run", valid, "--tag", "")
+	g.Expect(output).To(HavePrefix("plain\n:"))
+
+	_, output = run(t, exitUsage, "lint", write(t, hostile+".yaml", 0o644, "apiVersion: bmclab/v1\nkind: Scenario\none: 1\ntwo: 2"))
+	g.Expect(output).To(And(staysText(), MatchRegexp(`(?m)^/.*:3: unknown key "one".*\n/.*:4: unknown key "two"`)))
+	_, output = run(t, exitUsage, "lint", filepath.Join(t.TempDir(), hostile))
+	g.Expect(output).To(staysText())
+	_, output = run(t, 0, "new", filepath.Join(t.TempDir(), hostile, "first"))
+	g.Expect(output).To(staysText())
+}
+
+func TestARunPrintsTextAsText(t *testing.T) {
+	t.Parallel()
+	out := t.TempDir()
+	// The text is in the file's name, a step's name, and a message from the API server.
+	file := write(t, hostile+".yaml", 0o644, "apiVersion: bmclab/v1\nkind: Scenario\nname: s0\n"+oneServer+
+		"  - {name: "+quoted+", annotate: {object: BMC/node, set: {note: x}}}\n"+available+
+		"  - annotate: {object: BMC/node, set: {"+quoted+": x}}\n")
+	g, output := run(t, exitFailed, "run", "--out", out, file)
+	g.Expect(output).To(staysText())
+	g.Expect(os.ReadFile(filepath.Join(out, "junit.xml"))).To(staysText())
+	g.Expect(os.ReadFile(filepath.Join(out, "report.html"))).To(staysText())
+}
+
+func TestUpPrintsTextAsText(t *testing.T) {
+	t.Parallel()
+	i := up(t, localBackend, scenarios(t, "instances: [{name: prod}]\nfleet: [{name: node, owner: prod, network: "+quoted+"}]\nsteps:\n"+available))
+	i.Expect(i.output.Contents()).To(staysText())
+}
+
+func TestACommandToPasteMeansWhatItShows(t *testing.T) {
+	g := NewWithT(t)
+	for _, word := range []string{hostile, "it's\t\\n", "it's $HOME", "é\x011"} {
+		line := shellLine([]string{"printf", "%s", word})
+		g.Expect(line).NotTo(MatchRegexp(`\pC`))
+		g.Expect(exec.Command("bash", "-c", line).Output()).To(BeEquivalentTo(word))
+	}
+}
