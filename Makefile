@@ -6,9 +6,13 @@ ARGS ?=
 PARALLEL ?= 4
 PROGRAMS = ./e2e/cmd/... ./operator/cmd/... ./redfishsim/cmd/...
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
-# NODE_IMAGE replaces kind's published node image, and ENGINE builds the other images.
+# NODE_IMAGE replaces kind's published node image.
 NODE_IMAGE ?=
-ENGINE ?= $(or $(KIND_EXPERIMENTAL_PROVIDER),$(if $(shell command -v docker),docker,podman))
+# ENGINE is docker or podman. The default is the one that bmclab would take.
+ifneq ($(filter docker podman,$(ENGINE)),)
+export KIND_EXPERIMENTAL_PROVIDER = $(ENGINE)
+endif
+ENGINE ?= $(or $(KIND_EXPERIMENTAL_PROVIDER),$(shell docker version --format '{{.Server.Components}}' >/dev/null 2>&1 && echo docker),podman)
 KIND_FLAGS = --backend kind $(if $(NODE_IMAGE),--node-image $(NODE_IMAGE))
 LINUX_BIN = $(if $(filter Linux,$(shell uname -s)),bin,bin/linux)
 
@@ -48,12 +52,19 @@ images: build-linux ## Build the images localhost/metal-operator:dev and localho
 	$(ENGINE) build --tag localhost/redfishsim:dev --file redfishsim/Dockerfile $(LINUX_BIN)
 
 .PHONY: test
-test: ## Run the unit, controller and command-line tests, and the Ginkgo suite
+test: ## Run the unit, controller and command-line tests, the Ginkgo suite, and `make compat`
 	hack/test.sh
+	$(MAKE) compat
+
+# It is verbose, so that a skipped check shows.
+.PHONY: compat
+compat: ## Check that what was released still works, against its source in the git history
+	CGO_ENABLED=0 go test -count=1 -timeout=30m -v ./hack/compat
 
 .PHONY: test-kind
-test-kind: ## Test the kind backend itself, on Podman, with the image of `make node-image`
-	BMCLAB_TEST_NODE_IMAGE=$(or $(NODE_IMAGE),localhost/bmclab-node) CGO_ENABLED=0 go test -count=1 -timeout=30m -run '$(or $(RUN),^TestOnKind)' ./e2e/cmd/bmclab
+test-kind: ## Test the kind backend itself, with the image of `make node-image`
+	KIND_EXPERIMENTAL_PROVIDER=$(ENGINE) BMCLAB_TEST_NODE_IMAGE=$(or $(NODE_IMAGE),localhost/bmclab-node) \
+		CGO_ENABLED=0 go test -count=1 -timeout=30m -run '$(or $(RUN),^TestOnKind)' ./e2e/cmd/bmclab
 
 .PHONY: mutants
 mutants: ## Build broken operators, and show that a bundled scenario catches each

@@ -5,8 +5,10 @@ cd "$(dirname "$0")/.."
 # These build the programs and run them. The test cache cannot see that, so they always run.
 suite=./e2e
 with_programs=(./e2e/cmd/bmclab ./e2e/labtest)
+# `make compat` runs this one.
+apart=./hack/compat
 
-others=$(go list ./... | grep -Fxv "$(go list $suite "${with_programs[@]}")")
+others=$(go list ./... | grep -Fxv "$(go list $suite "${with_programs[@]}" $apart)")
 # shellcheck disable=SC2086 # one word for each package
 go test -race $others
 # Scenarios mostly wait, so even two cores can run three at once.

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -12,15 +14,18 @@ import (
 	"github.com/onsi/gomega/gbytes"
 )
 
-// nodeImageVariable turns on the tests that create real clusters, on Podman. `make test-kind` sets it.
+// nodeImageVariable turns on the tests that create real clusters. `make test-kind` sets it.
 const nodeImageVariable = "BMCLAB_TEST_NODE_IMAGE"
 
+// nodeImageFlag also settles the engine, which the tests' scripts call $ENGINE.
 func nodeImageFlag(t *testing.T) string {
 	image := os.Getenv(nodeImageVariable)
 	if image == "" {
 		t.Skip("it creates a kind cluster; run `make test-kind`")
 	}
-	t.Setenv("KIND_EXPERIMENTAL_PROVIDER", "podman")
+	engine := cmp.Or(os.Getenv("KIND_EXPERIMENTAL_PROVIDER"), "podman")
+	t.Setenv("KIND_EXPERIMENTAL_PROVIDER", engine)
+	t.Setenv("ENGINE", engine)
 	return "--node-image=" + image
 }
 
@@ -32,9 +37,9 @@ func shell(script string) (string, error) {
 	return string(output), err
 }
 
-// inventory lists all that Podman has, and the host's kernel settings that a privileged node would change.
+// inventory lists all that the engine has, and the host's kernel settings that a privileged node would change.
 func inventory() (string, error) {
-	return shell(`{ podman ps --all --format '{{.Names}}'; podman network ls --format '{{.Name}}'; podman volume ls --quiet; podman images --quiet; } | sort
+	return shell(`{ $ENGINE ps --all --format '{{.Names}}'; $ENGINE network ls --format '{{.Name}}'; $ENGINE volume ls --quiet; $ENGINE images --quiet; } | sort
 cd /proc/sys; grep '' vm/overcommit_memory vm/panic_on_oom kernel/panic kernel/panic_on_oops kernel/keys/root_max* fs/protected_*`)
 }
 
@@ -74,7 +79,7 @@ func creating(t *testing.T, flag string) (*invocation, string) {
 	i := start(t, nil, "run", "--backend=kind", flag, scenarios(t, oneServer+available))
 	i.Eventually(i.output, patience).Should(gbytes.Say("creating the kind cluster .* on"))
 	name := i.printed(`kind cluster (\S+)`)
-	i.Eventually(shell, patience, "500ms").WithArguments("podman ps").Should(ContainSubstring(name + "-worker"))
+	i.Eventually(shell, patience, "500ms").WithArguments("$ENGINE ps").Should(ContainSubstring(name + "-worker"))
 	return i, name
 }
 
@@ -92,8 +97,8 @@ func TestOnKindAnInterruptedRunLeavesNothing(t *testing.T) {
 func TestOnKindDownRemovesWhatAKilledRunLeftAndNothingElse(t *testing.T) {
 	flag := nodeImageFlag(t)
 	g := NewWithT(t)
-	g.Expect(shell("podman network create --internal --subnet 192.0.2.0/24 bmclab-bystander")).Error().NotTo(HaveOccurred())
-	t.Cleanup(func() { g.Expect(shell("podman network rm bmclab-bystander")).Error().NotTo(HaveOccurred()) })
+	g.Expect(shell("$ENGINE network create --internal --subnet 192.0.2.0/24 bmclab-bystander")).Error().NotTo(HaveOccurred())
+	t.Cleanup(func() { g.Expect(shell("$ENGINE network rm bmclab-bystander")).Error().NotTo(HaveOccurred()) })
 	leavesNothing(t)
 
 	i, name := creating(t, flag)
@@ -104,22 +109,37 @@ func TestOnKindDownRemovesWhatAKilledRunLeftAndNothingElse(t *testing.T) {
 	g.Expect(i.down(kindBackend)).To(ContainSubstring("Removed " + name))
 }
 
+func TestOnKindAKeptLabUsesNoFileOfThisMachine(t *testing.T) {
+	flag := nodeImageFlag(t)
+	leavesNothing(t)
+	i := keep(t, kindBackend, exitFailed, flag, scenarios(t, fails))
+	t.Setenv("LAB", i.printed(`kind cluster (\S+)`))
+	mounts, err := shell(`$ENGINE container inspect --format '{{range .Mounts}}{{if eq .Type "bind"}}{{.Destination}} {{end}}{{end}}' \
+  $LAB-control-plane $LAB-worker $LAB-bmcs1`)
+	// That one is kind's, and comes from the engine's own machine.
+	i.Expect(strings.Fields(mounts), err).To(Equal([]string{"/lib/modules", "/lib/modules"}))
+
+	// The worker has no way to a network that it is not attached to, not even by its default route.
+	i.Expect(shell(`$ENGINE exec $LAB-worker ip route get 198.18.5.1`)).To(ContainSubstring("dev eth1"))
+	i.Expect(shell(`$ENGINE exec $LAB-worker ip route get 198.18.9.1`)).Error().To(MatchError(ContainSubstring("unreachable")))
+}
+
 func TestOnKindTheLabIsAWorkingCluster(t *testing.T) {
 	flag := nodeImageFlag(t)
 	g := NewWithT(t)
-	g.Expect(shell("podman build --tag localhost/redfishsim:dev --file ../../../redfishsim/Dockerfile " + bin)).Error().NotTo(HaveOccurred())
+	g.Expect(shell("$ENGINE build --tag localhost/redfishsim:dev --file ../../../redfishsim/Dockerfile " + bin)).Error().NotTo(HaveOccurred())
 	leavesNothing(t)
 	i := up(t, kindBackend, flag)
 	i.play(t)
 
 	// The simulator's StatefulSet, on both workers, tries the node image's DNS and pod routes too.
 	t.Setenv("LAB", i.printed(`kind cluster (\S+)`))
-	const kubectl = `podman exec --interactive $LAB-control-plane kubectl `
+	const kubectl = `$ENGINE exec --interactive $LAB-control-plane kubectl `
 	g.Expect(shell(`for node in $LAB-worker $LAB-worker2; do
-  podman save localhost/redfishsim:dev | podman exec --interactive $node ctr --namespace k8s.io images import -
+  $ENGINE save localhost/redfishsim:dev | $ENGINE exec --interactive $node ctr --namespace k8s.io images import -
   ` + kubectl + `uncordon $node
 done
-podman cp ../../../redfishsim/deploy $LAB-control-plane:/deploy
+$ENGINE cp ../../../redfishsim/deploy $LAB-control-plane:/deploy
 ` + kubectl + `apply -k /deploy
 ` + kubectl + `rollout status --timeout=2m statefulset/redfishsim`)).Error().NotTo(HaveOccurred())
 	macs := map[string]bool{}
