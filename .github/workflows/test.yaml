@@ -21,10 +21,13 @@ jobs:
       fail-fast: false
       matrix:
         target: [lint, test, e2e, e2e-kind]
+    env:
+      BMCLAB_REQUIRE_COMPAT: "1"
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          fetch-depth: 0 # the compatibility checks take the releases from the history
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
@@ -34,6 +37,12 @@ jobs:
         run: |
           sudo apt-get update -q
           sudo apt-get install -qy --no-install-recommends python3-sushy redfishtool
+      - name: Let the browser make its sandbox
+        if: matrix.target == 'test'
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Raise the inotify limits for kind's five nodes
+        if: matrix.target == 'e2e-kind'
+        run: sudo sysctl fs.inotify.max_user_instances=512 fs.inotify.max_user_watches=524288
       - run: make ${{ matrix.target }} ARGS="--out out"
       - name: Upload the reports
         if: ${{ !cancelled() && startsWith(matrix.target, 'e2e') }}
