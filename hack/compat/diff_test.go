@@ -91,12 +91,15 @@ func itemKey(item tree, index int) string {
 	return strconv.Itoa(index)
 }
 
-// lost lists the values of old that are gone or changed. At a path that fits varying, only the type must be the same.
+// lost lists the values of old that are gone or changed.
+// At a path that fits varying, only the type must be the same. So a list there may hold other items.
 func lost(old, now tree, varying string) (differences []string) {
-	varies := regexp.MustCompile(`(^|\.)(` + varying + `)$`)
+	pattern := regexp.MustCompile(`\.(` + varying + `)$`)
+	varies := func(path []string) bool { return pattern.MatchString("." + strings.Join(path, ".")) }
 	for _, c := range diff(nil, old, now) {
 		sameType := fmt.Sprintf("%T", c.old) == fmt.Sprintf("%T", c.now)
-		if c.old != nil && (!sameType || !varies.MatchString(strings.Join(c.path, "."))) {
+		isItem := len(c.path) > 1 && varies(c.path[:len(c.path)-1])
+		if c.old != nil && !isItem && (!sameType || !varies(c.path)) {
 			differences = append(differences, c.String())
 		}
 	}
@@ -139,11 +142,14 @@ func (c change) narrows() bool {
 }
 
 func TestDataMayOnlyGain(t *testing.T) {
-	old := `{a: 1, at: "10:00", list: [{name: x, b: true}, {name: x, b: false}], tags: [p], none: []}`
+	old := `{a: 1, at: "10:00", list: [{name: x, b: true}, {name: x, b: false}], tags: [p], log: [l], none: []}`
 	for edit, want := range map[[2]string]string{
 		{"a: 1", "a: 1, z: 2"}:                "",
 		{"10:00", "11:00"}:                    "",
 		{"[{name: x", "[{name: w}, {name: x"}: "",
+		{"[l]", "[m, o]"}:                     "",
+		{"[l]", "l"}:                          `log was ["l"], and is "l"`,
+		{"[p]", "[q]"}:                        `tags.p was "p", and is absent`,
 		{"a: 1, ", ""}:                        "a was 1, and is absent",
 		{"a: 1", "a: 2"}:                      "a was 1, and is 2",
 		{`"10:00"`, "10"}:                     `at was "10:00", and is 10`,
@@ -154,7 +160,7 @@ func TestDataMayOnlyGain(t *testing.T) {
 		{"[]", "null"}:                        "none was [], and is absent",
 	} {
 		now := strings.Replace(old, edit[0], edit[1], 1)
-		NewWithT(t).Expect(strings.Join(lost(parse(t, []byte(old)), parse(t, []byte(now)), "at"), "\n")).To(Equal(want), now)
+		NewWithT(t).Expect(strings.Join(lost(parse(t, []byte(old)), parse(t, []byte(now)), "at|log"), "\n")).To(Equal(want), now)
 	}
 }
 

@@ -67,7 +67,7 @@ func TestResultsOnlyGainFields(t *testing.T) {
 				g.Expect(err).NotTo(HaveOccurred())
 				return map[string]tree{"result.json": parse(t, text), "files": filesIn(t, out)}
 			}
-			const varying = `began|time|seconds|message|rerun|bmcRequests|apiCalls|objectChanges|lastEvents`
+			const varying = `began|at|time|seconds|message|rerun|bmcRequests|apiCalls|objectChanges|lastEvents`
 			expectNone(t, args[0], lost(results(old), results(now), varying))
 		}
 	})

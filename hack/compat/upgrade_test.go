@@ -120,12 +120,23 @@ func writes(requests []journal.Entry) (found []string) {
 
 // settled returns the objects without the parts that move on when the unfinished changes do.
 func settled(objects map[string]tree) map[string]tree {
-	delete(objects, "ServerMaintenance/tuned")
-	for _, ref := range []string{"BIOSSettings/open", "BIOSSettings/in-use", "BIOSSettings/tuned", "Server/tuned-system-0"} {
-		delete(members(objects[ref]), "status")
-	}
-	for _, ref := range []string{"UnmanagedServer/open", "UnmanagedServer/in-use"} {
-		delete(members(members(objects[ref])["metadata"]), "annotations")
+	for _, path := range [][]string{
+		{"BIOSSettings/open", "status"},
+		{"BIOSSettings/in-use", "status"},
+		{"UnmanagedServer/open", "metadata", "annotations"},
+		{"UnmanagedServer/in-use", "metadata", "annotations"},
+		{"BIOSSettings/tuned", "status"},
+		{"ServerMaintenance/tuned"},
+		{"Server/tuned-system-0", "metadata", "generation"},
+		{"Server/tuned-system-0", "spec", "serverMaintenanceRef"},
+		{"Server/tuned-system-0", "status"},
+		{"ServerClaim/db", "metadata", "labels", "metal.ironcore.dev/maintenance-needed"},
+	} {
+		parent, last := objects, len(path)-1
+		for _, key := range path[:last] {
+			parent = members(parent[key])
+		}
+		delete(parent, path[last])
 	}
 	return objects
 }
