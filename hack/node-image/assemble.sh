@@ -49,7 +49,7 @@ pack() {
   mkdir -p "$archive"
   [[ -e $archive/base.tar ]] || tar -C "$work/base" --exclude=./dev --exclude=./var --exclude=./usr/share -cf "$archive/base.tar" .
   tar -C "$(dirname "$program")" --transform 's,^,usr/bin/,' -cf "$archive/$name.tar" "$(basename "$program")"
-  # shellcheck disable=SC2046 # one word for each layer
+  # shellcheck disable=SC2046,SC2183 # one word for each layer
   printf '{"os":"linux","architecture":"%s","config":{"Entrypoint":%s,"Env":["PATH=/usr/local/bin:/usr/sbin:/usr/bin"]},
     "rootfs":{"type":"layers","diff_ids":["sha256:%s","sha256:%s"]}}' "$(dpkg --print-architecture)" "$entrypoint" \
     $(sha256sum "$archive/base.tar" "$archive/$name.tar" | cut -d' ' -f1) >"$archive/$name.json"

@@ -121,7 +121,8 @@ func TestOnKindAKeptLabUsesNoFileOfThisMachine(t *testing.T) {
 
 	// The worker has no way to a network that it is not attached to, not even by its default route.
 	i.Expect(shell(`$ENGINE exec $LAB-worker ip route get 198.18.5.1`)).To(ContainSubstring("dev eth1"))
-	i.Expect(shell(`$ENGINE exec $LAB-worker ip route get 198.18.9.1`)).Error().To(MatchError(ContainSubstring("unreachable")))
+	_, err = shell(`$ENGINE exec $LAB-worker ip route get 198.18.9.1`)
+	i.Expect(err).To(MatchError(ContainSubstring("Network is unreachable")))
 }
 
 func TestOnKindTheLabIsAWorkingCluster(t *testing.T) {
