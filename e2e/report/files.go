@@ -2,7 +2,7 @@ package report
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -17,6 +17,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
 
 // The names in a folder of results.
@@ -77,29 +78,49 @@ func (f *Folder) Save(results []Result, progress Progress) error {
 	if progress.Unfinished != "" {
 		results = append(slices.Clip(results), progress.result())
 	}
-	document, jsonErr := json.MarshalIndent(Document{scenario.APIVersion, "Result", progress, Count(results), results}, "", "  ")
+	var document bytes.Buffer
+	jsonErr := plaintext.WriteJSON(&document, Document{scenario.APIVersion, "Result", progress, Count(results), results}, "  ")
 	suite, xmlErr := xml.MarshalIndent(junitOf(results), "", "  ")
 	if err := errors.Join(jsonErr, xmlErr); err != nil {
 		return err
 	}
-	if err := f.writeVerdicts(resultFile, append(document, '\n')); err != nil {
+	if err := f.writeVerdicts(resultFile, document.Bytes()); err != nil {
 		return err
 	}
 	if err := f.writeVerdicts(junitFile, []byte(xml.Header+string(suite)+"\n")); err != nil {
 		return err
 	}
+	return f.saveDetails(results)
+}
+
+// saveDetails writes the logs and report.html. A log that cannot be written holds no other file back.
+func (f *Folder) saveDetails(results []Result) error {
+	if f.saved == nil {
+		f.saved = map[string]savedRun{}
+	}
 	runs := make([]encodedRun, len(results))
+	var logErr error
 	for i, name := range runNames(results) {
-		if err := f.saveRun(name, results[i]); err != nil {
+		// The time counts as well as the name, because parallel repeats of a scenario may swap their numbers.
+		if saved, known := f.saved[name]; known && saved.began.Equal(results[i].Began) {
+			runs[i] = saved.page
+			continue
+		}
+		var err error
+		if runs[i], err = encodeRun(name, results[i]); err != nil {
 			return err
 		}
-		runs[i] = f.saved[name].page
+		if err := f.writeLogs(name, results[i]); err != nil {
+			logErr = cmp.Or(logErr, err)
+			continue
+		}
+		f.saved[name] = savedRun{results[i].Began, runs[i]}
 	}
 	var page bytes.Buffer
 	if err := writePage(&page, Count(results), runs); err != nil {
 		return err
 	}
-	return f.write(pageFile, page.Bytes())
+	return cmp.Or(logErr, f.write(pageFile, page.Bytes()))
 }
 
 // writeVerdicts gives up report.html if the disk is full. It is the largest file, and could not be brought up to date anyway.
@@ -111,24 +132,12 @@ func (f *Folder) writeVerdicts(name string, content []byte) error {
 	return err
 }
 
-// saveRun checks the time as well as the name, because parallel repeats of a scenario may swap their numbers.
-func (f *Folder) saveRun(name string, result Result) error {
-	if saved, known := f.saved[name]; known && saved.began.Equal(result.Began) {
-		return nil
-	}
+func (f *Folder) writeLogs(name string, result Result) error {
 	for sender, output := range result.Logs {
 		if err := f.write(filepath.Join(logsDir, fileName(name), fileName(sender)+".log"), []byte(output)); err != nil {
 			return err
 		}
 	}
-	page, err := encodeRun(name, result)
-	if err != nil {
-		return err
-	}
-	if f.saved == nil {
-		f.saved = map[string]savedRun{}
-	}
-	f.saved[name] = savedRun{result.Began, page}
 	return nil
 }
 

@@ -60,3 +60,12 @@ func TestLogsFollowRepeatsThatChangeTheirOrder(t *testing.T) {
 	g.Expect(os.ReadFile(filepath.Join(dir, "logs/a/prod-0.log"))).To(BeEquivalentTo("slow"))
 	g.Expect(os.ReadFile(filepath.Join(dir, "logs/a#2/prod-0.log"))).To(BeEquivalentTo("fast"))
 }
+
+func TestALogThatCannotBeWrittenHoldsNoOtherFileBack(t *testing.T) {
+	g, dir := NewWithT(t), t.TempDir()
+	g.Expect(os.MkdirAll(filepath.Join(dir, "logs/a/prod-0.log"), 0o755)).To(Succeed())
+	err := report.WriteFiles(dir, []report.Result{logging("a", 0, ""), logging("b", 1, "kept")})
+	g.Expect(err).To(MatchError(ContainSubstring("logs/a/prod-0.log")))
+	g.Expect(os.ReadFile(filepath.Join(dir, "logs/b/prod-0.log"))).To(BeEquivalentTo("kept"))
+	g.Expect(os.ReadFile(filepath.Join(dir, "report.html"))).To(ContainSubstring("<title>bmclab: 2 passed"))
+}

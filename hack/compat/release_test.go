@@ -58,6 +58,21 @@ func TestMain(m *testing.M) {
 		released[commit] = sync.OnceValues(func() (version, error) { return extract(commit) })
 	}
 	m.Run()
+	// Go reports a test whose subtests all skipped as a pass, so this has the last word.
+	for _, commit := range releases {
+		if findInHistory(commit) != nil {
+			fmt.Println("NOT CHECKED:", missing(commit))
+		}
+	}
+}
+
+func findInHistory(commit string) error {
+	_, err := output(exec.Command("git", "cat-file", "-e", commit+"^{commit}"))
+	return err
+}
+
+func missing(commit string) string {
+	return fmt.Sprintf("release %.7s is not in the git history; use a full clone, or `git fetch --unshallow` in a shallow one", commit)
 }
 
 // eachRelease runs a subtest for each release.
@@ -65,12 +80,11 @@ func eachRelease(t *testing.T, test func(t *testing.T, old, now version)) {
 	t.Helper()
 	for _, commit := range releases {
 		t.Run(commit[:7], func(t *testing.T) {
-			if _, err := output(exec.Command("git", "cat-file", "-e", commit+"^{commit}")); err != nil {
-				missing := fmt.Sprintf("release %.7s is not in the git history, as in a shallow clone or an archive; try `git fetch --unshallow`", commit)
+			if err := findInHistory(commit); err != nil {
 				if os.Getenv(requireVariable) != "" {
-					t.Fatalf("%s is set, and %s\n%s", requireVariable, missing, err)
+					t.Fatalf("%s is set, and %s\n%s", requireVariable, missing(commit), err)
 				}
-				t.Skipf("NOT CHECKED: %s", missing)
+				t.Skipf("NOT CHECKED: %s", missing(commit))
 			}
 			old, oldErr := released[commit]()
 			now, nowErr := today()

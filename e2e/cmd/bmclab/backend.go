@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/netip"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +50,15 @@ func (b *backendFlags) kindOptions(scenarios ...*scenario.Scenario) (_ *kind.Opt
 		}
 	}
 	return options, nil
+}
+
+// announceCleanUp answers the first Ctrl-C. Removing a cluster takes a while, and silence would invite a second.
+func (b *backendFlags) announceCleanUp(interruption context.Context) {
+	if b.name == kindBackend && !isDetached() {
+		context.AfterFunc(interruption, func() {
+			fmt.Fprintln(os.Stderr, "Removing the lab. If you interrupt that too, finish it with 'bmclab down'.")
+		})
+	}
 }
 
 // args returns the flags that choose the same backend again.

@@ -90,7 +90,7 @@ func TestOnKindAnInterruptedRunLeavesNothing(t *testing.T) {
 	for _, sign := range []int{-1, 1} {
 		i, _ := creating(t, flag)
 		i.Expect(syscall.Kill(sign*i.command.Process.Pid, syscall.SIGINT)).To(Succeed())
-		i.Expect(i.expectExit(exitInconclusive)).To(ContainSubstring("interrupted"))
+		i.Expect(i.expectExit(exitInconclusive)).To(And(ContainSubstring("interrupted"), ContainSubstring("Removing the lab")))
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
+var errOutputClosed = errors.New("its output was closed")
+
 // watchOutput returns standard output, and a context that ends when it is a pipe that has been closed.
 // So a lab is removed in order, where SIGPIPE would end the process at once.
 func watchOutput(ctx context.Context) (context.Context, io.Writer) {
@@ -23,16 +25,16 @@ func watchOutput(ctx context.Context) (context.Context, io.Writer) {
 	}
 	// The signal itself says nothing, since every broken socket raises it. To ignore it would pass that on to the instances.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, closed := context.WithCancel(ctx)
+	ctx, closed := context.WithCancelCause(ctx)
 	return ctx, watchedOutput{closed}
 }
 
-type watchedOutput struct{ closed context.CancelFunc }
+type watchedOutput struct{ closed context.CancelCauseFunc }
 
 func (w watchedOutput) Write(p []byte) (int, error) {
 	n, err := os.Stdout.Write(p)
 	if errors.Is(err, syscall.EPIPE) {
-		w.closed()
+		w.closed(errOutputClosed)
 	}
 	return n, err
 }

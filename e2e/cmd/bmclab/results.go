@@ -42,6 +42,12 @@ func (f *resultFiles) open(dir string) (err error) {
 	return f.save(stillGoing)
 }
 
+// plan counts more scenarios that are to run.
+func (f *resultFiles) plan(more int) error {
+	f.planned += more
+	return f.save(stillGoing)
+}
+
 func (f *resultFiles) add(result report.Result) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -93,11 +93,28 @@ func TestAnInterruptedRunIsNoPass(t *testing.T) {
 	expectUnfinished(i.WithT, out, interrupted, "s0")
 }
 
-func TestAnInvalidScenarioLeavesNoOldPass(t *testing.T) {
+func TestARefusedRunLeavesNoOldPass(t *testing.T) {
 	t.Parallel()
-	out := withOldPass(t)
-	g, _ := run(t, exitUsage, "run", "--out", out, scenarios(t, "steps: 7"))
-	expectUnfinished(g, out, brokeDown)
+	for complaint, args := range map[string][]string{
+		"steps":              {scenarios(t, "steps: 7")},
+		"--parallel must be": {"--parallel=0"},
+		"--repeat must be":   {"--repeat=0", "--keep"},
+	} {
+		out := withOldPass(t)
+		g, output := run(t, exitUsage, append([]string{"run", "--out", out}, args...)...)
+		g.Expect(output).To(ContainSubstring(complaint))
+		expectUnfinished(g, out, brokeDown)
+	}
+}
+
+func TestARunWithNoVerdictYetSaysHowManyArePlanned(t *testing.T) {
+	t.Parallel()
+	out := t.TempDir()
+	i := start(t, nil, "run", "--out", out, scenarios(t, neverEnding, passes))
+	i.Eventually(i.output, patience).Should(gbytes.Say("s0"))
+	i.Expect(readResults(i.WithT, out).Progress).To(Equal(report.Progress{Unfinished: stillGoing, NotRun: 2}))
+	i.Expect(i.command.Process.Signal(syscall.SIGTERM)).To(Succeed())
+	i.expectExit(exitInconclusive)
 }
 
 func TestAFinishedRunIsNotMarked(t *testing.T) {
@@ -130,7 +147,7 @@ func TestAClosedPipeEndsTheRunInOrder(t *testing.T) {
 	reader.Close()
 	g.Expect(os.WriteFile(closed, nil, 0o600)).To(Succeed())
 	i.expectExit(exitInconclusive)
-	expectUnfinished(g, out, interrupted, "s0")
+	expectUnfinished(g, out, errOutputClosed.Error(), "s0")
 }
 
 func TestAFullDiskStopsTheRunAndLosesNoVerdict(t *testing.T) {
@@ -143,7 +160,7 @@ func TestAFullDiskStopsTheRunAndLosesNoVerdict(t *testing.T) {
 	filling := wrapper(t, fmt.Sprintf(`cat /dev/zero >'%s/filler'; exec "$operator" "$@"`, out))
 
 	g, output := run(t, exitInconclusive, "run", "--out", out, scenarios(t, passes, withOperator(passes, filling), passes))
-	g.Expect(output).To(MatchRegexp(`2 passed, 0 failed, 1 not run\n(?s:.*)--out: cannot write \S+: no space left on device`))
+	g.Expect(output).To(MatchRegexp(`2 passed, 0 failed, 1 not run\n(?s:.*)bmclab: --out: cannot write \S+: no space left on device`))
 	expectUnfinished(g, out, unsaved, "s0", "s1")
 	g.Expect(filesIn(out)).To(And(ContainElement("logs/s0/prod-0.log"), Not(ContainElement(MatchRegexp(`(^|/)\.`)))))
 }

@@ -43,6 +43,7 @@ func newRunCommand() *cobra.Command {
 			if !command.Flags().Changed("seed") {
 				r.seed = rand.Int64N(1_000_000)
 			}
+			r.backend.announceCleanUp(command.Context())
 			ctx, out := watchOutput(command.Context())
 			ctx, r.files.abort = context.WithCancel(ctx)
 			r.options.Console, r.options.CRDDir = report.NewConsole(out), r.crds
@@ -91,13 +92,10 @@ func (r *runCommand) check() error {
 }
 
 func (r *runCommand) run(ctx context.Context, paths []string, out io.Writer) error {
-	if err := r.check(); err != nil {
-		return err
-	}
 	if r.keep && !isDetached() {
 		return detach(ctx, out)
 	}
-	// This comes before the scenarios are read, so that an invalid one does not leave the last run's pass standing.
+	// This comes before the flags and scenarios are checked, so that a mistake in them does not leave the last run's pass standing.
 	if err := r.files.open(r.out); err != nil {
 		return err
 	}
@@ -106,7 +104,6 @@ func (r *runCommand) run(ctx context.Context, paths []string, out io.Writer) err
 		_ = r.files.finish(nil, brokeDown) // the files say "unfinished" either way
 		return err
 	}
-	r.files.planned = len(jobs)
 	if r.keep {
 		return r.runAndKeep(ctx, runner, jobs, paths, out)
 	}
@@ -115,6 +112,9 @@ func (r *runCommand) run(ctx context.Context, paths []string, out io.Writer) err
 }
 
 func (r *runCommand) prepare(paths []string) (*e2e.Runner, []e2e.Job, error) {
+	if err := r.check(); err != nil {
+		return nil, nil, err
+	}
 	scenarios, err := r.load(paths)
 	if err != nil {
 		return nil, nil, err
@@ -133,7 +133,10 @@ func (r *runCommand) prepare(paths []string) (*e2e.Runner, []e2e.Job, error) {
 		r.files.add(result)
 	}
 	runner, err := e2e.NewRunner(r.options)
-	return runner, jobs, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return runner, jobs, r.files.plan(len(jobs))
 }
 
 // conclude reports on a run that err may have cut short, and returns its exit status.
@@ -142,12 +145,16 @@ func (r *runCommand) conclude(ctx context.Context, results []report.Result, path
 		results[i].Rerun = r.rerunCommand(results[i], paths)
 	}
 	var unfinished string
-	if err != nil && ctx.Err() != nil {
+	switch {
+	case err == nil:
+	case errors.Is(context.Cause(ctx), errOutputClosed):
+		unfinished, err = errOutputClosed.Error(), errors.Join(errOutputClosed, err)
+	case ctx.Err() != nil:
 		unfinished = interrupted
-	} else if err != nil {
+	default:
 		unfinished = brokeDown
 	}
-	err = errors.Join(err, r.files.finish(results, unfinished))
+	err = errors.Join(r.files.finish(results, unfinished), err)
 	r.options.Console.Summary(results, r.files.planned)
 	if err != nil {
 		err = fmt.Errorf("bmclab: %w", err)
@@ -167,7 +174,9 @@ func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, jobs []e2e.
 	results, err := runner.RunAll(ctx, jobs)
 	if err == nil && r.sweep != "" {
 		jobs = e2e.CrashJobs(results)
-		r.files.planned += len(jobs)
+		if err := r.files.plan(len(jobs)); err != nil {
+			return results, err
+		}
 		r.options.Console.SweepStarted(results)
 		var swept []report.Result
 		swept, err = runner.RunAll(ctx, jobs)

@@ -44,8 +44,9 @@ func TestARunPrintsTextAsText(t *testing.T) {
 		"  - annotate: {object: BMC/node, set: {"+quoted+": x}}\n")
 	g, output := run(t, exitFailed, "run", "--out", out, file)
 	g.Expect(output).To(staysText())
-	g.Expect(os.ReadFile(filepath.Join(out, "junit.xml"))).To(staysText())
-	g.Expect(os.ReadFile(filepath.Join(out, "report.html"))).To(staysText())
+	for _, name := range []string{"result.json", "junit.xml", "report.html"} {
+		g.Expect(os.ReadFile(filepath.Join(out, name))).To(staysText(), name)
+	}
 }
 
 func TestUpPrintsTextAsText(t *testing.T) {

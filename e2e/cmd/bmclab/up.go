@@ -39,6 +39,7 @@ With no file, it takes the bundled scenario that --run names, or else the playgr
 		Example: "  bmclab up\n  bmclab up my-lab.yaml --backend kind",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
+			u.backend.announceCleanUp(command.Context())
 			ctx, out := watchOutput(command.Context())
 			return u.run(ctx, paths, out)
 		},

@@ -109,9 +109,15 @@ func (c cluster) in(filter string) (ids []string) {
 func TestTextFromTheClusterStaysText(t *testing.T) {
 	c := newCluster(t)
 	c.addInstance("default", `{"host": "a\u001b[2J\nforged\u202e"}`, 0)
+	staysText := And(ContainSubstring("forged"), Not(MatchRegexp(`[\x1b\x{202e}]|(?m)^forged`)))
 	for _, format := range []string{"table", "json"} {
-		c.expect(0, And(ContainSubstring("forged"), Not(MatchRegexp(`[\x1b\x{202e}]|(?m)^forged`))), "audit", "-o", format)
+		c.expect(0, staysText, "audit", "-o", format)
 	}
+
+	c.add("- BMCSecret secret", bmc("-", "node", "192.0.2.1", "secret"))
+	move := []string{"move", "bmc/node", "--annotation", "--to", "a\x1b[2J\nforged\u202e"}
+	c.expect(0, ContainSubstring("BMC/node moved"), move...)
+	c.expect(0, And(ContainSubstring("The whole group has"), staysText), move...)
 }
 
 func TestAudit(t *testing.T) {

@@ -116,7 +116,7 @@ func (m *mover) run(ctx context.Context, api client.Client) error {
 		return err
 	}
 	if len(plan.Pending()) == 0 {
-		fmt.Fprintf(m.stdout, "The whole group has %s.\n", m.to)
+		fmt.Fprintf(m.stdout, "The whole group has %s.\n", plaintext.Line(m.to.String()))
 	}
 	for _, warning := range plan.Warnings {
 		fmt.Fprintf(m.stderr, "Warning: %s.\n", plaintext.Line(warning))
