@@ -1,7 +1,6 @@
 package kind
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -137,7 +136,7 @@ func sideBySide[T any](items []T, step func(T) error) error {
 func (c *cluster) loadSimulatorImage(ctx context.Context) error {
 	archive, err := c.agent.imageArchive(c.simulatorImage())
 	if err == nil {
-		_, err = c.engine.feed(ctx, bytes.NewReader(archive), "load")
+		err = c.engine.feed(ctx, archive, c.workspace.Dir, "load")
 	}
 	return err
 }

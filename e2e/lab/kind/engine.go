@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/netip"
 	"os"
 	"os/exec"
@@ -63,11 +62,19 @@ func (e engine) command(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 func (e engine) run(ctx context.Context, args ...string) (string, error) {
-	return e.feed(ctx, nil, args...)
+	return e.runWith(ctx, func(*exec.Cmd) {}, args...)
 }
 
-// feed lets a command that has begun finish: an engine that is killed halfway leaves things that it cannot list.
-func (e engine) feed(ctx context.Context, input io.Reader, args ...string) (string, error) {
+// feed gives a command an archive as its input, and a folder for temporary files: `podman cp` leaves a copy of its input there.
+func (e engine) feed(ctx context.Context, archive []byte, tempDir string, args ...string) error {
+	_, err := e.runWith(ctx, func(command *exec.Cmd) {
+		command.Stdin, command.Env = bytes.NewReader(archive), append(os.Environ(), "TMPDIR="+tempDir)
+	}, args...)
+	return err
+}
+
+// runWith lets a command that has begun finish: an engine that is killed halfway leaves things that it cannot list.
+func (e engine) runWith(ctx context.Context, prepare func(*exec.Cmd), args ...string) (string, error) {
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
@@ -75,7 +82,8 @@ func (e engine) feed(ctx context.Context, input io.Reader, args ...string) (stri
 	defer cancel()
 	var complaints bytes.Buffer
 	command := e.command(bounded, args...)
-	command.Stdin, command.Stderr = input, &complaints
+	command.Stderr = &complaints
+	prepare(command)
 	output, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s %s: %w: %s", e, strings.Join(args, " "), err, bytes.TrimSpace(complaints.Bytes()))

@@ -1,7 +1,6 @@
 package kind
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -12,7 +11,7 @@ import (
 func (c *cluster) copyInto(ctx context.Context, node string, files ...tarFile) error {
 	archive, err := tarOf(files...)
 	if err == nil {
-		_, err = c.engine.feed(ctx, bytes.NewReader(archive), "cp", "-", node+":/")
+		err = c.engine.feed(ctx, archive, c.workspace.Dir, "cp", "-", node+":/")
 	}
 	if err != nil {
 		return fmt.Errorf("copying files into %s: %w", node, err)
