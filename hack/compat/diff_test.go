@@ -182,6 +182,8 @@ func TestASchemaMayOnlyWiden(t *testing.T) {
 		{"type: string", "x-kubernetes-validations: [{rule: r}], type: string"}: true,
 	} {
 		now := strings.Replace(old, edit[0], edit[1], 1)
-		NewWithT(t).Expect(len(narrowed(parse(t, []byte(old)), parse(t, []byte(now)))) > 0).To(Equal(narrows), now)
+		if found := narrowed(parse(t, []byte(old)), parse(t, []byte(now))); (len(found) > 0) != narrows {
+			t.Errorf("%s: narrows is %t, but the differences are %q", now, narrows, found)
+		}
 	}
 }
