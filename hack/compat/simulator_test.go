@@ -142,6 +142,6 @@ func TestAReleasedFleetFileAndTheControlAPIWorkAsTheyDid(t *testing.T) {
 
 		fleet := old.examples(t, `(?s)^fleet:.*name: rack.*name: spare.*\nfaults:`)[0]
 		replies := func(v version) tree { return controlScript(serve(t, v, "--fleet", fleet)) }
-		expectNone(t, "control API", lost(replies(old), replies(now), `url|time|opened|error`))
+		expectNone(t, "control API", lost(replies(old), replies(now), `url|time|opened|CreatedTime|error`))
 	})
 }
