@@ -44,6 +44,8 @@ func (f *resultFiles) open(dir string) (err error) {
 
 // plan counts more scenarios that are to run.
 func (f *resultFiles) plan(more int) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	f.planned += more
 	return f.save(stillGoing)
 }

@@ -35,7 +35,7 @@ func readCapacity(ctx context.Context, engine engine, nodeImage string) (capacit
 	return capacity{number(1), number(2), number(3) >> 10, number(4) >> 10}, nil
 }
 
-// check refuses a cluster that cannot work, and warns of one that may not. The least amounts are a little
+// check refuses a cluster that cannot work, and warns of one that may not. The least amounts are
 // below what a cluster was measured to use. The advised ones leave room for other programs and node images.
 func (c capacity) check(nodes int, warnings io.Writer) error {
 	const moreMemory = "free some, give the engine's virtual machine more, or choose scenarios with fewer instances"
