@@ -90,6 +90,9 @@ func (f *Folder) Save(results []Result, progress Progress) error {
 	if err := f.writeVerdicts(junitFile, []byte(xml.Header+string(suite)+"\n")); err != nil {
 		return err
 	}
+	if f.full != nil {
+		return f.full
+	}
 	return f.saveDetails(results)
 }
 
@@ -126,7 +129,9 @@ func (f *Folder) saveDetails(results []Result) error {
 // writeVerdicts gives up report.html if the disk is full. It is the largest file, and could not be brought up to date anyway.
 func (f *Folder) writeVerdicts(name string, content []byte) error {
 	err := f.write(name, content)
-	if (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)) && os.Remove(filepath.Join(f.dir, pageFile)) == nil {
+	page := filepath.Join(f.dir, pageFile)
+	if (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)) && os.Remove(page) == nil {
+		f.full = fmt.Errorf("cannot write %s: %w", page, errors.Unwrap(err))
 		return f.write(name, content)
 	}
 	return err

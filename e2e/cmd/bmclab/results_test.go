@@ -150,19 +150,40 @@ func TestAClosedPipeEndsTheRunInOrder(t *testing.T) {
 	expectUnfinished(g, out, errOutputClosed.Error(), "s0")
 }
 
-func TestAFullDiskStopsTheRunAndLosesNoVerdict(t *testing.T) {
-	t.Parallel()
+// smallDisk returns a folder with room for 1 MiB.
+func smallDisk(t *testing.T) string {
 	out := t.TempDir()
 	if _, err := shell(fmt.Sprintf("mount -t tmpfs -o size=1m tmpfs '%s'", out)); err != nil {
 		t.Skipf("it needs a small file system: %s", err)
 	}
 	t.Cleanup(func() { NewWithT(t).Expect(shell(fmt.Sprintf("umount '%s'", out))).Error().NotTo(HaveOccurred()) })
+	return out
+}
+
+func TestAFullDiskStopsTheRunAndLosesNoVerdict(t *testing.T) {
+	t.Parallel()
+	out := smallDisk(t)
 	filling := wrapper(t, fmt.Sprintf(`cat /dev/zero >'%s/filler'; exec "$operator" "$@"`, out))
 
 	g, output := run(t, exitInconclusive, "run", "--out", out, scenarios(t, passes, withOperator(passes, filling), passes))
 	g.Expect(output).To(MatchRegexp(`2 passed, 0 failed, 1 not run\n(?s:.*)bmclab: --out: cannot write \S+: no space left on device`))
 	expectUnfinished(g, out, unsaved, "s0", "s1")
 	g.Expect(filesIn(out)).To(And(ContainElement("logs/s0/prod-0.log"), Not(ContainElement(MatchRegexp(`(^|/)\.`)))))
+}
+
+func TestNoLogTakesTheRoomThatWasMadeForTheVerdicts(t *testing.T) {
+	t.Parallel()
+	// One of these sizes fits exactly where report.html was.
+	for size := 0; size <= 64<<10; size += 4 << 10 {
+		g, out := NewWithT(t), smallDisk(t)
+		files := resultFiles{abort: func() {}}
+		g.Expect(files.open(out)).To(Succeed())
+		g.Expect(os.WriteFile(filepath.Join(out, "filler"), make([]byte, 1<<20), 0o600)).To(MatchError(syscall.ENOSPC))
+		result := report.Result{Name: "s0", Rerun: "s0", Verdict: check.Pass, Logs: map[string]string{"prod/0": string(make([]byte, size))}}
+		files.add(result)
+		g.Expect(files.finish([]report.Result{result}, interrupted)).To(MatchError(syscall.ENOSPC))
+		expectUnfinished(g, out, unsaved, "s0")
+	}
 }
 
 func TestAnUnwritableOutIsRefusedAtTheStart(t *testing.T) {
