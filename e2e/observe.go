@@ -53,6 +53,7 @@ func (t *Trial) snapshot(ctx context.Context) (*history.History, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.latest = h
 	return h, t.crash.strike(ctx, t.lab, h)
 }
 

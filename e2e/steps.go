@@ -15,7 +15,6 @@ import (
 func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step) error {
 	for i := 0; i < len(steps) && t.Passing(); i++ {
 		step := &steps[i]
-		t.options.Console.Waiting(step.Title)
 		began := time.Now()
 		verdict, message, err := t.runStep(ctx, step)
 		if err := t.absorb(err); err != nil {
@@ -28,6 +27,8 @@ func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step
 			File: file, Line: step.Line, Title: step.Title, Verdict: verdict, Message: message, Began: began, Seconds: time.Since(began).Seconds(),
 		}
 		t.result.Steps = append(t.result.Steps, outcome)
+		redact := redactor(t.lab.BMCs, t.latest)
+		outcome.Title, outcome.Message = redact(outcome.Title), redact(outcome.Message)
 		t.options.Console.StepEnded(outcome)
 	}
 	return nil
@@ -38,6 +39,7 @@ func (t *Trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict
 	if err != nil {
 		return "", "", err
 	}
+	t.options.Console.Waiting(redactor(t.lab.BMCs, h)(step.Title))
 	t.starts[step.Name] = h.End()
 	if step.Assertion() != nil {
 		return t.assert(ctx, step, h.End())

@@ -26,6 +26,8 @@ type Trial struct {
 	release func()
 
 	begin history.Mark
+	// latest is the newest history, which has the passwords that a step's line must not show.
+	latest *history.History
 	// starts are the marks of the named steps so far.
 	starts map[string]history.Mark
 	alarm  alarm
@@ -74,7 +76,7 @@ func (t *Trial) open(ctx context.Context, job Job) error {
 	if err != nil {
 		return err
 	}
-	t.begin = h.End()
+	t.begin, t.latest = h.End(), h
 	if job.Crash != nil {
 		if t.crash, err = armCrash(ctx, t.lab, *job.Crash); err != nil {
 			return err

@@ -52,13 +52,14 @@ func TestVerdictsAndTheirReasons(t *testing.T) {
 func TestPasswordsStayOutOfReports(t *testing.T) {
 	t.Parallel()
 	out := t.TempDir()
-	// The passwords get into the operator's log and into the failure as the name of a claim's server.
+	// The passwords get into the operator's log, a step's line and the failure as the name of a claim's server.
 	g, output := run(t, exitFailed, "run", "--out", out, scenarios(t, oneServer+`  - apply:
       - {apiVersion: metal.ironcore.dev/v1alpha1, kind: BMCSecret, metadata: {name: other}, stringData: {password: Pw-of-my-own}}
       - apiVersion: metal.ironcore.dev/v1alpha1
         kind: ServerClaim
         metadata: {name: web}
         spec: {image: os, power: On, serverRef: {name: "${bmc.node.password}.Pw-of-my-own"}}
+  - eventually: {object: ServerClaim/default/web, match: {spec: {serverRef: {name: "${bmc.node.password}.Pw-of-my-own"}}}}
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready, reason: NotFound}}
   - holds: {object: ServerClaim/default/web, condition: {type: Ready, status: True}}`))
 	texts := []string{output}
