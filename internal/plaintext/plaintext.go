@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // indent sets a continuation line apart from the lines that bmclab writes itself.
@@ -17,7 +18,7 @@ const indent = "    "
 // isSafe reports whether a character only stands for itself. The two joiners are part of ordinary words in some scripts.
 func isSafe(r rune) bool {
 	const nonJoiner, joiner = '\u200c', '\u200d'
-	return r == nonJoiner || r == joiner || !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
+	return ' ' <= r && r <= '~' || r == nonJoiner || r == joiner || !unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }
 
 // Line puts text on one line. A newline becomes \n, a tab a space, and any other unsafe character U+FFFD.
@@ -47,21 +48,30 @@ func Block(text string) string {
 // WriteJSON writes a value and a newline, all on one line if there is no indent.
 // Unsafe characters are escaped, which leaves the meaning as it is. The encoder alone lets U+202E, among others, through.
 func WriteJSON(out io.Writer, value any, indent string) error {
-	var encoded, escaped strings.Builder
-	encoder := json.NewEncoder(&encoded)
+	encoder := json.NewEncoder(Escaping(out))
 	encoder.SetIndent("", indent)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	for _, r := range encoded.String() {
-		if isSafe(r) || r == '\n' {
-			escaped.WriteRune(r)
+	return encoder.Encode(value)
+}
+
+// Escaping returns a writer that spells unsafe characters as JSON does. It keeps newlines and tabs, so it is
+// for an encoder that escapes those inside its strings, and that writes whole characters.
+func Escaping(out io.Writer) io.Writer { return escaper{out} }
+
+type escaper struct{ out io.Writer }
+
+func (e escaper) Write(p []byte) (int, error) {
+	escaped := make([]byte, 0, len(p))
+	for _, r := range string(p) {
+		if r == '\n' || r == '\t' || isSafe(r) {
+			escaped = utf8.AppendRune(escaped, r)
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&escaped, `\u%04x`, unit)
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
 		}
 	}
-	_, err := io.WriteString(out, escaped.String())
-	return err
+	if _, err := e.out.Write(escaped); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }

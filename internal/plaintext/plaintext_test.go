@@ -35,3 +35,11 @@ func TestJSONIsEscapedAndMeansTheSame(t *testing.T) {
 	g.Expect(json.Unmarshal([]byte(out.String()), &decoded)).To(Succeed())
 	g.Expect(decoded).To(Equal(value))
 }
+
+func TestEscapingKeepsTheLayoutOfALog(t *testing.T) {
+	const entry = "INFO\tclaimed\t{\"name\": \"é\u009b\u202e\"}\n"
+	g := NewWithT(t)
+	var out strings.Builder
+	g.Expect(plaintext.Escaping(&out).Write([]byte(entry))).To(Equal(len(entry)))
+	g.Expect(out.String()).To(Equal("INFO\tclaimed\t" + `{"name": "é\u009b\u202e"}` + "\n"))
+}

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/operator/internal/manager"
 	"github.com/bmclab-dev/bmclab/operator/internal/version"
 )
@@ -47,11 +48,11 @@ func main() {
 		os.Exit(2)
 	}
 
-	logger := zap.New(zap.UseFlagOptions(&logging))
+	logger := zap.New(zap.UseFlagOptions(&logging), zap.WriteTo(plaintext.Escaping(os.Stderr)))
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
 	if err := manager.Run(signals.SetupSignalHandler(), options, config.GetConfig); err != nil {
-		fmt.Fprintln(os.Stderr, "metal-operator:", err)
+		fmt.Fprintln(os.Stderr, "metal-operator:", plaintext.Block(err.Error()))
 		os.Exit(1)
 	}
 }
