@@ -125,6 +125,9 @@ func TestRawRequests(t *testing.T) {
 	}{
 		{"POST", "/v1/faults", `{"name": "\ud83d\ude00", "request": {"path": "\/redfish"}, "drop": true}`, 204, ""},
 		{"GET", "/v1/faults", "", 200, "😀"},
+		{"POST", "/v1/faults", "{\"name\": \"a\u0085\u009b\x7f\uffffb\", \"drop\": true}", 204, ""},
+		{"GET", "/v1/faults", "", 200, "a\u0085\u009b\x7f\uffffb"},
+		{"POST", "/v1/faults", `{"name": "a\u0085\u009b\u007f\uffffb", "drop": true}`, 409, "in place"},
 		{"POST", "/v1/faults", "{\n\t\"name\": \"tabs\",\n\t\"drop\": true\n}", 204, ""},
 		{"POST", "/v1/faults", "name: yaml\ndorp: true", 400, `body:2: unknown key \"dorp\"`},
 		{"POST", "/v1/faults", `[{"name": "listed", "request": {"path": "\/redfish"}, "drop": true}]`, 204, ""},

@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"regexp"
 	"strings"
 
 	"github.com/gorilla/mux"
@@ -156,7 +157,7 @@ func decode(r *http.Request, target any) error {
 	if err != nil {
 		return fmt.Errorf("reading the body: %w", err)
 	}
-	body, err := yamlfile.Parse("body", withoutJSONEscapes(text))
+	body, err := yamlfile.Parse("body", asYAML(text))
 	if err != nil {
 		return err
 	}
@@ -167,19 +168,24 @@ func decode(r *http.Request, target any) error {
 	return body.Err()
 }
 
-// withoutJSONEscapes rewrites JSON, which may escape slashes and use surrogate
+// escapedInYAML are the characters that JSON may hold as they are, and that YAML would refuse or take for a line break.
+var escapedInYAML = regexp.MustCompile(`[\x7f-\x9f\x{2028}\x{2029}\x{fffe}\x{ffff}]`)
+
+// asYAML rewrites JSON, which may also escape slashes and use surrogate
 // pairs, into the subset of it that the YAML parser reads.
-func withoutJSONEscapes(text []byte) []byte {
-	if !bytes.Contains(text, []byte(`\`)) || !json.Valid(text) {
+func asYAML(text []byte) []byte {
+	if !json.Valid(text) {
 		return text
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	var value any
-	if decoder.Decode(&value) == nil {
+	if bytes.Contains(text, []byte(`\`)) && decoder.Decode(&value) == nil {
 		if plain, err := json.Marshal(value); err == nil {
-			return plain
+			text = plain
 		}
 	}
-	return text
+	return escapedInYAML.ReplaceAllFunc(text, func(character []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(character)[0])
+	})
 }
