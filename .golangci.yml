@@ -55,9 +55,9 @@ linters:
         redfishsim:
           files: ["${base-path}/redfishsim/**"]
           list-mode: lax
-          allow: [github.com/bmclab-dev/bmclab/redfishsim, github.com/bmclab-dev/bmclab/internal/plaintext]
+          allow: [github.com/bmclab-dev/bmclab/redfishsim, github.com/bmclab-dev/bmclab/internal/plaintext, github.com/bmclab-dev/bmclab/internal/yamljson]
           deny:
-            - {pkg: github.com/bmclab-dev/bmclab, desc: redfishsim imports nothing of ours but plaintext}
+            - {pkg: github.com/bmclab-dev/bmclab, desc: redfishsim imports nothing of ours but plaintext and yamljson}
             - {pkg: k8s.io, desc: redfishsim imports nothing of Kubernetes}
             - {pkg: sigs.k8s.io, desc: redfishsim imports nothing of Kubernetes}
         operator:

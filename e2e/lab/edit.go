@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/yamljson"
 )
 
 const fieldOwner = client.FieldOwner("bmclab-scenario")
@@ -97,7 +98,7 @@ func (l *Lab) apply(ctx context.Context, written unstructured.Unstructured) erro
 	}
 	status, _ := object.Object["status"].(map[string]any)
 	delete(object.Object, "status")
-	if err := l.api.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), fieldOwner, client.ForceOwnership); err != nil {
+	if err := l.api.Patch(ctx, object, applyPatch{}, fieldOwner, client.ForceOwnership); err != nil {
 		return fmt.Errorf("%s/%s: %w", written.GetKind(), written.GetName(), err)
 	}
 	if len(status) == 0 {
@@ -140,3 +141,13 @@ type mergePatch map[string]any
 func (mergePatch) Type() types.PatchType { return types.MergePatchType }
 
 func (p mergePatch) Data(client.Object) ([]byte, error) { return json.Marshal(map[string]any(p)) }
+
+// applyPatch is a server-side apply of the whole object. The client's own sends JSON as it is, and the API server reads it as YAML.
+type applyPatch struct{}
+
+func (applyPatch) Type() types.PatchType { return types.ApplyPatchType }
+
+func (applyPatch) Data(object client.Object) ([]byte, error) {
+	text, err := json.Marshal(object)
+	return yamljson.Escape(text), err
+}

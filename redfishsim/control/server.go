@@ -11,11 +11,11 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"regexp"
 	"strings"
 
 	"github.com/gorilla/mux"
 
+	"github.com/bmclab-dev/bmclab/internal/yamljson"
 	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
@@ -168,9 +168,6 @@ func decode(r *http.Request, target any) error {
 	return body.Err()
 }
 
-// escapedInYAML are the characters that JSON may hold as they are, and that YAML would refuse or take for a line break.
-var escapedInYAML = regexp.MustCompile(`[\x7f-\x9f\x{2028}\x{2029}\x{fffe}\x{ffff}]`)
-
 // asYAML rewrites JSON, which may also escape slashes and use surrogate
 // pairs, into the subset of it that the YAML parser reads.
 func asYAML(text []byte) []byte {
@@ -185,7 +182,5 @@ func asYAML(text []byte) []byte {
 			text = plain
 		}
 	}
-	return escapedInYAML.ReplaceAllFunc(text, func(character []byte) []byte {
-		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(character)[0])
-	})
+	return yamljson.Escape(text)
 }

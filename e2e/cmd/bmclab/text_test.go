@@ -35,6 +35,20 @@ func TestListAndLintPrintTextAsText(t *testing.T) {
 	g.Expect(output).To(staysText())
 }
 
+func TestApplyStoresTextAsItIs(t *testing.T) {
+	t.Parallel()
+	// The API server reads an apply as YAML, which takes the first for a line break, and refuses the second's characters.
+	for name, text := range map[string]string{"next line": `"a\u0085b"`, "controls": `"a\u007f\u009b\uffff\U000e0001b"`} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			metadata := "metadata: {name: note, annotations: {note: " + text + "}}"
+			run(t, 0, "run", "--out", t.TempDir(), scenarios(t, oneServer+
+				"  - apply: [{apiVersion: v1, kind: ConfigMap, "+metadata+"}]\n"+
+				"  - holds: {object: ConfigMap/default/note, match: {"+metadata+"}}\n"+available))
+		})
+	}
+}
+
 func TestARunPrintsTextAsText(t *testing.T) {
 	t.Parallel()
 	out := t.TempDir()
