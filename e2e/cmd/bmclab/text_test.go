@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,14 +53,16 @@ func TestApplyStoresTextAsItIs(t *testing.T) {
 func TestARunPrintsTextAsText(t *testing.T) {
 	t.Parallel()
 	out := t.TempDir()
-	// The text is in the file's name, a step's name, the operator's log, and a message from the API server.
+	message, err := json.Marshal(hostile)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	// The text is in the file's name, a step's name, a BMC's message, which the operator logs, and a message from the API server.
 	file := write(t, hostile+".yaml", 0o644, "apiVersion: bmclab/v1\nkind: Scenario\nname: s0\n"+oneServer+
 		"  - {name: "+quoted+", annotate: {object: BMC/node, set: {note: x}}}\n"+available+
-		"  - apply: [{apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: web}, spec: {image: os, power: On, serverRef: {name: "+quoted+"}}}]\n"+
-		"  - eventually: {object: ServerClaim/default/web, condition: {type: Ready, reason: NotFound}}\n"+
+		"  - fault: {name: rude, request: {op: Read}, status: 500, body: "+strconv.QuoteToASCII(`{"error": {"message": `+string(message)+`}}`)+"}\n"+
+		"  - eventually: {object: BMC/node, expr: \"object.status.conditions.exists(c, c.message.contains('PASS x'))\"}\n"+
 		"  - annotate: {object: BMC/node, set: {"+quoted+": x}}\n")
 	g, output := run(t, exitFailed, "run", "--out", out, file)
-	g.Expect(output).To(staysText())
+	g.Expect(output).To(And(staysText(), ContainSubstring("the API server refused")))
 	for _, name := range []string{"result.json", "junit.xml", "report.html", "logs/s0/prod-0.log"} {
 		g.Expect(os.ReadFile(filepath.Join(out, name))).To(staysText(), name)
 	}
