@@ -17,8 +17,11 @@ import (
 // shortestRedacted keeps a password such as "x" from blotting out every text.
 const shortestRedacted = 6
 
-// redactor removes the fleet's passwords, and those that a BMCSecret has held, since the program under test may print anything.
-func redactor(bmcs map[string]scenario.BMCValues, h *history.History) func(string) string {
+const secretKind = "BMCSecret"
+
+// redactor removes the fleet's passwords, and those that a BMCSecret has held or that a step offers one.
+// The program under test may print anything, and the API server quotes what it refuses.
+func (t *Trial) redactor(h *history.History) func(string) string {
 	secrets := map[string]bool{}
 	add := func(username, password string) {
 		if len(password) >= shortestRedacted {
@@ -26,13 +29,21 @@ func redactor(bmcs map[string]scenario.BMCValues, h *history.History) func(strin
 			secrets[password], secrets[encode(password)], secrets[encode(username+":"+password)] = true, true, true
 		}
 	}
-	for _, bmc := range bmcs {
+	for _, bmc := range t.lab.BMCs {
 		add(bmc.Username, bmc.Password)
 	}
+	objects := slices.Clone(t.offered)
 	for _, change := range h.Changes {
-		if change.Object.GetKind() == "BMCSecret" {
-			add(secretValue(change.Object, v1alpha1.UsernameKey), secretValue(change.Object, v1alpha1.PasswordKey))
+		if change.Object.GetKind() == secretKind {
+			objects = append(objects, change.Object)
 		}
+	}
+	for _, object := range objects {
+		username := secretValue(object, v1alpha1.UsernameKey)
+		add(username, secretValue(object, v1alpha1.PasswordKey))
+		// This is the password itself, if its author forgot to encode it.
+		written, _, _ := unstructured.NestedString(object.Object, "data", v1alpha1.PasswordKey)
+		add(username, written)
 	}
 	var pairs []string
 	// The longest comes first, or a password that starts with another would lose only that part.
@@ -40,6 +51,28 @@ func redactor(bmcs map[string]scenario.BMCValues, h *history.History) func(strin
 		pairs = append(pairs, secret, "[redacted]")
 	}
 	return strings.NewReplacer(pairs...).Replace
+}
+
+// offeredSecrets returns the BMCSecrets that steps apply, and the patches of them.
+func offeredSecrets(steps []scenario.Step, bmcs map[string]scenario.BMCValues) (secrets []*unstructured.Unstructured) {
+	add := func(kind string, content map[string]any) {
+		if kind == secretKind {
+			secrets = append(secrets, &unstructured.Unstructured{Object: scenario.Expand(content, bmcs)})
+		}
+	}
+	for _, step := range steps {
+		edit := step.Edit
+		if step.Refused != nil {
+			edit = step.Refused.Edit
+		}
+		for _, object := range edit.Apply {
+			add(object.GetKind(), object.Object)
+		}
+		if edit.Patch != nil {
+			add(edit.Patch.Object.Kind.Name, edit.Patch.Merge)
+		}
+	}
+	return secrets
 }
 
 func secretValue(secret *unstructured.Unstructured, key string) string {

@@ -13,6 +13,7 @@ import (
 )
 
 func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step) error {
+	t.offered = append(t.offered, offeredSecrets(steps, t.lab.BMCs)...)
 	for i := 0; i < len(steps) && t.Passing(); i++ {
 		step := &steps[i]
 		began := time.Now()
@@ -27,7 +28,7 @@ func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step
 			File: file, Line: step.Line, Title: step.Title, Verdict: verdict, Message: message, Began: began, Seconds: time.Since(began).Seconds(),
 		}
 		t.result.Steps = append(t.result.Steps, outcome)
-		redact := redactor(t.lab.BMCs, t.latest)
+		redact := t.redactor(t.latest)
 		outcome.Title, outcome.Message = redact(outcome.Title), redact(outcome.Message)
 		t.options.Console.StepEnded(outcome)
 	}
@@ -39,7 +40,7 @@ func (t *Trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict
 	if err != nil {
 		return "", "", err
 	}
-	t.options.Console.Waiting(redactor(t.lab.BMCs, h)(step.Title))
+	t.options.Console.Waiting(t.redactor(h)(step.Title))
 	t.starts[step.Name] = h.End()
 	if step.Assertion() != nil {
 		return t.assert(ctx, step, h.End())

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
@@ -28,6 +29,8 @@ type Trial struct {
 	begin history.Mark
 	// latest is the newest history, which has the passwords that a step's line must not show.
 	latest *history.History
+	// offered are the BMCSecrets that the steps write, or try to.
+	offered []*unstructured.Unstructured
 	// starts are the marks of the named steps so far.
 	starts map[string]history.Mark
 	alarm  alarm

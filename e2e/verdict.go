@@ -29,7 +29,7 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 		}
 		result.LastEvents = report.Around(result.Timeline, cmp.Or(firstBreach, t.wentWrong, stepsEnded), stepsEnded)
 	}
-	result.Redact(redactor(t.lab.BMCs, h))
+	result.Redact(t.redactor(h))
 	result.Seconds = time.Since(result.Began).Seconds()
 	t.options.announce(*result)
 }

@@ -71,6 +71,26 @@ func TestPasswordsStayOutOfReports(t *testing.T) {
 	g.Expect(texts).To(HaveEach(And(ContainSubstring("[redacted].[redacted]"), Not(ContainSubstring("Pw-")))))
 }
 
+func TestAPasswordThatTheAPIServerRefusesStaysOutOfReports(t *testing.T) {
+	t.Parallel()
+	// None is base64, so the API server stores none, and quotes each.
+	const secret = "{apiVersion: metal.ironcore.dev/v1alpha1, kind: BMCSecret, metadata: {name: other}"
+	const applied = "  - apply: " + secret + "}\n"
+	out := t.TempDir()
+	g, output := run(t, exitFailed, "run", "--out", out, "--parallel", "3", scenarios(t,
+		oneServer+"  - apply: "+secret+", data: {password: Pw-applied}}\n"+available,
+		oneServer+applied+"  - patch: {object: BMCSecret/other, merge: {data: {password: Pw-patched}}}\n"+available,
+		oneServer+"  - refused: {apply: "+secret+", data: {password: Pw-refused}}, message: otherwise}"))
+	texts := []string{output}
+	for _, name := range []string{"result.json", "junit.xml", "report.html"} {
+		text, err := os.ReadFile(filepath.Join(out, name))
+		g.Expect(err).NotTo(HaveOccurred())
+		texts = append(texts, string(text))
+	}
+	g.Expect(readResults(g, out).Scenarios).To(HaveEach(HaveField("Steps", ContainElement(HaveField("Message", ContainSubstring("[redacted]"))))))
+	g.Expect(texts).To(HaveEach(Not(ContainSubstring("Pw-"))))
+}
+
 func TestBadUsageAndInvalidScenariosExit2(t *testing.T) {
 	t.Parallel()
 	invalid := scenarios(t, oneServer+"  - never: {request: {bmc: nod}}")
