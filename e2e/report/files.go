@@ -15,7 +15,6 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
@@ -27,38 +26,6 @@ const (
 	pageFile   = "report.html"
 	logsDir    = "logs"
 )
-
-// Document is the content of result.json.
-type Document struct {
-	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
-	Progress
-	Summary   Tally    `json:"summary"`
-	Scenarios []Result `json:"scenarios"`
-}
-
-// Progress says how far a run has got. The zero value is a run that has finished.
-type Progress struct {
-	// Unfinished says why the run has not ended as planned, such as "it was interrupted".
-	Unfinished string `json:"unfinished,omitempty"`
-	// NotRun is how many of the planned scenarios have no verdict.
-	NotRun int `json:"notRun,omitempty"`
-}
-
-// UnfinishedName is the name of one more result, an inconclusive one, that the files of an
-// unfinished run end with. So a reader that knows only verdicts cannot take the run for a pass.
-const UnfinishedName = "(unfinished run)"
-
-func (p Progress) result() Result {
-	message := p.Unfinished
-	if p.NotRun > 0 {
-		message += fmt.Sprintf("; %d scenario(s) have no verdict", p.NotRun)
-	}
-	return Result{
-		Name: UnfinishedName, File: "bmclab", Verdict: check.Inconclusive, Began: time.Now(), Steps: []Step{},
-		Doubts: []check.Finding{{Rule: "unfinished", Message: message}},
-	}
-}
 
 // WriteFiles writes result.json, junit.xml, report.html and the instances' logs into a folder.
 // For a run that is still going, see [Folder].
@@ -78,22 +45,37 @@ func (f *Folder) Save(results []Result, progress Progress) error {
 	if progress.Unfinished != "" {
 		results = append(slices.Clip(results), progress.result())
 	}
-	var document bytes.Buffer
-	jsonErr := plaintext.WriteJSON(&document, Document{scenario.APIVersion, "Result", progress, Count(results), results}, "  ")
-	suite, xmlErr := xml.MarshalIndent(junitOf(results), "", "  ")
+	document := Document{APIVersion: scenario.APIVersion, Kind: "Result", Progress: progress, Summary: Count(results), Scenarios: results}
+	err := f.saveVerdicts(document)
+	if isDiskFull(err) {
+		// The report is the largest file, and could not be brought up to date anyway.
+		f.giveUpPage(err)
+		if err = f.saveVerdicts(document); isDiskFull(err) {
+			err = f.saveVerdicts(document.abridged())
+		}
+	}
+	if err := cmp.Or(err, f.noPage); err != nil {
+		return err
+	}
+	return f.saveDetails(results)
+}
+
+func isDiskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
+}
+
+// saveVerdicts writes result.json and junit.xml.
+func (f *Folder) saveVerdicts(document Document) error {
+	var text bytes.Buffer
+	jsonErr := plaintext.WriteJSON(&text, document, "  ")
+	suite, xmlErr := xml.MarshalIndent(junitOf(document.Scenarios), "", "  ")
 	if err := errors.Join(jsonErr, xmlErr); err != nil {
 		return err
 	}
-	if err := f.writeVerdicts(resultFile, document.Bytes()); err != nil {
+	if err := f.write(resultFile, text.Bytes()); err != nil {
 		return err
 	}
-	if err := f.writeVerdicts(junitFile, []byte(xml.Header+string(suite)+"\n")); err != nil {
-		return err
-	}
-	if f.full != nil {
-		return f.full
-	}
-	return f.saveDetails(results)
+	return f.write(junitFile, []byte(xml.Header+string(suite)+"\n"))
 }
 
 // saveDetails writes the logs and report.html. A log that cannot be written holds no other file back.
@@ -123,18 +105,18 @@ func (f *Folder) saveDetails(results []Result) error {
 	if err := writePage(&page, Count(results), runs); err != nil {
 		return err
 	}
-	return cmp.Or(logErr, f.write(pageFile, page.Bytes()))
+	err := f.write(pageFile, page.Bytes())
+	if err != nil {
+		f.giveUpPage(err)
+	}
+	return cmp.Or(logErr, err)
 }
 
-// writeVerdicts gives up report.html if the disk is full. It is the largest file, and could not be brought up to date anyway.
-func (f *Folder) writeVerdicts(name string, content []byte) error {
-	err := f.write(name, content)
+// giveUpPage removes report.html, which would otherwise show an earlier state of the run.
+func (f *Folder) giveUpPage(cause error) {
 	page := filepath.Join(f.dir, pageFile)
-	if (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)) && os.Remove(page) == nil {
-		f.full = fmt.Errorf("cannot write %s: %w", page, errors.Unwrap(err))
-		return f.write(name, content)
-	}
-	return err
+	f.noPage = fmt.Errorf("cannot write %s: %w", page, cmp.Or(errors.Unwrap(cause), cause))
+	_ = os.Remove(page) // it may be gone already
 }
 
 func (f *Folder) writeLogs(name string, result Result) error {

@@ -16,8 +16,8 @@ type Folder struct {
 	lock *os.File
 	// saved is by the run's name.
 	saved map[string]savedRun
-	// full is set once report.html has been given up. From then on, its room is for the verdicts alone.
-	full error
+	// noPage is set once report.html has been given up. From then on, its room is for the verdicts alone.
+	noPage error
 }
 
 // OpenFolder creates a folder, or removes an earlier run's results from it and nothing else.

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -175,15 +177,56 @@ func TestNoLogTakesTheRoomThatWasMadeForTheVerdicts(t *testing.T) {
 	t.Parallel()
 	// One of these sizes fits exactly where report.html was.
 	for size := 0; size <= 64<<10; size += 4 << 10 {
-		g, out := NewWithT(t), smallDisk(t)
-		files := resultFiles{abort: func() {}}
-		g.Expect(files.open(out)).To(Succeed())
-		g.Expect(os.WriteFile(filepath.Join(out, "filler"), make([]byte, 1<<20), 0o600)).To(MatchError(syscall.ENOSPC))
+		g, out, files := openOnAFullDisk(t, 0)
 		result := report.Result{Name: "s0", Rerun: "s0", Verdict: check.Pass, Logs: map[string]string{"prod/0": string(make([]byte, size))}}
 		files.add(result)
 		g.Expect(files.finish([]report.Result{result}, interrupted)).To(MatchError(syscall.ENOSPC))
 		expectUnfinished(g, out, unsaved, "s0")
 	}
+}
+
+// openOnAFullDisk begins a run's files, and then fills the disk but for some bytes.
+func openOnAFullDisk(t *testing.T, room int64) (g *WithT, out string, files *resultFiles) {
+	g, out, files = NewWithT(t), smallDisk(t), &resultFiles{abort: func() {}}
+	g.Expect(files.open(out)).To(Succeed())
+	folder := files.folder
+	t.Cleanup(func() { folder.Close() })
+	filler := filepath.Join(out, "filler")
+	g.Expect(os.WriteFile(filler, make([]byte, 1<<20), 0o600)).To(MatchError(syscall.ENOSPC))
+	info, err := os.Stat(filler)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(os.Truncate(filler, info.Size()-room)).To(Succeed())
+	return g, out, files
+}
+
+func TestAFullDiskKeepsAVerdictOfAnySize(t *testing.T) {
+	t.Parallel()
+	for size := 1; size <= 1000; size += 1 + size/4 {
+		g, out, files := openOnAFullDisk(t, 0)
+		findings := slices.Repeat([]check.Finding{{Rule: "bmc-isolation", Message: strings.Repeat("leak ", 20)}}, size)
+		steps := slices.Repeat([]report.Step{{Verdict: check.Pass}}, size)
+		result := report.Result{Name: "big", Verdict: check.Fail, Violations: findings, Steps: append(steps, report.Step{Verdict: check.Fail, Title: "the cause"})}
+		files.add(result)
+		g.Expect(files.finish([]report.Result{result}, interrupted)).To(MatchError(syscall.ENOSPC))
+
+		document := readResults(g, out)
+		g.Expect(document.Unfinished).To(Equal(unsaved), "size %d", size)
+		g.Expect(document.Summary).To(Equal(report.Tally{Failed: 1, Inconclusive: 1}), "size %d", size)
+		g.Expect(document.Scenarios[0]).To(And(HaveField("Steps", ContainElement(HaveField("Title", "the cause"))), HaveField("Violations", ContainElement(findings[0]))))
+		g.Expect(document.Abridged).To(Equal(len(document.Scenarios[0].Steps) <= size), "size %d", size)
+		g.Expect(document.Abridged && size < 5).To(BeFalse(), "there is room for all of it")
+		g.Expect(os.ReadFile(filepath.Join(out, "junit.xml"))).To(ContainSubstring("the cause"), "size %d", size)
+	}
+}
+
+func TestAReportThatCannotBeBroughtUpToDateIsRemoved(t *testing.T) {
+	t.Parallel()
+	// There is room for the verdicts, and not for a second report.html.
+	g, out, files := openOnAFullDisk(t, 12<<10)
+	files.add(report.Result{Name: "s0", Verdict: check.Fail})
+	g.Expect(files.failure).To(MatchError(ContainSubstring("report.html")))
+	g.Expect(readResults(g, out).Summary.Failed).To(Equal(1))
+	g.Expect(filesIn(out)).To(ConsistOf("result.json", "junit.xml", "filler"))
 }
 
 func TestAnUnwritableOutIsRefusedAtTheStart(t *testing.T) {
