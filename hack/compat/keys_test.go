@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	privatePackage = regexp.MustCompile(`(^|/)(internal|cmd|hack)(/|$)`)
+	privatePackage = regexp.MustCompile(`(^|/)(internal|cmd)(/|$)`)
 	// privateFormats are the private packages whose types users write or read: the MAC file, the audit, a probe's report and the simulator's inventory.
 	privateFormats = []string{"operator/internal/macdb", "operator/internal/audit", "operator/internal/registry", "redfishsim/cmd/redfishsim"}
 	variableName   = regexp.MustCompile(`^"(BMCLAB|REDFISHSIM)_[A-Z_]+"$`)

@@ -168,8 +168,8 @@ func decode(r *http.Request, target any) error {
 	return body.Err()
 }
 
-// asYAML rewrites JSON, which may also escape slashes and use surrogate
-// pairs, into the subset of it that the YAML parser reads.
+// asYAML rewrites JSON, which may escape slashes, use surrogate pairs and
+// hold raw control characters, into the subset of it that the YAML parser reads.
 func asYAML(text []byte) []byte {
 	if !json.Valid(text) {
 		return text

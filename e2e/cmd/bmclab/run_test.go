@@ -49,6 +49,16 @@ func TestVerdictsAndTheirReasons(t *testing.T) {
 	g.Expect(os.ReadFile(filepath.Join(out, "junit.xml"))).To(ContainSubstring(`tests="10" failures="6" errors="2"`))
 }
 
+// readReports returns the text of the three reports in a folder of results, and of any more files there.
+func readReports(g *WithT, out string, more ...string) (texts []string) {
+	for _, name := range append([]string{"result.json", "junit.xml", "report.html"}, more...) {
+		text, err := os.ReadFile(filepath.Join(out, name))
+		g.Expect(err).NotTo(HaveOccurred())
+		texts = append(texts, string(text))
+	}
+	return texts
+}
+
 func TestPasswordsStayOutOfReports(t *testing.T) {
 	t.Parallel()
 	out := t.TempDir()
@@ -62,12 +72,7 @@ func TestPasswordsStayOutOfReports(t *testing.T) {
   - eventually: {object: ServerClaim/default/web, match: {spec: {serverRef: {name: "${bmc.node.password}.Pw-of-my-own"}}}}
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready, reason: NotFound}}
   - holds: {object: ServerClaim/default/web, condition: {type: Ready, status: True}}`))
-	texts := []string{output}
-	for _, name := range []string{"result.json", "junit.xml", "report.html", "logs/s0/prod-0.log"} {
-		text, err := os.ReadFile(filepath.Join(out, name))
-		g.Expect(err).NotTo(HaveOccurred())
-		texts = append(texts, string(text))
-	}
+	texts := append(readReports(g, out, "logs/s0/prod-0.log"), output)
 	g.Expect(texts).To(HaveEach(And(ContainSubstring("[redacted].[redacted]"), Not(ContainSubstring("Pw-")))))
 }
 
@@ -81,12 +86,7 @@ func TestAPasswordThatTheAPIServerRefusesStaysOutOfReports(t *testing.T) {
 		oneServer+"  - apply: "+secret+", data: {password: Pw-applied}}\n"+available,
 		oneServer+applied+"  - patch: {object: BMCSecret/other, merge: {data: {password: Pw-patched}}}\n"+available,
 		oneServer+"  - refused: {apply: "+secret+", data: {password: Pw-refused}}, message: otherwise}"))
-	texts := []string{output}
-	for _, name := range []string{"result.json", "junit.xml", "report.html"} {
-		text, err := os.ReadFile(filepath.Join(out, name))
-		g.Expect(err).NotTo(HaveOccurred())
-		texts = append(texts, string(text))
-	}
+	texts := append(readReports(g, out), output)
 	g.Expect(readResults(g, out).Scenarios).To(HaveEach(HaveField("Steps", ContainElement(HaveField("Message", ContainSubstring("[redacted]"))))))
 	g.Expect(texts).To(HaveEach(Not(ContainSubstring("Pw-"))))
 }

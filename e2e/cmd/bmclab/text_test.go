@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -63,9 +62,7 @@ func TestARunPrintsTextAsText(t *testing.T) {
 		"  - annotate: {object: BMC/node, set: {"+quoted+": x}}\n")
 	g, output := run(t, exitFailed, "run", "--out", out, file)
 	g.Expect(output).To(And(staysText(), ContainSubstring("the API server refused")))
-	for _, name := range []string{"result.json", "junit.xml", "report.html", "logs/s0/prod-0.log"} {
-		g.Expect(os.ReadFile(filepath.Join(out, name))).To(staysText(), name)
-	}
+	g.Expect(readReports(g, out, "logs/s0/prod-0.log")).To(HaveEach(staysText()))
 }
 
 func TestUpPrintsTextAsText(t *testing.T) {
