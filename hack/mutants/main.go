@@ -1,33 +1,59 @@
 // Command mutants builds broken operators, and shows that the bundled scenarios catch each one.
-// Its arguments are the names of the mutants to try; without any, it tries them all.
 package main
 
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
-	"math"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/go-logr/logr"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/bmclab-dev/bmclab/e2e"
-	"github.com/bmclab-dev/bmclab/e2e/check"
-	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
 
-const parallel = 3
+const usage = `Usage: go run ./hack/mutants [FLAGS] [NAME...]
+
+Runs each mutant of hack/mutants/*.yaml against the scenario that must catch it.
+A NAME is that of a mutant, or of a list such as scope.yaml. The default is all of them.
+
+`
+
+const (
+	operatorRoot    = "operator/internal"
+	operatorPackage = "./operator/cmd/metal-operator"
+	pluginPackage   = "./operator/cmd/kubectl-metal"
+)
+
+type options struct {
+	parallel              int
+	skipControls, verbose bool
+	survey, scenarios     string
+}
 
 func main() {
+	var o options
+	flag.IntVar(&o.parallel, "parallel", 6, "how many scenarios run at once")
+	flag.BoolVar(&o.skipControls, "skip-controls", false, "do not show that the scenarios pass with the sound operator")
+	flag.BoolVar(&o.verbose, "verbose", false, "print the reason of each catch")
+	flag.StringVar(&o.survey, "survey", "", "look for scenarios that catch the mutants of this `file`, which need no caughtBy")
+	flag.StringVar(&o.scenarios, "scenarios", "", "survey only the scenarios whose name or file matches this `regexp`")
+	flag.Usage = func() {
+		fmt.Fprint(flag.CommandLine.Output(), usage)
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+
 	log.SetLogger(logr.Discard())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, os.Args[1:])
+	err := run(ctx, o, flag.Args())
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -35,108 +61,78 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, names []string) error {
-	mutants, err := choose(names)
+func run(ctx context.Context, o options, names []string) error {
+	switch {
+	case o.parallel < 1:
+		return errors.New("--parallel must be at least 1")
+	case o.survey == "" && o.scenarios != "":
+		return errors.New("--scenarios is only for --survey")
+	case o.survey != "" && o.skipControls:
+		return errors.New("--survey cannot skip the controls: they show which scenarios reach each mutant")
+	}
+	bundled, listErr := readBundled()
+	library, libraryErr := e2e.Load("")
+	if err := errors.Join(listErr, libraryErr); err != nil {
+		return err
+	}
+	if o.survey != "" {
+		return runSurvey(ctx, o, names, bundled, library)
+	}
+	mutants, err := choose(bundled, names)
 	if err != nil {
 		return err
 	}
+	scenarios, err := catchers(mutants, library)
+	if err != nil {
+		return err
+	}
+	return withTester(ctx, mutants, o.parallel, func(t tester) error { return verify(ctx, t, mutants, scenarios, o, os.Stdout) })
+}
+
+func runSurvey(ctx context.Context, o options, names []string, bundled []mutant, library []*scenario.Scenario) error {
+	wanted, err := regexp.Compile(o.scenarios)
+	if err != nil {
+		return fmt.Errorf("--scenarios: %w", err)
+	}
+	library = slices.DeleteFunc(library, func(s *scenario.Scenario) bool { return !wanted.MatchString(s.Name) && !wanted.MatchString(s.File) })
+	if len(library) == 0 {
+		return fmt.Errorf("--scenarios=%q matches no bundled scenario", o.scenarios)
+	}
+	mutants, err := readLists(o.survey)
+	if err != nil {
+		return err
+	}
+	if mutants, err = choose(mutants, names); err != nil {
+		return err
+	}
+	return withTester(ctx, mutants, o.parallel, func(t tester) error {
+		return (&survey{tester: t, parallel: o.parallel, known: bundled, out: os.Stdout}).run(ctx, mutants, library)
+	})
+}
+
+// withTester builds the mutants, and keeps them and the control planes until use returns.
+func withTester(ctx context.Context, mutants []mutant, parallel int, use func(tester) error) error {
 	workspace, err := supervise.NewWorkspace()
 	if err != nil {
 		return err
 	}
 	defer workspace.Close()
-	sound, err := mutant{Name: "sound"}.build(ctx, workspace.Dir)
+	b := builder{root: operatorRoot, main: operatorPackage, dir: workspace.Dir, log: os.Stdout}
+	built, err := b.build(ctx, mutants)
 	if err != nil {
 		return err
 	}
-	trials, controls, err := plan(ctx, mutants, workspace.Dir)
+	// Move steps run the plugin, which is always the sound one.
+	plugin, err := b.compile(ctx, pluginPackage, nil)
+	if err != nil {
+		return fmt.Errorf("building %s: %w", pluginPackage, err)
+	}
+	if err := putOnPath(plugin); err != nil {
+		return err
+	}
+	runner, err := e2e.NewRunner(e2e.Options{Operator: built.shared, Parallel: parallel})
 	if err != nil {
 		return err
 	}
-
-	runner, err := e2e.NewRunner(e2e.Options{Operator: sound, Parallel: parallel})
-	if err != nil {
-		return err
-	}
-	fmt.Printf("Running each mutant's scenario, and %d with the sound operator\n", len(controls))
-	results, err := runner.RunAll(ctx, slices.Concat(trials, controls))
-	if err := errors.Join(err, runner.Close()); err != nil {
-		return err
-	}
-	return judge(mutants, results[:len(trials)], results[len(trials):])
-}
-
-func choose(names []string) ([]mutant, error) {
-	all, err := readMutants()
-	if err != nil || len(names) == 0 {
-		return all, err
-	}
-	var chosen []mutant
-	for _, name := range names {
-		i := slices.IndexFunc(all, func(m mutant) bool { return m.Name == name })
-		if i < 0 {
-			return nil, fmt.Errorf("%s has no mutant %q", listPath, name)
-		}
-		chosen = append(chosen, all[i])
-	}
-	return chosen, nil
-}
-
-// plan builds the mutants. It returns a job for each, and one with the sound operator for each of their scenarios.
-func plan(ctx context.Context, mutants []mutant, dir string) (trials, controls []e2e.Job, err error) {
-	library, err := e2e.Load("")
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, m := range mutants {
-		s, err := m.catcher(library)
-		if err != nil {
-			return nil, nil, err
-		}
-		fmt.Println("Building", m.Name)
-		program, err := m.build(ctx, dir)
-		if err != nil {
-			return nil, nil, err
-		}
-		mutated := *s
-		mutated.Instances = slices.Clone(s.Instances)
-		for i := range mutated.Instances {
-			mutated.Instances[i].Operator = program
-		}
-		trials = append(trials, e2e.Job{Scenario: &mutated})
-		if control := (e2e.Job{Scenario: s}); !slices.Contains(controls, control) {
-			controls = append(controls, control)
-		}
-	}
-	return trials, controls, nil
-}
-
-func (m mutant) catcher(library []*scenario.Scenario) (*scenario.Scenario, error) {
-	i := slices.IndexFunc(library, func(s *scenario.Scenario) bool { return s.Name == m.CaughtBy })
-	if i < 0 {
-		return nil, fmt.Errorf("%s: the mutant %s names the scenario %q, which is not bundled", listPath, m.Name, m.CaughtBy)
-	}
-	return library[i], nil
-}
-
-func judge(mutants []mutant, trials, controls []report.Result) error {
-	var problems []error
-	caught := 0
-	for i, m := range mutants {
-		explanation := trials[i].Explain(math.MaxInt)
-		if trials[i].Verdict == check.Fail && strings.Contains(explanation, m.Saying) {
-			caught++
-			fmt.Printf("caught    %-34s by %s\n", m.Name, m.CaughtBy)
-		} else {
-			fmt.Printf("SURVIVED  %s\n", m.Name)
-			problems = append(problems, fmt.Errorf("%s should fail on %s, saying %q. Its verdict is %s\n%s", m.CaughtBy, m.Name, m.Saying, trials[i].Verdict, explanation))
-		}
-	}
-	for _, control := range controls {
-		if control.Verdict != check.Pass {
-			problems = append(problems, fmt.Errorf("%s does not pass with the sound operator, so it shows nothing\n%s", control.Name, control.Explain(math.MaxInt)))
-		}
-	}
-	fmt.Printf("%d of %d mutants caught\n", caught, len(mutants))
-	return errors.Join(problems...)
+	return errors.Join(use(labTester{runner: runner, programs: built, dir: workspace.Dir}), runner.Close())
 }

@@ -1,26 +1,32 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
-const listPath = "hack/mutants/mutants.yaml"
+// bundledLists matches the lists of mutants. It and all other paths here start at the root of the repository.
+const bundledLists = "hack/mutants/*.yaml"
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
 
 // mutant is an operator with a bug put in on purpose.
 type mutant struct {
+	yamlfile.Position
 	Name     string `yaml:"name"`
 	Edits    []edit `yaml:"edits"`
 	CaughtBy string `yaml:"caughtBy"`
 	Saying   string `yaml:"saying"`
+
+	// list is the file that it was read from.
+	list string
 }
 
 type edit struct {
@@ -30,59 +36,81 @@ type edit struct {
 	Replace string `yaml:"replace"`
 }
 
-// readMutants reads the list. It and all else here expect to run at the root of the repository.
-func readMutants() ([]mutant, error) {
-	file, err := yamlfile.Read(listPath)
-	if err != nil {
-		return nil, err
-	}
-	var mutants []mutant
-	file.Decode(file.Documents[0], &mutants)
-	return mutants, file.Err()
+// errorf returns an error that says which mutant it is about.
+func (m mutant) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: the mutant %s %w", m.list, m.Line, m.Name, fmt.Errorf(format, args...))
 }
 
-// sources returns the edited files, by path.
-func (m mutant) sources() (map[string]string, error) {
+func readBundled() ([]mutant, error) {
+	lists, err := filepath.Glob(bundledLists)
+	if err != nil || len(lists) == 0 {
+		return nil, fmt.Errorf("no file matches %s; run this at the root of the repository", bundledLists)
+	}
+	return readLists(lists...)
+}
+
+func readLists(lists ...string) ([]mutant, error) {
+	var all []mutant
+	var problems []error
+	for _, list := range lists {
+		file, err := yamlfile.Read(list)
+		if err != nil {
+			return nil, err
+		}
+		var mutants []mutant
+		for _, document := range file.Documents {
+			var some []mutant
+			file.Decode(document, &some)
+			mutants = append(mutants, some...)
+		}
+		for _, m := range mutants {
+			m.list = list
+			if !validName.MatchString(m.Name) {
+				file.Problemf(m.Line, "the name %q must be made of letters, digits, - and _", m.Name)
+			} else if i := slices.IndexFunc(all, func(other mutant) bool { return other.Name == m.Name }); i >= 0 {
+				file.Problemf(m.Line, "the name %s is taken by the mutant at %s:%d", m.Name, all[i].list, all[i].Line)
+			}
+			all = append(all, m)
+		}
+		problems = append(problems, file.Err())
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+// choose returns the mutants that have one of the names, or are in a list of that name. No names means all.
+func choose(all []mutant, names []string) ([]mutant, error) {
+	isCalled := func(m mutant, name string) bool {
+		return m.Name == name || filepath.Base(m.list) == filepath.Base(name)
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(m mutant) bool { return isCalled(m, name) }) {
+			return nil, fmt.Errorf("no mutant and no list is called %q", name)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(m mutant) bool {
+		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return isCalled(m, name) })
+	}), nil
+}
+
+// sources returns the edited files, by path. The edits name them from root.
+func (m mutant) sources(root string) (map[string]string, error) {
 	sources := map[string]string{}
 	for _, e := range m.Edits {
-		path := filepath.Join("operator", "internal", e.File)
+		path := filepath.Join(root, e.File)
 		if _, read := sources[path]; !read {
 			text, err := os.ReadFile(path)
 			if err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", listPath, e.Line, err)
+				return nil, m.errorf("does not fit the code: %w", err)
 			}
 			sources[path] = string(text)
 		}
 		if n := strings.Count(sources[path], e.Find); n != 1 {
-			return nil, fmt.Errorf("%s:%d: %s has %q %d times, not once; fit the mutant %s to the code", listPath, e.Line, path, e.Find, n, m.Name)
+			return nil, m.errorf("does not fit the code: %s has %q %d times, not once", path, e.Find, n)
 		}
 		sources[path] = strings.Replace(sources[path], e.Find, e.Replace, 1)
 	}
 	return sources, nil
-}
-
-// build compiles the mutant into a folder, and returns the program. The checkout is not touched.
-func (m mutant) build(ctx context.Context, dir string) (string, error) {
-	sources, err := m.sources()
-	if err != nil {
-		return "", err
-	}
-	dir = filepath.Join(dir, m.Name)
-	overlay := struct{ Replace map[string]string }{map[string]string{}}
-	err = os.Mkdir(dir, 0o700)
-	for path, text := range sources {
-		overlay.Replace[path] = filepath.Join(dir, strings.ReplaceAll(path, "/", "-"))
-		err = errors.Join(err, os.WriteFile(overlay.Replace[path], []byte(text), 0o600))
-	}
-	description, jsonErr := json.Marshal(overlay)
-	overlayPath, program := filepath.Join(dir, "overlay.json"), filepath.Join(dir, "metal-operator")
-	if err := errors.Join(err, jsonErr, os.WriteFile(overlayPath, description, 0o600)); err != nil {
-		return "", err
-	}
-	// Without debugging information, linking takes half the time.
-	output, err := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-overlay", overlayPath, "-o", program, "./operator/cmd/metal-operator").CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("building %s: %w\n%s", m.Name, err, output)
-	}
-	return program, nil
 }
