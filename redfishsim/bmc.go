@@ -46,7 +46,7 @@ func (f *Fleet) newBMC(spec Spec) (*BMC, error) {
 	config := spec.config()
 	spec.Username, spec.Password, spec.Profile = config.Username, config.Password, cmp.Or(spec.Profile, profile.Default)
 	b := &BMC{fleet: f, name: spec.Name, spec: spec, model: model}
-	if b.firmware, err = newFirmwareRules(model.Profile(), f.options.Seed); err != nil {
+	if b.firmware, err = newFirmwareRules(model.Profile(), &f.options); err != nil {
 		return nil, err
 	}
 	if err := b.startService(config); err != nil {

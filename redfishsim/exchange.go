@@ -121,7 +121,9 @@ func (x *exchange) suffer(firings []fault.Firing, next step) *service.Response {
 	firing, effect := firings[0], firings[0].Effect
 	switch {
 	case effect.Status != 0:
-		return x.conn.bmc.service.Substitute(effect.Status, effect.Body)
+		reply := x.conn.bmc.service.Substitute(effect.Status, effect.Body)
+		reply.SetHeaders(effect.Headers)
+		return reply
 	case effect.Drop, (effect.Delay > 0 || effect.Hold) && !x.wait(firing):
 		return nil
 	}
@@ -132,6 +134,7 @@ func (x *exchange) suffer(firings []fault.Firing, next step) *service.Response {
 	if len(effect.Merge) > 0 {
 		reply.Merge(effect.Merge)
 	}
+	reply.SetHeaders(effect.Headers)
 	return reply
 }
 

@@ -1,6 +1,8 @@
 package redfishsim
 
 import (
+	"errors"
+
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 	"github.com/bmclab-dev/bmclab/redfishsim/profile"
 )
@@ -11,16 +13,20 @@ type firmwareRules struct {
 	beforeLogin, afterLogin *fault.Set
 }
 
-func newFirmwareRules(p *profile.Profile, seed int64) (rules *firmwareRules, err error) {
+func newFirmwareRules(p *profile.Profile, options *Options) (*firmwareRules, error) {
 	if len(p.Faults)+len(p.Rules) == 0 {
 		return nil, nil
 	}
-	rules = &firmwareRules{}
-	if rules.beforeLogin, err = fault.SetOf(seed, p.Faults); err != nil {
-		return nil, err
+	var problems []error
+	setOf := func(specs []fault.Spec) *fault.Set {
+		set := fault.NewSetWithClock(options.Seed, options.Clock)
+		for _, spec := range specs {
+			problems = append(problems, set.AddSpec(spec))
+		}
+		return set
 	}
-	rules.afterLogin, err = fault.SetOf(seed, p.Rules)
-	return rules, err
+	rules := &firmwareRules{beforeLogin: setOf(p.Faults), afterLogin: setOf(p.Rules)}
+	return rules, errors.Join(problems...)
 }
 
 func (r *firmwareRules) faults() *fault.Set {

@@ -53,7 +53,7 @@ func Start(opts Options, specs ...Spec) (*Fleet, error) {
 		return nil, err
 	}
 	f := &Fleet{
-		options: opts, journal: journal.New(opts.JournalLimit), faults: fault.NewSet(opts.Seed),
+		options: opts, journal: journal.New(opts.JournalLimit), faults: fault.NewSetWithClock(opts.Seed, opts.Clock),
 		catalog: catalog{logger: opts.Logger},
 		events:  loopbackAnd(opts.EventNetworks).client(), admitted: tcp.NewRelay(), byName: map[string]*BMC{},
 	}

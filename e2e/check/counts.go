@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -38,42 +36,20 @@ func (q Question) requests(h *history.History) countable[journal.Entry] {
 }
 
 func (q Question) calls(h *history.History) countable[history.Call] {
-	filter, senders := q.API, q.Aliases.Resolve(q.API.From)
-	isKind := func(call history.Call, kind scenario.Kind) bool {
-		return kind.Resource.GroupResource() == call.Resource.GroupResource()
-	}
+	filter := q.API.Calls(q.Aliases)
 	return countable[history.Call]{
 		items:    slices.DeleteFunc(slices.Clone(h.Calls), func(call history.Call) bool { return call.From == "" }),
-		describe: describeCall,
-		timeOf:   func(call history.Call) time.Time { return call.When.From },
+		describe: describeCall, timeOf: history.Call.Sent,
 		criteria: []criterion[history.Call]{
-			{"from", func(call history.Call) bool {
-				return anyOrNone(senders, func(sender string) bool { return sender == call.From || sender == history.InstanceOf(call.From) })
-			}},
-			{"verb", func(call history.Call) bool { return len(filter.Verb) == 0 || slices.Contains(filter.Verb, call.Verb) }},
-			{"status", func(call history.Call) bool {
-				return len(filter.Status) == 0 || slices.Contains(filter.Status, call.Status)
-			}},
-			{"selector", func(call history.Call) bool {
-				return anyOrNone(filter.Selector, func(want string) bool {
-					sent, err := labels.Parse(call.Selector)
-					return err == nil && sent.String() == want
-				})
-			}},
-			{"kind", func(call history.Call) bool {
-				return anyOrNone(filter.Kind, func(kind scenario.Kind) bool { return isKind(call, kind) })
-			}},
-			{"object", func(call history.Call) bool {
-				return anyOrNone(filter.Object, func(ref scenario.ObjectRef) bool {
-					return isKind(call, ref.Kind) && ref.Namespace == call.Namespace && ref.Name == call.Name
-				})
-			}},
+			{"from", history.CallFilter{Senders: filter.Senders}.Matches},
+			{"verb", history.CallFilter{Verbs: filter.Verbs}.Matches},
+			{"status", history.CallFilter{Statuses: filter.Statuses}.Matches},
+			{"selector", history.CallFilter{Selectors: filter.Selectors}.Matches},
+			{"kind", history.CallFilter{Resources: filter.Resources}.Matches},
+			{"object", history.CallFilter{Objects: filter.Objects}.Matches},
+			{"subresource", history.CallFilter{Subresources: filter.Subresources}.Matches},
 		},
 	}
-}
-
-func anyOrNone[T any](choices []T, fits func(T) bool) bool {
-	return len(choices) == 0 || slices.ContainsFunc(choices, fits)
 }
 
 // timeline counts the items that match after since.

@@ -18,9 +18,11 @@ func Doubts(s *scenario.Scenario, h *history.History) []Finding {
 		findings = append(findings, Finding{Rule: "gap", Message: gap})
 	}
 	findings = append(findings, underRule("unknown-sender", summarise(unnamed(h), "it belongs to no instance, or had gone before it could be named"))...)
-	for _, name := range slices.Sorted(maps.Keys(h.Fleet.Fired)) {
-		if h.Fleet.Fired[name] == 0 {
-			findings = append(findings, Finding{Rule: "idle-fault", Message: fmt.Sprintf("fault %s never fired", name)})
+	for _, fired := range []map[string]int{h.Fleet.Fired, h.Proxy.Fired} {
+		for _, name := range slices.Sorted(maps.Keys(fired)) {
+			if fired[name] == 0 {
+				findings = append(findings, Finding{Rule: "idle-fault", Message: fmt.Sprintf("fault %s never fired", name)})
+			}
 		}
 	}
 	unreaching := Unreaching(s, h)

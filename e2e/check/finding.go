@@ -4,7 +4,6 @@ package check
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -91,8 +90,14 @@ func describeSender(sender string) string {
 }
 
 func describeCall(call history.Call) string {
-	return fmt.Sprintf("%s called %s on %s at %s, answered %d", describeSender(call.From), call.Verb,
-		path.Join(call.Resource.Resource, call.Namespace, call.Name, call.Subresource), call.When.From.Local().Format(clock), call.Status)
+	outcome := "not answered"
+	if call.Answer() != 0 {
+		outcome = fmt.Sprintf("answered %d", call.Answer())
+	}
+	if call.Fault != nil {
+		outcome += " (fault " + call.Fault.Name + ")"
+	}
+	return fmt.Sprintf("%s called %s on %s at %s, %s", describeSender(call.From), call.Verb, call.Target(), call.Sent().Local().Format(clock), outcome)
 }
 
 // summarise describes offending requests once for each sender and BMC, by the

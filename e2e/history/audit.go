@@ -141,6 +141,7 @@ func (a *AuditLog) record(event auditEvent) {
 func newCall(event auditEvent, query url.Values) Call {
 	ref := event.ObjectRef
 	call := Call{
+		ID:          event.AuditID,
 		Verb:        event.Verb,
 		Resource:    schema.GroupVersionResource{Group: ref.APIGroup, Version: ref.APIVersion, Resource: ref.Resource},
 		Subresource: ref.Subresource,

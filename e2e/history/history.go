@@ -26,6 +26,7 @@ type History struct {
 	// Calls are those of the instances, and the writes of everyone else.
 	Calls []Call
 	Fleet Fleet
+	Proxy Proxy
 	// Processes are the runs of the instances' replicas.
 	Processes []Process
 	// Gaps describe evidence that is known to be missing.
@@ -98,6 +99,11 @@ type Call struct {
 	When Span
 	// Written are the objects that a successful write left, or removed.
 	Written []Written
+	// Fault is set if a fault touched the call. Status and When stay the API server's own, and are unset if it never got the call.
+	Fault *CallFault
+
+	// ID is that of the call's audit events.
+	ID string
 }
 
 // IsWrite reports whether the verb changes something.

@@ -37,6 +37,9 @@ type Plan struct {
 	Seed int64
 	// OnBoot is called whenever a host boots.
 	OnBoot func(redfishsim.Boot)
+	// Intercept wraps a replica's way to the API server in the scenario's faults.
+	// A site sends the calls of the instances in [scenario.Scenario.Proxied] through it.
+	Intercept func(sender string, next http.RoundTripper) http.RoundTripper
 }
 
 // Specs describes an entry's BMCs to the simulator. Their passwords differ, so that credentials taken from the wrong secret do not work.

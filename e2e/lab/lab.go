@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/lab/internal/apiproxy"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
-	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 )
 
 // StepError is an action that did not go as the scenario says. Any other error means that the lab itself broke.
@@ -41,6 +41,7 @@ type Lab struct {
 	scenario *scenario.Scenario
 	options  Options
 	site     Site
+	proxy    *apiproxy.Proxy
 	api      client.Client
 	audit    *history.AuditLog
 	recorder *history.Recorder
@@ -53,12 +54,12 @@ type Lab struct {
 
 // Open builds a scenario's fleet, enrols it and sets the opening faults. No instance runs yet.
 func Open(ctx context.Context, backend Backend, s *scenario.Scenario, options Options) (*Lab, error) {
-	boots := newBootService()
-	site, err := backend.Prepare(ctx, Plan{Scenario: s, Seed: options.Seed, OnBoot: boots.hostBooted})
+	boots, proxy := newBootService(), apiproxy.New()
+	site, err := backend.Prepare(ctx, Plan{Scenario: s, Seed: options.Seed, OnBoot: boots.hostBooted, Intercept: proxy.Intercept})
 	if err != nil {
 		return nil, err
 	}
-	l := &Lab{BMCs: site.Fleet().BMCs(), Aliases: scenario.Aliases{}, scenario: s, options: options, site: site}
+	l := &Lab{BMCs: site.Fleet().BMCs(), Aliases: scenario.Aliases{}, scenario: s, options: options, site: site, proxy: proxy}
 	if err := l.populate(ctx, boots); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
@@ -122,7 +123,7 @@ func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {
 	case step.Fault != nil:
 		return l.addFault(step.Fault)
 	case step.Clear != "":
-		return l.site.Fleet().ClearFault(step.Clear)
+		return l.clearFault(step.Clear)
 	default:
 		return l.expectSuccess(ctx, &step.Edit)
 	}
@@ -137,10 +138,6 @@ func (l *Lab) actOnHosts(action *scenario.HostAction) error {
 	return nil
 }
 
-func (l *Lab) addFault(f *scenario.Fault) error {
-	return l.site.Fleet().AddFault(fault.Rule{Name: f.Name, Request: f.Request.Journal(l.Aliases), Effect: f.Effect, Skip: f.Skip, Times: f.Times, Yields: f.Yields})
-}
-
 // Snapshot returns the history so far, once every source has caught up with the moment of the call.
 func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) {
 	h, err := l.recorder.Snapshot(ctx, l.processes()...)
@@ -151,6 +148,7 @@ func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) {
 	if h.Fleet, gaps, err = l.site.Fleet().Observe(ctx, l.finished); err != nil {
 		return nil, err
 	}
+	l.proxy.AddEvidence(h)
 	h.Gaps, h.Processes = append(h.Gaps, gaps...), l.processes()
 	return h, nil
 }
@@ -181,6 +179,7 @@ func (l *Lab) Logs() map[string]string {
 
 // Close ends whatever still runs.
 func (l *Lab) Close() error {
+	l.proxy.Close()
 	if l.stopServices != nil {
 		l.stopServices()
 		l.services.Wait()

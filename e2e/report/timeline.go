@@ -24,7 +24,7 @@ const (
 	// BMCRead also stands for a connection, a login and a logout.
 	BMCRead  EventKind = "read"
 	BMCWrite EventKind = "write"
-	// APIWrite is a change to an object, or an instance's call that was refused.
+	// APIWrite is a change to an object, an instance's call that was refused, or what a fault did to a call or a watch.
 	APIWrite EventKind = "api"
 	// ProcessEvent is a start, a pause, a resumption or an end.
 	ProcessEvent EventKind = "process"
@@ -48,7 +48,7 @@ type Event struct {
 
 // Timeline lists what a history holds, in order of time. It leaves out the contents of objects and requests.
 func Timeline(h *history.History, violations []check.Finding) []Event {
-	events := slices.Concat(requestEvents(h, violations), changeEvents(h), refusalEvents(h), processEvents(h))
+	events := slices.Concat(requestEvents(h, violations), changeEvents(h), refusalEvents(h), faultedCallEvents(h), stallEvents(h), processEvents(h))
 	slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
 	return events
 }
@@ -140,10 +140,10 @@ func summaryOf(object *unstructured.Unstructured) string {
 func refusalEvents(h *history.History) []Event {
 	var events []Event
 	for _, call := range h.Calls {
-		if call.From != "" && (call.IsWrite() && call.Status >= 400 || call.Status == 403) {
+		if call.From != "" && call.Fault == nil && (call.IsWrite() && call.Status >= 400 || call.Status == 403) {
 			events = append(events, Event{
 				Time: call.When.From, Kind: APIWrite, Sender: call.From, Op: call.Verb, Outcome: strconv.Itoa(call.Status),
-				Target: path.Join(call.Resource.Resource, call.Namespace, call.Name, call.Subresource),
+				Target: call.Target(),
 				// An optimistic lock fails often, and an object may be gone already.
 				routine: call.Status == 409 || call.Status == 404,
 			})

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
@@ -103,6 +104,22 @@ type CallFilter struct {
 	Status []int       `yaml:"status"`
 	// Selector is the label selector that a call was sent with, in its normal form. An empty text stands for none.
 	Selector []string `yaml:"selector"`
+	// Subresource is such as status. An empty text stands for the object itself.
+	Subresource []string `yaml:"subresource"`
+}
+
+// Calls returns the filter in the history's terms, with the aliases of replicas resolved.
+func (f *CallFilter) Calls(aliases Aliases) history.CallFilter {
+	filter := history.CallFilter{
+		Senders: aliases.Resolve(f.From), Verbs: f.Verb, Subresources: f.Subresource, Statuses: f.Status, Selectors: f.Selector,
+	}
+	for _, kind := range f.Kind {
+		filter.Resources = append(filter.Resources, kind.Resource.GroupResource())
+	}
+	for _, ref := range f.Object {
+		filter.Objects = append(filter.Objects, history.ObjectKey{Resource: ref.Kind.Resource.GroupResource(), Namespace: ref.Namespace, Name: ref.Name})
+	}
+	return filter
 }
 
 // Count is a range of numbers. Max is nil where there is no upper bound.

@@ -39,6 +39,7 @@ func (l *linter) lint(document *yaml.Node) {
 	s.Watched = slices.Clone(l.catalog.watched)
 	if l.openEnded {
 		s.Watched = slices.Collect(maps.Values(l.catalog.kinds))
+		s.Proxied = l.instanceNames()
 	}
 	if len(s.Instances) == 0 {
 		l.file.Problemf(s.LineOf("instances"), "a scenario needs at least one item under instances")

@@ -150,22 +150,6 @@ func (l *linter) reportEach(line int, err error) {
 	}
 }
 
-func (l *linter) lintFault(fault *Fault) {
-	if fault.Line == 0 {
-		return
-	}
-	l.checkName(fault.Position, "a fault", fault.Name)
-	if slices.Contains(l.faultNames, fault.Name) {
-		l.file.Problemf(fault.LineOf("name"), "two faults are named %q", fault.Name)
-	}
-	l.faultNames, l.activeFaults = append(l.faultNames, fault.Name), append(l.activeFaults, fault.Name)
-	l.reportEach(fault.Line, fault.Effect.Validate())
-	l.checkRange(fault.Position, "skip", fault.Skip, 0, 1e9)
-	l.checkRange(fault.Position, "times", fault.Times, 1, 1e9)
-	l.lintRequestFilter(&fault.Request)
-	l.forbid(fault.Request.Position, "in a fault, which is chosen before there is an answer", "status", "applied")
-}
-
 // forbid reports each of the keys that was written.
 func (l *linter) forbid(at yamlfile.Position, where string, keys ...string) {
 	for _, key := range keys {

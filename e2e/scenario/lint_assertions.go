@@ -180,6 +180,11 @@ func (l *linter) lintCallFilter(filter *CallFilter) {
 	for _, verb := range filter.Verb {
 		l.checkChoice(filter.LineOf("verb"), "verb", verb, apiVerbs...)
 	}
+	for _, subresource := range filter.Subresource {
+		if subresource != "" {
+			l.checkChoice(filter.LineOf("subresource"), "subresource", subresource, "status", "scale")
+		}
+	}
 	for i := range filter.Kind {
 		l.resolveKind(filter.LineOf("kind"), &filter.Kind[i])
 	}

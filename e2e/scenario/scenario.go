@@ -53,6 +53,8 @@ type Scenario struct {
 
 	// Watched are the kinds whose history is recorded.
 	Watched []Kind
+	// Proxied are the instances that reach the API server through the lab's proxy, so that faults can touch their calls.
+	Proxied []string
 
 	// linter knows what the steps have named, for a [Sequel].
 	linter *linter

@@ -29,8 +29,8 @@ func (q *Sequel) Parse(name string, text []byte) ([]Step, error) {
 	}
 	// Other runs share the scenario, so linting gets copies of all that it changes.
 	l, s := &q.linter, *q.linter.scenario
-	recorded := len(s.Watched)
-	s.Watched = slices.Clip(s.Watched)
+	recorded, proxied := len(s.Watched), len(s.Proxied)
+	s.Watched, s.Proxied = slices.Clip(s.Watched), slices.Clip(s.Proxied)
 	defer func(original *Scenario) { l.scenario = original }(l.scenario)
 	l.batch, l.file, l.scenario = newBatch(l.catalog, l.read), file, &s
 
@@ -46,6 +46,9 @@ func (q *Sequel) Parse(name string, text []byte) ([]Step, error) {
 	}
 	for _, kind := range s.Watched[recorded:] {
 		file.Problemf(1, "%s objects have not been recorded, since no step of the scenario itself asserts on them", kind.Name)
+	}
+	for _, instance := range s.Proxied[proxied:] {
+		file.Problemf(1, "instance %s reaches the API server directly, since no api fault of the scenario itself names it", instance)
 	}
 	if err := l.withManifestProblems(file.Err()); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -126,14 +127,18 @@ type HostAction struct {
 	BIOS   map[string]string `yaml:"bios"`
 }
 
-// Fault makes BMCs misbehave.
+// Fault makes BMCs misbehave or, with API, the API server.
 type Fault struct {
 	yamlfile.Position
 	Name    string        `yaml:"name"`
 	Request RequestFilter `yaml:"request"`
+	API     *CallFilter   `yaml:"api"`
 	Effect  fault.Effect  `yaml:",inline"`
-	Skip    int           `yaml:"skip"`
-	Times   int           `yaml:"times"`
+	// Expire is the effect that ends watches with 410 Gone.
+	Expire bool          `yaml:"expire"`
+	For    time.Duration `yaml:"for"`
+	Skip   int           `yaml:"skip"`
+	Times  int           `yaml:"times"`
 	// Yields is as in [fault.Rule]. No file can set it.
 	Yields bool
 }

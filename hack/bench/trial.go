@@ -32,6 +32,7 @@ func withLab(ctx context.Context, scenario string, use func(*trial)) (err error)
 		return err
 	}
 	t := &trial{ctx: ctx}
+	parsed.Proxied = nil // no benchmark has a fault of the API server
 	if t.Trial, err = runner.Start(ctx, e2e.Job{Scenario: parsed, Seed: 1}); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package controlplane
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -123,6 +124,12 @@ func (c *ControlPlane) configure(assets string, options Options) error {
 // AddUser returns the credentials of a user, who has no rights until a role is bound to it.
 func (c *ControlPlane) AddUser(name string, groups ...string) (*envtest.AuthenticatedUser, error) {
 	return c.plane.AddUser(envtest.User{Name: name, Groups: groups}, &rest.Config{QPS: -1})
+}
+
+// ServingCertificate returns the API server's own, with which a proxy on loopback can stand in for it.
+func (c *ControlPlane) ServingCertificate() (tls.Certificate, error) {
+	dir := c.plane.APIServer.CertDir
+	return tls.LoadX509KeyPair(filepath.Join(dir, "apiserver.crt"), filepath.Join(dir, "apiserver.key"))
 }
 
 // Stop kills the processes, whose data is of no further use, and removes their files.

@@ -263,7 +263,7 @@ components:
         rule: {$ref: "#/components/schemas/Rule"}
     Rule:
       type: object
-      description: Give exactly one of status, delay, drop, hold, holdReply, loseReply and merge.
+      description: Give exactly one of status, delay, drop, hold, holdReply, loseReply and merge. headers go with status or merge, or stand alone.
       required: [name]
       properties:
         name: {type: string}
@@ -277,6 +277,8 @@ components:
         holdReply: {type: boolean}
         loseReply: {type: boolean}
         merge: {type: object, additionalProperties: true}
+        headers: {$ref: "#/components/schemas/StringMap"}
+        for: {$ref: "#/components/schemas/Duration"}
         skip: {type: integer, minimum: 0}
         times: {type: integer, minimum: 1}
         probability: {type: number, minimum: 0, exclusiveMinimum: true, maximum: 1}

@@ -4,11 +4,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
-// Effect is what a rule does to a request. Set exactly one.
+// Effect is what a rule does to a request. Set exactly one; Headers may also go with Status or Merge.
 type Effect struct {
 	// Status answers in the BMC's place, with Body or else a Redfish error.
 	Status int    `yaml:"status,omitempty"`
@@ -25,6 +29,8 @@ type Effect struct {
 	LoseReply bool `yaml:"loseReply,omitempty"`
 	// Merge alters the JSON reply: objects merge, and null removes.
 	Merge map[string]any `yaml:"merge,omitempty"`
+	// Headers are set on the reply.
+	Headers map[string]string `yaml:"headers,omitempty"`
 }
 
 // Validate reports anything but exactly one effect with a sensible value.
@@ -33,7 +39,7 @@ func (e Effect) Validate() error {
 	case e.Body != "" && e.Status == 0:
 		return errors.New("body needs a status")
 	case len(names) == 0:
-		return errors.New("no effect: give one of status, delay, drop, hold, holdReply, loseReply, merge")
+		return errors.New("no effect: give one of status, delay, drop, hold, holdReply, loseReply, merge, headers")
 	case len(names) > 1:
 		return fmt.Errorf("more than one effect (%s): give each a fault of its own", strings.Join(names, ", "))
 	case e.Status != 0 && (e.Status < 200 || e.Status > 599):
@@ -44,8 +50,15 @@ func (e Effect) Validate() error {
 	if _, err := json.Marshal(e.Merge); err != nil {
 		return fmt.Errorf("merge cannot be written as JSON: %w", err)
 	}
+	for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
+		if !headerName.MatchString(name) || strings.ContainsFunc(e.Headers[name], unicode.IsControl) {
+			return fmt.Errorf("headers: %q is no header's name, or its value has a control character", name)
+		}
+	}
 	return nil
 }
+
+var headerName = regexp.MustCompile(`^[\w!#$%&'*+.^|~-]+$`)
 
 func (e Effect) names() []string {
 	var names []string
@@ -60,6 +73,7 @@ func (e Effect) names() []string {
 		{"holdReply", e.HoldReply},
 		{"loseReply", e.LoseReply},
 		{"merge", len(e.Merge) > 0},
+		{"headers", len(e.Headers) > 0 && e.Status == 0 && len(e.Merge) == 0},
 	} {
 		if effect.set {
 			names = append(names, effect.name)

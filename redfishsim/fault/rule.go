@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -27,6 +28,8 @@ type Rule struct {
 	// Probability is the chance that a match fires; zero is always. The draws
 	// follow from the fleet's seed.
 	Probability float64
+	// For clears the rule once it has been in place so long; zero is never.
+	For time.Duration
 	// Yields puts the rule after all others, even younger ones. It has no written form.
 	Yields bool
 }
@@ -44,6 +47,7 @@ func (r Rule) Validate() error {
 	}
 	check(r.Name == "", "a name is required")
 	check(r.Skip < 0 || r.Times < 0, "skip and times cannot be negative")
+	check(r.For < 0, "for cannot be negative")
 	check(!(r.Probability >= 0 && r.Probability <= 1), "probability must be between 0 and 1")
 	check(len(r.Request.Statuses) > 0 || r.Request.Applied != nil,
 		"a request is matched on arrival, when its status and whether it is applied are not known")

@@ -1,12 +1,15 @@
 package fault
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/clock"
 )
 
 // The errors of [Set.Add] and [Set.Clear], apart from an invalid rule.
@@ -17,7 +20,8 @@ var (
 
 // Set is the rules in force. It is safe for concurrent use.
 type Set struct {
-	seed int64
+	seed  int64
+	clock clock.Clock
 
 	mu    sync.Mutex // guards rules and their counts
 	rules []*placed  // oldest first, but see Yields; a cleared rule stays until its name is used again
@@ -29,6 +33,8 @@ type placed struct {
 	cleared chan struct{}
 	fired   int
 	perBMC  map[string]tally
+	// stopTimer is set for a rule that clears itself.
+	stopTimer func()
 }
 
 type tally struct{ matched, fired int }
@@ -49,7 +55,10 @@ type Firing struct {
 }
 
 // NewSet returns an empty set whose probabilities are drawn from seed.
-func NewSet(seed int64) *Set { return &Set{seed: seed} }
+func NewSet(seed int64) *Set { return NewSetWithClock(seed, nil) }
+
+// NewSetWithClock is [NewSet] with the clock that ends the rules that have a For. Nil means real time.
+func NewSetWithClock(seed int64, timers clock.Clock) *Set { return &Set{seed: seed, clock: timers} }
 
 // SetOf returns a set with the rules that specs describe.
 func SetOf(seed int64, specs []Spec) (*Set, error) {
@@ -90,7 +99,7 @@ func (s *Set) AddAll(rules ...Rule) error {
 		named[rule.Name] = true
 	}
 	for _, rule := range rules {
-		added := &placed{Rule: rule, active: true, cleared: make(chan struct{}), perBMC: map[string]tally{}}
+		added := s.activate(rule)
 		if i := s.index(rule.Name); i >= 0 {
 			added.fired = s.rules[i].fired
 			s.rules = slices.Delete(s.rules, i, i+1)
@@ -104,12 +113,26 @@ func (s *Set) AddAll(rules ...Rule) error {
 	return nil
 }
 
+// activate starts a rule's life. The caller holds s.mu.
+func (s *Set) activate(rule Rule) *placed {
+	p := &placed{Rule: rule, active: true, cleared: make(chan struct{}), perBMC: map[string]tally{}}
+	if rule.For > 0 {
+		p.stopTimer = cmp.Or[clock.Clock](s.clock, clock.Wall{}).AfterFunc(rule.For, func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			p.clear()
+		})
+	}
+	return p
+}
+
 // Clear takes a rule away. What it holds goes on, even if the sender has died.
+// A rule with a For may have cleared itself already: the caller cannot know.
 func (s *Set) Clear(name string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	i := s.index(name)
-	if i < 0 || !s.rules[i].active {
+	if i < 0 || !s.rules[i].active && s.rules[i].For == 0 {
 		return fmt.Errorf("fault %q: %w", name, ErrNotFound)
 	}
 	s.rules[i].clear()
@@ -126,13 +149,17 @@ func (s *Set) Reset() {
 	s.rules = nil
 }
 
-// Rewind makes every rule count from the start again.
+// Rewind makes every rule count from the start again, its For included.
 func (s *Set) Rewind() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, rule := range s.rules {
+	for i, rule := range s.rules {
 		rule.fired = 0
 		clear(rule.perBMC)
+		if rule.For > 0 {
+			rule.clear()
+			s.rules[i] = s.activate(rule.Rule)
+		}
 	}
 }
 
@@ -160,12 +187,18 @@ func (s *Set) Reports() []Report {
 // Fire returns the rules that take hold of an arrival, in the order in which to
 // apply them: every delay that matches, then the oldest rule of another kind.
 func (s *Set) Fire(a *Arrival) []Firing {
+	return s.FireAt(a.Entry.BMC, func(rule *Rule) bool { return rule.matches(a) })
+}
+
+// FireAt is [Set.Fire] for a server that is no BMC, where the caller knows which rules match.
+// Skip and Times are counted per server. matches must not change the rule, or call into the set.
+func (s *Set) FireAt(server string, matches func(*Rule) bool) []Firing {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var delays, other []Firing
 	for _, rule := range s.rules {
 		isDelay := rule.Effect.Delay > 0
-		if !rule.active || !isDelay && other != nil || !rule.matches(a) || !rule.fire(s.seed, a.Entry.BMC) {
+		if !rule.active || !isDelay && other != nil || !matches(&rule.Rule) || !rule.fire(s.seed, server) {
 			continue
 		}
 		firing := Firing{Name: rule.Name, Effect: rule.Effect, Cleared: rule.cleared}
@@ -186,6 +219,9 @@ func (p *placed) clear() {
 	if p.active {
 		p.active = false
 		close(p.cleared)
+	}
+	if p.stopTimer != nil {
+		p.stopTimer()
 	}
 }
 

@@ -3,6 +3,7 @@ package fault
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
@@ -12,13 +13,14 @@ import (
 type Spec struct {
 	yamlfile.Position `yaml:"-"`
 
-	Name        string    `yaml:"name"`
-	Request     Selector  `yaml:"request,omitempty"`
-	When        Condition `yaml:"when,omitempty"`
-	Effect      Effect    `yaml:",inline"`
-	Skip        int       `yaml:"skip,omitempty"`
-	Times       int       `yaml:"times,omitempty"`
-	Probability *float64  `yaml:"probability,omitempty"`
+	Name        string        `yaml:"name"`
+	Request     Selector      `yaml:"request,omitempty"`
+	When        Condition     `yaml:"when,omitempty"`
+	Effect      Effect        `yaml:",inline"`
+	Skip        int           `yaml:"skip,omitempty"`
+	Times       int           `yaml:"times,omitempty"`
+	Probability *float64      `yaml:"probability,omitempty"`
+	For         time.Duration `yaml:"for,omitempty"`
 }
 
 // Selector is the written form of the requests that a rule matches.
@@ -36,7 +38,7 @@ type Selector struct {
 func (s Spec) Rule() (Rule, error) {
 	r := s.Request
 	rule := Rule{
-		Name: s.Name, When: s.When, Effect: s.Effect, Skip: s.Skip, Times: s.Times,
+		Name: s.Name, When: s.When, Effect: s.Effect, Skip: s.Skip, Times: s.Times, For: s.For,
 		Request: journal.Filter{Senders: r.From, BMCs: r.BMC, Ops: r.Op, Methods: r.Method, Paths: r.Path},
 	}
 	if len(r.Network) > 0 {
@@ -44,6 +46,9 @@ func (s Spec) Rule() (Rule, error) {
 	}
 	if s.Has("times") && s.Times == 0 {
 		return Rule{}, fmt.Errorf("fault %q: with times 0 it could never fire; leave times out for no limit", s.Name)
+	}
+	if s.Has("for") && s.For == 0 {
+		return Rule{}, fmt.Errorf("fault %q: with for 0s it could never fire; leave for out for no limit", s.Name)
 	}
 	if s.Probability != nil {
 		if rule.Probability = *s.Probability; rule.Probability == 0 {
@@ -56,6 +61,7 @@ func (s Spec) Rule() (Rule, error) {
 // CheckSpecs records in file what is wrong with specs, alone or together.
 func CheckSpecs(file *yamlfile.File, specs []Spec) {
 	set := NewSet(0)
+	defer set.Reset()
 	for _, spec := range specs {
 		// A spec without a line is not a map, which decoding has reported.
 		if err := set.AddSpec(spec); err != nil && spec.Line > 0 {
@@ -68,7 +74,7 @@ func CheckSpecs(file *yamlfile.File, specs []Spec) {
 func (r Rule) Spec() Spec {
 	f := r.Request
 	spec := Spec{
-		Name: r.Name, When: r.When, Effect: r.Effect, Skip: r.Skip, Times: r.Times,
+		Name: r.Name, When: r.When, Effect: r.Effect, Skip: r.Skip, Times: r.Times, For: r.For,
 		Request: Selector{From: f.Senders, BMC: f.BMCs, Op: f.Ops, Method: f.Methods, Path: f.Paths},
 	}
 	if r.Probability != 0 {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ type Response struct {
 	allow, etag, location string
 	schema                string
 	session               *machine.Session
+	// headers replace those that the reply would have.
+	headers map[string]string
 }
 
 // Accepted reports whether the status says that the request was carried out.
@@ -35,6 +38,15 @@ func (r *Response) HasToken() bool { return r.session != nil }
 func (r *Response) Merge(patch document.Object) {
 	if body, err := document.Decode(r.Body); err == nil {
 		r.Body = encode(document.Merge(body, patch))
+	}
+}
+
+// SetHeaders adds headers to the reply, or replaces its own.
+func (r *Response) SetHeaders(headers map[string]string) {
+	if r.headers == nil {
+		r.headers = maps.Clone(headers)
+	} else {
+		maps.Copy(r.headers, headers)
 	}
 }
 
@@ -59,7 +71,7 @@ func (r *Response) Send(w http.ResponseWriter) error {
 		set("WWW-Authenticate", `Basic realm="Redfish"`)
 	}
 	if r.Status == http.StatusNoContent || r.Status == http.StatusNotModified {
-		w.WriteHeader(r.Status)
+		r.writeHeader(w)
 		return nil
 	}
 	if mediaType := cmp.Or(r.mediaType, "application/json"); r.charset {
@@ -68,9 +80,17 @@ func (r *Response) Send(w http.ResponseWriter) error {
 		set("Content-Type", mediaType)
 	}
 	set("Content-Length", strconv.Itoa(len(r.Body)))
-	w.WriteHeader(r.Status)
+	r.writeHeader(w)
 	_, err := w.Write(r.Body)
 	return err
+}
+
+func (r *Response) writeHeader(w http.ResponseWriter) {
+	for name, value := range r.headers {
+		maps.DeleteFunc(w.Header(), func(own string, _ []string) bool { return strings.EqualFold(own, name) })
+		w.Header().Set(name, value)
+	}
+	w.WriteHeader(r.Status)
 }
 
 // Substitute returns a reply that a fault gives in the BMC's place. Without a

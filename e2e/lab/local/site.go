@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/netip"
 	"net/url"
 	"os"
@@ -33,6 +34,7 @@ var withheld = []string{
 // site is one scenario's fleet and processes.
 type site struct {
 	backend   *Backend
+	plan      lab.Plan
 	workspace *supervise.Workspace
 	senders   *senders
 	fleet     *fleet
@@ -40,6 +42,8 @@ type site struct {
 	fileArgs []string
 	// registries keeps a replica's port across restarts, as a pod's address would be.
 	registries map[string]ports.Port
+	// proxies are the listeners of the replicas whose calls pass through the faults.
+	proxies []io.Closer
 }
 
 func newSite(backend *Backend, plan lab.Plan) (lab.Site, error) {
@@ -51,7 +55,7 @@ func newSite(backend *Backend, plan lab.Plan) (lab.Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &site{backend: backend, workspace: workspace, senders: &senders{sockets: sockets}, registries: map[string]ports.Port{}}
+	s := &site{backend: backend, plan: plan, workspace: workspace, senders: &senders{sockets: sockets}, registries: map[string]ports.Port{}}
 	if s.fleet, err = startFleet(plan, s.senders); err != nil {
 		return nil, errors.Join(err, workspace.Close())
 	}
@@ -125,11 +129,7 @@ func (s *site) Launch(instance *scenario.Instance, replica int) (lab.Process, er
 
 // environment gives a replica its own identity and its own folder for whatever it writes.
 func (s *site) environment(sender string, instance *scenario.Instance) ([]string, error) {
-	user, err := s.backend.plane.AddUser(history.UserPrefix+sender, instanceGroup)
-	if err != nil {
-		return nil, err
-	}
-	credentials, err := user.KubeConfig()
+	credentials, err := s.kubeconfig(sender, instance)
 	if err != nil {
 		return nil, err
 	}
@@ -156,6 +156,9 @@ func (s *site) Close() error {
 	err := errors.Join(s.workspace.Close(), s.fleet.simulator.Close())
 	for _, port := range s.registries {
 		port.Close()
+	}
+	for _, proxy := range s.proxies {
+		err = errors.Join(err, proxy.Close())
 	}
 	return err
 }

@@ -1,0 +1,139 @@
+package apiproxy
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
+)
+
+// errCut has the server reset the call's stream. Its connection stays, since it carries every watch and the lease too.
+var errCut = errors.New("a fault cut the call off")
+
+// interceptor is one replica's way to the API server.
+type interceptor struct {
+	proxy  *Proxy
+	sender string
+	next   http.RoundTripper
+}
+
+func (t *interceptor) RoundTrip(original *http.Request) (*http.Response, error) {
+	request, body, err := buffered(original)
+	if err != nil {
+		return nil, err
+	}
+	p, call := t.proxy, callOf(t.sender, request, body)
+	firings := p.arrive(&call, body)
+	if call.Fault != nil {
+		// The API server takes this for the id of its audit events, by which the two records are joined.
+		request.Header.Set("Audit-ID", call.ID)
+		if call.IsWrite() {
+			request = request.WithContext(p.ctx)
+		}
+	}
+	response, err := t.apply(firings, call, request)
+	if call.Fault != nil {
+		p.mu.Lock()
+		call.Fault.When.Until = time.Now()
+		if err == nil && original.Context().Err() == nil {
+			call.Fault.Status = response.StatusCode
+		}
+		p.mu.Unlock()
+	}
+	if err != nil || call.Verb != "watch" || response.StatusCode != http.StatusOK {
+		return response, err
+	}
+	return response, p.follow(request.Context(), call, response)
+}
+
+// buffered returns a copy of a request that can outlive its sender, and its body.
+func buffered(original *http.Request) (request *http.Request, body []byte, err error) {
+	request = original.Clone(original.Context())
+	// The transport then undoes any compression, so that events can be told apart.
+	request.Header.Del("Accept-Encoding")
+	if original.Body != nil {
+		defer original.Body.Close()
+		body, err = io.ReadAll(original.Body)
+		request.Body = io.NopCloser(bytes.NewReader(body))
+	}
+	return request, body, err
+}
+
+// arrive returns the faults that take hold of a call, and records it if there are any.
+func (p *Proxy) arrive(call *history.Call, body []byte) []fault.Firing {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	firings := p.fire(*call, func(f Fault) bool {
+		actsOnStream := f.Expire || call.Verb == "watch" && keepsEvents(f)
+		return !actsOnStream && (f.Rule.Effect.Status != http.StatusConflict || canConflict(*call, body))
+	})
+	if len(firings) == 0 {
+		return nil
+	}
+	decisive := firings[len(firings)-1].Name
+	call.ID, call.Fault = rand.Text(), &history.CallFault{Name: decisive, When: history.Span{From: time.Now()}}
+	p.record.calls = append(p.record.calls, *call)
+	if call.Verb == "watch" {
+		p.record.watchLost(*call, decisive, history.WatchRefused)
+	}
+	return firings
+}
+
+// apply carries a call out under the effects of firings.
+func (t *interceptor) apply(firings []fault.Firing, call history.Call, request *http.Request) (*http.Response, error) {
+	if len(firings) == 0 {
+		return t.next.RoundTrip(request)
+	}
+	effect := firings[0].Effect
+	waited := func() bool { return t.proxy.await(request.Context(), firings[0], time.Now()) }
+	switch {
+	case effect.Status != 0:
+		return refusal(call, effect, firings[0].Name), nil
+	case effect.Drop, (effect.Delay > 0 || effect.Hold) && !waited():
+		return nil, errCut
+	}
+	response, err := t.apply(firings[1:], call, request)
+	if err != nil {
+		return nil, err
+	}
+	if effect.LoseReply || effect.HoldReply && !waited() {
+		return nil, errors.Join(errCut, response.Body.Close())
+	}
+	setHeaders(response, effect)
+	return response, nil
+}
+
+// refusal has no Retry-After unless the fault gives one: client-go would retry by itself, and the operator would never see it.
+func refusal(call history.Call, effect fault.Effect, name string) *http.Response {
+	status := statusOf(apierrors.NewGenericServerResponse(effect.Status, "", call.Resource.GroupResource(), call.Name, "fault "+name, 0, false))
+	body, _ := json.Marshal(status) // it has only texts and numbers
+	text := cmp.Or(effect.Body, string(body))
+	response := &http.Response{
+		StatusCode: effect.Status, Header: http.Header{"Content-Type": {"application/json"}},
+		Body: io.NopCloser(bytes.NewBufferString(text)), ContentLength: int64(len(text)),
+	}
+	setHeaders(response, effect)
+	return response
+}
+
+func statusOf(err *apierrors.StatusError) *metav1.Status {
+	status := err.Status()
+	status.Kind, status.APIVersion = "Status", "v1"
+	return &status
+}
+
+func setHeaders(response *http.Response, effect fault.Effect) {
+	for name, value := range effect.Headers {
+		response.Header.Set(name, value)
+	}
+}
