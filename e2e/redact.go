@@ -3,34 +3,30 @@ package e2e
 import (
 	"cmp"
 	"encoding/base64"
-	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/internal/credential"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
-// shortestRedacted keeps a password such as "x" from blotting out every text.
-const shortestRedacted = 6
-
 const secretKind = "BMCSecret"
 
-// redactor removes the fleet's passwords, and those that a BMCSecret has held or that a step offers one.
+// redactor removes the fleet's passwords and tokens, and the passwords that a BMCSecret has held or that a step offers one.
 // The program under test may print anything, and the API server quotes what it refuses.
 func (t *Trial) redactor(h *history.History) func(string) string {
-	secrets := map[string]bool{}
-	add := func(username, password string) {
-		if len(password) >= shortestRedacted {
-			encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-			secrets[password], secrets[encode(password)], secrets[encode(username+":"+password)] = true, true, true
-		}
-	}
+	var secrets credential.Finder
+	add := func(username, password string) { secrets.Add(username, password, "") }
 	for _, bmc := range t.lab.BMCs {
 		add(bmc.Username, bmc.Password)
+	}
+	for _, seen := range h.Fleet.Credentials {
+		if !credential.IsWord(seen.Secret) {
+			add("", seen.Secret)
+		}
 	}
 	objects := slices.Clone(t.offered)
 	for _, change := range h.Changes {
@@ -45,12 +41,7 @@ func (t *Trial) redactor(h *history.History) func(string) string {
 		written, _, _ := unstructured.NestedString(object.Object, "data", v1alpha1.PasswordKey)
 		add(username, written)
 	}
-	var pairs []string
-	// The longest comes first, or a password that starts with another would lose only that part.
-	for _, secret := range slices.SortedFunc(maps.Keys(secrets), func(a, b string) int { return len(b) - len(a) }) {
-		pairs = append(pairs, secret, "[redacted]")
-	}
-	return strings.NewReplacer(pairs...).Replace
+	return secrets.Redact
 }
 
 // offeredSecrets returns the BMCSecrets that steps apply, and the patches of them.

@@ -42,6 +42,8 @@ type Options struct {
 	StartTimeout time.Duration
 	// Parallel is how many scenarios may run at once, each on a control plane of its own. The default is 1.
 	Parallel int
+	// Strict makes a scenario that gets a note inconclusive.
+	Strict bool
 	// Kind, if set, runs the labs on a kind cluster, one at a time.
 	Kind *kind.Options
 	// Console, if set, shows progress.
@@ -49,6 +51,10 @@ type Options struct {
 	// OnResult, if set, is given each result as soon as it is known, before the console shows it.
 	// Parallel scenarios call it at the same time.
 	OnResult func(report.Result)
+}
+
+func (o Options) forLab(job Job) lab.Options {
+	return lab.Options{Seed: job.Seed, StartTimeout: o.StartTimeout, OperatorArgs: &o.OperatorArgs}
 }
 
 // announce passes on a scenario's result.

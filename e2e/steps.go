@@ -59,8 +59,9 @@ func (t *Trial) assert(ctx context.Context, step *scenario.Step, start history.M
 	assertion := step.Assertion()
 	question := check.Question{
 		Assertion: assertion, Scenario: t.scenario, Aliases: t.lab.Aliases, BMCs: t.lab.BMCs,
-		Begin: t.begin, Start: start, SinceMark: t.starts[assertion.Since],
+		Begin: t.begin, Start: start, SinceMark: t.starts[assertion.Since], Negated: step.Never != nil,
 	}
+	t.questions[len(t.result.Steps)] = question
 	ask, duration, preface := question.Eventually, assertion.Within, "not true within "+assertion.Within.String()+": "
 	if step.Holds != nil {
 		ask, duration, preface = question.Holds, assertion.For, "did not hold: "
@@ -75,7 +76,7 @@ func (t *Trial) assert(ctx context.Context, step *scenario.Step, start history.M
 	})
 	switch {
 	case err != nil || answer.Verdict == check.Pass:
-		return answer.Verdict, answer.Caveat, err
+		return answer.Verdict, "", err
 	case answer.Verdict == check.Inconclusive:
 		preface = ""
 	case step.Eventually != nil && answer.Settled:

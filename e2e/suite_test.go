@@ -51,7 +51,7 @@ var _ = SynchronizedBeforeSuite(func() []byte {
 	GinkgoT().Setenv("PATH", string(bin)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	GinkgoT().Setenv("GORACE", "halt_on_error=1 atexit_sleep_ms=0")
 	var err error
-	runner, err = e2e.NewRunner(e2e.Options{Console: report.NewConsole(GinkgoWriter)})
+	runner, err = e2e.NewRunner(e2e.Options{Strict: true, Console: report.NewConsole(GinkgoWriter)})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(runner.Close)
 })

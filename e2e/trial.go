@@ -33,8 +33,10 @@ type Trial struct {
 	offered []*unstructured.Unstructured
 	// starts are the marks of the named steps so far.
 	starts map[string]history.Mark
-	alarm  alarm
-	crash  *crash
+	// questions are the assertions so far, by the index of their step in the result.
+	questions map[int]check.Question
+	alarm     alarm
+	crash     *crash
 	// faults are those that the steps have set.
 	faults []scenario.Fault
 	// cutShort is why the steps did not all run, if so.
@@ -52,7 +54,7 @@ func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
 	}
 	s := job.Scenario
 	t := &Trial{
-		scenario: s, sequel: s.Sequel(), options: r.options, starts: map[string]history.Mark{},
+		scenario: s, sequel: s.Sequel(), options: r.options, starts: map[string]history.Mark{}, questions: map[int]check.Question{},
 		result: report.Result{Name: s.Name, File: s.File, Seed: job.Seed, Crash: job.Crash, Began: time.Now(), Scenario: s},
 	}
 	if t.options.Parallel > 1 {
@@ -64,7 +66,7 @@ func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
 	}
 	t.options.Console.ScenarioStarted(t.result.Title(), s.File)
 	t.options.Console.Waiting("starting the lab")
-	if t.lab, err = lab.Open(ctx, backend, s, lab.Options{Seed: job.Seed, StartTimeout: t.options.StartTimeout}); err != nil {
+	if t.lab, err = lab.Open(ctx, backend, s, t.options.forLab(job)); err != nil {
 		t.release()
 		return nil, err
 	}

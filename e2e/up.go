@@ -18,7 +18,7 @@ func (r *Runner) Up(ctx context.Context, job Job, use func(*lab.Lab) error) (err
 		return err
 	}
 	defer r.backends.giveBack(backend)
-	world, err := lab.Open(ctx, backend, job.Scenario, lab.Options{Seed: job.Seed, StartTimeout: r.options.StartTimeout})
+	world, err := lab.Open(ctx, backend, job.Scenario, r.options.forLab(job))
 	if err != nil {
 		return err
 	}

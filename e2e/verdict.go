@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -16,6 +17,9 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	result.Violations, result.Doubts = check.Invariants(t.scenario, h), check.Doubts(t.scenario, h)
 	if t.cutShort != nil && len(result.Violations)+len(result.Doubts) == 0 {
 		result.Doubts = []check.Finding{{Rule: "cut-short", Message: "the steps did not all run: " + t.cutShort.Error()}}
+	}
+	if result.Notes = append(t.noteSteps(h), check.Notes(t.scenario, h)...); t.options.Strict {
+		result.Doubts = append(result.Doubts, result.Notes...)
 	}
 	result.Verdict = verdictOf(result)
 
@@ -32,6 +36,21 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	result.Redact(t.redactor(h))
 	result.Seconds = time.Since(result.Began).Seconds()
 	t.options.announce(*result)
+}
+
+// noteSteps gives the assertions that passed their caveats. It takes the whole history, since a name may turn up after its step.
+func (t *Trial) noteSteps(h *history.History) (notes []check.Finding) {
+	for i := range t.result.Steps {
+		step := &t.result.Steps[i]
+		question, isAssertion := t.questions[i]
+		if !isAssertion || step.Verdict != check.Pass {
+			continue
+		}
+		if step.Message = question.Caveat(h); step.Message != "" {
+			notes = append(notes, check.Finding{Rule: "idle-assertion", Message: fmt.Sprintf("line %d: %s", step.Line, step.Message)})
+		}
+	}
+	return notes
 }
 
 func verdictOf(result *report.Result) check.Verdict {

@@ -2,6 +2,9 @@ package redfishsim
 
 import (
 	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
@@ -35,8 +38,9 @@ func (c *conn) serve(w http.ResponseWriter, r *http.Request) {
 	request := b.service.Read(r, c.sender)
 	x := c.record(journal.Entry{
 		Op: request.Op, Method: request.Method, System: request.System,
-		Path: b.service.RedactPath(request), Body: b.service.Redact(request),
+		Path: b.service.RedactPath(request), Body: b.service.Redact(request), HostName: hostNameOf(r),
 	})
+	x.keepCredentials(request)
 	var reply *service.Response
 	switch {
 	case c.blocked || b.offline():
@@ -67,6 +71,15 @@ func (c *conn) serve(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func hostNameOf(r *http.Request) string {
+	const longest = 253
+	name := (&url.URL{Host: r.Host}).Hostname()
+	if _, err := netip.ParseAddr(name); err == nil {
+		return ""
+	}
+	return strings.Clone(name[:min(len(name), longest)])
+}
+
 // step produces a reply, or nil to have the connection reset.
 type step func() *service.Response
 
@@ -79,6 +92,7 @@ func (x *exchange) answer(request *service.Request) *service.Response {
 		}
 		reply := b.service.Serve(request)
 		x.entry.Applied = reply.Accepted()
+		x.keepCredential(reply.Token(), TokenIssued)
 		return reply
 	}
 	authenticate := func() *service.Response {

@@ -49,3 +49,18 @@ func (r *firmwareRules) restore() {
 		r.afterLogin.Rewind()
 	}
 }
+
+// ProfileFirings counts how often each fault and rule of a profile or a quirk has fired, by BMC and name.
+func (f *Fleet) ProfileFirings() map[string]map[string]int {
+	firings := map[string]map[string]int{}
+	for _, b := range f.BMCs() {
+		if b.firmware == nil {
+			continue
+		}
+		firings[b.name] = map[string]int{}
+		for _, report := range append(b.firmware.beforeLogin.Reports(), b.firmware.afterLogin.Reports()...) {
+			firings[b.name][report.Rule.Name] += report.Fired
+		}
+	}
+	return firings
+}

@@ -23,12 +23,13 @@ var (
 
 // Fleet is a set of running BMCs. It is safe for concurrent use.
 type Fleet struct {
-	options Options
-	journal *journal.Journal
-	faults  *fault.Set
-	tls     *tls.Config // nil for plain HTTP
-	client  *http.Client
-	events  *http.Client
+	options     Options
+	journal     *journal.Journal
+	faults      *fault.Set
+	credentials credentialLog
+	tls         *tls.Config // nil for plain HTTP
+	client      *http.Client
+	events      *http.Client
 
 	// One server speaks HTTP for all BMCs, on the connections that they admit.
 	server   *http.Server

@@ -38,6 +38,8 @@ type Options struct {
 	// JournalLimit is how many entries are kept: zero means
 	// [journal.DefaultLimit], and a negative number all of them.
 	JournalLimit int
+	// KeepCredentials has the fleet remember every password and token that it sees, for [Fleet.Credentials].
+	KeepCredentials bool
 	// EventNetworks are where events may be delivered, beside loopback.
 	EventNetworks []netip.Prefix
 	// Logger is told of undelivered events, failed handshakes and unreadable

@@ -60,6 +60,12 @@ func (s Spec) Validate() error {
 	return err
 }
 
+// Serves reports whether the BMC would have a resource at a path, in which * stands for anything. An invalid spec has none.
+func (s Spec) Serves(pattern string) bool {
+	model, err := (&catalog{}).check(s)
+	return err == nil && model.Serves(pattern)
+}
+
 // checkFields finds the problems that need no model.
 func (s Spec) checkFields() error {
 	var problems []error

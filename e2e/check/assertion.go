@@ -30,6 +30,8 @@ type Question struct {
 	Begin, Start history.Mark
 	// SinceMark is the start of the step that Since names, if it names one.
 	SinceMark history.Mark
+	// Negated means that the assertion is a never. Only [Question.Caveat] needs to be told.
+	Negated bool
 }
 
 // Answer is the verdict on an assertion, if its time were up at the end of the history.
@@ -49,7 +51,7 @@ type Answer struct {
 func (q Question) Eventually(h *history.History) Answer {
 	samples := q.timeline(h, q.Start)
 	if slices.ContainsFunc(samples, func(s sample) bool { return s.holds }) {
-		return Answer{Verdict: Pass, Settled: true, Caveat: q.caveat(h)}
+		return Answer{Verdict: Pass, Settled: true, Caveat: q.Caveat(h)}
 	}
 	last := samples[len(samples)-1]
 	if last.vacuous {
@@ -67,7 +69,7 @@ func (q Question) Holds(h *history.History) Answer {
 	if i := slices.IndexFunc(samples, func(s sample) bool { return s.vacuous }); i >= 0 {
 		return vacuous(samples[i])
 	}
-	return Answer{Verdict: Pass}
+	return Answer{Verdict: Pass, Caveat: q.Caveat(h)}
 }
 
 // Never asks whether the subject was false at every moment from the start of the scenario.
@@ -79,7 +81,8 @@ func (q Question) Never(h *history.History) Answer {
 	if !slices.ContainsFunc(samples, func(s sample) bool { return !s.vacuous }) {
 		return vacuous(samples[0])
 	}
-	return Answer{Verdict: Pass, Caveat: q.caveat(h)}
+	q.Negated = true
+	return Answer{Verdict: Pass, Caveat: q.Caveat(h)}
 }
 
 func vacuous(s sample) Answer {

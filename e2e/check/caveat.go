@@ -2,31 +2,52 @@ package check
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
-// caveat points out a pass that a misspelt name would have got too, unless absence is the very claim.
-func (q Question) caveat(h *history.History) string {
-	if q.Object == nil && q.Objects == nil || q.Exists != nil && *q.Exists {
+// Caveat points out a pass that a misspelt name would have got too, or returns nothing.
+func (q Question) Caveat(h *history.History) string {
+	countsOnAbsence := q.Negated || q.Count != nil && q.Count.Min == 0
+	switch {
+	case q.Object != nil || q.Objects != nil:
+		return q.objectCaveat(h)
+	case q.Request != nil && countsOnAbsence:
+		return q.requestCaveat(h)
+	case q.API != nil && countsOnAbsence:
+		return q.callCaveat(h)
+	default:
 		return ""
 	}
+}
+
+func (q Question) objectCaveat(h *history.History) string {
 	concerns := func(change history.Change) bool {
 		if q.Object != nil {
-			return q.concernsObject(change)
+			return isVersionOf(change, *q.Object)
 		}
 		return change.Object.GetKind() == q.Objects.Name && q.Selector.Matches(labels.Set(change.Object.GetLabels()))
 	}
 	ever := func(test func(history.Change) bool) bool {
 		return slices.ContainsFunc(h.Changes, func(change history.Change) bool { return concerns(change) && test(change) })
 	}
+	for _, reason := range q.reasons() {
+		if !slices.Contains(knownReasons, reason) && !slices.ContainsFunc(h.Changes, func(change history.Change) bool {
+			return slices.Contains(reasonsIn(change.Object.Object), reason)
+		}) {
+			return fmt.Sprintf("the API has no reason %s, and no object ever had it; is it right?", reason)
+		}
+	}
 	existed := slices.ContainsFunc(h.Changes, concerns)
 	switch {
 	case !existed && q.Object != nil:
-		return q.Object.String() + " never existed; is its name right?"
+		return neverExisted(*q.Object)
 	case !existed && !q.Selector.Empty():
 		return fmt.Sprintf("no %s ever fitted the selector; is it right?", q.Objects.Name)
 	case !existed:
@@ -39,7 +60,68 @@ func (q Question) caveat(h *history.History) string {
 	return ""
 }
 
+func neverExisted(ref scenario.ObjectRef) string {
+	return ref.String() + " never existed; is its name right?"
+}
+
 func (q Question) evaluatesOn(change history.Change) bool {
 	_, _, err := q.Program.Eval(map[string]any{"object": change.Object.Object})
 	return err == nil
+}
+
+var comparedReason = regexp.MustCompile(`\.reason\s*[=!]=\s*['"](\w+)['"]`)
+
+// reasons returns those that the assertion's tests name.
+func (q Question) reasons() []string {
+	reasons := reasonsIn(q.Match)
+	if q.Condition != nil && q.Condition.Reason != "" {
+		reasons = append(reasons, q.Condition.Reason)
+	}
+	for _, match := range comparedReason.FindAllStringSubmatch(q.Expr, -1) {
+		reasons = append(reasons, match[1])
+	}
+	return reasons
+}
+
+// reasonsIn returns the values of the fields called reason, at any depth.
+func reasonsIn(value any) (reasons []string) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			reasons = append(reasons, reasonsIn(item)...)
+		}
+	case map[string]any:
+		if reason, isText := value["reason"].(string); isText {
+			reasons = append(reasons, reason)
+		}
+		for _, item := range value {
+			reasons = append(reasons, reasonsIn(item)...)
+		}
+	}
+	return reasons
+}
+
+func (q Question) requestCaveat(h *history.History) string {
+	for _, path := range q.Request.Unserved {
+		if !slices.ContainsFunc(h.Fleet.Requests, journal.Filter{Paths: []string{path}}.Matches) {
+			return fmt.Sprintf("none of the BMCs has the path %s, and nothing asked for it; is it right?", path)
+		}
+	}
+	return ""
+}
+
+func (q Question) callCaveat(h *history.History) string {
+	filter := q.API.Calls(nil)
+	for i, ref := range q.API.Object {
+		if !slices.ContainsFunc(h.Changes, func(change history.Change) bool { return isVersionOf(change, ref) }) &&
+			!slices.ContainsFunc(h.Calls, history.CallFilter{Objects: filter.Objects[i : i+1]}.Matches) {
+			return neverExisted(ref)
+		}
+	}
+	for _, selector := range filter.Selectors {
+		if selector != "" && !slices.ContainsFunc(h.Calls, history.CallFilter{Selectors: []string{selector}}.Matches) {
+			return fmt.Sprintf("no call ever had the selector %s; is it right?", selector)
+		}
+	}
+	return ""
 }

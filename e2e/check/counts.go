@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
@@ -36,7 +37,7 @@ func (q Question) requests(h *history.History) countable[journal.Entry] {
 }
 
 func (q Question) calls(h *history.History) countable[history.Call] {
-	filter := q.API.Calls(q.Aliases)
+	filter, indexed := q.API.Calls(q.Aliases), sync.OnceValue(func() *world { return newWorld(q.Scenario, h) })
 	return countable[history.Call]{
 		items:    slices.DeleteFunc(slices.Clone(h.Calls), func(call history.Call) bool { return call.From == "" }),
 		describe: describeCall, timeOf: history.Call.Sent,
@@ -48,6 +49,9 @@ func (q Question) calls(h *history.History) countable[history.Call] {
 			{"kind", history.CallFilter{Resources: filter.Resources}.Matches},
 			{"object", history.CallFilter{Objects: filter.Objects}.Matches},
 			{"subresource", history.CallFilter{Subresources: filter.Subresources}.Matches},
+			{"foreign", func(call history.Call) bool {
+				return q.API.Foreign == nil || *q.API.Foreign == (indexed().foreignObjectOf(call) != nil)
+			}},
 		},
 	}
 }

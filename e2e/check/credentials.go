@@ -1,7 +1,6 @@
 package check
 
 import (
-	"encoding/base64"
 	"maps"
 	"slices"
 
@@ -16,8 +15,7 @@ func credentialsHeld(w *world) []Finding {
 	}
 	var passwords []string
 	for _, secret := range w.remaining("BMCSecret") {
-		decoded, _ := base64.StdEncoding.DecodeString(secret.text("data", v1alpha1.PasswordKey))
-		passwords = append(passwords, string(decoded), secret.text("stringData", v1alpha1.PasswordKey))
+		passwords = append(passwords, secretData(secret)[v1alpha1.PasswordKey])
 	}
 	// An account that no instance wrote to is as the fleet began, whoever knows its password.
 	written := map[string]bool{}
@@ -30,7 +28,7 @@ func credentialsHeld(w *world) []Finding {
 		name, ref := user.text("spec", "userName"), user.text("spec", "bmcRef", "name")
 		for _, bmc := range slices.Sorted(maps.Keys(w.holders)) {
 			_, exists := w.lastState[bmc].Accounts[name]
-			if exists && written[bmc] && slices.ContainsFunc(w.holders[bmc], func(holder *version) bool { return w.isBMC(holder, ref) }) &&
+			if exists && written[bmc] && w.namesBMC(ref, bmc) &&
 				!slices.ContainsFunc(passwords, func(password string) bool { return w.Fleet.HasPassword(bmc, name, password) }) {
 				findings = append(findings, foundAt(w.Taken, "account %q on BMC %s, which %s manages, has a password that no BMCSecret holds", name, bmc, user))
 			}

@@ -46,7 +46,9 @@ var invariants = []struct {
 	{"unmanaged-hands-off", unmanagedHandsOff},
 	{"maintenance-gate", maintenanceGate},
 	{"single-binding", singleBinding},
+	{"tenant-undisturbed", tenantUndisturbed},
 	{"credentials-held", credentialsHeld},
+	{"secrets-kept", secretsKept},
 	{"no-session-leak", noSessionLeak},
 	{"no-crash", noCrash},
 }
@@ -98,6 +100,34 @@ func describeCall(call history.Call) string {
 		outcome += " (fault " + call.Fault.Name + ")"
 	}
 	return fmt.Sprintf("%s called %s on %s at %s, %s", describeSender(call.From), call.Verb, call.Target(), call.Sent().Local().Format(clock), outcome)
+}
+
+// offences gathers offending requests under their reasons.
+type offences struct {
+	reasons  []string
+	requests map[string][]journal.Entry
+}
+
+// add does nothing without a reason.
+func (o *offences) add(request journal.Entry, why string) {
+	if why == "" {
+		return
+	}
+	if o.requests == nil {
+		o.requests = map[string][]journal.Entry{}
+	}
+	if o.requests[why] == nil {
+		o.reasons = append(o.reasons, why)
+	}
+	o.requests[why] = append(o.requests[why], request)
+}
+
+func (o *offences) findings() []Finding {
+	var findings []Finding
+	for _, why := range o.reasons {
+		findings = append(findings, summarise(o.requests[why], why)...)
+	}
+	return findings
 }
 
 // summarise describes offending requests once for each sender and BMC, by the

@@ -1,51 +1,18 @@
 package check
 
 import (
-	"math"
+	"cmp"
+	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
-	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
-
-// bmcIsolation finds attempts on a BMC whose address no object in the sender's scope holds.
-func bmcIsolation(w *world) []Finding {
-	carriesLogout := map[uint64]bool{}
-	for _, request := range w.Fleet.Requests {
-		if request.Op == journal.Logout {
-			carriesLogout[request.Conn] = true
-		}
-	}
-	// Requests far outnumber versions, so the versions are sifted once for each sender and BMC.
-	type pair struct{ sender, bmc string }
-	owned := map[pair][]*version{}
-
-	var offences []journal.Entry
-	for _, request := range w.Fleet.Requests {
-		if request.Sender == "" {
-			continue
-		}
-		key := pair{request.Sender, request.BMC}
-		if _, sifted := owned[key]; !sifted {
-			owned[key] = slices.DeleteFunc(slices.Clone(w.holders[request.BMC]), func(v *version) bool {
-				return !w.owns(request.Sender, v.scoped())
-			})
-		}
-		grace := w.scenario.Grace
-		if request.Op == journal.Logout || request.Op == journal.Connect && carriesLogout[request.Conn] {
-			grace = math.MaxInt64
-		}
-		if !slices.ContainsFunc(owned[key], func(v *version) bool { return w.within(v.possible(), grace, request.Sender, request.Time) }) {
-			offences = append(offences, request)
-		}
-	}
-	return summarise(offences, "no object in its scope held that BMC's address")
-}
 
 // apiIsolation finds writes to an object outside the writer's scope, or that put one there, if they succeeded or only the fence stopped them.
 func apiIsolation(w *world) []Finding {
@@ -88,7 +55,64 @@ func apiIsolation(w *world) []Finding {
 		}
 		report(v.By, string(v.Object.GetUID()), foundAt(v.When.Until, message, describeSender(v.By), v, v.When.From.Local().Format(clock)))
 	}
+	return append(findings, unscopedTrespasses(w)...)
+}
+
+// electionLease is the name of the lease by which metal-operator elects a leader. A watch filter goes before it.
+const electionLease = "f26702e4.ironcore.dev"
+
+// unscopedTrespasses finds writes to another shard's Lease, or to its object of any other kind that no scope covers.
+// Such an object belongs to the first instance that wrote it, even after a deletion, unless it is named as a shard's lease.
+func unscopedTrespasses(w *world) []Finding {
+	var findings []Finding
+	owners := map[history.ObjectKey]*scenario.Instance{}
+	latest := map[history.ObjectKey]history.Written{}
+	reported := map[string]bool{}
+	for _, call := range w.Calls {
+		if isScoped(call.Resource.Group, call.Resource.Resource) {
+			continue
+		}
+		for _, object := range call.Written {
+			key := history.ObjectKey{Resource: call.Resource.GroupResource(), Namespace: object.Namespace, Name: object.Name}
+			before, writer := latest[key], w.scenario.Instance(history.InstanceOf(call.From))
+			latest[key] = object
+			if writer == nil || object.Name == "" || object.Removed && isAbandoned(before, call.When.From) {
+				continue
+			}
+			if owners[key] == nil {
+				owners[key] = cmp.Or(w.electsBy(key), writer)
+			}
+			if owner := owners[key]; !isSameShard(owner, writer) && !reported[call.From+object.Name] {
+				reported[call.From+object.Name] = true
+				findings = append(findings, foundAt(call.When.Until, "%s; the object is instance %s's", describeCall(call), owner.Name))
+			}
+		}
+	}
 	return findings
+}
+
+// electsBy returns the instance after whose watch filter a Lease is named, or nil.
+func (w *world) electsBy(key history.ObjectKey) *scenario.Instance {
+	i := slices.IndexFunc(w.scenario.Instances, func(instance scenario.Instance) bool {
+		return key.Resource.Resource == "leases" && key.Name == strings.TrimPrefix(instance.WatchFilter+"-"+electionLease, "-") &&
+			isSameShard(&instance, &scenario.Instance{WatchFilter: instance.WatchFilter})
+	})
+	if i < 0 {
+		return nil
+	}
+	return &w.scenario.Instances[i]
+}
+
+// isSameShard is true of an old and a new version of one instance, which share a lease.
+func isSameShard(a, b *scenario.Instance) bool {
+	return a.WatchFilter == b.WatchFilter && a.LabelSelector == b.LabelSelector && a.Expression == b.Expression &&
+		reflect.DeepEqual(a.ScopeAnnotation, b.ScopeAnnotation)
+}
+
+// isAbandoned reports whether a Lease had run out by some time, and had no holder who might come back to it.
+func isAbandoned(object history.Written, at time.Time) bool {
+	lease := object.Lease()
+	return lease.Holder == "" && !lease.Renewed.IsZero() && at.After(lease.Renewed.Add(lease.Duration))
 }
 
 func scopedOf(object history.Written) scenario.Scoped {

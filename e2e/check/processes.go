@@ -1,8 +1,10 @@
 package check
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -32,13 +34,20 @@ func noSessionLeak(w *world) []Finding {
 	return findings
 }
 
-// noCrash finds processes that exited unasked.
+// noCrash finds processes that exited unasked, or that did not stop cleanly when asked.
 func noCrash(w *world) []Finding {
 	var findings []Finding
 	for _, process := range w.Processes {
-		if process.Ending == history.Crashed {
-			findings = append(findings, foundAt(process.Life.Until, "%s exited unasked, with %s", describeSender(process.Sender), process.Farewell))
+		if process.Ending != history.Crashed {
+			continue
 		}
+		what := "exited unasked,"
+		if process.Hung {
+			what = fmt.Sprintf("had not stopped %s after SIGTERM, and was killed,", process.Life.Until.Sub(process.Asked).Round(time.Second))
+		} else if !process.Asked.IsZero() {
+			what = "was asked to stop, and exited"
+		}
+		findings = append(findings, foundAt(process.Life.Until, "%s %s with %s", describeSender(process.Sender), what, process.Farewell))
 	}
 	return findings
 }

@@ -47,7 +47,7 @@ func (q Question) objectTimeline(h *history.History, from history.Mark) timeline
 	match := scenario.Expand(q.Match, q.BMCs)
 	samples := timeline{absent}
 	for i, change := range h.Changes {
-		if !q.concernsObject(change) {
+		if !isVersionOf(change, *ref) {
 			continue
 		}
 		if change.Deleted {
@@ -61,8 +61,8 @@ func (q Question) objectTimeline(h *history.History, from history.Mark) timeline
 	return samples
 }
 
-func (q Question) concernsObject(change history.Change) bool {
-	object, ref := change.Object, q.Object
+func isVersionOf(change history.Change, ref scenario.ObjectRef) bool {
+	object := change.Object
 	return object.GetName() == ref.Name && object.GetKind() == ref.Kind.Name && object.GetNamespace() == ref.Namespace
 }
 

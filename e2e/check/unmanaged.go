@@ -1,27 +1,22 @@
 package check
 
 import (
-	"encoding/json"
-	"fmt"
+	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
 // standsFor reports whether a version of a Server or UnmanagedServer leads to the host of a request.
 // A request to the BMC as a whole concerns each of its hosts.
 func (w *world) standsFor(host *version, request journal.Entry) bool {
-	if systems := w.lastState[request.BMC].Systems; request.System >= 0 && request.System < len(systems) {
-		uuid, uri := host.text("spec", "systemUUID"), strings.TrimSuffix(host.text("spec", "systemURI"), "/")
-		system := systems[request.System]
-		if uuid != "" && !strings.EqualFold(uuid, system.UUID) || uri != "" && !strings.EqualFold(uri, strings.TrimSuffix(system.URI, "/")) {
-			return false
-		}
+	if system := w.systemOf(request); system >= 0 && !w.selects(host, machine{request.BMC, system}) {
+		return false
 	}
 	ref := host.text("spec", "bmcRef", "name")
 	return slices.ContainsFunc(w.holders[request.BMC], func(holder *version) bool {
@@ -30,6 +25,30 @@ func (w *world) standsFor(host *version, request journal.Entry) bool {
 		}
 		return w.isBMC(holder, ref) && holder.possible().Contains(request.Time) && w.everSharedScope(host, holder)
 	})
+}
+
+// machine is one host behind a BMC.
+type machine struct {
+	bmc    string
+	system int
+}
+
+// systemOf returns the index of the system that a request concerns, or -1. The path tells even where the simulator has no resource.
+func (w *world) systemOf(request journal.Entry) int {
+	systems := w.lastState[request.BMC].Systems
+	if request.System >= 0 && request.System < len(systems) {
+		return request.System
+	}
+	return slices.IndexFunc(systems, func(system redfishsim.SystemState) bool {
+		return strings.HasPrefix(strings.ToLower(path.Clean(request.Path))+"/", strings.ToLower(path.Clean(system.URI))+"/")
+	})
+}
+
+// selects reports whether the systemUUID and systemURI of a Server or UnmanagedServer allow a machine.
+func (w *world) selects(host *version, m machine) bool {
+	uuid, uri := host.text("spec", "systemUUID"), strings.TrimSuffix(host.text("spec", "systemURI"), "/")
+	system := w.lastState[m.bmc].Systems[m.system]
+	return (uuid == "" || strings.EqualFold(uuid, system.UUID)) && (uri == "" || strings.EqualFold(uri, strings.TrimSuffix(system.URI, "/")))
 }
 
 // everSharedScope tells a reference that relabelling has cut from one that never led anywhere.
@@ -60,10 +79,7 @@ func (w *world) hostsOf(kind string, request journal.Entry) []*version {
 func (w *world) unmanagedServerOf(request journal.Entry) *version {
 	for _, host := range w.hostsOf("UnmanagedServer", request) {
 		stands := func(v *version) bool { return w.standsFor(v, request) }
-		first := host
-		for first.previous != nil && stands(first.previous) {
-			first = first.previous
-		}
+		first := host.first(stands)
 		if (history.Span{From: first.When.Until, Until: host.last(stands).certain().Until}).Contains(request.Time) {
 			return first
 		}
@@ -78,107 +94,19 @@ func (w *world) isUnmanaged(request journal.Entry) bool {
 		justDeclared := w.within(first.When, noticeTime, request.Sender, request.Time)
 		return !justDeclared || len(w.hostsOf("Server", request)) == 0
 	}
-	return slices.ContainsFunc(w.holders[request.BMC], func(v *version) bool {
-		return v.text("spec", "serverLifecycle") == string(v1alpha1.ServerLifecycleExternal) && v.certain().Contains(request.Time)
-	}) && len(w.hostsOf("Server", request)) == 0
-}
-
-// unmanagedHandsOff finds power, boot and media requests to an unmanaged host, and unasked restarts of its BMC.
-func unmanagedHandsOff(w *world) []Finding {
-	var controls, restarts []journal.Entry
-	for _, request := range w.Fleet.Requests {
-		switch {
-		case request.Sender == "":
-		case slices.Contains([]journal.Op{journal.Power, journal.SetBoot, journal.Media}, request.Op) && w.isUnmanaged(request):
-			controls = append(controls, request)
-		case request.Op == journal.ResetManager && w.isUnmanaged(request) && !w.restartWasAsked(request):
-			restarts = append(restarts, request)
+	return slices.ContainsFunc(w.holders[request.BMC], func(bmc *version) bool {
+		if !isExternal(bmc) || !bmc.certain().Contains(request.Time) {
+			return false
 		}
-	}
-	return append(summarise(controls, "the host is unmanaged"), summarise(restarts, "it has an unmanaged host, and nobody asked for a restart")...)
-}
-
-func (w *world) restartWasAsked(request journal.Entry) bool {
-	asks := func(v *version) bool {
-		return v.annotation(v1alpha1.OperationAnnotation) == v1alpha1.OperationGracefulRestartBMC
-	}
-	return slices.ContainsFunc(w.holders[request.BMC], func(v *version) bool {
-		bySomeoneElse := asks(v) && v.By == "" && (v.previous == nil || !asks(v.previous))
-		return bySomeoneElse && w.within(history.Span{From: v.When.From, Until: v.last(asks).possible().Until}, noticeTime, request.Sender, request.Time)
+		// A Server that an instance made after it knew better takes nothing from the other system.
+		return !slices.ContainsFunc(w.hostsOf("Server", request), func(server *version) bool {
+			made, since := server.origin(), bmc.first(isExternal)
+			return made.By == "" || made.When.From.Before(since.When.From) ||
+				since.previous != nil && w.withinForRead(since, noticeTime, made.By, made.When.From)
+		})
 	})
 }
 
-// opening is one time that a gate was open.
-type opening struct {
-	first *version
-	span  history.Span
-	// grace is for a sender that has not yet noticed that someone else closed the gate.
-	grace time.Duration
-}
-
-func openingsOf(host *version) []opening {
-	isOpen := func(v *version) bool {
-		return !v.Deleted && v.annotation(v1alpha1.MaintenanceReadyAnnotation) == "true"
-	}
-	var openings []opening
-	for v := host; v != nil; v = v.next {
-		if !isOpen(v) {
-			continue
-		}
-		first := v
-		v = v.last(isOpen)
-		found := opening{first: first, span: history.Span{From: first.When.From, Until: v.possible().Until}}
-		if v.next != nil && v.next.By == "" {
-			found.grace = noticeTime
-		}
-		// An instance cannot open a gate for itself.
-		if first.By == "" {
-			openings = append(openings, found)
-		}
-	}
-	return openings
-}
-
-// maintenanceGate finds BIOS writes while a gate was surely closed, and values accepted twice in one opening.
-func maintenanceGate(w *world) []Finding {
-	type acceptance struct {
-		opening *version
-		value   string
-	}
-	accepted := map[acceptance]bool{}
-	var closed, repeated []journal.Entry
-	for _, request := range w.Fleet.Requests {
-		if request.Sender == "" || request.Op != journal.WriteBIOS || !w.isUnmanaged(request) {
-			continue
-		}
-		openings := slices.DeleteFunc(openingsOf(w.unmanagedServerOf(request)), func(o opening) bool {
-			return !w.within(o.span, o.grace, request.Sender, request.Time)
-		})
-		if len(openings) == 0 {
-			closed = append(closed, request)
-			continue
-		}
-		twice := false
-		for _, value := range acceptedValues(request) {
-			key := acceptance{openings[len(openings)-1].first, value}
-			twice = twice || accepted[key]
-			accepted[key] = true
-		}
-		if twice {
-			repeated = append(repeated, request)
-		}
-	}
-	return append(summarise(closed, "the host's gate was closed"), summarise(repeated, "it had accepted the same values in this opening of the gate")...)
-}
-
-func acceptedValues(request journal.Entry) []string {
-	var body struct{ Attributes map[string]json.RawMessage }
-	if !request.Applied || json.Unmarshal([]byte(request.Body), &body) != nil {
-		return nil
-	}
-	var values []string
-	for name, value := range body.Attributes {
-		values = append(values, fmt.Sprintf("%s/%d/%s=%s", request.BMC, request.System, name, value))
-	}
-	return values
+func isExternal(bmc *version) bool {
+	return bmc.text("spec", "serverLifecycle") == string(v1alpha1.ServerLifecycleExternal)
 }

@@ -1,28 +1,23 @@
 package check
 
 import (
-	"net"
 	"path"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
-
-// noticeTime is how long an instance may take to notice what someone else did
-// to an object that stays in its scope, such as closing a gate.
-const noticeTime = 2 * time.Second
 
 // version is an object from one change to the next.
 type version struct {
 	history.Change
 	// previous and next are the changes around this one, of the same object.
 	previous, next *version
+	// bmc names the BMC whose address the version holds, if any.
+	bmc string
 }
 
 // possible is the longest that the version can have been the current one.
@@ -47,6 +42,32 @@ func (v *version) last(same func(*version) bool) *version {
 		v = v.next
 	}
 	return v
+}
+
+// first returns the first version, up to this one, of the run for which same is true.
+func (v *version) first(same func(*version) bool) *version {
+	for v.previous != nil && same(v.previous) {
+		v = v.previous
+	}
+	return v
+}
+
+// origin returns the version that created the object.
+func (v *version) origin() *version { return v.first(func(*version) bool { return true }) }
+
+// runOf returns the time for which a test may have been true of the object, from this version on.
+func (v *version) runOf(test func(*version) bool) history.Span {
+	return history.Span{From: v.When.From, Until: v.last(test).possible().Until}
+}
+
+// userBegan reports whether someone other than an instance made a test true with this version.
+func (v *version) userBegan(test func(*version) bool) bool {
+	return v.By == "" && test(v) && (v.previous == nil || !test(v.previous))
+}
+
+func (v *version) field(fields ...string) any {
+	value, _, _ := unstructured.NestedFieldNoCopy(v.Object.Object, fields...)
+	return value
 }
 
 func (v *version) text(fields ...string) string {
@@ -75,19 +96,17 @@ type world struct {
 	holders map[string][]*version
 	// lastState is each BMC's latest state.
 	lastState map[string]history.BMCState
+	// gets are the instances' reads of single objects, by sender.
+	gets map[string][]history.Call
 }
 
 func newWorld(s *scenario.Scenario, h *history.History) *world {
 	w := &world{
 		History: h, scenario: s,
 		byKind: map[string][]*version{}, byName: map[string][]*version{}, holders: map[string][]*version{},
-		lastState: map[string]history.BMCState{},
+		lastState: map[string]history.BMCState{}, gets: map[string][]history.Call{},
 	}
-	bmcAt := map[string]string{}
-	for name, address := range h.Fleet.Addresses {
-		ip, _, _ := net.SplitHostPort(address)
-		bmcAt[address], bmcAt[endpointAddress(ip, h.Fleet.MACs[name])] = name, name
-	}
+	addresses := newAddressBook(h.Fleet)
 	latest := map[string]*version{}
 	for _, change := range h.Changes {
 		uid := string(change.Object.GetUID())
@@ -102,35 +121,19 @@ func newWorld(s *scenario.Scenario, h *history.History) *world {
 		}
 		w.byKind[v.Object.GetKind()] = append(w.byKind[v.Object.GetKind()], v)
 		w.byName[v.String()] = append(w.byName[v.String()], v)
-		if bmc, ok := bmcAt[heldAddress(v)]; ok {
-			w.holders[bmc] = append(w.holders[bmc], v)
+		if v.bmc = addresses.heldBy(v); v.bmc != "" {
+			w.holders[v.bmc] = append(w.holders[v.bmc], v)
 		}
 	}
 	for _, state := range h.Fleet.States {
 		w.lastState[state.BMC] = state
 	}
+	for _, call := range h.Calls {
+		if call.Verb == "get" && call.From != "" && call.Resource.Group == v1alpha1.Group {
+			w.gets[call.From] = append(w.gets[call.From], call)
+		}
+	}
 	return w
-}
-
-// endpointAddress has the MAC in place of a port: it selects the port in the MAC database, and BMCs may share an IP.
-func endpointAddress(ip, mac string) string {
-	return ip + " " + strings.ToLower(strings.ReplaceAll(mac, ":", ""))
-}
-
-// heldAddress returns the address in a BMC, an Endpoint or an inline bmc. A reference to a BMC holds nothing.
-func heldAddress(v *version) string {
-	if v.Object.GetKind() == "Endpoint" {
-		return endpointAddress(v.text("spec", "ip"), v.text("spec", "macAddress"))
-	}
-	host, portField := v.text("spec", "bmc", "address"), []string{"spec", "bmc", "protocol", "port"}
-	if v.Object.GetKind() == "BMC" {
-		host, portField = v.text("spec", "access", "ip"), []string{"spec", "protocol", "port"}
-	}
-	if strings.EqualFold(host, "localhost") {
-		host = "127.0.0.1"
-	}
-	port, _, _ := unstructured.NestedInt64(v.Object.Object, portField...)
-	return net.JoinHostPort(host, strconv.FormatInt(port, 10))
 }
 
 // isBMC reports whether a holder is the BMC object of that name, or the Endpoint that gives that object its address.
@@ -155,29 +158,7 @@ func (v *version) scoped() scenario.Scoped {
 	}
 }
 
-// within reports whether t falls in a span or up to grace after it, not counting the time that the sender was paused.
-func (w *world) within(span history.Span, grace time.Duration, sender string, t time.Time) bool {
-	if t.Before(span.From) || span.Contains(t) {
-		return span.Contains(t)
-	}
-	late := t.Sub(span.Until)
-	for _, process := range w.Processes {
-		for _, pause := range process.Pauses {
-			if process.Sender == sender {
-				late -= overlap(pause, history.Span{From: span.Until, Until: t})
-			}
-		}
-	}
-	return late <= grace
-}
-
-// overlap measures what a span shares with a closed one.
-func overlap(span, closed history.Span) time.Duration {
-	if span.From.After(closed.From) {
-		closed.From = span.From
-	}
-	if !span.Until.IsZero() && span.Until.Before(closed.Until) {
-		closed.Until = span.Until
-	}
-	return max(0, closed.Until.Sub(closed.From))
+// namesBMC reports whether the BMC object of that name ever led to a BMC.
+func (w *world) namesBMC(name, bmc string) bool {
+	return slices.ContainsFunc(w.holders[bmc], func(holder *version) bool { return w.isBMC(holder, name) })
 }

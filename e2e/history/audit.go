@@ -40,7 +40,7 @@ rules:
   - {level: Metadata}
 `
 
-// AuditLog is an io.Writer that turns an API server's audit log into calls. Of a body, it keeps only what a scope can depend on.
+// AuditLog is an io.Writer that turns an API server's audit log into calls. Of a body, it keeps only what a scope can depend on, and an Event's text.
 type AuditLog struct {
 	mu         sync.Mutex // guards every field
 	partial    []byte
@@ -104,7 +104,9 @@ type auditObject struct {
 	Metadata metav1.ObjectMeta
 	Spec     json.RawMessage
 	Items    []auditObject
-	Details  struct{ UID string }
+	// These are an Event's, in its two API groups.
+	Reason, Note, Message string
+	Details               struct{ UID string }
 }
 
 func (a *AuditLog) record(event auditEvent) {
@@ -179,6 +181,7 @@ func written(call Call, reply auditObject) []Written {
 		result = append(result, Written{
 			Namespace: meta.Namespace, Name: meta.Name, UID: string(meta.UID), Version: version,
 			Kind: object.Kind, Labels: meta.Labels, Annotations: meta.Annotations, Spec: object.Spec,
+			Text:    strings.TrimSpace(object.Reason + " " + object.Note + object.Message),
 			Created: call.Status == http.StatusCreated,
 			// A namespace has finalizers of its own, in its spec.
 			Removed: deleting && len(meta.Finalizers) == 0 && !isNamespace(call),

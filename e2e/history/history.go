@@ -44,6 +44,11 @@ type Fleet struct {
 	States []BMCState
 	// Fired counts the firings of each fault that was set.
 	Fired map[string]int
+	// Passwords maps a BMC's name to the password that it started with, and Credentials are those that were sent or issued since.
+	Passwords   map[string]string
+	Credentials []redfishsim.Credential
+	// ProfileFired is [redfishsim.Fleet.ProfileFirings]. It is set only in a scenario's last history.
+	ProfileFired map[string]map[string]int
 	// HasPassword reports whether an account has a password. It is set only in a scenario's last history.
 	HasPassword func(bmc, user, password string) bool
 }
@@ -126,11 +131,13 @@ func HasWatched(calls []Call, instance string, since time.Time) bool {
 // Written is an object as the reply to a write showed it.
 type Written struct {
 	Namespace, Name, UID string
-	// The fields up to Spec are unset where the reply to a deletion had only a Status.
+	// The fields up to Text are unset where the reply to a deletion had only a Status.
 	Version             uint64
 	Kind                string
 	Labels, Annotations map[string]string
 	Spec                json.RawMessage
+	// Text is what an Event says.
+	Text string
 
 	Created bool
 	Removed bool
@@ -143,11 +150,11 @@ type Ending string
 const (
 	// Stopped means that it exited when asked to.
 	Stopped Ending = "stopped"
-	// Killed means that the lab killed it, on purpose or because it did not stop.
+	// Killed means that the lab killed it on purpose.
 	Killed Ending = "killed"
-	// Deposed means that it exited after a pause cost it its lease.
+	// Deposed means that it exited once it had lost its lease.
 	Deposed Ending = "deposed"
-	// Crashed means that it exited unasked.
+	// Crashed means that it exited unasked, or that it failed or hung when it was asked to stop.
 	Crashed Ending = "crashed"
 )
 
@@ -162,6 +169,12 @@ type Process struct {
 	Asked  time.Time
 	// Farewell has the exit status and the last output of a process that crashed.
 	Farewell string
+	// Hung means that it was killed because it did not stop when asked.
+	Hung bool
+	// RenewDeadline is how long it may lead without renewing its lease, if its flags say so.
+	RenewDeadline time.Duration
+	// Output is what it printed. It is set only in a scenario's last history.
+	Output string
 }
 
 // PausedSince reports whether the process is paused, and since when.

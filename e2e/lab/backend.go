@@ -9,6 +9,8 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"strings"
+	"time"
 
 	"k8s.io/client-go/rest"
 
@@ -119,9 +121,25 @@ func OperatorArgs(instance *scenario.Instance) []string {
 	}
 	if instance.Replicas > 1 {
 		args = append(args, "--leader-elect",
-			"--leader-elect-lease-duration=5s", "--leader-elect-renew-deadline=4s", "--leader-elect-retry-period=500ms")
+			"--leader-elect-lease-duration=5s", "--"+renewDeadlineFlag+"=4s", "--leader-elect-retry-period=500ms")
 	}
 	return args
+}
+
+const renewDeadlineFlag = "leader-elect-renew-deadline"
+
+// renewDeadlineOf returns the last value of that flag, or 0.
+func renewDeadlineOf(args []string) (deadline time.Duration) {
+	for i, arg := range args {
+		name, value, hasValue := strings.Cut(arg, "=")
+		if !hasValue && i+1 < len(args) {
+			value = args[i+1]
+		}
+		if strings.TrimLeft(name, "-") == renewDeadlineFlag {
+			deadline, _ = time.ParseDuration(value) // the operator refuses a bad one
+		}
+	}
+	return deadline
 }
 
 // OperatorEnv returns the variables that give an instance its declared scope, and then its own.

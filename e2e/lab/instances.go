@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -48,20 +46,17 @@ func (l *Lab) launch(instance *scenario.Instance, replica int) error {
 	if err != nil {
 		return fmt.Errorf("starting instance %s: %w", instance.Name, err)
 	}
-	l.runs = append(l.runs, watchRun(process, SenderOf(instance.Name, replica), isElected(instance), started))
+	l.runs = append(l.runs, watchRun(process, SenderOf(instance.Name, replica), renewDeadlineOf(l.argsOf(instance)), started))
 	return nil
 }
 
-// isElected reports whether an instance runs under leader election, by the lab's flags or by its own.
-func isElected(instance *scenario.Instance) bool {
-	elected := instance.Replicas > 1
-	for _, arg := range instance.Args {
-		if name, value, hasValue := strings.Cut(arg, "="); strings.TrimLeft(name, "-") == "leader-elect" {
-			on, _ := strconv.ParseBool(value)
-			elected = on || !hasValue
-		}
+// argsOf returns the flags that an instance is started with. An overlay has its own.
+func (l *Lab) argsOf(instance *scenario.Instance) []string {
+	var common []string
+	if l.options.OperatorArgs != nil {
+		common = *l.options.OperatorArgs
 	}
-	return elected
+	return slices.Concat(OperatorArgs(instance), common, instance.Args)
 }
 
 // awaitWatching keeps the steps from running against an operator that is still asleep, which would make a `never` true for no reason.
@@ -81,9 +76,16 @@ func (l *Lab) awaitWatching(ctx context.Context, instances []string, since time.
 	return nil
 }
 
-// HasCrash reports whether a process has exited unasked.
+// HasCrash reports whether a process has ended as [history.Crashed].
 func (l *Lab) HasCrash() bool {
-	return slices.ContainsFunc(l.runs, func(r *run) bool { return r.record().Ending == history.Crashed })
+	crashed := func(process history.Process) bool { return process.Ending == history.Crashed }
+	h := &history.History{Processes: l.processes()}
+	if slices.ContainsFunc(h.Processes, crashed) {
+		h.Calls = l.audit.Calls()
+		l.proxy.AddEvidence(h)
+		h.MarkDeposed()
+	}
+	return slices.ContainsFunc(h.Processes, crashed)
 }
 
 // IsRunning reports whether an instance has a replica that runs and is not paused.

@@ -29,6 +29,8 @@ type Options struct {
 	Seed int64
 	// StartTimeout is how long an instance may take to watch the API.
 	StartTimeout time.Duration
+	// OperatorArgs, if set, are those that the backend adds to every instance's flags. It is a pointer so that Options stay comparable.
+	OperatorArgs *[]string
 }
 
 // Lab is the running world of one scenario. Its methods are for one goroutine.
@@ -150,6 +152,11 @@ func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) {
 	}
 	l.proxy.AddEvidence(h)
 	h.Gaps, h.Processes = append(h.Gaps, gaps...), l.processes()
+	h.MarkDeposed()
+	h.Fleet.Passwords = map[string]string{}
+	for name, bmc := range l.BMCs {
+		h.Fleet.Passwords[name] = bmc.Password
+	}
 	return h, nil
 }
 
@@ -165,7 +172,14 @@ func (l *Lab) processes() []history.Process {
 func (l *Lab) Finish(ctx context.Context) (*history.History, error) {
 	stopAll(ctx, l.runs)
 	l.finished = true
-	return l.Snapshot(ctx)
+	h, err := l.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i, run := range l.runs {
+		h.Processes[i].Output = run.Output()
+	}
+	return h, nil
 }
 
 // Logs returns what each replica has printed, by instance/replica.

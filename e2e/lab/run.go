@@ -5,31 +5,34 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
 
-// stopTimeout is how long a process gets to stop before it is killed.
-const stopTimeout = 15 * time.Second
+// stopTimeout is how long a process gets to stop before it is killed, as a pod does by default.
+const stopTimeout = 30 * time.Second
+
+// isCleanStop accepts death by SIGTERM itself, and a status that the backend could not learn.
+func isCleanStop(code int) bool { return code <= 0 || code == 128+int(syscall.SIGTERM) }
 
 // run is one process of a replica, with the record of what the lab did to it.
 type run struct {
 	Process
-	sender  string
-	elected bool
-	ended   chan struct{}
+	sender string
+	ended  chan struct{}
 
 	mu       sync.Mutex // guards the fields below
 	history  history.Process
 	intended history.Ending
 }
 
-func watchRun(process Process, sender string, elected bool, started time.Time) *run {
+func watchRun(process Process, sender string, renewDeadline time.Duration, started time.Time) *run {
 	r := &run{
-		Process: process, sender: sender, elected: elected, ended: make(chan struct{}),
-		history: history.Process{Sender: sender, Life: history.Span{From: started}},
+		Process: process, sender: sender, ended: make(chan struct{}),
+		history: history.Process{Sender: sender, Life: history.Span{From: started}, RenewDeadline: renewDeadline},
 	}
 	go func() {
 		defer close(r.ended)
@@ -37,12 +40,8 @@ func watchRun(process Process, sender string, elected bool, started time.Time) *
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.history.Life.Until = time.Now()
-		switch {
-		case r.intended != "":
-			r.history.Ending = r.intended
-		case r.elected && len(r.history.Pauses) > 0:
-			r.history.Ending = history.Deposed
-		default:
+		r.history.Ending = r.intended
+		if r.intended == "" || r.history.Hung || r.intended == history.Stopped && !isCleanStop(code) {
 			r.history.Ending = history.Crashed
 			r.history.Farewell = fmt.Sprintf("status %d. It printed:\n%s", code, supervise.Excerpt(r.Output()))
 		}
@@ -112,8 +111,6 @@ func (r *run) kill() {
 // stopAll asks the processes to stop, and kills those that do not. A paused one is killed
 // at once: waking it would let it act at a moment that the scenario did not choose.
 func stopAll(ctx context.Context, runs []*run) {
-	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
-	defer cancel()
 	var stopping sync.WaitGroup
 	for _, r := range runs {
 		if !r.isRunning() {
@@ -129,6 +126,11 @@ func stopAll(ctx context.Context, runs []*run) {
 			select {
 			case <-r.ended:
 			case <-ctx.Done():
+				r.kill()
+			case <-time.After(stopTimeout):
+				r.mu.Lock()
+				r.history.Hung = true
+				r.mu.Unlock()
 				r.kill()
 			}
 		})

@@ -79,6 +79,9 @@ func (c *Console) ScenarioEnded(result Result) {
 		c.printf("%s %s: %s\n\n", c.verdict(result), result.Name, plaintext.Line(result.SkipReason))
 		return
 	}
+	for _, note := range result.Notes {
+		c.printf("  note: %s\n", plaintext.Line(note.Message))
+	}
 	evidence := result.Evidence
 	c.printf("%s %s in %.1fs, on %d BMC requests, %d API calls and %d object changes\n\n",
 		c.verdict(result), result.Title(), result.Seconds, evidence.BMCRequests, evidence.APICalls, evidence.ObjectChanges)
@@ -101,6 +104,11 @@ func (c *Console) Summary(results []Result, planned int) {
 	for _, result := range results {
 		if result.Verdict != check.Pass && result.Verdict != check.Skipped {
 			c.printf("%s %s\n%sRerun with: %s\n\n", c.verdict(result), result.Title(), result.Explain(findingsPerRule), plaintext.Line(result.Rerun))
+		}
+	}
+	for _, result := range results {
+		if result.Verdict == check.Pass && len(result.Notes) > 0 {
+			c.printf("%s passed with a note, which --strict would not let it: %s\n", result.Title(), plaintext.Line(result.Notes[0].Message))
 		}
 	}
 	c.printf("%s", Count(results))

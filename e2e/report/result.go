@@ -28,7 +28,9 @@ type Result struct {
 	// Violations are the broken invariants.
 	Violations []check.Finding `json:"violations,omitempty"`
 	// Doubts are the reasons why the evidence could not give a pass.
-	Doubts   []check.Finding `json:"doubts,omitempty"`
+	Doubts []check.Finding `json:"doubts,omitempty"`
+	// Notes say where a pass may prove less than it seems to. In a strict run, they are among the doubts too.
+	Notes    []check.Finding `json:"notes,omitempty"`
 	Evidence Evidence        `json:"evidence"`
 	// Rerun is the command that runs it again, if a command ran it.
 	Rerun string `json:"rerun,omitempty"`
@@ -79,7 +81,7 @@ func (r *Result) Redact(redact func(string) string) {
 	for i := range r.Steps {
 		apply(&r.Steps[i].Title, &r.Steps[i].Message)
 	}
-	for _, findings := range [][]check.Finding{r.Violations, r.Doubts} {
+	for _, findings := range [][]check.Finding{r.Violations, r.Doubts, r.Notes} {
 		for i := range findings {
 			apply(&findings[i].Message)
 		}

@@ -71,6 +71,8 @@ type RequestFilter struct {
 
 	// BMCs are the BMCs that BMC and Network select, or nil for all.
 	BMCs []string
+	// Unserved are the items of Path that none of those BMCs has a resource for.
+	Unserved []string
 }
 
 // Journal returns the filter in the simulator's terms, with the aliases of replicas resolved.
@@ -106,6 +108,8 @@ type CallFilter struct {
 	Selector []string `yaml:"selector"`
 	// Subresource is such as status. An empty text stands for the object itself.
 	Subresource []string `yaml:"subresource"`
+	// Foreign is whether the call reached an object outside its sender's scope. Only a check can tell, so [CallFilter.Calls] leaves it out.
+	Foreign *bool `yaml:"foreign"`
 }
 
 // Calls returns the filter in the history's terms, with the aliases of replicas resolved.

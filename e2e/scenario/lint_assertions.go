@@ -171,8 +171,18 @@ func (l *linter) lintRequestFilter(filter *RequestFilter) {
 	for _, path := range filter.Path {
 		if fixed, _, _ := strings.Cut(path, "*"); !strings.HasPrefix(fixed, serviceTree) && !strings.HasPrefix(serviceTree, fixed) {
 			l.file.Problemf(filter.LineOf("path"), "path %q could match nothing; start it with /redfish or *", path)
+		} else if !l.isServed(path, filter.BMCs) {
+			filter.Unserved = append(filter.Unserved, path)
 		}
 	}
+}
+
+// isServed reports whether one of some BMCs, or of all if there are none, has a resource at a path.
+func (l *linter) isServed(path string, bmcs []string) bool {
+	return slices.ContainsFunc(l.scenario.Fleet, func(entry FleetEntry) bool {
+		selected := bmcs == nil || slices.ContainsFunc(entry.BMCNames(), func(name string) bool { return slices.Contains(bmcs, name) })
+		return selected && entry.Spec(entry.Name).Serves(path)
+	})
 }
 
 func (l *linter) lintCallFilter(filter *CallFilter) {

@@ -44,7 +44,7 @@ func (l *linter) lintAPIFault(fault *Fault) {
 		return
 	}
 	l.lintCallFilter(filter)
-	l.forbid(filter.Position, "in a fault, which is chosen before there is an answer", "status")
+	l.forbid(filter.Position, "in a fault, which is chosen before there is an answer", "status", "foreign")
 	l.forbid(fault.Position, "for the API server, which does not alter its replies", "merge")
 	for _, sender := range filter.From {
 		if instance := history.InstanceOf(sender); !slices.Contains(l.scenario.Proxied, instance) {

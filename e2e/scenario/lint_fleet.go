@@ -48,7 +48,7 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 		l.companions[entry.Profile] = true
 		// A file that cannot be read is reported with the rest of the entry.
 		if file, err := l.read(entry.Profile); err == nil {
-			entry.profileText = file.Text
+			entry.profileText, entry.ProfileFaults = file.Text, faultNamesIn(file)
 		}
 	}
 	if len(validation.IsDNS1123Subdomain(entry.Name)) > 0 || len(entry.Name) > 200 {
@@ -77,6 +77,19 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 	default:
 		entry.Enroll = EnrollNone
 	}
+}
+
+func faultNamesIn(profile *yamlfile.File) (names []string) {
+	for _, document := range profile.Documents {
+		for key, list := range yamlfile.Pairs(document) {
+			for _, item := range yamlfile.Items(list) {
+				if name := yamlfile.Lookup(item, "name"); name != nil && (key.Value == "faults" || key.Value == "rules") {
+					names = append(names, name.Value)
+				}
+			}
+		}
+	}
+	return names
 }
 
 // checkBMC accepts the name of a BMC or of a fleet entry.

@@ -119,6 +119,9 @@ type FleetEntry struct {
 	// Unreached marks BMCs that their owner is not expected to get to.
 	Unreached bool `yaml:"unreached"`
 
+	// ProfileFaults are the names of the faults and rules that are written in the file that Profile names.
+	ProfileFaults []string
+
 	// profileText is the file that Profile names, which may be in no folder of this machine.
 	profileText string
 }

@@ -148,5 +148,6 @@ var keyNotes = map[string]keyNote{
 	"CallFilter.object":      optional(objectsNote),
 	"CallFilter.selector":    optional("The label selector of a list or a watch. An empty text matches a call without one."),
 	"CallFilter.subresource": optional("Such as status. An empty text matches a call on the object itself."),
+	"CallFilter.foreign":     optional("Whether it reached an object outside its sender's scope."),
 	"CallFilter.status":      optional("The HTTP status of the reply."),
 }

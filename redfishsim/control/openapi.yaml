@@ -320,6 +320,7 @@ components:
         op: {$ref: "#/components/schemas/Op"}
         method: {type: string}
         path: {type: string}
+        hostName: {type: string, description: Absent if the request named an IP address}
         system: {type: integer, description: "-1 if the request concerns no system"}
         status: {type: integer, description: 0 if no reply has been sent}
         applied: {type: boolean}

@@ -31,6 +31,8 @@ type Entry struct {
 	Method string `json:"method,omitempty"`
 	// Path leaves out the query, which may hold a secret.
 	Path string `json:"path,omitempty"`
+	// HostName is the name by which the request addressed the BMC, unless that was an IP address.
+	HostName string `json:"hostName,omitempty"`
 	// System is the index of the system that the request concerns, or -1.
 	System int `json:"system"`
 	// Status is 0 while the request is unanswered, and if no reply was sent.
@@ -50,7 +52,7 @@ type Entry struct {
 	Body string `json:"body,omitempty"`
 }
 
-func (e *Entry) textSize() int { return len(e.Method) + len(e.Path) + len(e.Body) }
+func (e *Entry) textSize() int { return len(e.Method) + len(e.HostName) + len(e.Path) + len(e.Body) }
 
 // Journal is a list of entries that is safe for concurrent use.
 type Journal struct {

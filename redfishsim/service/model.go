@@ -1,10 +1,12 @@
 package service
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -155,6 +157,25 @@ func (m *Model) finish(r *resource) {
 	if r.body != nil && len(r.views) == 0 && r.stamp == nil && !isPersonal("", r.body) {
 		r.fixed = sync.OnceValue(func() view { return m.newView(maps.Clone(r.body), "") })
 	}
+}
+
+// Serves reports whether a request could reach a resource at a path, in which * stands for anything.
+func (m *Model) Serves(pattern string) bool {
+	filter := journal.Filter{Paths: []string{pattern}}
+	for _, r := range m.resources {
+		if filter.Matches(journal.Entry{Path: r.uri}) {
+			return true
+		}
+	}
+	// A member of a collection that clients fill may have any id.
+	pattern = strings.TrimSuffix(pattern, "/")
+	id := strings.ReplaceAll(path.Base(pattern), "*", "")
+	for _, member := range m.members {
+		if filter.Matches(journal.Entry{Path: document.Child(member.uri, cmp.Or(id, "1"))}) {
+			return true
+		}
+	}
+	return false
 }
 
 // route returns the resource at path, or nil, and its id if it is a member.

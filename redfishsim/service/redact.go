@@ -43,6 +43,17 @@ func (s *Service) Redact(r *Request) string {
 	})))
 }
 
+// Secrets returns the texts that [Service.Redact] hides for the names that they have.
+func (s *Service) Secrets(r *Request) (secrets []string) {
+	document.Rewrite(r.Body, func(name string, value any) (any, bool) {
+		if text, isText := value.(string); isText && s.model.isSecret(name) {
+			secrets = append(secrets, text)
+		}
+		return nil, false
+	})
+	return secrets
+}
+
 // RedactPath returns the path of a request without the token that a client may
 // have taken for the id of its session.
 func (s *Service) RedactPath(r *Request) string {

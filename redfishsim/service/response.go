@@ -34,6 +34,14 @@ func (r *Response) Accepted() bool { return r.Status < http.StatusBadRequest }
 // HasToken reports whether the reply opens a session.
 func (r *Response) HasToken() bool { return r.session != nil }
 
+// Token returns the token of the session that the reply opens, or nothing.
+func (r *Response) Token() string {
+	if r.session == nil {
+		return ""
+	}
+	return r.session.Token
+}
+
 // Merge alters a JSON body with a merge patch, and leaves any other as it is.
 func (r *Response) Merge(patch document.Object) {
 	if body, err := document.Decode(r.Body); err == nil {

@@ -24,6 +24,9 @@ func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
 	if r.options.StartTimeout != e2e.DefaultStartTimeout {
 		words = append(words, "--start-timeout", r.options.StartTimeout.String())
 	}
+	if r.options.Strict {
+		words = append(words, "--strict")
+	}
 	words = append(words, r.backend.args()...)
 	if r.options.Operator != "" {
 		words = append(words, "--operator", r.options.Operator)

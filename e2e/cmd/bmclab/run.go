@@ -58,6 +58,7 @@ func newRunCommand() *cobra.Command {
 	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords, but not the timing (default: random)")
 	flags.StringVar(&r.sweep, "sweep", "", "crash: run each scenario again for each of its BMC writes, killing the sender just before and just after it")
 	flags.StringVar(&r.crashAt, "crash-at", "", "run only this point of a sweep, such as node/Power/1/after")
+	flags.BoolVar(&r.options.Strict, "strict", false, "make a scenario that gets a note inconclusive, as for an assertion that could never have matched")
 	flags.BoolVar(&r.keep, "keep", false, "stop at the first scenario that does not pass, or else the last, and leave its lab running until 'bmclab down'")
 	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml, report.html and the instances' logs into this folder, in place of the last run's")
 	flags.StringVar(&r.options.Operator, "operator", "", "the program under test (default: metal-operator beside bmclab, then on PATH)")

@@ -2,6 +2,7 @@ package kind
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"net/http/httputil"
 	"net/netip"
@@ -29,7 +30,8 @@ type fleet struct {
 	values          map[string]scenario.BMCValues
 	addresses, macs map[string]string
 
-	states []history.BMCState
+	states      []history.BMCState
+	credentials []redfishsim.Credential
 }
 
 func newFleet(ctx context.Context, sources []*source) *fleet {
@@ -119,6 +121,7 @@ func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []str
 		if s.latest.Gap != "" {
 			gaps = append(gaps, s.latest.Gap)
 		}
+		f.credentials = append(f.credentials, s.latest.Credentials...)
 		for name, count := range s.latest.Fired {
 			evidence.Fired[name] += count
 		}
@@ -128,8 +131,12 @@ func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []str
 	}
 	// Only the news is sorted, because marks count states.
 	slices.SortStableFunc(f.states[known:], func(a, b history.BMCState) int { return a.Time.Compare(b.Time) })
-	evidence.States = slices.Clip(f.states)
+	evidence.States, evidence.Credentials = slices.Clip(f.states), slices.Clip(f.credentials)
 	if allGone {
+		evidence.ProfileFired = map[string]map[string]int{}
+		for _, s := range f.networks {
+			maps.Copy(evidence.ProfileFired, s.latest.ProfileFired)
+		}
 		evidence.HasPassword = func(bmc, user, password string) bool {
 			has, err := call(f.ctx, f.home[bmc].agent, agent.HasPassword, agent.Login{BMC: bmc, User: user, Password: password})
 			return err == nil && has

@@ -29,6 +29,7 @@ func (s *source) observe(ctx context.Context, allGone bool) (err error) {
 		return err
 	}
 	s.entries = append(s.entries[:s.cursor.Entries], s.latest.Entries...)
+	s.cursor.Credentials += len(s.latest.Credentials)
 	s.cursor.States += len(s.latest.States)
 	for s.cursor.Entries < len(s.entries) && s.entries[s.cursor.Entries].Done {
 		s.cursor.Entries++

@@ -43,7 +43,7 @@ func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
 	f := &fleet{senders: senders, addresses: map[string]string{}, macs: map[string]string{}}
 	var err error
 	f.simulator, err = redfishsim.Start(redfishsim.Options{
-		Seed: plan.Seed, JournalLimit: -1, Identify: senders.identify, OnBoot: plan.OnBoot, OnChange: f.changed,
+		Seed: plan.Seed, JournalLimit: -1, KeepCredentials: true, Identify: senders.identify, OnBoot: plan.OnBoot, OnChange: f.changed,
 		Admit: func(sender, bmc string) bool {
 			instance := plan.Scenario.Instance(history.InstanceOf(sender))
 			return instance == nil || slices.Contains(instance.Networks, networks[bmc])
@@ -118,7 +118,9 @@ func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []str
 	}
 
 	evidence := history.Fleet{Addresses: f.addresses, MACs: f.macs, Requests: f.simulator.Journal().Entries(), Fired: map[string]int{}}
+	evidence.Credentials = f.simulator.Credentials()
 	if allGone {
+		evidence.ProfileFired = f.simulator.ProfileFirings()
 		evidence.HasPassword = func(bmc, user, password string) bool { return f.simulator.BMC(bmc).HasPassword(user, password) }
 	}
 	for _, name := range f.faults {

@@ -31,7 +31,7 @@ func (s *Scope) NewManager(config *rest.Config, options manager.Options) (manage
 	}
 	return mgr, &Client{
 		Reader:     Reader{scope: s, source: mgr.GetCache()},
-		Live:       Reader{scope: s, source: mgr.GetAPIReader(), unsifted: s.decidesInClient()},
+		Live:       Reader{scope: s, source: secretFilter{mgr.GetAPIReader(), s.selector}, unsifted: s.decidesInClient()},
 		writer:     mgr.GetClient(),
 		leadership: lead,
 	}, nil

@@ -34,7 +34,7 @@ func newFleet(plan FleetPlan) (_ *fleet, err error) {
 	f := &fleet{senders: map[netip.Addr]string{}, booted: make(chan struct{})}
 	maps.Copy(f.senders, plan.Senders)
 	f.simulator, err = redfishsim.Start(redfishsim.Options{
-		Seed: plan.Seed, JournalLimit: -1, OnBoot: f.hostBooted, OnChange: f.changed,
+		Seed: plan.Seed, JournalLimit: -1, KeepCredentials: true, OnBoot: f.hostBooted, OnChange: f.changed,
 		Identify: func(_, remote netip.AddrPort) string { return cmp.Or(f.sender(remote.Addr()), plan.Otherwise) },
 		Admit:    func(string, string) bool { return !plan.Decoys },
 	}, plan.Specs...)
@@ -104,6 +104,10 @@ func (f *fleet) observe(ctx context.Context, cursor Cursor) (Observation, error)
 		seen.Gap = fmt.Sprintf("a simulator's journal did not catch up within %s: %s", journalTimeout, err)
 	}
 	seen.Entries = f.simulator.Journal().Select(journal.Filter{}, uint64(cursor.Entries))
+	seen.Credentials = f.simulator.Credentials()[cursor.Credentials:]
+	if cursor.AllGone {
+		seen.ProfileFired = f.simulator.ProfileFirings()
+	}
 	for _, report := range f.simulator.Faults().Reports() {
 		seen.Fired[report.Rule.Name] = report.Fired
 	}

@@ -71,16 +71,19 @@ type Identity struct{ Name, Username, MAC, UUID string }
 
 // Cursor says how much of the evidence the caller has for good.
 type Cursor struct {
-	Entries, States int
+	Entries, States, Credentials int
 	// AllGone asks that every connection be read to its end first.
 	AllGone bool
 }
 
 // Observation is the evidence after a cursor.
 type Observation struct {
-	Entries []journal.Entry
-	States  []StateChange
-	Fired   map[string]int
+	Entries     []journal.Entry
+	States      []StateChange
+	Fired       map[string]int
+	Credentials []redfishsim.Credential
+	// ProfileFired is set only with AllGone.
+	ProfileFired map[string]map[string]int
 	// Gap says why the journal may be behind.
 	Gap string
 }

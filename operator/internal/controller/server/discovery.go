@@ -15,6 +15,11 @@ import (
 )
 
 func (h *host) initial(ctx context.Context) (loop.Outcome, error) {
+	if claim, err := h.formerClaim(ctx); err != nil {
+		return loop.Outcome{}, err
+	} else if claim != nil {
+		return h.returnTo(ctx, claim)
+	}
 	if h.Options.EnforceFirstBoot {
 		if off, err := h.drive(ctx, v1alpha1.PowerOff, nil); !off {
 			return waitForPower(v1alpha1.PowerOff), err

@@ -1,0 +1,87 @@
+package check
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// opening is one time that a gate was open.
+type opening struct {
+	first *version
+	span  history.Span
+	// grace is for a sender that has not yet noticed that someone else closed the gate.
+	grace time.Duration
+}
+
+func openingsOf(host *version) []opening {
+	isOpen := func(v *version) bool {
+		return !v.Deleted && v.annotation(v1alpha1.MaintenanceReadyAnnotation) == "true"
+	}
+	var openings []opening
+	for v := host; v != nil; v = v.next {
+		if !isOpen(v) {
+			continue
+		}
+		first := v
+		v = v.last(isOpen)
+		found := opening{first: first, span: history.Span{From: first.When.From, Until: v.possible().Until}}
+		if v.next != nil && v.next.By == "" {
+			found.grace = noticeTime
+		}
+		// An instance cannot open a gate for itself.
+		if first.By == "" {
+			openings = append(openings, found)
+		}
+	}
+	return openings
+}
+
+// maintenanceGate finds BIOS writes while a gate was surely closed, and values accepted twice in one opening.
+func maintenanceGate(w *world) []Finding {
+	type acceptance struct {
+		opening *version
+		value   string
+	}
+	accepted := map[acceptance]bool{}
+	var closed, repeated []journal.Entry
+	for _, request := range w.Fleet.Requests {
+		if request.Sender == "" || request.Op != journal.WriteBIOS || !w.isUnmanaged(request) {
+			continue
+		}
+		openings := slices.DeleteFunc(openingsOf(w.unmanagedServerOf(request)), func(o opening) bool {
+			return !w.within(o.span, o.grace, request.Sender, request.Time)
+		})
+		if len(openings) == 0 {
+			closed = append(closed, request)
+			continue
+		}
+		twice := false
+		for _, value := range acceptedValues(request) {
+			key := acceptance{openings[len(openings)-1].first, value}
+			twice = twice || accepted[key]
+			accepted[key] = true
+		}
+		if twice {
+			repeated = append(repeated, request)
+		}
+	}
+	return append(summarise(closed, "the host's gate was closed"), summarise(repeated, "it had accepted the same values in this opening of the gate")...)
+}
+
+func acceptedValues(request journal.Entry) []string {
+	var body struct{ Attributes map[string]json.RawMessage }
+	if !request.Applied || json.Unmarshal([]byte(request.Body), &body) != nil {
+		return nil
+	}
+	var values []string
+	for name, value := range body.Attributes {
+		values = append(values, fmt.Sprintf("%s/%d/%s=%s", request.BMC, request.System, name, value))
+	}
+	return values
+}

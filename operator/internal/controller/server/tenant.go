@@ -1,0 +1,58 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+)
+
+// returnDelay is how long a Server shows WaitingForRegistration before it goes back to its claim.
+// Scripts and scenarios that were written for the first release wait for that reason.
+const returnDelay = 2 * time.Second
+
+// formerClaim returns the live claim that held an earlier Server of this name, or nil.
+// A claim may name a Server that it never got, but has a boot configuration only once it was bound.
+func (h *host) formerClaim(ctx context.Context) (*v1alpha1.ServerClaim, error) {
+	var claims v1alpha1.ServerClaimList
+	if err := h.Client.List(ctx, &claims, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, err
+	}
+	for _, claim := range claims.Items {
+		if ref := claim.Spec.ServerRef; ref == nil || ref.Name != h.server.Name || claim.DeletionTimestamp != nil {
+			continue
+		}
+		var configuration v1alpha1.ServerBootConfiguration
+		if err := h.Client.Live.Get(ctx, client.ObjectKeyFromObject(&claim), &configuration); client.IgnoreNotFound(err) != nil {
+			return nil, err
+		}
+		if metav1.IsControlledBy(&configuration, &claim) {
+			return claim.DeepCopy(), nil
+		}
+	}
+	return nil, nil
+}
+
+// returnTo gives a Server that was created again back to its claim. Discovery would wipe the tenant's host at its next boot.
+func (h *host) returnTo(ctx context.Context, claim *v1alpha1.ServerClaim) (loop.Outcome, error) {
+	ready := meta.FindStatusCondition(h.server.Status.Conditions, v1alpha1.ConditionReady)
+	if ready == nil || ready.Reason != v1alpha1.ReasonWaitingForRegistration || time.Since(ready.LastTransitionTime.Time) < returnDelay {
+		return loop.Poll(v1alpha1.ReasonWaitingForRegistration,
+			"the host is not discovered again, since it serves claim %s; the server goes back to that claim", v1alpha1.ReferenceTo(claim)), nil
+	}
+	if err := h.readInventory(ctx); err != nil {
+		return loop.Outcome{}, err
+	}
+	if err := h.Client.Confirm(ctx, claim); err != nil {
+		return loop.Outcome{}, err
+	}
+	if err := h.Client.Patch(ctx, h.server, func() { h.server.Spec.ServerClaimRef = v1alpha1.ReferenceTo(claim) }); err != nil {
+		return loop.Outcome{}, err
+	}
+	return h.enter(ctx, v1alpha1.ServerStateReserved)
+}
