@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/netip"
 	"net/url"
 	"path"
@@ -37,6 +38,8 @@ type site struct {
 	dir   string
 	// applied is what was applied for instances with an overlay.
 	applied []client.Object
+	// proxies serve the workers whose pods reach the API server through the faults.
+	proxies map[*worker]io.Closer
 
 	// ctx ends when the site closes.
 	ctx  context.Context
@@ -49,6 +52,7 @@ type site struct {
 func newSite(ctx context.Context, c *cluster, plan lab.Plan, programs map[string]program, operatorArgs []string) (*site, error) {
 	c.serial++
 	s := &site{cluster: c, scenario: plan.Scenario, programs: programs, operatorArgs: operatorArgs, dir: fmt.Sprintf("/var/lib/bmclab/%d", c.serial)}
+	s.proxies = map[*worker]io.Closer{}
 	s.ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	err := inOrder(ctx,
 		func(ctx context.Context) error { return c.ensureNetworks(ctx, len(s.scenario.Networks())) },
@@ -57,6 +61,7 @@ func newSite(ctx context.Context, c *cluster, plan lab.Plan, programs map[string
 		func(ctx context.Context) error {
 			return sideBySide(s.workers(), func(w *worker) error { return s.equip(ctx, w) })
 		},
+		func(ctx context.Context) error { return s.startProxies(ctx, plan) },
 	)
 	if err != nil {
 		s.stop()
@@ -123,7 +128,7 @@ func (s *site) Report(ctx context.Context, to *url.URL, body []byte) error {
 
 func (s *site) Close() error {
 	defer s.stop()
-	err := sideBySide(s.launched(), (*replica).remove)
+	err := errors.Join(sideBySide(s.launched(), (*replica).remove), s.stopProxies())
 	for _, object := range s.applied {
 		err = errors.Join(err, client.IgnoreNotFound(s.cluster.api.Delete(s.ctx, object)))
 	}

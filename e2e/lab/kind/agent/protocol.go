@@ -45,6 +45,8 @@ const (
 	NamePod   Method[Pod, Nothing]               = "/node/pod"
 	WriteFile Method[File, Nothing]              = "/node/file"
 	Signal    Method[Signalling, Nothing]        = "/node/signal"
+	// Divert has the connections that pods make to a service wait for [Diverted]. The zero address ends that.
+	Divert Method[netip.AddrPort, Nothing] = "/node/divert"
 	// Post sends JSON from the node, as a booted host would.
 	Post Method[Posting, Nothing] = "/node/post"
 )

@@ -49,6 +49,9 @@ func Serve(input io.Reader, output io.Writer, interfaces Interfaces) error {
 	WriteFile.handle(mux, writeFile)
 	Signal.handle(mux, signal)
 	Post.handle(mux, post)
+	diverted := &diversion{}
+	Divert.handle(mux, diverted.divert)
+	mux.Handle(tunnelPath, diverted)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		if f := s.fleet.Load(); f != nil {
 			f.control.ServeHTTP(w, r)
