@@ -28,6 +28,9 @@ const ConditionSubscribed = "Subscribed"
 // ConditionChangesIssued is Unknown on BMCSettings from before a request that cannot be read back until it is answered.
 const ConditionChangesIssued = "ChangesIssued"
 
+// ConditionPasswordSet names, on a BMCUser, the version of the BMCSecret whose password is in force. It is its own reason.
+const ConditionPasswordSet = "PasswordSet"
+
 // ConditionBootStateReceived is set on a boot configuration when its host reports that it has booted. It is its own reason.
 const ConditionBootStateReceived = "BootStateReceived"
 

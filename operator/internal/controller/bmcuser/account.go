@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -48,12 +49,13 @@ func (a *account) converge(ctx context.Context) (loop.Outcome, error) {
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "BMCSecret %q has no password", secret.Name), nil
 	}
 
-	if existing == nil || existing.ID != status.ID || !a.isSettled() {
+	if existing == nil || existing.ID != status.ID || !a.isSettled() || a.wasEdited(secret) {
 		if existing, err = a.setPassword(ctx, existing, password); err != nil {
 			return loop.Outcome{}, err
 		}
 		status.EffectiveBMCSecretRef, status.LastRotation = new(*spec.BMCSecretRef), new(metav1.Now())
 	}
+	meta.SetStatusCondition(&status.Conditions, passwordSet(secret))
 	if existing.Role != spec.RoleID || !existing.Enabled {
 		if err := a.accounts.Change(ctx, existing, bmc.AccountChange{Role: spec.RoleID, Enabled: new(true)}); err != nil {
 			return loop.Outcome{}, err
@@ -69,6 +71,20 @@ func (a *account) converge(ctx context.Context) (loop.Outcome, error) {
 // isSettled reports whether the password in the spec is the one in force. A rotation waits for the last to finish.
 func (a *account) isSettled() bool {
 	return nameIn(a.user.Spec.BMCSecretRef) == nameIn(a.user.Status.EffectiveBMCSecretRef)
+}
+
+// wasEdited reports whether the secret has changed, under the same name, since its password was set.
+// Trying the password would show that too, but a wrong one counts towards a lockout.
+func (a *account) wasEdited(secret *v1alpha1.BMCSecret) bool {
+	last := meta.FindStatusCondition(a.user.Status.Conditions, v1alpha1.ConditionPasswordSet)
+	return last != nil && last.Message != passwordSet(secret).Message
+}
+
+func passwordSet(secret *v1alpha1.BMCSecret) metav1.Condition {
+	return metav1.Condition{
+		Type: v1alpha1.ConditionPasswordSet, Status: metav1.ConditionTrue, Reason: v1alpha1.ConditionPasswordSet,
+		Message: fmt.Sprintf("from generation %d of the BMCSecret with UID %s", secret.Generation, secret.UID),
+	}
 }
 
 func (a *account) isRotationDue(existing *bmc.Account) bool {
