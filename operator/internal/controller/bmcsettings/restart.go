@@ -19,8 +19,14 @@ func lastRestart(object *v1alpha1.BMC) string {
 	return object.Status.LastResetTime.UTC().Format(time.RFC3339)
 }
 
+// isRestarting is true from the annotation that asks for a restart until the BMC answers again.
 func isRestarting(object *v1alpha1.BMC) bool {
-	return v1alpha1.OperationOf(object) == v1alpha1.OperationGracefulRestartBMC || meta.IsStatusConditionTrue(object.Status.Conditions, v1alpha1.ConditionReset)
+	conditions := object.Status.Conditions
+	asked := v1alpha1.OperationOf(object) == v1alpha1.OperationGracefulRestartBMC
+	// The annotation is removed before the request is sent, and Reset is Unknown until the reply.
+	onItsWay := object.Status.State == v1alpha1.BMCStatePending &&
+		meta.IsStatusConditionPresentAndEqual(conditions, v1alpha1.ConditionReset, metav1.ConditionUnknown)
+	return asked || onItsWay || meta.IsStatusConditionTrue(conditions, v1alpha1.ConditionReset)
 }
 
 func waitForRestart() loop.Outcome {
