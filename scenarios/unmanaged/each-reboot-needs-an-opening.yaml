@@ -23,6 +23,9 @@ steps:
       object: UnmanagedServer/node
       match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
   - holds: {bmc: node, match: {pendingBios: {ProcTurboMode: Disabled, PxeRetryCount: null}}}
+  - holds:
+      object: BIOSSettings/tune
+      match: {status: {flowState: [{name: first, flowState: InProgress}, {name: second, priority: 2, flowState: Pending}]}}
   - host: {bmc: node, do: reboot}
   - eventually:
       object: BIOSSettings/tune

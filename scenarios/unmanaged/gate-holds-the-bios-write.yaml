@@ -23,6 +23,8 @@ steps:
   - name: only exactly true opens it
     annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "True"}}
   - never: {request: {op: Write}, for: 2s}
+  - name: any other value is the user's, and stays
+    holds: {object: UnmanagedServer/node, match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: "True"}}}}
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
   - eventually:
       object: UnmanagedServer/node

@@ -1,0 +1,21 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: bmc-restart-has-a-deadline
+description: After the waiting interval, a BMC that never went down is in use again, and one that never came back is in Error.
+tags: [bmc]
+
+instances: [{name: prod, args: [--bmc-reset-waiting-interval=2s]}]
+fleet:
+  - {name: stays, owner: prod, enroll: unmanaged}
+  - {name: dies, owner: prod, enroll: unmanaged}
+
+steps:
+  - eventually: {objects: BMC, condition: {type: Ready, status: True}, count: 2}
+  - fault: {name: deaf, request: {op: ResetManager}, status: 204}
+  - name: ask
+    annotate: {object: [BMC/stays, BMC/dies], set: {metal.ironcore.dev/operation: graceful-restart-bmc}}
+  - eventually: {object: BMC/dies, condition: {type: Reset, status: True}, since: ask}
+  - fault: {name: down, request: {bmc: dies, op: Read}, status: 503}
+  - eventually: {object: BMC/dies, match: {status: {state: Error}}}
+  - eventually: {object: BMC/stays, match: {status: {state: Enabled}}, condition: {type: Reset, reason: ResetComplete}}
+  - holds: {request: {op: ResetManager}, count: 2}

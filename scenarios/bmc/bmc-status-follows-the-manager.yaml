@@ -1,0 +1,49 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: bmc-status-follows-the-manager
+description: A BMC's status shows its manager, and whether that is Enabled, failing or out of reach.
+tags: [bmc]
+
+instances: [{name: prod, args: [--server-resync-interval=1h]}]
+fleet: [{name: node, owner: prod, enroll: unmanaged, firmwareVersion: "7"}]
+faults:
+  - {name: serial, request: &manager {op: Read, path: /redfish/v1/Managers/BMC}, merge: {SerialNumber: S-1}}
+
+steps:
+  - eventually: {object: BMC/node, condition: {type: Ready, status: True}}
+  - holds:
+      object: BMC/node
+      match:
+        metadata: {finalizers: null}
+        status:
+          state: Enabled
+          ip: "${bmc.node.ip}"
+          manufacturer: bmclab
+          model: Simulated Server BMC
+          sku: BMC-0001
+          serialNumber: S-1
+          firmwareVersion: "7"
+          powerState: On
+  - clear: serial
+
+  - fault: {name: starting, request: *manager, merge: {Status: {State: Starting}, FirmwareVersion: "8"}}
+  - label: {object: BMC/node, set: {look: again}}
+  - eventually: {object: BMC/node, match: {status: {firmwareVersion: "8"}}}
+  - holds: {object: BMC/node, match: {status: {state: Pending}}, condition: {type: Ready, status: False, reason: WaitingForBMC}}
+  - eventually: {object: UnmanagedServer/node, condition: {type: Ready, reason: WaitingForBMC}}
+  - fault: {name: broken, request: *manager, status: 500}
+  - clear: starting
+  - eventually: {object: BMC/node, condition: {type: Ready, reason: InternalServerError}}
+  - holds: {object: BMC/node, match: {status: {state: Error, lastResetTime: null}}, for: 700ms}
+  - clear: broken
+  - eventually: {object: BMC/node, match: {status: {state: Enabled}}, condition: {type: Ready, status: True}}
+  - eventually: {object: UnmanagedServer/node, condition: {type: Ready, status: True}}
+
+  - patch: {object: BMC/node, merge: {spec: {bmcUUID: 00000000-0000-0000-0000-000000000000}}}
+  - eventually: {object: BMC/node, expr: "object.status.conditions[0].observedGeneration == 2"}
+  - holds: {object: BMC/node, match: {status: {state: Error}}, condition: {type: Ready, message: fits bmcUUID}}
+  - delete: {object: BMCSecret/node}
+  - eventually: {object: BMC/node, condition: {type: Ready, reason: NotFound}}
+  - holds: {object: BMC/node, match: {status: {state: Pending}}}
+  - never: {request: {op: Write}}
+  - never: {request: {path: /redfish/v1/EventService*}}
