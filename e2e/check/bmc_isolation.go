@@ -104,28 +104,32 @@ func (o *ownership) isDerived(t tenure, request journal.Entry, isLogout bool) bo
 // wasOnItsWay reports whether a write that arrived after the end of a tenure could no longer have been called back.
 func (o *ownership) wasOnItsWay(write journal.Entry, t tenure) bool {
 	loss := t.last.next
-	var previousWrite time.Time
-	var heldUp, succeeded bool
+	var previous time.Time
+	var succeeded bool
+	sent := write.Time
 	for _, earlier := range o.requests {
 		if earlier.Seq == write.Seq && earlier.Time.Equal(write.Time) {
 			break
 		}
 		if earlier.Conn == write.Conn {
-			heldUp = earlier.Op == journal.Connect && earlier.Fault+earlier.Quirk != "" && o.within(loss.When, noticeTime, write.Sender, earlier.Time)
+			// The first request on a connection that a fault held up has been waiting since the dial.
+			if sent = write.Time; earlier.Op == journal.Connect && earlier.Fault+earlier.Quirk != "" {
+				sent = earlier.Time
+			}
 		}
 		switch {
-		case earlier.Sender == write.Sender && earlier.Op.Is(journal.Write):
-			previousWrite = earlier.Time
+		case earlier.Sender == write.Sender && earlier.Op != journal.Connect:
+			previous = earlier.Time
 		case history.InstanceOf(earlier.Sender) != history.InstanceOf(write.Sender) && earlier.Op != journal.Connect:
 			succeeded = succeeded || earlier.Time.After(loss.When.From)
 		}
 	}
-	// An instance that asks the API server before each write has done all it can, whatever happens after the answer.
+	// An instance that asks the API server last thing before a write has done all it can, whatever happens after the answer.
 	confirmed := slices.ContainsFunc(o.gets[write.Sender], func(get history.Call) bool {
 		return get.Answer() == http.StatusOK && isResourceOf(get.Resource.Resource, loss) && get.Name == loss.Object.GetName() &&
-			get.When.From.After(previousWrite) && get.When.From.Before(loss.When.Until) && o.within(get.When, noticeTime, write.Sender, write.Time)
+			get.When.From.After(previous) && get.When.From.Before(loss.When.Until) && o.within(get.When, noticeTime, write.Sender, sent)
 	})
 	// One that trusts its cache has a moment, until the next owner shows up. A cache that a fault keeps behind excuses nothing.
-	return heldUp || confirmed ||
+	return sent.Before(loss.When.Until) || confirmed ||
 		!succeeded && o.stalled(loss, write.Sender, write.Time) == 0 && write.Time.Sub(loss.When.Until) <= min(noticeTime, o.scenario.Grace)
 }

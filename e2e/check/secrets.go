@@ -188,13 +188,16 @@ func (w *world) credentialOwners() map[string][]string {
 		return v.text("spec", "bmcSecretRef", "name") + v.text("spec", "bmc", "bmcSecretRef", "name")
 	}
 	for _, v := range w.versions {
+		if refOf(v) == "" || v.previous != nil && refOf(v.previous) == refOf(v) {
+			continue
+		}
 		bmcs := bmcsOf[v.String()]
 		if v.Object.GetKind() == "BMCUser" {
 			bmcs = bmcsOf["BMC/"+v.text("spec", "bmcRef", "name")]
 		}
 		for _, secret := range w.byName["BMCSecret/"+refOf(v)] {
-			// An instance's own reference counts only where a user then wrote the password.
-			if password := secretData(secret)[v1alpha1.PasswordKey]; v.By == "" && !v.Deleted || v.previous == nil && secret.By == "" && secret.previous != nil {
+			// A reference that an instance wrote counts only for a password that a user then put into the secret.
+			if password := secretData(secret)[v1alpha1.PasswordKey]; v.By == "" || secret.By == "" && secret.When.From.After(v.When.From) {
 				owners[password] = append(owners[password], bmcs...)
 			}
 		}

@@ -96,6 +96,20 @@ func TestProblemsInSteps(t *testing.T) {
 		"never: {request: {}, within: 1s}":                                       "within has no meaning in never; use for",
 		"never: {request: {}, match: {a: b}}":                                    "match has no meaning beside request",
 		"never: {request: {}, since: later}":                                     `unknown earlier step "later"`,
+		"never: {api: {subresource: stats}}":                                     `unknown subresource "stats"; did you mean "status"?`,
+		"fault: {name: f, api: {verb: watch}, hold: true}":                       "api needs from",
+		"fault: {name: f, api: {from: prod}, request: {op: Read}, hold: true}":   "takes only one of request and api",
+		"fault: {name: f, api: {from: prod}}":                                    "no effect: give one of status, delay, drop, hold, holdReply, loseReply, expire",
+		"fault: {name: f, api: {from: prod}, merge: {a: b}}":                     "merge has no meaning for the API server",
+		"fault: {name: f, api: {from: prod, status: 200}, drop: true}":           "status has no meaning in a fault",
+		"fault: {name: f, api: {from: prod, foreign: true}, drop: true}":         "foreign has no meaning in a fault",
+		"fault: {name: f, api: {from: prod}, status: 200}":                       "does not report success",
+		"fault: {name: f, api: {from: prod, verb: get}, status: 409}":            "only a write can conflict",
+		"fault: {name: f, api: {from: prod, verb: list}, expire: true}":          "only a watch can expire",
+		"fault: {name: f, api: {from: prod}, expire: true, hold: true}":          "hold has no meaning beside expire",
+		"fault: {name: f, expire: true}":                                         "expire has no meaning for a BMC",
+		"fault: {name: f, drop: true, for: 0s}":                                  "for must be above 0s",
+		"fault: {name: f, headers: {'a b': c}}":                                  `"a b" is no header's name`,
 		"never: {api: {verb: post}}":                                             `unknown verb "post"`,
 		"never: {object: Server/a}":                                              "object needs a test",
 		"never: {object: Server/a, exists: }":                                    "exists is empty",
@@ -196,4 +210,13 @@ func FuzzLoad(f *testing.F) {
 			t.Error("neither a scenario nor a problem")
 		}
 	})
+}
+
+func TestOnlyInstancesThatAFaultNamesAreProxied(t *testing.T) {
+	g := NewWithT(t)
+	const fault = "- fault: {name: f, api: {from: prod/0}, drop: true}"
+	loaded, err := load(t, "direct.yaml", lab+ok[1:], "proxied.yaml", strings.Replace(lab, "name: s", "name: t", 1)+fault+ok)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(loaded).To(HaveExactElements(HaveField("Proxied", BeEmpty()), HaveField("Proxied", []string{"prod"})))
+	g.Expect(loaded[0].Sequel().Parse("more", []byte(fault))).Error().To(MatchError(ContainSubstring("prod reaches the API server directly")))
 }

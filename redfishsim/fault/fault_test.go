@@ -142,3 +142,22 @@ func TestARuleThatYieldsComesAfterAYoungerOne(t *testing.T) {
 		g.Expect(set.Fire(arrival("a", journal.Read))).To(ConsistOf(HaveField("Name", want)))
 	}
 }
+
+func TestARuleClearsItselfAfterItsTime(t *testing.T) {
+	g, timers := NewWithT(t), &clock.Manual{}
+	set := fault.NewSetWithClock(0, timers)
+	g.Expect(set.Add(fault.Rule{Name: "brief", Effect: fault.Effect{Hold: true}, For: time.Minute})).To(Succeed())
+	timers.Advance(59 * time.Second)
+	held := set.Fire(arrival("a", journal.Read))[0]
+	g.Expect(held.Cleared).NotTo(BeClosed())
+
+	timers.Advance(time.Second)
+	g.Expect(held.Cleared).To(BeClosed())
+	g.Expect(pattern(set, "a", 1)).To(Equal("."))
+	g.Expect(set.Clear("brief")).To(Succeed(), "its author cannot know that it is over")
+
+	set.Rewind()
+	g.Expect(pattern(set, "a", 1)).To(Equal("x"))
+	timers.Advance(time.Minute)
+	g.Expect(pattern(set, "a", 1)).To(Equal("."))
+}

@@ -30,6 +30,10 @@ func TestMain(m *testing.M) {
 		watch()
 		return
 	}
+	if os.Getenv(rogueVariable) != "" {
+		misbehave()
+		return
+	}
 	os.Exit(buildAndTest(m))
 }
 

@@ -1,0 +1,55 @@
+package check_test
+
+import (
+	"os"
+	"regexp"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/e2e/history"
+)
+
+func TestAReadOfAForeignSecretGetsANote(t *testing.T) {
+	opening := func(s *story) {
+		s.Processes = []history.Process{{Sender: prod, Life: history.Span{From: at(0), Until: at(50)}}}
+		s.put(1, user, "BMCSecret/own", "", "")
+		s.put(5, user, "BMCSecret/theirs", inCanary, "")
+	}
+	read := func(when float64, verb, name, selector string) func(*story) {
+		return func(s *story) {
+			call := s.get(when, prod, "bmcsecrets", name)
+			call.Verb, call.Selector = verb, selector
+		}
+	}
+	const filter = "!metal.ironcore.dev/watch-filter"
+	lose := func(s *story) { s.put(8, user, "BMCSecret/own", inCanary, "") }
+	expectRule(t, check.Notes, "foreign-secret", opening, cases{
+		"its own":                 read(9, "get", "own", ""),
+		"a filtered watch":        read(2, "watch", "", filter),
+		"a filtered list by name": read(9, "list", "theirs", filter),
+		"a list before it exists": read(2, "list", "", ""),
+		"one that has just left":  inTurn(lose, read(9, "get", "own", "")),
+		"a refused read":          func(s *story) { s.get(9, prod, "bmcsecrets", "theirs").Status = 403 },
+	}, cases{
+		"a get":                  read(9, "get", "theirs", ""),
+		"a list":                 read(9, "list", "", ""),
+		"a watch from before":    read(2, "watch", "", ""),
+		"too wide a selector":    read(2, "watch", "", "!other"),
+		"one that left long ago": inTurn(lose, read(30, "get", "own", "")),
+	})
+}
+
+func TestEveryReasonOfTheAPIIsKnown(t *testing.T) {
+	g := NewWithT(t)
+	source, err := os.ReadFile("../../api/v1alpha1/conditions.go")
+	g.Expect(err).NotTo(HaveOccurred())
+	reasons := regexp.MustCompile(`(?m)^\tReason\w+ += "(\w+)"`).FindAllSubmatch(source, -1)
+	g.Expect(reasons).NotTo(BeEmpty())
+	for _, reason := range reasons {
+		s := loadScenario(t, "never: {objects: Server, any: true, condition: {type: Ready, reason: "+string(reason[1])+"}}")
+		question := check.Question{Assertion: s.Steps[1].Never, Scenario: s, Negated: true}
+		g.Expect(question.Caveat(&history.History{})).To(BeEmpty(), "add it to knownReasons")
+	}
+}
