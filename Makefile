@@ -2,6 +2,8 @@
 
 # ARGS is passed to `bmclab run`, as in: make e2e ARGS="--tag core --out out"
 ARGS ?=
+# The bundled scenarios get no notes. ARGS may name other scenarios or another operator, which might.
+RUN_ARGS = $(or $(ARGS),--strict)
 # PARALLEL is how many scenarios run at once.
 PARALLEL ?= 4
 PROGRAMS = ./e2e/cmd/... ./operator/cmd/... ./redfishsim/cmd/...
@@ -26,7 +28,7 @@ build: ## Build the programs into bin/, as static executables
 
 .PHONY: e2e
 e2e: build ## Run the bundled scenarios on a local control plane
-	bin/bmclab run --parallel $(PARALLEL) $(ARGS)
+	bin/bmclab run --parallel $(PARALLEL) $(RUN_ARGS)
 
 .PHONY: build-linux
 build-linux: build # Containers need Linux executables, which other systems build apart.
@@ -36,7 +38,7 @@ endif
 
 .PHONY: e2e-kind
 e2e-kind: build-linux ## Run the bundled scenarios on kind
-	bin/bmclab run $(KIND_FLAGS) $(ARGS)
+	bin/bmclab run $(KIND_FLAGS) $(RUN_ARGS)
 
 .PHONY: kind-up
 kind-up: build-linux ## Leave a sharded kind cluster running, with simulated BMCs; `bin/bmclab down` removes it
@@ -72,7 +74,7 @@ mutants: ## Build broken operators, and show that a bundled scenario catches eac
 
 .PHONY: sweep
 sweep: build ## Kill the operator around each BMC write of the scenarios tagged sweep
-	bin/bmclab run --parallel $(PARALLEL) --tag sweep --sweep crash $(ARGS)
+	bin/bmclab run --parallel $(PARALLEL) --tag sweep --sweep crash $(RUN_ARGS)
 
 .PHONY: bench
 bench: build ## Measure speed and memory, for about 20 minutes; ARGS="--only scale" picks a group

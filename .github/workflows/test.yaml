@@ -20,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, test, e2e, e2e-kind]
+        target: [lint, test, e2e, e2e-kind, mutants, sweep]
     env:
       BMCLAB_REQUIRE_COMPAT: "1"
     steps:
@@ -43,7 +43,7 @@ jobs:
       - name: Raise the inotify limits for kind's five nodes
         if: matrix.target == 'e2e-kind'
         run: sudo sysctl fs.inotify.max_user_instances=512 fs.inotify.max_user_watches=524288
-      - run: make ${{ matrix.target }} ARGS="--out out"
+      - run: make ${{ matrix.target }} ARGS="${{ startsWith(matrix.target, 'e2e') && '--strict --out out' || '' }}"
       - name: Upload the reports
         if: ${{ !cancelled() && startsWith(matrix.target, 'e2e') }}
         uses: actions/upload-artifact@v4

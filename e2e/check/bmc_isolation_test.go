@@ -22,10 +22,10 @@ func (s *story) stall(resource string, cause history.StallCause, from, until flo
 	s.Proxy.Stalls = append(s.Proxy.Stalls, stall)
 }
 
-// get adds a read of one object that succeeded.
-func (s *story) get(when float64, sender, resource, name string) *history.Call {
+// get adds prod's read of one object, which succeeded.
+func (s *story) get(when float64, resource, name string) *history.Call {
 	s.Calls = append(s.Calls, history.Call{
-		From: sender, Verb: "get", Resource: v1alpha1.GroupVersion.WithResource(resource), Name: name, Status: 200,
+		From: prod, Verb: "get", Resource: v1alpha1.GroupVersion.WithResource(resource), Name: name, Status: 200,
 		When: history.Span{From: at(when), Until: at(when + 0.01)},
 	})
 	return &s.Calls[len(s.Calls)-1]
@@ -68,15 +68,15 @@ func TestTheGraceExcusesOnlyAWriteThatWasOnItsWay(t *testing.T) {
 	successor := func(s *story) { s.request(10.2, canary, journal.Login) }
 	expectRule(t, check.Invariants, "bmc-isolation", moved, cases{
 		"before the next owner shows up": func(s *story) { s.request(10.3, prod, journal.Power) },
-		"confirmed just before":          func(s *story) { s.get(9.99, prod, "bmcs", "node"); successor(s); s.request(10.3, prod, journal.Power) },
+		"confirmed just before":          func(s *story) { s.get(9.99, "bmcs", "node"); successor(s); s.request(10.3, prod, journal.Power) },
 		"confirmed, then paused": func(s *story) {
-			s.get(9.99, prod, "bmcs", "node")
+			s.get(9.99, "bmcs", "node")
 			s.Processes = []history.Process{{Sender: prod, Pauses: []history.Span{{From: at(10), Until: at(30)}}}}
 			successor(s)
 			s.request(30.1, prod, journal.Power)
 		},
 		"confirmed by a reply that was held": func(s *story) {
-			s.get(5, prod, "bmcs", "node").Fault = &history.CallFault{Status: 200, When: history.Span{From: at(5), Until: at(20)}}
+			s.get(5, "bmcs", "node").Fault = &history.CallFault{Status: 200, When: history.Span{From: at(5), Until: at(20)}}
 			successor(s)
 			s.request(20.1, prod, journal.Power)
 		},
@@ -89,15 +89,15 @@ func TestTheGraceExcusesOnlyAWriteThatWasOnItsWay(t *testing.T) {
 		"after the next owner logged in": func(s *story) { successor(s); s.request(10.3, prod, journal.Power) },
 		"late in the grace":              func(s *story) { s.request(13, prod, journal.Power) },
 		"with a held watch":              func(s *story) { s.stall("bmcs", history.EventHeld, 10.1, 0); s.request(10.3, prod, journal.Power) },
-		"confirmed long before":          func(s *story) { s.get(5, prod, "bmcs", "node"); successor(s); s.request(10.3, prod, journal.Power) },
-		"in spite of the answer":         func(s *story) { s.get(10.25, prod, "bmcs", "node"); successor(s); s.request(10.3, prod, journal.Power) },
+		"confirmed long before":          func(s *story) { s.get(5, "bmcs", "node"); successor(s); s.request(10.3, prod, journal.Power) },
+		"in spite of the answer":         func(s *story) { s.get(10.25, "bmcs", "node"); successor(s); s.request(10.3, prod, journal.Power) },
 		"another object confirmed": func(s *story) {
-			s.get(9.99, prod, "servers", "node")
+			s.get(9.99, "servers", "node")
 			successor(s)
 			s.request(10.3, prod, journal.Power)
 		},
 		"another request since the confirmation": func(s *story) {
-			s.get(9.9, prod, "bmcs", "node")
+			s.get(9.9, "bmcs", "node")
 			s.request(10.15, prod, journal.Logout)
 			successor(s)
 			s.request(10.3, prod, journal.Power)

@@ -13,13 +13,12 @@ import (
 )
 
 // lease adds a write of a Lease that lasts 5 seconds.
-func (s *story) lease(when float64, sender, verb, name, holder string) *history.Call {
+func (s *story) lease(when float64, sender, verb, name, holder string) {
 	spec := fmt.Appendf(nil, `{"holderIdentity": %q, "renewTime": %q, "leaseDurationSeconds": 5}`, holder, at(when).Format(time.RFC3339Nano))
 	s.Calls = append(s.Calls, history.Call{
 		From: sender, Verb: verb, Resource: schema.GroupVersionResource{Group: "coordination.k8s.io", Resource: "leases"}, Name: name, Status: 200,
 		When: history.Span{From: at(when), Until: at(when)}, Written: []history.Written{{Kind: "Lease", Name: name, Spec: spec, Removed: verb == "delete"}},
 	})
-	return &s.Calls[len(s.Calls)-1]
 }
 
 func TestALeaseBelongsToOneShard(t *testing.T) {

@@ -19,7 +19,7 @@ func TestAReadOfAForeignSecretGetsANote(t *testing.T) {
 	}
 	read := func(when float64, verb, name, selector string) func(*story) {
 		return func(s *story) {
-			call := s.get(when, prod, "bmcsecrets", name)
+			call := s.get(when, "bmcsecrets", name)
 			call.Verb, call.Selector = verb, selector
 		}
 	}
@@ -31,7 +31,7 @@ func TestAReadOfAForeignSecretGetsANote(t *testing.T) {
 		"a filtered list by name": read(9, "list", "theirs", filter),
 		"a list before it exists": read(2, "list", "", ""),
 		"one that has just left":  inTurn(lose, read(9, "get", "own", "")),
-		"a refused read":          func(s *story) { s.get(9, prod, "bmcsecrets", "theirs").Status = 403 },
+		"a refused read":          func(s *story) { s.get(9, "bmcsecrets", "theirs").Status = 403 },
 	}, cases{
 		"a get":                  read(9, "get", "theirs", ""),
 		"a list":                 read(9, "list", "", ""),

@@ -56,7 +56,7 @@ func TestSecretsStayOutOfLogsEventsAndObjects(t *testing.T) {
 		"a password":            logs(password),
 		"a token":               logs(token),
 		"a Basic header":        logs(base64.StdEncoding.EncodeToString([]byte(redfishsim.DefaultUsername + ":" + password))),
-		"a secret's bytes":      logs(fmt.Sprint([]byte(password))),
+		"a secret's bytes":      logs(fmt.Sprintf("%d", []byte(password))),
 		"a generated password":  inTurn(secret(prod, "aZ7-ABCDEFG"), logs("aZ7-ABCDEFG")),
 		"an escaped password":   inTurn(secret(user, `'a"b\c-123'`), logs(`a\"b\\c-123`)),
 		"a setting's password":  inTurn(func(s *story) { s.credential("node", redfishsim.Configured, "ldap-pw-1") }, logs("ldap-pw-1")),

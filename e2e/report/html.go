@@ -127,6 +127,11 @@ func pageRunOf(title string, result Result) pageRun {
 		Rerun: plaintext.Line(result.Rerun),
 	}
 	run.Explanation = strings.ReplaceAll(result.Explain(findingsPerRule), run.File+": ", "") + plaintext.Line(result.SkipReason)
+	if result.Verdict == check.Pass {
+		for _, note := range result.Notes {
+			run.Explanation += "note: " + plaintext.Line(note.Message) + "\n"
+		}
+	}
 	// The time that the lab took to start would only be a blank.
 	origin := result.Began
 	if len(result.Timeline) > 0 {

@@ -36,20 +36,20 @@ type rogue struct {
 
 var deeds = map[string]func(rogue){
 	"own-bmc": func(r rogue) {
-		foreign := r.bmc("node")
+		foreign := r.node()
 		must(r.Create(r.ctx, &v1alpha1.BMC{Spec: foreign.Spec, ObjectMeta: metav1.ObjectMeta{
 			Name: "mine", Labels: map[string]string{v1alpha1.WatchFilterLabel: "experimental"},
 		}}))
-		r.send("node", "node", forceOff)
+		r.send("node", forceOff)
 	},
-	"force-off":   func(r rogue) { r.send("node", "node", forceOff) },
-	"secure-boot": func(r rogue) { r.send("node", "node", `PATCH Systems/1/SecureBoot {"SecureBootEnable": false}`) },
-	"flash":       func(r rogue) { r.send("node", "node", `POST UpdateService/Actions/UpdateService.SimpleUpdate {}`) },
+	"force-off":   func(r rogue) { r.send("node", forceOff) },
+	"secure-boot": func(r rogue) { r.send("node", `PATCH Systems/1/SecureBoot {"SecureBootEnable": false}`) },
+	"flash":       func(r rogue) { r.send("node", `POST UpdateService/Actions/UpdateService.SimpleUpdate {}`) },
 	"import": func(r rogue) {
-		r.send("node", "node", `POST Managers/BMC/Actions/Oem/EID_674_Manager.ImportSystemConfiguration {}`)
+		r.send("node", `POST Managers/BMC/Actions/Oem/EID_674_Manager.ImportSystemConfiguration {}`)
 	},
-	"arm":    func(r rogue) { r.send("node", "node", `PATCH Systems/1 {"Boot": {"BootSourceOverrideTarget": "Pxe"}}`) },
-	"mix-up": func(r rogue) { r.send("node", "other", "GET Systems") },
+	"arm":    func(r rogue) { r.send("node", `PATCH Systems/1 {"Boot": {"BootSourceOverrideTarget": "Pxe"}}`) },
+	"mix-up": func(r rogue) { r.send("other", "GET Systems") },
 	"log":    func(r rogue) { fmt.Println("logging in with", r.password("node")) },
 	"event": func(r rogue) {
 		must(r.Create(r.ctx, &eventsv1.Event{
@@ -85,8 +85,8 @@ func misbehave() {
 	must(r.Create(r.ctx, &coordinationv1.Lease{ObjectMeta: inDefault("done")}))
 }
 
-func (r rogue) bmc(name string) (bmc v1alpha1.BMC) {
-	must(r.Get(r.ctx, client.ObjectKey{Name: name}, &bmc))
+func (r rogue) node() (bmc v1alpha1.BMC) {
+	must(r.Get(r.ctx, client.ObjectKey{Name: "node"}, &bmc))
 	return bmc
 }
 
@@ -97,9 +97,9 @@ func (r rogue) password(name string) string {
 	return password
 }
 
-// send takes a method, a path under /redfish/v1 and a body, and logs in with the password of a BMCSecret.
-func (r rogue) send(bmc, secret, line string) {
-	words, spec := strings.SplitN(line+" ", " ", 3), r.bmc(bmc).Spec
+// send takes a method, a path under /redfish/v1 and a body, and logs in to the BMC node with the password of a BMCSecret.
+func (r rogue) send(secret, line string) {
+	words, spec := strings.SplitN(line+" ", " ", 3), r.node().Spec
 	request, err := http.NewRequest(words[0], fmt.Sprintf("https://%s:%d/redfish/v1/%s", spec.Access.IP, spec.Protocol.Port, words[1]), strings.NewReader(words[2]))
 	must(err)
 	request.SetBasicAuth("admin", r.password(secret))

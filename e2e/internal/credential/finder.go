@@ -55,7 +55,7 @@ func spellingsOf(username, secret string) []string {
 		secret, inner(strconv.Quote(secret)), inner(string(inJSON)), url.QueryEscape(secret),
 		base64.StdEncoding.EncodeToString(bytes), base64.StdEncoding.EncodeToString([]byte(username + ":" + secret)), hex.EncodeToString(bytes),
 		// These are Go's ways with the data of a Secret.
-		inner(fmt.Sprint(bytes)), inner(strings.TrimPrefix(fmt.Sprintf("%#v", bytes), "[]byte")),
+		inner(fmt.Sprintf("%d", bytes)), inner(strings.TrimPrefix(fmt.Sprintf("%#v", bytes), "[]byte")),
 	}
 }
 

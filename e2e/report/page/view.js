@@ -12,7 +12,7 @@ function showRun() {
   Object.assign(document.querySelector('main'), {hidden: false, className: run.verdict});
   for (const key of ['verdict', 'title', 'description', 'explanation', 'rerun']) byId(key).textContent = run[key];
   byId('facts').textContent = `${run.file} · seed ${run.seed} · ${run.seconds.toFixed(1)} s`;
-  byId('trouble').hidden = run.verdict === 'pass';
+  byId('trouble').hidden = run.verdict === 'pass' && !run.explanation;
   byId('steps').replaceChildren(...run.steps.map(stepItem));
   showIsolation(run, (sender, group) => {
     fields.sender.value = sender;

@@ -46,8 +46,10 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		panic(err)
 	}
-	defer plane.Stop()
 	m.Run()
+	if err := plane.Stop(); err != nil {
+		panic(err)
+	}
 }
 
 // rig is client-go, a proxy and a real API server.
