@@ -130,18 +130,33 @@ func (r *Resolver) connect(ctx context.Context, holder client.Object) (link, err
 	}
 	conn := r.pool.Acquire(holderName(holder), target)
 	// If the holder has just left the scope, its controller may have released it before we acquired.
-	if err := stillHolds(ctx, r.client.Reader, holder); err != nil {
+	if _, err := reread(ctx, r.client.Reader, holder); err != nil {
 		r.Release(holder)
 		return link{}, err
 	}
-	return link{conn, func(ctx context.Context) error { return stillHolds(ctx, r.client.Live, holder) }, routeOf(holder).direct.Protocol.Name}, nil
+	stillHeld := func(ctx context.Context) error { return r.stillHolds(ctx, holder, target.Host) }
+	return link{conn, stillHeld, routeOf(holder).direct.Protocol.Name}, nil
 }
 
-func stillHolds(ctx context.Context, reader scope.Reader, holder client.Object) error {
-	now := holder.DeepCopyObject().(client.Object)
-	err := reader.Get(ctx, client.ObjectKeyFromObject(holder), now)
-	if apierrors.IsNotFound(err) || err == nil && now.GetUID() != holder.GetUID() {
+// stillHolds asks the API server whether the holder, and any Endpoint of it, is in the scope and leads to this host:port.
+func (r *Resolver) stillHolds(ctx context.Context, holder client.Object, host string) error {
+	now, err := reread(ctx, r.client.Live, holder)
+	if err != nil {
+		return err
+	}
+	access, err := accessOf(ctx, r.client.Live, now)
+	if apierrors.IsNotFound(err) || err == nil && (access == nil || hostPort(access) != host) {
 		return scope.ErrStale
 	}
 	return err
+}
+
+// reread returns the present version of an object, or [scope.ErrStale] if it is gone or was replaced.
+func reread(ctx context.Context, reader scope.Reader, object client.Object) (client.Object, error) {
+	now := object.DeepCopyObject().(client.Object)
+	err := reader.Get(ctx, client.ObjectKeyFromObject(object), now)
+	if apierrors.IsNotFound(err) || err == nil && now.GetUID() != object.GetUID() {
+		return nil, scope.ErrStale
+	}
+	return now, err
 }

@@ -11,27 +11,41 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 func (r *Resolver) target(ctx context.Context, holder client.Object) (bmc.Target, error) {
-	access := routeOf(holder).direct
-	if object, isBMC := holder.(*v1alpha1.BMC); isBMC {
-		address, err := r.AddressOf(ctx, object)
-		if err != nil {
-			return bmc.Target{}, err
-		}
-		access.Address = address.IP
+	access, err := accessOf(ctx, r.client.Reader, holder)
+	if err != nil {
+		return bmc.Target{}, err
 	}
 	return r.targetAt(ctx, access)
 }
 
+// accessOf returns the way to the address that an object itself holds, or nil if it only names a BMC object.
+func accessOf(ctx context.Context, reader scope.Reader, holder client.Object) (*v1alpha1.BMCAccess, error) {
+	access := routeOf(holder).direct
+	if object, isBMC := holder.(*v1alpha1.BMC); isBMC {
+		address, err := addressOf(ctx, reader, object)
+		if err != nil {
+			return nil, err
+		}
+		access.Address = address.IP
+	}
+	return access, nil
+}
+
 // AddressOf returns a BMC's own address, or its Endpoint's.
 func (r *Resolver) AddressOf(ctx context.Context, object *v1alpha1.BMC) (v1alpha1.InlineEndpoint, error) {
+	return addressOf(ctx, r.client.Reader, object)
+}
+
+func addressOf(ctx context.Context, reader scope.Reader, object *v1alpha1.BMC) (v1alpha1.InlineEndpoint, error) {
 	if object.Spec.Access != nil {
 		return *object.Spec.Access, nil
 	}
 	var endpoint v1alpha1.Endpoint
-	err := r.client.Get(ctx, client.ObjectKey{Name: object.Spec.EndpointRef.Name}, &endpoint)
+	err := reader.Get(ctx, client.ObjectKey{Name: object.Spec.EndpointRef.Name}, &endpoint)
 	return v1alpha1.InlineEndpoint{IP: endpoint.Spec.IP, MACAddress: endpoint.Spec.MACAddress}, err
 }
 
