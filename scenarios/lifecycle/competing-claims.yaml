@@ -4,7 +4,7 @@ name: competing-claims
 description: Five claims for three servers give three bindings, and a freed server goes to a claim that waits.
 tags: [lifecycle]
 
-instances: [{name: prod}]
+instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: rack, count: 3, owner: prod}]
 
 steps:

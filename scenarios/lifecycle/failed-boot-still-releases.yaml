@@ -4,7 +4,7 @@ name: failed-boot-still-releases
 description: Deleting a claim releases its Server even if the boot service has failed it.
 tags: [lifecycle]
 
-instances: [{name: prod}]
+instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]
 
 steps:

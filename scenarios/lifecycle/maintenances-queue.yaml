@@ -4,11 +4,17 @@ name: maintenances-queue
 description: Maintenances hold an unclaimed server one at a time by priority, and it is discovered again after the last.
 tags: [lifecycle]
 
-instances: [{name: prod, watchFilter: a}]
+instances: [{name: prod, watchFilter: a, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]
 
 steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
+  - name: one of another scope has no place in the queue
+    apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerMaintenance
+      metadata: {name: foreign}
+      spec: {serverRef: {name: node-system-0}, priority: 99}
   - apply: &maintenance
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: ServerMaintenance
@@ -17,6 +23,8 @@ steps:
         serverRef: &server {name: node-system-0}
         serverPower: On
         serverBootConfigurationTemplate: {name: rescue, spec: {serverRef: *server, image: "rescue:1"}}
+  - eventually: {object: ServerMaintenance/default/first, condition: {type: Ready}}
+  - holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: first}}}}
   - eventually: {object: Server/node-system-0, match: {status: {state: Maintenance, powerState: On}}}
   - holds: {object: ServerBootConfiguration/default/first, match: {spec: {image: "rescue:1"}}}
   - name: queue
@@ -24,6 +32,7 @@ steps:
       - {<<: *maintenance, metadata: {name: low, labels: *scope}, spec: {serverRef: *server, priority: 1}}
       - {<<: *maintenance, metadata: {name: urgent, labels: *scope}, spec: {serverRef: *server, priority: 9}}
   - eventually: {objects: ServerMaintenance, condition: {type: Ready, reason: Queued}, count: 2}
+  - eventually: {objects: Event, match: {type: Normal, reason: Queued}, any: true}
   - delete: {object: ServerMaintenance/default/first}
   - eventually: {object: ServerMaintenance/default/urgent, match: {status: {state: InMaintenance}}}
   - eventually: {object: ServerBootConfiguration/default/first, exists: false}
@@ -35,3 +44,5 @@ steps:
     delete: {object: ServerMaintenance/default/low}
   - eventually: {object: Server/node-system-0, match: {status: {state: Discovery}}, since: last}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
+  - name: off, on for a new report, and off again
+    holds: {request: {op: Power}, since: last, count: 3}

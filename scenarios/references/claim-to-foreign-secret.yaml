@@ -4,7 +4,7 @@ name: claim-to-foreign-secret
 description: A claim takes no server while its power is invalid or its ignition Secret is another instance's.
 tags: [references]
 
-instances: [{name: prod}]
+instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]
 
 steps:

@@ -27,3 +27,6 @@ steps:
   - eventually: {object: ServerClaim/default/web, match: {status: {phase: Bound}}}
   - eventually: {request: {from: canary, bmc: spare, op: Power, applied: true}, since: heal}
   - never: {request: {from: prod, bmc: spare}}
+  - name: a claim whose Server leaves is no longer Bound
+    label: {object: Server/spare-system-0, set: {metal.ironcore.dev/watch-filter: elsewhere}}
+  - eventually: *not-found

@@ -1,0 +1,6 @@
+name: fixed-boot-mode
+rules:
+  - name: mode-is-read-only
+    request: {op: SetBoot}
+    when: {body: {Boot: {BootSourceOverrideMode: "*"}}}
+    status: 400

@@ -1,0 +1,36 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: parking-waits-its-turn
+description: A server is parked only after its discovery, and once it is off. Then nothing is sent to it until it is unparked.
+tags: [lifecycle]
+
+instances: [{name: prod, args: [--server-resync-interval=300ms, --power-polling-timeout=1h]}]
+fleet: [{name: node, owner: prod, power: On}]
+
+steps:
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: WaitingForRegistration}}
+  - fault: {name: deaf, request: {op: Power}, status: 204}
+  - name: park
+    annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: park}}
+  - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: park, count: {min: 3}}
+  - never: {request: {op: Power}}
+  - host: {bmc: node, do: reboot}
+  - eventually: {request: {op: Power}}
+  - never: {object: Server/node-system-0, match: {status: {state: Parked}}, for: 750ms}
+  - host: {bmc: node, do: powerOff}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, status: False, reason: Parked}}
+  - eventually: {objects: Event, match: {type: Normal, reason: Parked}, any: true}
+  - clear: deaf
+
+  - name: parked
+    patch: {object: Server/node-system-0, merge: {spec: {indicatorLED: Lit}}}
+  - name: the annotation outlasts the status
+    patch: {object: Server/node-system-0, merge: {status: null}}
+  - host: {bmc: node, do: powerOn}
+  - eventually: {object: Server/node-system-0, match: {status: {state: Parked, powerState: On}}}
+  - never: {request: {op: Write}, since: parked}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: unpark}}
+  - eventually:
+      object: Server/node-system-0
+      match: {metadata: {annotations: null}, status: {state: Available, powerState: Off, indicatorLED: Lit}}
+  - never: {object: Server/node-system-0, match: {status: {state: Discovery}}, since: parked}

@@ -1,0 +1,24 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: foreign-maintenance-is-no-rival
+description: A maintenance outside the scope, by its label or by its annotation, has no place in a Server's queue.
+tags: [sharding]
+
+instances: [{name: prod, scopeAnnotation: ""}]
+fleet: [{name: node, owner: prod}]
+
+steps:
+  - apply:
+      - &maintenance
+        apiVersion: metal.ironcore.dev/v1alpha1
+        kind: ServerMaintenance
+        metadata: {name: labelled, labels: {metal.ironcore.dev/watch-filter: elsewhere}}
+        spec: {serverRef: &server {name: node-system-0}, priority: 9}
+      - {<<: *maintenance, metadata: {name: annotated, annotations: {metal.ironcore.dev/scope: elsewhere}}}
+      - {<<: *maintenance, metadata: {name: blank, annotations: {metal.ironcore.dev/scope: ""}}}
+  - instance: {name: prod, do: restart}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
+  - apply: {<<: *maintenance, metadata: {name: ours}, spec: {serverRef: *server}}
+  - eventually: {object: ServerMaintenance/default/ours, condition: {type: Ready}}
+  - holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: ours}}}}
+  - never: {objects: ServerMaintenance, match: {status: {}}, count: {min: 2}}
