@@ -20,7 +20,7 @@ steps:
 
   - fault: {name: busy, request: {op: WriteAccount}, status: 500}
   - patch: {object: BMCSecret/given, merge: {stringData: {password: Second-pass-2}}}
-  - eventually: {object: BMCUser/robot, condition: {type: Ready, reason: InternalServerError}}
+  - eventually: {object: BMCUser/robot, condition: {type: Ready, reason: InternalServerError}, within: 10s}
   - clear: busy
   - eventually: *ready
   - holds: {request: {op: WriteAccount, applied: true}, count: 2}

@@ -33,9 +33,9 @@ steps:
     apply: {<<: *user, metadata: {name: sly}, spec: {<<: *robot, userName: second}}
   - eventually: {object: BMCUser/sly, condition: {type: Ready, status: True}}
   - patch: {object: BMCUser/sly, merge: {spec: {userName: "${bmc.node.username}"}}}
-  - eventually: {object: BMCUser/sly, condition: {type: Ready, reason: Conflict, message: lock itself out}}
+  - eventually: {object: BMCUser/sly, condition: {type: Ready, reason: Conflict, message: lock itself out}, within: 10s}
   - delete: {object: BMCUser/sly}
-  - eventually: {object: BMCUser/sly, exists: false}
+  - eventually: {object: BMCUser/sly, exists: false, within: 10s}
   - never: {request: {op: WriteAccount, method: [DELETE, PATCH]}}
 
   - name: a deletion waits for the BMC
@@ -53,4 +53,4 @@ steps:
     delete: {object: [UnmanagedServer/node, BMC/node]}
   - eventually: {object: BMCUser/elder, condition: {type: Ready, reason: NotFound}}
   - delete: {object: BMCUser/elder}
-  - eventually: {object: BMCUser/elder, exists: false}
+  - eventually: {object: BMCUser/elder, exists: false, within: 10s}

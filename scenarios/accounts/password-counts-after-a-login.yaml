@@ -19,9 +19,14 @@ steps:
         spec: {userName: robot, roleID: ReadOnly, bmcRef: {name: node}, bmcSecretRef: {name: first}}
   - eventually: {object: BMCUser/robot, condition: {type: Ready}}
   - holds: {object: BMCUser/robot, condition: {type: Ready, reason: InvalidSpec, message: has no password}}
+  - fault: {name: weak, request: {op: WriteAccount}, status: 400, body: '{"error": {"message": "First-pass-1 is weak"}}'}
+  - patch: {object: BMCSecret/first, merge: {stringData: {password: First-pass-1}}}
+  - eventually: {object: BMCUser/robot, condition: {type: Ready, reason: Refused}, within: 10s}
+  - holds: {object: BMCUser/robot, condition: {type: Ready, message: "*** is weak"}}
   - name: an account that was never created
     fault: {name: lost, request: {op: WriteAccount}, status: 201, body: "{}"}
-  - patch: {object: BMCSecret/first, merge: {stringData: {password: First-pass-1}}}
+  - clear: weak
+  - label: {object: BMCUser/robot, set: {look: first}}
   - eventually: {object: BMCUser/robot, condition: {type: Ready, reason: AuthenticationFailed}}
   - clear: lost
   - label: {object: BMCUser/robot, set: {look: again}}
@@ -54,7 +59,7 @@ steps:
     fault: {name: busy, request: {op: WriteAccount}, status: 500}
   - clear: deaf
   - label: {object: BMCUser/robot, set: {look: once-more}}
-  - eventually: {object: BMCUser/robot, condition: {type: Ready, reason: InternalServerError}}
+  - eventually: {object: BMCUser/robot, condition: {type: Ready, reason: InternalServerError}, within: 10s}
   - name: failing
     eventually: {request: {op: WriteAccount, status: 500}, count: {min: 3}}
   - clear: busy

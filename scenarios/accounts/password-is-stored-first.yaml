@@ -18,8 +18,9 @@ steps:
       kind: BMCUser
       metadata: {name: robot}
       spec: {userName: robot, roleID: ReadOnly, bmcRef: {name: node}}
+  - eventually: {api: {<<: *patch, status: 500}}
+  - never: {request: {op: WriteAccount}, for: 500ms}
   - eventually: {api: {<<: *patch, status: 500}, count: {min: 2}}
-  - never: {request: {op: WriteAccount}}
   - holds: {objects: BMCSecret, count: 2}
 
   - name: a pass that is repeated finds the secret, which the cache still lacks

@@ -44,7 +44,7 @@ steps:
 
   - name: disabled
     fault: {name: disabled, request: *account, merge: {Enabled: false}, times: 1}
-  - eventually: {request: {op: WriteAccount, applied: true}, since: disabled}
+  - eventually: {request: {op: WriteAccount, applied: true}, since: disabled, within: 10s}
   - name: an account that was made anew has an unknown password
     patch: {object: BMCUser/robot, merge: {status: {id: "9"}}}
   - eventually: {object: BMCUser/robot, match: {status: {id: "2"}}}

@@ -5,7 +5,9 @@ description: A BMC's status shows its manager, and whether that is Enabled, fail
 tags: [bmc]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
-fleet: [{name: node, owner: prod, enroll: unmanaged, firmwareVersion: "7"}]
+fleet:
+  - {name: node, owner: prod, enroll: unmanaged, firmwareVersion: "7"}
+  - {name: managed, owner: prod, enroll: endpoint}
 faults:
   - {name: serial, request: &manager {op: Read, path: /redfish/v1/Managers/BMC}, merge: {SerialNumber: S-1}}
 
@@ -25,16 +27,21 @@ steps:
           firmwareVersion: "7"
           powerState: On
   - clear: serial
+  - eventually: {object: Server/managed-system-0, condition: {type: Ready, reason: Available}}
+  - holds: {object: BMC/managed, match: {status: {ip: "${bmc.managed.ip}", macAddress: "${bmc.managed.mac}"}}}
+  - patch: {object: Endpoint/managed, merge: {spec: {macAddress: "02:00:00:00:00:01"}}}
+  - eventually: {object: BMC/managed, match: {status: {macAddress: "02:00:00:00:00:01"}}, within: 10s}
 
   - fault: {name: starting, request: *manager, merge: {Status: {State: Starting}, FirmwareVersion: "8"}}
-  - label: {object: BMC/node, set: {look: again}}
-  - eventually: {object: BMC/node, match: {status: {firmwareVersion: "8"}}}
+  - label: {object: [BMC/node, BMC/managed], set: {look: again}}
+  - eventually: {objects: BMC, match: {status: {firmwareVersion: "8"}}, count: 2}
   - holds: {object: BMC/node, match: {status: {state: Pending}}, condition: {type: Ready, status: False, reason: WaitingForBMC}}
   - eventually: {object: UnmanagedServer/node, condition: {type: Ready, reason: WaitingForBMC}}
   - fault: {name: broken, request: *manager, status: 500}
   - clear: starting
-  - eventually: {object: BMC/node, condition: {type: Ready, reason: InternalServerError}}
-  - holds: {object: BMC/node, match: {status: {state: Error, lastResetTime: null}}, for: 700ms}
+  - eventually: {objects: BMC, condition: {type: Ready, reason: InternalServerError}, count: 2}
+  - name: without the flag, a failing BMC is not restarted
+    holds: {objects: BMC, match: {status: {state: Error, lastResetTime: null}}, count: 2, for: 700ms}
   - clear: broken
   - eventually: {object: BMC/node, match: {status: {state: Enabled}}, condition: {type: Ready, status: True}}
   - eventually: {object: UnmanagedServer/node, condition: {type: Ready, status: True}}
@@ -45,5 +52,5 @@ steps:
   - delete: {object: BMCSecret/node}
   - eventually: {object: BMC/node, condition: {type: Ready, reason: NotFound}}
   - holds: {object: BMC/node, match: {status: {state: Pending}}}
-  - never: {request: {op: Write}}
+  - never: {request: {bmc: node, op: Write}}
   - never: {request: {path: /redfish/v1/EventService*}}

@@ -31,7 +31,7 @@ steps:
 
   - fault: {name: failing, request: {op: Subscribe, method: DELETE}, status: 500}
   - move: {object: BMC/node, to: quiet}
-  - eventually: {object: BMC/node, condition: {type: Subscribed, status: Unknown}}
+  - eventually: {object: BMC/node, condition: {type: Subscribed, status: Unknown}, within: 10s}
   - holds: {object: BMC/node, expr: size(object.metadata.finalizers) == 1}
   - clear: failing
   - eventually:

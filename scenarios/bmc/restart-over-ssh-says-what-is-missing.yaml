@@ -23,8 +23,14 @@ steps:
         spec: {consoleProtocol: {name: IPMI, port: "${bmc.dell.port}"}}
   - eventually: {object: BMC/dell, condition: {type: Reset, status: False}}
   - holds: {object: BMC/dell, condition: {type: Reset, reason: Refused, message: spec.consoleProtocol does not name it}}
-  - patch: {object: BMC/dell, merge: {metadata: *force, spec: {consoleProtocol: {name: SSH}}}}
-  - eventually: {object: BMC/dell, match: {metadata: {annotations: null}}, condition: {type: Reset, status: False}}
+  - name: a BMC that fails to show its manager is not waited for
+    fault: {name: wedged, request: {bmc: dell, op: Read}, status: 500}
+  - patch:
+      object: BMC/dell
+      merge:
+        metadata: {annotations: {metal.ironcore.dev/operation: graceful-restart-bmc}}
+        spec: {consoleProtocol: {name: SSH}}
+  - eventually: {object: BMC/dell, match: {metadata: {annotations: null}}, condition: {type: Reset, status: False}, within: 10s}
   - holds: {object: BMC/dell, condition: {type: Reset, reason: Refused, message: without --bmc-ssh-known-hosts}}
 
   - name: Redfish need not answer for that

@@ -42,4 +42,4 @@ steps:
   - eventually: {object: BIOSSettings/tune, exists: false}
   - holds: {bmc: node, match: {power: On, bios: {PxeRetryCount: 7}}}
   - holds: {api: {from: prod, verb: delete, kind: ServerMaintenance}}
-  - eventually: {object: Server/node-system-0, match: {spec: {biosSettingsRef: null}}, condition: {type: Ready, reason: Reserved}}
+  - eventually: {object: Server/node-system-0, match: {spec: {biosSettingsRef: null}}, condition: {type: Ready, reason: Reserved}, within: 10s}

@@ -33,3 +33,13 @@ steps:
   - annotate: {object: BIOSSettings/tune, set: {metal.ironcore.dev/operation: retry-failed-state-resource}}
   - eventually: {object: BIOSSettings/tune, match: {metadata: {annotations: null}, status: {state: Applied}}}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+
+  - name: deleting failed settings hands the host back
+    fault: {name: again, request: {op: WriteBIOS}, status: 400}
+  - patch:
+      object: BIOSSettings/tune
+      merge: {spec: {retryPolicy: null, settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Enabled}}]}}
+  - eventually: {object: BIOSSettings/tune, match: {status: {state: Failed}}}
+  - delete: {object: BIOSSettings/tune}
+  - eventually: {object: BIOSSettings/tune, exists: false, within: 10s}
+  - eventually: {objects: ServerMaintenance, count: 0}

@@ -34,3 +34,10 @@ steps:
       for: 700ms
   - holds: {request: {op: WriteBIOS}, count: 1}
   - holds: {object: Server/node-system-0, match: {status: {state: Maintenance}}}
+  - name: a new spec gets the whole time too
+    patch: {object: BIOSSettings/tune, merge: {spec: {retryPolicy: {maxAttempts: 0}}}}
+  - eventually:
+      object: BIOSSettings/tune
+      match: {status: {observedGeneration: 2, state: InProgress}}
+      since: a new spec gets the whole time too
+      within: 10s

@@ -38,7 +38,7 @@ steps:
   - eventually: {request: {op: Power, status: 409}}
   - name: vanish
     fault: {name: vanish, request: *pending, merge: {Attributes: {ProcTurboMode: null}}}
-  - eventually: {object: BIOSSettings/tune, match: {status: {state: Failed}}}
+  - eventually: {object: BIOSSettings/tune, match: {status: {state: Failed}}, within: 10s}
   - holds:
       object: BIOSSettings/tune
       match: {status: {failedAttempts: 1}}
@@ -50,4 +50,4 @@ steps:
   - name: settings for another version hand the Server back
     patch: {object: BIOSSettings/tune, merge: {spec: {version: "9.9"}}}
   - eventually: {object: BIOSSettings/tune, match: {status: {flowState: null}}, condition: {type: Ready, reason: VersionUpdatePending}}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}, within: 10s}

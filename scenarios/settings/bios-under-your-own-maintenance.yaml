@@ -12,7 +12,7 @@ steps:
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: BIOSSettings
-      metadata: {name: tune}
+      metadata: {name: tune, annotations: {metal.ironcore.dev/operation: allow-in-progress-update}}
       spec:
         serverRef: {name: node-system-0}
         version: "2.1"
@@ -21,15 +21,21 @@ steps:
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready}}
   - holds: {object: BIOSSettings/tune, condition: {type: Ready, reason: NotFound, message: mine}}
 
-  - name: one that holds another Server will not do
+  - name: one that cannot start will not do
     apply: &maintenance
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: ServerMaintenance
       metadata: {name: mine}
-      spec: {serverRef: {name: node-system-1}, serverPower: Off}
+      spec: {serverRef: {name: node-system-0}, serverPower: Sideways}
+  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForMaintenance}, within: 10s}
+  - delete: {object: ServerMaintenance/default/mine}
+  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: NotFound}, within: 10s}
+
+  - name: nor one that holds another Server
+    apply: {<<: *maintenance, spec: {serverRef: {name: node-system-1}, serverPower: Off}}
   - eventually: {object: ServerMaintenance/default/mine, match: {status: {state: InMaintenance}}}
-  - label: {object: BIOSSettings/tune, set: {look: again}}
-  - eventually: {object: BIOSSettings/tune, match: {status: {state: InProgress}}}
+  - patch: {object: BIOSSettings/tune, merge: {spec: {retryPolicy: {maxAttempts: 0}}}}
+  - eventually: {object: BIOSSettings/tune, match: {status: {observedGeneration: 2, state: InProgress}}}
   - holds: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForMaintenance}}
   - delete: {object: ServerMaintenance/default/mine}
   - eventually: {object: ServerMaintenance/default/mine, exists: false}

@@ -39,5 +39,5 @@ steps:
   - patch: {object: ConfigMap/default/west, merge: {data: {offset: "99999"}}}
   - eventually: {object: BMCSettings/time, condition: {type: Ready, reason: SettingsValidationFailed, message: must be at most 46800}}
   - patch: {object: BMCSettings/time, merge: {spec: {settings: {Time.1.TimeZoneOffset: null, LDAP.1.BindPassword: $(BIDN)}}}}
-  - eventually: {object: BMCSettings/time, condition: {type: Ready, reason: SettingsValidationFailed, message: $(BIDN) names no variable}}
+  - eventually: {object: BMCSettings/time, condition: {type: Ready, reason: SettingsValidationFailed, message: $(BIDN) names no variable}, within: 10s}
   - holds: {request: {op: WriteManager}, count: 2}

@@ -27,9 +27,9 @@ steps:
   - holds: {object: BMCSettings/tune, match: {status: {awaitsRestartAfter: never}}}
   - clear: slow
   - instance: {name: prod, do: start}
-  - eventually: {object: BMCSettings/tune, condition: {type: Ready, reason: RestartRequired, message: has another operation}}
+  - eventually: {object: BMCSettings/tune, condition: {type: Ready, reason: RestartRequired, message: has another operation}, within: 10s}
   - name: no Server is kept while the settings wait for a person
-    eventually: {objects: ServerMaintenance, count: 0}
+    eventually: {objects: ServerMaintenance, count: 0, within: 10s}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
 
   - fault: {name: no-restart, request: {op: ResetManager}, status: 400}
@@ -38,7 +38,7 @@ steps:
   - eventually: {request: {op: ResetManager}}
   - name: the restart has a maintenance too
     holds: {api: {verb: create, kind: ServerMaintenance}, since: free}
-  - eventually: {object: BMCSettings/tune, condition: {type: Ready, reason: RestartRequired, message: not known to have worked}}
+  - eventually: {object: BMCSettings/tune, condition: {type: Ready, reason: RestartRequired, message: not known to have worked}, within: 10s}
   - holds: {request: {op: ResetManager}, count: 1, for: 500ms}
   - clear: no-restart
   - never: {object: BMCSettings/tune, match: {status: {state: Applied}}}

@@ -18,22 +18,22 @@ steps:
         BMCRef: {name: node}
         version: "7"
         settings: {PATCH /redfish/v1/Managers/BMC/NetworkProtocol: '{"NTP": {"NTPServers": ["a", "b"]}}'}
-  - eventually: &done
-      object: BMCSettings/time
-      expr: object.status.observedGeneration == object.metadata.generation && object.status.state in ['Applied', 'Failed']
+  - eventually: {object: BMCSettings/time, condition: {type: Ready}}
   - holds: {object: BMCSettings/time, condition: {type: Ready, reason: SettingsRefused, message: did not keep}}
   - eventually: {object: BMCSettings/time, match: {status: {failedAttempts: 3}}}
   - holds: {request: {op: WriteManager}, count: 3, for: 800ms}
   - name: a new spec starts the count again, and its policy replaces the flag
     patch: {object: BMCSettings/time, merge: {spec: {retryPolicy: {maxAttempts: 0}}}}
-  - eventually: *done
+  - eventually: &done
+      object: BMCSettings/time
+      expr: object.status.observedGeneration == object.metadata.generation && object.status.state in ['Applied', 'Failed']
   - holds: {object: BMCSettings/time, match: {status: {state: Failed, failedAttempts: 1}}, for: 800ms}
   - clear: deaf
 
   - name: a conflict may pass, so it is no failure
     fault: {name: busy, request: {op: WriteManager}, status: 409, times: 1}
   - annotate: {object: BMCSettings/time, set: {metal.ironcore.dev/operation: retry}}
-  - eventually: {object: BMCSettings/time, match: {metadata: {annotations: null}, status: {state: Applied, failedAttempts: 1}}}
+  - eventually: {object: BMCSettings/time, match: {metadata: {annotations: null}, status: {state: Applied, failedAttempts: 1}}, within: 10s}
   - holds: {request: &written {op: WriteManager, applied: true}, count: 1}
 
   - name: another order

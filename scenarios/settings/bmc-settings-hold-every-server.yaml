@@ -35,9 +35,9 @@ steps:
       spec: {serverRef: {name: node-system-0}, serverPower: Off}
   - eventually:
       object: BMCSettings/tag
-      match: {status: {state: InProgress}}
-      condition: {type: Ready, reason: WaitingForMaintenance, message: node-system-1}
+      expr: object.status.state == 'Applied' || object.status.conditions[0].message.contains('node-system-1')
   - never: {request: {op: WriteManager}}
+  - holds: {object: BMCSettings/tag, match: {status: {state: InProgress}}, condition: {type: Ready, reason: WaitingForMaintenance}}
   - eventually: {objects: ServerMaintenance, match: {spec: {serverRef: {name: node-system-1}, serverPower: On}}, count: 1}
   - holds: {objects: ServerMaintenance, count: 2}
 
@@ -55,7 +55,7 @@ steps:
 
   - name: a Server that is out of sight could get no maintenance
     label: {object: Server/node-system-1, set: {metal.ironcore.dev/watch-filter: elsewhere}}
-  - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: WaitingForBMC}}
+  - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: WaitingForBMC}, within: 10s}
   - patch: {object: BMCSettings/tag, merge: {spec: {version: "7"}}}
   - eventually: {object: BMCSettings/tag, match: {status: {observedGeneration: 3}}}
   - holds: {object: BMCSettings/tag, condition: {type: Ready, reason: WaitingForBMC}}

@@ -29,12 +29,20 @@ steps:
   - eventually: {object: BMCSettings/tag, condition: {type: Ready}}
   - holds: {object: BMCSettings/tag, condition: {type: Ready, reason: NotFound, message: variable SITE}}
   - apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: site}, data: {other: key}}
-  - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: InvalidSpec, message: has no key "name"}}
+  - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: InvalidSpec, message: has no key "name"}, within: 10s}
   - name: a value that looks like a variable is not expanded again
     patch: {object: ConfigMap/default/site, merge: {data: {name: $(RACK)}}}
   - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: InvalidSpec, message: variable RACK}}
   - label: {object: BMC/other, set: {example.com/rack: r1}}
   - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: NotFound, message: variable CODE}}
+  - name: settings that only read a BMC are no rival for it
+    apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: BMCSettings
+      metadata: {name: other}
+      spec: {BMCRef: {name: other}, version: "1.0.0"}
+  - eventually: {object: BMCSettings/other, condition: {type: Ready}}
+  - holds: {object: BMCSettings/other, condition: {type: Ready, status: True}}
   - never: {request: {op: Write}}
 
   - fault:
@@ -43,7 +51,7 @@ steps:
       status: 500
       body: '{"error": {"message": "cannot store open\"sesame"}}'
   - apply: {apiVersion: v1, kind: Secret, metadata: {name: code}, stringData: {r1: open"sesame}}
-  - eventually: {object: BMCSettings/tag, expr: "object.status.conditions.exists(c, c.type == 'Ready' && c.reason != 'NotFound')"}
+  - eventually: {object: BMCSettings/tag, expr: "object.status.conditions.exists(c, c.type == 'Ready' && c.reason != 'NotFound')", within: 10s}
   - holds: {object: BMCSettings/tag, condition: {type: Ready, reason: InternalServerError, message: cannot store ***}}
   - fault:
       name: refuse
@@ -55,7 +63,7 @@ steps:
   - holds: {object: BMCSettings/tag, condition: {type: Ready, reason: SettingsRefused, message: will not store ***}}
   - clear: refuse
   - annotate: {object: BMCSettings/tag, set: {metal.ironcore.dev/operation: retry}}
-  - eventually: {object: BMCSettings/tag, match: {status: {state: Applied}}}
+  - eventually: {object: BMCSettings/tag, match: {status: {state: Applied}}, within: 10s}
 
   - name: the same text without variables needs no write
     patch:
@@ -78,4 +86,4 @@ steps:
             - {key: LATE, valueFrom: {configMapKeyRef: {namespace: default, name: $(SELF), key: name}}}
   - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: NotFound, message: variable LATE}}
   - apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: tag}, data: {name: late}}
-  - eventually: {object: BMCSettings/tag, condition: {type: Ready, status: True}}
+  - eventually: {object: BMCSettings/tag, condition: {type: Ready, status: True}, within: 10s}

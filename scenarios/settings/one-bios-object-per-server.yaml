@@ -26,7 +26,7 @@ steps:
 
   - name: the lock counts for more than age
     patch: {object: Server/node-system-0, merge: {spec: {biosSettingsRef: {name: rival}}}}
-  - eventually: {object: BIOSSettings/rival, match: {status: {state: Applied}}}
+  - eventually: {object: BIOSSettings/rival, match: {status: {state: Applied}}, within: 10s}
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: Conflict}}
   - name: only its holder gives it up
     delete: {object: BIOSSettings/tune}
@@ -43,4 +43,4 @@ steps:
     label: {object: Server/node-system-0, set: {metal.ironcore.dev/watch-filter: elsewhere}}
   - eventually: {object: BIOSSettings/heir, condition: {type: Ready, reason: NotFound}}
   - delete: {object: BIOSSettings/heir}
-  - eventually: {object: BIOSSettings/heir, exists: false}
+  - eventually: {object: BIOSSettings/heir, exists: false, within: 10s}

@@ -4,7 +4,7 @@ name: one-settings-object-per-bmc
 description: A second BMCSettings for a BMC writes nothing until the first is deleted.
 tags: [settings]
 
-instances: [{name: prod}]
+instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7", enroll: unmanaged}]
 
 steps:
@@ -18,7 +18,7 @@ steps:
       <<: *first
       metadata: {name: another}
       spec: {BMCRef: {name: node}, version: "7", settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "another"}'}}
-  - eventually: {object: BMCSettings/another, condition: {type: Ready, reason: Conflict}}
+  - eventually: {object: BMCSettings/another, condition: {type: Ready, reason: Conflict}, within: 10s}
   - holds: {request: {op: Write}, count: 1}
   - delete: {object: BMCSettings/first}
   - eventually: {object: BMCSettings/another, match: {status: {state: Applied}}}

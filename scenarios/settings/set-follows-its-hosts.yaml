@@ -42,7 +42,7 @@ steps:
   - eventually: {object: BIOSSettings/tune-unmanaged-moving, exists: true}
 
   - annotate: {object: UnmanagedServer/a, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually: {object: BIOSSettingsSet/tune, match: {status: {inProgressBIOSSettings: 1, pendingBIOSSettings: 2}}}
+  - eventually: {object: BIOSSettingsSet/tune, match: {status: {inProgressBIOSSettings: 1, pendingBIOSSettings: 2}}, within: 10s}
   - label: {object: UnmanagedServer/moving, set: {metal.ironcore.dev/watch-filter: elsewhere}}
   - label: {object: UnmanagedServer/a, set: {tuned: null}}
   - eventually: {object: BIOSSettingsSet/tune, match: {status: {fullyLabeledServers: 2}}}
@@ -63,4 +63,16 @@ steps:
   - patch: {object: BIOSSettingsSet/tune, merge: {spec: {serverSelector: {matchLabels: {tuned: "true"}}}}}
   - eventually: {object: BIOSSettingsSet/tune, expr: "object.status.conditions[0].observedGeneration == 4 && object.status.failedBIOSSettings == 2"}
   - label: {object: Server/managed-system-0, set: {tuned: "true"}}
-  - eventually: {object: BIOSSettings/tune-managed-system-0, match: {spec: {serverRef: {name: managed-system-0}}}}
+  - eventually: {object: BIOSSettings/tune-managed-system-0, match: {spec: {serverRef: {name: managed-system-0}}}, within: 10s}
+
+  - delete: {object: BIOSSettingsSet/tune}
+  - name: names that are too long are shortened, each in its own way
+    apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: BIOSSettingsSet
+      metadata:
+        name: "long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-\
+          long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-\
+          long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long"
+      spec: {unmanagedServerSelector: {}, biosSettingsTemplate: {version: "2.1"}}
+  - eventually: {objects: BIOSSettings, expr: size(object.metadata.name) == 253, count: 3, within: 10s}

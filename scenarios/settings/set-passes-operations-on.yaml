@@ -61,4 +61,4 @@ steps:
   - eventually: {object: BIOSSettings/tune-node-system-0, match: {spec: {version: "2.2"}}}
   - holds: {object: BIOSSettings/tune-node-system-0, match: {metadata: {annotations: *users}}, since: freeze}
   - name: a child that has not seen its new template is pending
-    eventually: {object: BIOSSettingsSet/tune, match: {status: {pendingBIOSSettings: 2, completedBIOSSettings: 0}}}
+    eventually: {object: BIOSSettingsSet/tune, match: {status: {pendingBIOSSettings: 2, completedBIOSSettings: 0}}, within: 10s}

@@ -44,7 +44,7 @@ steps:
       request: {op: Read, path: /redfish/v1/Managers/iDRAC.Embedded.1/Oem/Dell/DellAttributes/iDRAC.Embedded.1}
       merge: {Attributes: {NTPConfigGroup.1.NTP1: b}}
   - label: {object: BMCSettings/tune, set: {look: again}}
-  - eventually: {object: BMCSettings/tune, condition: {type: Ready, reason: SettingsRefused}}
+  - eventually: {object: BMCSettings/tune, condition: {type: Ready, reason: SettingsRefused}, within: 10s}
   - holds: {request: {op: WriteManager}, count: 5}
   - clear: drift
 

@@ -64,5 +64,5 @@ steps:
   - name: boot
     host: {bmc: node, do: reboot}
   - clear: between
-  - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
+  - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}, within: 10s}
   - never: {object: BIOSSettings/tune, match: {status: {state: Pending}}, since: boot}

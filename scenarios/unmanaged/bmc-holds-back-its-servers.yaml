@@ -7,14 +7,15 @@ tags: [unmanaged]
 instances: [{name: prod, started: false, args: [--server-resync-interval=1h]}]
 fleet:
   - {name: single, owner: prod}
-  - {name: twin, owner: prod, systems: 2}
+  - {name: trio, owner: prod, systems: 3}
   - {name: late, owner: prod}
 faults: [{name: slow, request: &systems {bmc: late, op: Read, path: /redfish/v1/Systems}, hold: true}]
 
 steps:
   - apply:
       - &host {apiVersion: metal.ironcore.dev/v1alpha1, kind: UnmanagedServer, metadata: {name: single}, spec: {bmcRef: {name: single}}}
-      - {<<: *host, metadata: {name: twin}, spec: {bmcRef: {name: twin}}}
+      - {<<: *host, metadata: {name: trio}, spec: {bmcRef: {name: trio}}}
+      - {<<: *host, metadata: {name: third}, spec: {bmcRef: {name: trio}, systemURI: /redfish/v1/Systems/3}}
   - instance: {name: prod, do: start}
   - eventually: {request: *systems}
   - patch: {object: BMC/late, merge: {spec: {serverLifecycle: External}}}
@@ -23,9 +24,12 @@ steps:
   - never: {api: {verb: create, kind: Server}}
   - holds: {object: BMC/single, match: {metadata: {annotations: {metal.ironcore.dev/unmanaged-systems: /redfish/v1/Systems/1}}}}
   - name: one that has not chosen its system holds all of them back, but marks none
-    holds: {object: BMC/twin, match: {metadata: {annotations: null}}}
+    holds: {object: BMC/trio, match: {metadata: {annotations: {metal.ironcore.dev/unmanaged-systems: /redfish/v1/Systems/3}}}}
 
-  - patch: {object: UnmanagedServer/twin, merge: {spec: {systemURI: /redfish/v1/Systems/2}}}
-  - eventually: {object: BMC/twin, match: {metadata: {annotations: {metal.ironcore.dev/unmanaged-systems: /redfish/v1/Systems/2}}}}
-  - holds: {object: Server/twin-system-0, exists: true}
+  - patch: {object: UnmanagedServer/trio, merge: {spec: {systemURI: /redfish/v1/Systems/2}}}
+  - eventually:
+      object: BMC/trio
+      match: {metadata: {annotations: {metal.ironcore.dev/unmanaged-systems: "/redfish/v1/Systems/3,/redfish/v1/Systems/2"}}}
+      within: 10s
+  - holds: {object: Server/trio-system-0, exists: true}
   - holds: {objects: Server, count: 1}

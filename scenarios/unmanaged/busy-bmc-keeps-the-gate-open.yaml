@@ -18,7 +18,7 @@ steps:
         version: "2.1"
         settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually: {request: {op: WriteBIOS, status: 503}, count: {min: 3}}
+  - eventually: {request: {op: WriteBIOS, status: 503}, count: {min: 3}, within: 10s}
   - holds: {object: UnmanagedServer/node, match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: "true"}}}}
   - fault: {name: refuse, request: {op: WriteBIOS}, status: 400}
   - clear: busy

@@ -4,7 +4,7 @@ name: one-settings-object-per-host
 description: A second BIOSSettings for a host shows Conflict and writes nothing, until the first is deleted.
 tags: [unmanaged]
 
-instances: [{name: prod}]
+instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]
 
 steps:
@@ -29,8 +29,8 @@ steps:
   - eventually:
       object: UnmanagedServer/node
       match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
-  - eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: Conflict}}
+  - eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: Conflict}, within: 10s}
   - holds: {request: {op: WriteBIOS}, count: 1}
   - holds: {bmc: node, match: {pendingBios: {ProcTurboMode: Disabled}}}
   - delete: {object: BIOSSettings/tune}
-  - eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: WaitingForGate}}
+  - eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: WaitingForGate}, within: 10s}

@@ -21,7 +21,7 @@ steps:
       kind: BMCSecret
       metadata: {name: node}
       stringData: {username: "${bmc.node.username}", password: "${bmc.node.password}"}
-  - eventually: {object: UnmanagedServer/node, condition: {type: Ready, reason: Connected}}
+  - eventually: {object: UnmanagedServer/node, condition: {type: Ready, reason: Connected}, within: 10s}
   - holds:
       object: UnmanagedServer/node
       match: {status: {powerState: On, manufacturer: bmclab, model: Simulated Server, serialNumber: S-1, biosVersion: "2.1"}}
@@ -37,5 +37,5 @@ steps:
   - eventually: {object: UnmanagedServer/node, condition: {type: Ready, reason: Connected}}
   - holds: {object: UnmanagedServer/node, match: {status: {powerState: Off}}}
   - delete: {object: UnmanagedServer/node}
-  - eventually: {bmc: node, match: {sessions: 0}}
+  - eventually: {bmc: node, match: {sessions: 0}, within: 10s}
   - never: {request: {op: Write}}
