@@ -64,5 +64,6 @@ steps:
   - name: boot
     host: {bmc: node, do: reboot}
   - clear: between
-  - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}, within: 10s}
+  - eventually: {object: BIOSSettings/tune, expr: "object.status.state != 'InProgress'", since: boot, within: 10s}
   - never: {object: BIOSSettings/tune, match: {status: {state: Pending}}, since: boot}
+  - holds: {object: BIOSSettings/tune, match: {status: {state: Applied}}}

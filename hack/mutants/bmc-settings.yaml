@@ -1,0 +1,423 @@
+# Bugs in how a BMC's own settings are checked, written and brought into force. mutants.yaml explains the format.
+
+# A new spec keeps the count of failed attempts.
+- name: settings-failures-outlive-the-spec
+  edits:
+    - file: controller/bmcsettings/controller.go
+      find: "settings.Generation, 0"
+      replace: "settings.Generation, status.FailedAttempts"
+  caughtBy: bmc-settings-are-read-back
+  saying: "status.failedAttempts is 4, not 1"
+
+# Settings are not woken when a Secret that they read changes.
+- name: settings-secrets-not-watched
+  edits:
+    - {file: controller/bmcsettings/controller.go, find: "\t\tWatches(&corev1.Secret{}, readers).\n", replace: ""}
+  caughtBy: bmc-variables-are-resolved
+  saying: "variable CODE"
+
+# Failed settings hand their Servers back.
+- name: settings-failure-ends-the-maintenances
+  edits:
+    - file: controller/bmcsettings/controller.go
+      find: "(outcome.Ready || "
+      replace: "(outcome.Ready || status.State == v1alpha1.SettingsFailed || "
+  caughtBy: bmc-settings-hold-every-server
+  saying: "called delete on servermaintenances/default/bmc-settings-"
+
+# Settings that wait for someone to restart the BMC keep their Servers.
+- name: settings-hold-servers-for-a-person
+  edits:
+    - file: controller/bmcsettings/controller.go
+      find: " || outcome.Reason == v1alpha1.ReasonRestartRequired"
+      replace: ""
+  caughtBy: bmc-restart-for-settings-is-tracked
+  saying: "no Server is kept while the settings wait for a person"
+
+# Two BMCSettings work on one BMC.
+- name: settings-bmc-lock-not-checked
+  edits:
+    - {file: controller/bmcsettings/controller.go, find: "holder.UID != settings.UID {", replace: 'holder.UID == "" {'}
+  caughtBy: one-settings-object-per-bmc
+  saying: "reason Applied: the BMC has every value"
+
+# Settings that only read a field of a BMC count as rivals for it.
+- name: settings-readers-are-rivals
+  edits:
+    - file: controller/bmcsettings/controller.go
+      find: "return rival.Spec.BMCRef.Name != object.Name"
+      replace: "return false"
+  caughtBy: bmc-variables-are-resolved
+  saying: 'reason Conflict: BMCSettings "tag" holds BMC "other"'
+
+# Deleted settings wait for ever for a BMC that never comes back.
+- name: settings-wait-for-a-dead-bmc
+  edits:
+    - file: controller/bmcsettings/controller.go
+      find: " && object.Status.State != v1alpha1.BMCStateError"
+      replace: ""
+  caughtBy: bmc-restart-has-a-deadline
+  saying: "BMCSettings/tag: it exists"
+
+# Deleted settings stay in bmcSettingsRef.
+- name: settings-lock-never-dropped
+  edits:
+    - {file: controller/bmcsettings/controller.go, find: "object.Spec.BMCSettingsRef = nil", replace: ""}
+  caughtBy: bmc-settings-hold-every-server
+  saying: 'BMC/node: spec.bmcSettingsRef is {"name":"tag"}, not absent'
+
+# Deleted settings hand their Servers back while the BMC restarts.
+- name: settings-deletion-does-not-wait
+  edits:
+    - {file: controller/bmcsettings/controller.go, find: " && isRestarting(object) {", replace: " && false {"}
+  caughtBy: bmc-settings-deletion-waits-for-the-restart
+  saying: "BMCSettings/tune does not exist"
+
+# A deletion misses a maintenance that the cache lacks.
+- name: settings-deletion-trusts-the-cache
+  edits:
+    - file: controller/bmcsettings/controller.go
+      find: "c.endMaintenances(ctx, c.Client.Live, settings)"
+      replace: "c.endMaintenances(ctx, c.Client.Reader, settings)"
+  caughtBy: bmc-settings-mistrust-maintenances
+  saying: "holds api: {from: prod, verb: delete, kind: ServerMaintenance}"
+
+# A mistyped variable is sent as it is.
+- name: settings-unknown-variable-sent
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "if len(variables.unknown) > 0 {", replace: "if false {"}
+  caughtBy: bmc-attributes-take-variables
+  saying: "reason Applied: the BMC has every value"
+
+# A secret that the BMC echoes in a refusal reaches the status.
+- name: settings-secret-in-a-refusal
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "outcome.Message = variables.redact(outcome.Message)", replace: ""}
+  caughtBy: bmc-variables-are-resolved
+  saying: "will not store open"
+
+# A secret that the BMC echoes in an error reaches the status.
+- name: settings-secret-in-an-error
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "variables.redact(failure.Message)", replace: "failure.Message"}
+  caughtBy: bmc-variables-are-resolved
+  saying: 'reason InternalServerError: the BMC answered 500: cannot store open"sesame'
+
+# Settings go ahead although a Server of the BMC is out of sight.
+- name: settings-for-a-bmc-not-ready
+  edits:
+    - file: controller/bmcsettings/job.go
+      find: "if !meta.IsStatusConditionTrue(j.bmc.Status.Conditions, v1alpha1.ConditionReady) {"
+      replace: "if false {"
+  caughtBy: bmc-settings-hold-every-server
+  saying: 'reason VersionUpdatePending: the settings are for firmware "8", and the BMC runs "7"'
+
+# Settings are written to any firmware.
+- name: settings-version-ignored
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "version != j.settings.Spec.Version {", replace: 'version == "" {'}
+  caughtBy: bmc-says-what-needs-a-restart
+  saying: "reason RestartRequired"
+
+# The valid part of invalid settings is written.
+- name: settings-problems-ignored
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "if len(comparison.Problems) > 0 {", replace: "if false {"}
+  caughtBy: bmc-settings-are-checked
+  saying: 'BMCSettings/tune: status.state is "InProgress", not "Failed"'
+
+# A POST whose outcome is unknown is sent again.
+- name: settings-unknown-outcome-repeated
+  edits:
+    - file: controller/bmcsettings/job.go
+      find: "issued.Status == metav1.ConditionUnknown {"
+      replace: "issued.Status == metav1.ConditionTrue {"
+  caughtBy: unreadable-settings-are-sent-once
+  saying: 'BMCSettings/tune: status.state is "Applied", not "Failed"'
+
+# A value that the BMC has staged is sent again.
+- name: settings-staged-value-sent-again
+  edits:
+    - file: controller/bmcsettings/job.go
+      find: "toWrite := slices.DeleteFunc(slices.Clone(changes), func(change bmc.Change) bool { return change.Staged })"
+      replace: "toWrite := slices.Clone(changes)"
+  caughtBy: bmc-says-what-needs-a-restart
+  saying: "BMCSettings/tune: status.failedAttempts is absent, not 1"
+
+# After a restart the settings are Applied, whatever the BMC holds.
+- name: settings-believed-after-a-restart
+  edits:
+    - file: controller/bmcsettings/job.go
+      find: "\t\tif len(changes) > 0 {\n\t\t\treturn j.failAttempt"
+      replace: "\t\tif false {\n\t\t\treturn j.failAttempt"
+  caughtBy: bmc-says-what-needs-a-restart
+  saying: "BMCSettings/tune: status.failedAttempts is absent, not 1"
+
+# A body with a password is not sent again when its other values drift.
+- name: settings-drift-hidden-by-a-password
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "return sent && !change.Differs", replace: "return sent"}
+  caughtBy: unreadable-settings-are-sent-once
+  saying: "reason Applied: the BMC has every value"
+
+# A password that was in force once is never sent again.
+- name: settings-old-password-not-sent
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "j.settings.Status.Sent = stillSent", replace: "_ = stillSent"}
+  caughtBy: unreadable-settings-are-sent-once
+  saying: "where 3 should; the last: instance prod sent PATCH"
+
+# Attributes that control a host are written to a BMC with an unmanaged one.
+- name: settings-control-an-unmanaged-host
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "len(risky) > 0 {", replace: "len(risky) > 0 && false {"}
+  caughtBy: bmc-settings-are-checked
+  saying: "unmanaged-hands-off"
+
+# The write does not wait for the maintenances.
+- name: settings-write-without-maintenance
+  edits:
+    - file: controller/bmcsettings/job.go
+      find: 'waiting, err := j.holdServers(ctx); waiting.Reason != "" || err != nil'
+      replace: "waiting, err := j.holdServers(ctx); err != nil"
+  caughtBy: bmc-settings-hold-every-server
+  saying: "(WriteManager) to BMC node"
+
+# A busy BMC counts as one that refuses the values.
+- name: settings-busy-is-refusal
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "ok && failure.Refused()", replace: "ok"}
+  caughtBy: bmc-settings-are-read-back
+  saying: "BMCSettings/time: status.failedAttempts is 2, not 1"
+
+# A write that gets a success is believed.
+- name: settings-write-not-read-back
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "len(dropped) > 0 {", replace: "len(dropped) > 0 && false {"}
+  caughtBy: bmc-settings-are-read-back
+  saying: "reason WaitingForBMC: the values are written"
+
+# A crash after the write loses the need for a restart.
+- name: settings-restart-not-noted-first
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "return change.NeedsRestart }", replace: "return false }"}
+  caughtBy: bmc-restart-for-settings-is-tracked
+  saying: 'BMCSettings/tune: status.awaitsRestartAfter is absent, not "never"'
+
+# A POST is sent although the status could not record it.
+- name: settings-sent-without-a-record
+  edits:
+    - file: controller/bmcsettings/job.go
+      find: "if err := j.Client.UpdateStatus(ctx, j.settings); err != nil {"
+      replace: "if err := j.Client.UpdateStatus(ctx, j.settings); err != nil && ctx.Err() != nil {"
+  caughtBy: intent-is-stored-before-it-is-sent
+  saying: "sent POST /redfish/v1/EventService/Subscriptions (Subscribe) to BMC node"
+
+# A POST whose reply is lost counts as not carried out.
+- name: settings-lost-reply-is-an-answer
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "bmc.HasStatus(err, 0) || ", replace: ""}
+  caughtBy: post-setting-is-never-repeated
+  saying: 'BMCSettings/alerts: status.state is "Applied", not "Failed"'
+
+# A value that was refused still has the BMC restarted later.
+- name: settings-refusal-needs-a-restart
+  edits:
+    - file: controller/bmcsettings/job.go
+      find: "status.AwaitsRestartAfter = awaitedBefore"
+      replace: "_ = awaitedBefore"
+  caughtBy: bmc-restart-for-settings-is-tracked
+  saying: 'BMCSettings/tune: status.awaitsRestartAfter is "never", not absent'
+
+# A reply that asks for a restart is ignored.
+- name: settings-reply-cannot-ask-for-restart
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "if needsRestart {", replace: "if needsRestart && false {"}
+  caughtBy: bmc-says-what-needs-a-restart
+  saying: 'BMCSettings/tune: status.state is "Applied", not "InProgress"'
+
+# Only the first Server of a BMC is waited for.
+- name: settings-hold-the-first-server-only
+  edits:
+    - file: controller/bmcsettings/maintenances.go
+      find: "range servers {"
+      replace: "range servers[:min(len(servers), 1)] {"
+  caughtBy: bmc-settings-hold-every-server
+  saying: "(WriteManager) to BMC node"
+
+# A named maintenance counts for every Server.
+- name: settings-any-maintenance-will-do
+  edits:
+    - file: controller/bmcsettings/maintenances.go
+      find: "return m.Spec.ServerRef.Name == server.Name"
+      replace: "return true"
+  caughtBy: bmc-settings-hold-every-server
+  saying: "(WriteManager) to BMC node"
+
+# A maintenance that is being deleted allows the write.
+- name: settings-ending-maintenance-will-do
+  edits:
+    - file: controller/bmcsettings/maintenances.go
+      find: "v1alpha1.MaintenanceInMaintenance || maintenance.DeletionTimestamp != nil"
+      replace: "v1alpha1.MaintenanceInMaintenance"
+  caughtBy: bmc-settings-mistrust-maintenances
+  saying: "sent PATCH /redfish/v1/Managers/BMC (WriteManager) to BMC node"
+
+# The user's own maintenance is deleted too.
+- name: settings-delete-your-maintenance
+  edits:
+    - file: controller/bmcsettings/maintenances.go
+      find: "!metav1.IsControlledBy(&maintenance, settings) || "
+      replace: ""
+  caughtBy: bmc-settings-hold-every-server
+  saying: "called delete on servermaintenances/default/mine"
+
+# A restart that has been sent but not answered does not count as one.
+- name: settings-restart-on-its-way-unseen
+  edits:
+    - file: controller/bmcsettings/restart.go
+      find: "asked || onItsWay || "
+      replace: "asked || onItsWay && false || "
+  caughtBy: bmc-settings-deletion-waits-for-the-restart
+  saying: "BMCSettings/tune does not exist"
+
+# A restart that was refused counts as done.
+- name: settings-refused-restart-counts
+  edits:
+    - file: controller/bmcsettings/restart.go
+      find: "reset == nil || reset.Reason != v1alpha1.ReasonResetComplete"
+      replace: "reset == nil"
+  caughtBy: bmc-restart-for-settings-is-tracked
+  saying: "reason Applied: the BMC has every value"
+
+# Settings restart a BMC that has an unmanaged host.
+- name: settings-restart-an-unmanaged-bmc
+  edits:
+    - file: controller/bmcsettings/restart.go
+      find: "j.bmc); unmanaged {"
+      replace: "j.bmc); unmanaged && err != nil {"
+  caughtBy: bmc-says-what-needs-a-restart
+  saying: "unmanaged-hands-off"
+
+# The restart replaces the BMC's other operation.
+- name: settings-replace-an-operation
+  edits:
+    - {file: controller/bmcsettings/restart.go, find: 'if v1alpha1.OperationOf(j.bmc) != "" {', replace: "if false {"}
+  caughtBy: bmc-restart-for-settings-is-tracked
+  saying: "reason Applied: the BMC has every value"
+
+# A restart that comes later gets no maintenance.
+- name: settings-restart-without-maintenance
+  edits:
+    - {file: controller/bmcsettings/restart.go, find: "j.holdServers(ctx)", replace: "(loop.Outcome{}), ctx.Err()"}
+  caughtBy: bmc-restart-for-settings-is-tracked
+  saying: "the restart has a maintenance too"
+
+# A key that a ConfigMap lacks gives an empty value.
+- name: variable-missing-key-is-empty
+  edits:
+    - {file: controller/bmcsettings/variables.go, find: "if !found {", replace: "if !found && false {"}
+  caughtBy: bmc-variables-are-resolved
+  saying: "reason InvalidSpec: variable RACK"
+
+# A quote in a variable breaks out of its JSON string.
+- name: variable-not-escaped
+  edits:
+    - {file: controller/bmcsettings/variables.go, find: "v.expandWith(text, inJSONString)", replace: "v.expand(text)"}
+  caughtBy: bmc-variables-are-resolved
+  saying: "the value must be a JSON object"
+
+# A source whose name depends on a variable is not watched.
+- name: variable-named-source-not-watched
+  edits:
+    - file: controller/bmcsettings/variables.go
+      find: "if placeholder.MatchString(namespace + name) {"
+      replace: "if false {"
+  caughtBy: bmc-variables-are-resolved
+  saying: 'reason NotFound: variable LATE: ConfigMap "tag" not found'
+
+# A secret is shown if the BMC echoes it as JSON spells it.
+- name: variable-escaped-secret-shown
+  edits:
+    - {file: controller/bmcsettings/variables.go, find: ', inJSONString(secret), "***")', replace: ")"}
+  caughtBy: bmc-variables-are-resolved
+  saying: "will not store open"
+
+# A key may name any HTTP method.
+- name: request-any-method
+  edits:
+    - file: bmc/settings_request.go
+      find: "case method != http.MethodPatch && method != http.MethodPost:"
+      replace: 'case method == "":'
+  caughtBy: bmc-settings-are-checked
+  saying: "BMCSettings/tune: expr is not true"
+
+# A key may name a resource that is not the BMC's own.
+- name: request-any-resource
+  edits:
+    - {file: bmc/settings_request.go, find: "!ownResource.MatchString(uri) || ", replace: ""}
+  caughtBy: bmc-settings-are-checked
+  saying: "BMCSettings/tune: expr is not true"
+
+# A key may name a reset, a job or virtual media.
+- name: request-controls-a-host
+  edits:
+    - {file: bmc/settings_request.go, find: " || hostControl.MatchString(uri)", replace: ""}
+  caughtBy: bmc-settings-are-checked
+  saying: "BMCSettings/tune: expr is not true"
+
+# An attribute that controls a host passes inside a body.
+- name: request-body-not-searched
+  edits:
+    - {file: bmc/settings_request.go, find: " || hostAttribute.MatchString(value)", replace: ""}
+  caughtBy: bmc-settings-are-checked
+  saying: "could control: RFS.1.Image"
+
+# An action may be sent to a BMC with an unmanaged host.
+- name: request-any-action
+  edits:
+    - {file: bmc/settings_request.go, find: "strings.ToLower(key)", replace: "key"}
+  caughtBy: bmc-settings-cannot-reach-the-host
+  saying: "unmanaged-hands-off"
+
+# A list with more items than wanted counts as equal.
+- name: request-longer-list-matches
+  edits:
+    - {file: bmc/settings_request.go, find: 'return extra != nil && extra != ""', replace: "return false"}
+  caughtBy: bmc-settings-are-read-back
+  saying: "where 3 should; the last: instance prod sent PATCH"
+
+# The empty items with which a BMC pads a list count as a difference.
+- name: request-padding-differs
+  edits:
+    - {file: bmc/settings_request.go, find: 'return extra != nil && extra != ""', replace: "return extra != nil"}
+  caughtBy: bmc-settings-are-read-back
+  saying: "where 3 should; the last: instance prod sent PATCH"
+
+# A read-only attribute passes the check.
+- name: manager-read-only-accepted
+  edits:
+    - {file: bmc/settings_attributes.go, find: "change.Differs && !m.registry.Writable(name)", replace: "false"}
+  caughtBy: bmc-settings-are-checked
+  saying: "BMCSettings/tune: expr is not true"
+
+# The registry is kept when the firmware changes.
+- name: manager-registry-outlives-an-update
+  edits:
+    - {file: bmc/settings_attributes.go, find: " || c.managerRegistry.version != manager.FirmwareVersion", replace: ""}
+  caughtBy: bmc-says-what-needs-a-restart
+  saying: "where 2 should; the last: instance prod sent GET"
+
+# A message about restarting the host has the BMC restarted.
+- name: manager-host-restart-misread
+  edits:
+    - {file: bmc/settings.go, find: '`.ResetRequired"`', replace: '`ResetRequired"`'}
+  caughtBy: bmc-says-what-needs-a-restart
+  saying: 'BMCSettings/tune: status.state is "InProgress", not "Applied"'
+
+# A PATCH has no If-Match, which some BMCs demand.
+- name: patch-without-a-tag
+  edits:
+    - {file: bmc/json.go, find: 'if etag != "" {', replace: 'if etag == "*" {'}
+  caughtBy: bmc-variables-are-resolved
+  saying: 'BMCSettings/tag: status.state is "Failed", not "Applied"'

@@ -1,0 +1,140 @@
+# Bugs in the gate of an unmanaged host, and in its status. mutants.yaml explains the format.
+
+# A BMC write no longer confirms that its Server, UnmanagedServer or BMCUser is unchanged.
+- name: no-confirm-before-write
+  edits:
+    - file: access/resolver.go
+      find: "for _, object := range unchanged {"
+      replace: "for _, object := range unchanged[:0] {"
+  caughtBy: gate-closed-during-a-pass
+  saying: "(WriteBIOS) to BMC node"
+
+# An opening that was spent admits another write.
+- name: spent-opening-admits
+  edits:
+    - file: controller/biossettings/gate.go
+      find: 'return g.isOpen() && (g.opening() == "" || g.opening() != settings.Status.SpentOpening)'
+      replace: "return g.isOpen()"
+  caughtBy: spent-opening-admits-nothing
+  saying: "(WriteBIOS) to BMC node"
+
+# The value True opens the gate too.
+- name: gate-opens-in-any-case
+  edits:
+    - file: controller/biossettings/gate.go
+      find: 'g.host.Annotations[v1alpha1.MaintenanceReadyAnnotation] == "true"'
+      replace: 'strings.EqualFold(g.host.Annotations[v1alpha1.MaintenanceReadyAnnotation], "true")'
+  caughtBy: gate-holds-the-bios-write
+  saying: "maintenance-gate"
+
+# Any value of the annotation is removed.
+- name: gate-loses-other-values
+  edits:
+    - {file: controller/biossettings/gate.go, find: "if g.isOpen() {", replace: "if true {"}
+  caughtBy: gate-holds-the-bios-write
+  saying: 'maintenance-ready is absent, not "True"'
+
+# The name of the opening stays, so the next one counts as spent.
+- name: gate-opening-left-behind
+  edits:
+    - file: controller/biossettings/gate.go
+      find: "delete(g.host.Annotations, v1alpha1.GateOpeningAnnotation)"
+      replace: ""
+  caughtBy: bios-write-is-read-back
+  saying: 'gate-opening is "'
+
+# The opening gets no name before the write.
+- name: gate-not-taken
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "g.take(ctx, j.settings)", replace: "ctx.Err()"}
+  caughtBy: bios-write-is-read-back
+  saying: "UnmanagedServer/node: expr is not true"
+
+# The status does not record the opening as spent.
+- name: gate-opening-not-recorded
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "if gate.isOursFor(settings) {", replace: "if false {"}
+  caughtBy: bios-write-is-read-back
+  saying: "BIOSSettings/tune: expr fails: no such key: spentOpening"
+
+# The gate closes before the status says what happened.
+- name: gate-closed-before-status
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "outcome.Then = gate.close", replace: "_ = gate.close(ctx)"}
+  caughtBy: gate-outlasts-a-slow-api-server
+  saying: 'maintenance-ready is absent, not "true"'
+
+# A busy BMC uses the opening up.
+- name: gate-closed-by-an-error
+  edits:
+    - file: controller/biossettings/unmanaged.go
+      find: "\tif err != nil {\n\t\treturn loop.Outcome{}, err\n\t}\n\t// The other"
+      replace: "\tif err != nil {\n\t\t_ = gate.close(ctx)\n\t\treturn loop.Outcome{}, err\n\t}\n\t// The other"
+  caughtBy: busy-bmc-keeps-the-gate-open
+  saying: "where at least 3 should; the last: instance prod sent PATCH"
+
+# An opening is spent on settings that the cache shows, although they have changed.
+- name: gate-trusts-cached-settings
+  edits:
+    - file: controller/biossettings/unmanaged.go
+      find: " && live.ResourceVersion == settings.ResourceVersion"
+      replace: ""
+  caughtBy: gate-outlasts-a-slow-api-server
+  saying: "it happened: BMC node matched"
+
+# Two BIOSSettings work on one unmanaged host.
+- name: gate-shared-by-rivals
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "holder.UID != settings.UID {", replace: 'holder.UID == "" {'}
+  caughtBy: one-settings-object-per-host
+  saying: "reason Applied: the host has every value"
+
+# The settings of other hosts count as rivals while a gate is open.
+- name: gate-rivals-from-any-host
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "HostKey(&other) != HostKey(settings)", replace: "false"}
+  caughtBy: set-follows-its-hosts
+  saying: "status.inProgressBIOSSettings is 0, not 1"
+
+# A refusal is replaced by WaitingForGate in the next pass.
+- name: gate-refusal-forgotten
+  edits:
+    - file: controller/biossettings/unmanaged.go
+      find: "failure.Reason == v1alpha1.ReasonSettingsRefused"
+      replace: "false"
+  caughtBy: bios-write-is-read-back
+  saying: "reason WaitingForGate"
+
+# Staged values are looked at only at the next resync.
+- name: gate-reboot-not-polled
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "loop.Poll(", replace: "loop.Wait("}
+  caughtBy: bios-write-is-read-back
+  saying: 'expr is not true; status.state is "InProgress"'
+
+# A deleted UnmanagedServer keeps its session.
+- name: unmanaged-session-kept
+  edits:
+    - file: controller/unmanagedserver/controller.go
+      find: "c.Access.Release(&v1alpha1.UnmanagedServer{"
+      replace: "c.Access.Release(&v1alpha1.Server{"
+  caughtBy: status-follows-the-host
+  saying: "BMC node: sessions is 1, not 0"
+
+# An UnmanagedServer is not woken when its secret appears.
+- name: unmanaged-secret-not-watched
+  edits:
+    - file: controller/unmanagedserver/controller.go
+      find: "\t\tWatches(&v1alpha1.BMCSecret{}, related).\n"
+      replace: ""
+  caughtBy: status-follows-the-host
+  saying: 'reason NotFound: BMCSecret "node" not found'
+
+# The status shows the stock number as the serial number.
+- name: unmanaged-serial-from-sku
+  edits:
+    - file: controller/unmanagedserver/controller.go
+      find: "hardware.System.SerialNumber"
+      replace: "hardware.System.SKU"
+  caughtBy: status-follows-the-host
+  saying: 'UnmanagedServer/node: status.serialNumber is "SKU-0001", not "S-1"'
