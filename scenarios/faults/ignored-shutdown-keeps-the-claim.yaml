@@ -22,7 +22,7 @@ steps:
   - holds: {request: {op: Power}, since: release, count: 1}
 
   - eventually: {object: ServerClaim/default/web, exists: false}
-  - eventually: {object: ServerBootConfiguration/default/web, exists: false}
+  - holds: {api: {from: prod, verb: delete, object: ServerBootConfiguration/default/web}}
   - name: again
     apply: *claim
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready}}

@@ -25,7 +25,11 @@ steps:
         status:
           conditions:
             - {type: WaitingForPowerOff, status: True, reason: WaitingForPowerOff, message: "", lastTransitionTime: "2020-01-01T00:00:00Z"}
+  - fault: {name: stuck, request: {bmc: cut, op: Read, path: /redfish/v1/Systems/1}, merge: {PowerState: PoweringOff}}
+  - eventually: {object: Server/cut-system-0, match: {status: {powerState: PoweringOff}}}
   - patch: {object: Server/cut-system-0, merge: *long-ago}
+  - eventually: {bmc: cut, match: {power: Off}}
+  - clear: stuck
   - eventually: {request: {bmc: spared, op: Power}, since: overdue}
   - eventually: {object: Server/cut-system-0, condition: {type: Ready, reason: Available}}
   - holds: {bmc: spared, match: {power: On}, for: 1s}

@@ -11,6 +11,7 @@ steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
   - name: claim
     fault: {name: locked, request: {op: SetBoot}, status: 400}
+  - fault: {name: busy, request: {op: Power}, status: 500, times: 1}
   - fault: {name: deaf, request: {op: Power}, status: 204}
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
@@ -40,4 +41,5 @@ steps:
       object: Server/node-system-0
       condition: {type: Ready, status: True, reason: Reserved}
       expr: "!object.status.conditions.exists(c, c.type == 'PoweringOn')"
-  - holds: {request: {op: Power}, since: claim, count: 1}
+  - name: only the request that failed was sent again
+    holds: {request: {op: Power}, since: claim, count: 2}

@@ -37,12 +37,17 @@ steps:
       - &twin
         apiVersion: metal.ironcore.dev/v1alpha1
         kind: Endpoint
-        metadata: {name: heir}
-        spec: {ip: "${bmc.node.ip}", macAddress: "${bmc.node.mac}"}
+        metadata: {name: elder}
+        spec: {ip: "${bmc.node.ip}", macAddress: "ff:00:00:00:00:01"}
+      - {<<: *twin, metadata: {name: heir}, spec: {ip: "${bmc.node.ip}", macAddress: "${bmc.node.mac}"}}
       # Separators do not matter.
       - {<<: *twin, metadata: {name: spelt}, spec: {ip: "${bmc.node.ip}", macAddress: "${bmc.node.mac}:"}}
-  - eventually: {objects: Endpoint, condition: {type: Ready}, count: 3}
+  - eventually: {objects: Endpoint, condition: {type: Ready}, count: 4}
   - holds: {objects: Endpoint, condition: {type: Ready, reason: Conflict, message: Endpoint "node"}, count: 2}
   - delete: {object: Endpoint/node}
   - eventually: {object: BMC/heir, condition: {type: Ready, status: True}}
-  - never: {objects: BMC, expr: "object.metadata.name == 'spelt'", any: true}
+  - name: having the BMC counts for more than age
+    patch: {object: Endpoint/elder, merge: {spec: {macAddress: "${bmc.node.mac}"}}}
+  - eventually: {object: Endpoint/elder, expr: "object.status.conditions[0].observedGeneration == 2"}
+  - holds: {object: Endpoint/elder, condition: {type: Ready, reason: Conflict, message: Endpoint "heir"}}
+  - eventually: {objects: BMC, count: 1}

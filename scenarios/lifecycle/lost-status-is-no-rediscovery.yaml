@@ -22,3 +22,4 @@ steps:
   - instance: {name: prod, do: start}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
   - never: {request: {op: Write}, since: restore}
+  - never: {object: Server/node-system-0, match: {status: {state: Initial}}, since: restore}

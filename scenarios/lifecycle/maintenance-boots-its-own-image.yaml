@@ -57,7 +57,7 @@ steps:
   - holds: {request: {op: SetBoot}, since: start, count: 1}
 
   - name: this one has no finalizer, so it could vanish while it held the Server
-    apply:
+    apply: &ignored
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: ServerMaintenance
       metadata: {name: ignored, annotations: {metal.ironcore.dev/operation: ignore}}
@@ -65,4 +65,10 @@ steps:
   - delete: {object: ServerMaintenance/default/repair}
   - eventually: {object: ServerMaintenance/default/repair, exists: false}
   - holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: null, maintenanceBootConfigurationRef: null}}}
-  - holds: {object: ServerBootConfiguration/default/repair, exists: false}
+  - holds: {api: {from: prod, verb: delete, object: ServerBootConfiguration/default/repair}}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
+  - apply: {<<: *ignored, metadata: {name: later}}
+  - eventually: {object: ServerMaintenance/default/later, condition: {type: Ready}}
+  - holds: {object: ServerMaintenance/default/later, condition: {type: Ready, reason: Queued}}
+  - delete: {object: ServerMaintenance/default/ignored}
+  - eventually: {object: ServerMaintenance/default/later, match: {status: {state: InMaintenance}}}

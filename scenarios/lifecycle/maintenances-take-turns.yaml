@@ -23,26 +23,31 @@ steps:
         metadata: {name: no-policy}
         spec: {serverRef: &server {name: node-system-0}, priority: 9}
       - {<<: *maintenance, metadata: {name: slip}, spec: {serverRef: *server, priority: 9, policy: enforced}}
+      - {<<: *maintenance, metadata: {name: typo}, spec: {serverRef: *server, priority: 9, policy: Enforced, serverPower: "off"}}
       - {<<: *maintenance, metadata: {name: elsewhere}, spec: {serverRef: {name: missing}, priority: 9, policy: Enforced}}
       - {<<: *maintenance, metadata: {name: asking}, spec: {serverRef: *server, priority: 1, policy: OwnerApproval}}
-  - eventually: {objects: ServerMaintenance, condition: {type: Ready}, count: 4}
+  - eventually: {objects: ServerMaintenance, condition: {type: Ready}, count: 5}
   - never: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {}}}}
   - holds: {objects: ServerMaintenance, condition: {type: Ready, reason: WaitingForApproval}, count: 2}
-  - holds: {object: ServerMaintenance/default/slip, condition: {type: Ready, reason: InvalidSpec}}
+  - holds: {objects: ServerMaintenance, condition: {type: Ready, reason: InvalidSpec}, count: 2}
 
   - name: Enforced needs no approval, and goes past those that wait for one
     apply: {<<: *maintenance, metadata: {name: holder}, spec: {serverRef: *server, policy: Enforced}}
   - eventually: {object: ServerMaintenance/default/holder, match: {status: {state: InMaintenance}}}
+  - name: parking would wait for the last of them
+    annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: park}}
   - label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/maintenance-approved: "true"}}
   - apply: {<<: *maintenance, metadata: {name: senior}, spec: &enforced {serverRef: *server, priority: 1, policy: Enforced}}
   - name: a higher priority takes nothing from the holder, and ages differ only by whole seconds
     holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: holder}}}, for: 1s}
+  - never: {request: {op: Power}, since: start}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: null}}
   - apply:
       - {<<: *maintenance, metadata: {name: junior}, spec: *enforced}
       - {<<: *maintenance, metadata: {name: withdrawn}, spec: *enforced}
   - eventually: {objects: ServerMaintenance, condition: {type: Ready, reason: Queued}, count: 4}
   - delete: {object: [ServerMaintenance/default/withdrawn, ServerMaintenance/default/elsewhere]}
-  - eventually: {objects: ServerMaintenance, count: 6}
+  - eventually: {objects: ServerMaintenance, count: 7}
   - holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: holder}}}}
   - delete: {object: ServerMaintenance/default/holder}
   - eventually: {object: ServerMaintenance/default/holder, exists: false}
@@ -60,5 +65,5 @@ steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
   - name: none of them named a power
     never: {request: {op: Power}, since: start}
-  - delete: {object: [ServerMaintenance/default/no-policy, ServerMaintenance/default/slip]}
+  - delete: {object: [ServerMaintenance/default/no-policy, ServerMaintenance/default/slip, ServerMaintenance/default/typo]}
   - eventually: {object: ServerClaim/default/web, match: {metadata: {labels: null}}}

@@ -6,15 +6,17 @@ tags: [lifecycle]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]
+faults:
+  - name: few   # all that discovery needs
+    request: {op: Read, path: /redfish/v1/Systems/1}
+    merge:
+      Actions:
+        "#ComputerSystem.Reset": {ResetType@Redfish.AllowableValues: [On, GracefulShutdown], "@Redfish.ActionInfo": null}
 
 steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
   - name: few
-    fault:
-      name: few
-      request: {op: Read, path: /redfish/v1/Systems/1}
-      merge: {Actions: {"#ComputerSystem.Reset": {ResetType@Redfish.AllowableValues: [On], "@Redfish.ActionInfo": null}}}
-  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: graceful-restart-server}}
+    annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: graceful-restart-server}}
   - eventually: {object: Server/node-system-0, condition: {type: OperationDone, status: False, message: offer GracefulRestart}}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: hard-restart-server}}
   - eventually: {object: Server/node-system-0, condition: {type: OperationDone, status: False, message: offer ForceRestart}}

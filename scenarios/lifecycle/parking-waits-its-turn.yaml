@@ -21,6 +21,8 @@ steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, status: False, reason: Parked}}
   - eventually: {objects: Event, match: {type: Normal, reason: Parked}, any: true}
   - clear: deaf
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: park}}
+  - eventually: {object: Server/node-system-0, match: {metadata: {annotations: {metal.ironcore.dev/operation: null}}}}
 
   - name: parked
     patch: {object: Server/node-system-0, merge: {spec: {indicatorLED: Lit}}}

@@ -1,22 +1,18 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: running-host-is-not-restarted
-description: A Server that is derived anew from a running host waits in Discovery until someone restarts the host.
+description: A Server that is derived from a running host waits in Discovery until someone restarts the host.
 tags: [lifecycle]
 
 instances: [{name: prod}]
-fleet: [{name: node, owner: prod}]
+fleet: [{name: node, owner: prod, power: On}]
 
 steps:
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
-  - name: forget
-    delete: {object: Server/node-system-0}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: WaitingForRegistration}}
-  - never: {request: {op: Power}, since: forget, for: 3s}
+  - eventually: {request: {op: Write}}
+  - never: {request: {op: Power}, for: 2500ms}
+  - eventually:
+      object: Server/node-system-0
+      match: {status: {state: Discovery}}
+      condition: {type: Ready, reason: WaitingForRegistration}
   - host: {bmc: node, do: reboot}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}

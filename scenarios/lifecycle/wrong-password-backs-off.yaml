@@ -21,3 +21,4 @@ steps:
     patch: {object: BMCSecret/node, merge: {stringData: {password: nor-this-one}}}
   - eventually: {bmc: node, match: {sessions: 0}}
   - eventually: {object: BMC/node, condition: {type: Ready, reason: AuthenticationFailed}}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: WaitingForBMC}}
