@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/bmclab-dev/bmclab/e2e"
@@ -40,7 +41,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.IntVar(&o.parallel, "parallel", 6, "how many scenarios run at once")
+	flag.IntVar(&o.parallel, "parallel", 8, "how many scenarios run at once")
 	flag.BoolVar(&o.skipControls, "skip-controls", false, "do not show that the scenarios pass with the sound operator")
 	flag.BoolVar(&o.verbose, "verbose", false, "print the reason of each catch")
 	flag.StringVar(&o.survey, "survey", "", "look for scenarios that catch the mutants of this `file`, which need no caughtBy")
@@ -52,6 +53,7 @@ func main() {
 	flag.Parse()
 
 	log.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := run(ctx, o, flag.Args())
 	stop()

@@ -20,6 +20,7 @@
     - file: access/target.go
       find: "r.client.Get(ctx, client.ObjectKey{Name: access.BMCSecretRef.Name}"
       replace: "r.client.Live.Get(ctx, client.ObjectKey{Name: access.BMCSecretRef.Name}"
+    - {file: scope/manager.go, find: "secretFilter{mgr.GetAPIReader(), s.selector}", replace: "mgr.GetAPIReader()"}
   caughtBy: bmc-to-foreign-secret
   saying: "reason: NotFound"
 
@@ -82,7 +83,7 @@
   edits:
     - {file: scope/manager.go, find: "options.LeaderElectionID = s.LeaseName()", replace: "options.LeaderElectionID = defaultLease"}
   caughtBy: each-shard-elects-its-own-leader
-  saying: Lease/default/experimental-f26702e4.ironcore.dev does not exist
+  saying: Lease/default/experimental-f26702e4.ironcore.dev
 
 - name: polling-after-a-relabel
   edits:

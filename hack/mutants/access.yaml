@@ -1,0 +1,385 @@
+# Bugs on the way from an object to its BMC, and in the connection. mutants.yaml explains the format.
+
+# A BMC write no longer asks the API server whether the instance still holds the address.
+- name: no-live-ownership-check
+  edits:
+    - file: access/resolver.go
+      find: "if err := link.stillHeld(ctx); err != nil {\n\t\t\treturn err\n\t\t}\n"
+      replace: ""
+  caughtBy: stale-cache-gives-no-right-to-write
+  saying: "{op: Write}, since: lose"
+
+# The check before a BMC write reads the cache.
+- name: ownership-checked-in-the-cache
+  edits:
+    - file: access/resolver.go
+      find: "reread(ctx, r.client.Live, holder)"
+      replace: "reread(ctx, r.client.Reader, holder)"
+  caughtBy: stale-cache-gives-no-right-to-write
+  saying: "{op: Write}, since: lose"
+
+# A BMC write goes ahead when the API server does not answer.
+- name: ownership-assumed-in-an-outage
+  edits:
+    - file: access/resolver.go
+      find: "r.client.Live, holder)\n\tif err != nil {\n\t\treturn err"
+      replace: "r.client.Live, holder)\n\tif err != nil {\n\t\tif err != scope.ErrStale {\n\t\t\treturn nil\n\t\t}\n\t\treturn err"
+  caughtBy: stale-cache-gives-no-right-to-write
+  saying: "(Power) to BMC unasked"
+
+# A write goes to the address that a BMC object had before it was edited.
+- name: old-address-still-held
+  edits:
+    - {file: access/resolver.go, find: "hostPort(access) != host", replace: "false"}
+  caughtBy: stale-cache-gives-no-right-to-write
+  saying: "(Power) to BMC readdressed"
+
+# A write goes to the address of an Endpoint that has left the scope.
+- name: endpoint-checked-in-the-cache
+  edits:
+    - file: access/resolver.go
+      find: "accessOf(ctx, r.client.Live, now)"
+      replace: "accessOf(ctx, r.client.Reader, now)"
+  caughtBy: stale-cache-gives-no-right-to-write
+  saying: "(Power) to BMC endpoint"
+
+# A BMC write does not check that the lease is fresh.
+- name: no-lease-check
+  edits:
+    - {file: access/resolver.go, find: "return r.client.Leading()", replace: "return nil"}
+  caughtBy: deposed-leader-writes-nothing
+  saying: "(Power) to BMC node"
+
+# A Server reads from a BMC that is not Enabled.
+- name: failing-bmc-used
+  edits:
+    - {file: access/resolver.go, find: "object.Status.State != v1alpha1.BMCStateEnabled", replace: "false"}
+  caughtBy: sessions-recover
+  saying: "Server/node-system-0: condition Ready is True, reason Available"
+
+# A session stays open after its BMCSecret has left the scope.
+- name: session-outlives-its-secret
+  edits:
+    - file: access/resolver.go
+      find: "holder)\n\tif err != nil {\n\t\tr.Release(holder)"
+      replace: "holder)\n\tif err != nil {"
+  caughtBy: inline-access-is-checked
+  saying: "BMC node: sessions is 1, not 0"
+
+# A session stays open after its Server has changed to a bmcRef.
+- name: session-outlives-inline-access
+  edits:
+    - {file: access/resolver.go, find: "\tr.Release(host)\n", replace: ""}
+  caughtBy: inline-access-is-checked
+  saying: "BMC node: sessions is 1, not 0"
+
+# A known systemURI is trusted, although another machine may answer at the address.
+- name: uuid-not-checked
+  edits:
+    - file: access/host.go
+      find: "systems[0], err = reader.System(ctx, selector.URI)"
+      replace: "systems[0], err = reader.System(ctx, selector.URI)\n\t\tselector.UUID = \"\""
+  caughtBy: another-machine-at-the-address
+  saying: "(Power) to BMC node"
+
+# A power request does not confirm that its Server is unchanged.
+- name: server-not-confirmed
+  edits:
+    - {file: access/host.go, find: "guard := r.guard(link, server)", replace: "guard := r.guard(link)"}
+  caughtBy: edit-during-a-pass-wins
+  saying: "(Power) to BMC node"
+
+# A Server acts on a host that an UnmanagedServer stands for.
+- name: rival-unmanaged-server-ignored
+  edits:
+    - file: access/host.go
+      find: "r.checkNotUnmanaged(ctx, server, system); err != nil"
+      replace: "r.checkNotUnmanaged(ctx, server, system); false"
+  caughtBy: conflict-leaves-the-server-alone
+  saying: "Server/node-system-0: condition Ready is True, reason Reserved"
+
+# A Server takes a host over once its UnmanagedServer is not found.
+- name: vanished-rival-is-an-adoption
+  edits:
+    - file: access/host.go
+      find: "UnmanagedByAnnotation]; noted {"
+      replace: "UnmanagedByAnnotation]; false && noted {"
+  caughtBy: conflict-leaves-the-server-alone
+  saying: "unmanaged-hands-off: instance prod sent"
+
+# An UnmanagedServer is served although a Server stands for its host.
+- name: rival-server-ignored
+  edits:
+    - file: access/host.go
+      find: "for _, rival := range rivals {\n\t\tif (Selector"
+      replace: "for _, rival := range rivals[:0] {\n\t\tif (Selector"
+  caughtBy: conflict-leaves-the-server-alone
+  saying: "UnmanagedServer/node: condition Ready is True, reason Connected"
+
+# An object that fits several systems gets the first.
+- name: first-of-several-systems
+  edits:
+    - {file: access/host.go, find: "switch len(systems) {", replace: "switch min(len(systems), 1) {"}
+  caughtBy: inline-access-to-one-of-several-systems
+  saying: "UnmanagedServer/second: condition Ready is True, reason Connected"
+
+# UUIDs are compared with their case.
+- name: uuid-case-matters
+  edits:
+    - {file: access/directory.go, find: "strings.EqualFold(s.UUID, uuid)", replace: "s.UUID == uuid"}
+  caughtBy: deleted-holders-log-out
+  saying: "Server/mine: condition Ready is False, reason UnknownSystem"
+
+# A BMC object does not see the hosts that have its address inline.
+- name: same-address-not-related
+  edits:
+    - {file: access/index.go, find: "return append(keys, address), err", replace: "return keys, err"}
+  caughtBy: inline-access-is-checked
+  saying: "3 of 3 pass"
+
+# A BMC of another protocol is spoken to in Redfish.
+- name: any-protocol-is-redfish
+  edits:
+    - file: access/target.go
+      find: "case !strings.HasPrefix(string(access.Protocol.Name), string(v1alpha1.ProtocolRedfish)):"
+      replace: "case false:"
+  caughtBy: inline-access-is-checked
+  saying: "Server/mine: condition Ready is False, reason InvalidAccess"
+
+# A BMCSecret with no password is used.
+- name: login-without-a-password
+  edits:
+    - {file: access/target.go, find: 'username == "" || !hasPassword', replace: 'username == "" && !hasPassword'}
+  caughtBy: inline-access-is-checked
+  saying: "Server/mine: condition Ready is False, reason AuthenticationFailed"
+
+# A link or redirect may lead to another address, with the token.
+- name: transport-follows-links
+  edits:
+    - file: bmc/transport.go
+      find: "if request.URL.Scheme != t.target.Scheme || request.URL.Host != t.target.Host {"
+      replace: "if false {"
+  caughtBy: redirect-leads-nowhere
+  saying: "bmc-isolation: instance prod sent"
+
+# Only PATCH requests are guarded.
+- name: guard-skips-posts
+  edits:
+    - {file: bmc/transport.go, find: "request.Method == http.MethodGet", replace: "request.Method != http.MethodPatch"}
+  caughtBy: stale-cache-gives-no-right-to-write
+  saying: "{op: Write}, since: lose"
+
+# Requests to a BMC are not limited.
+- name: no-rate-limit
+  edits:
+    - {file: bmc/transport.go, find: "if options.Rate > 0 {", replace: "if options.Rate < 0 {"}
+  caughtBy: requests-have-limits
+  saying: "it happened: instance sparing"
+
+# Each login logs the password.
+- name: password-logged
+  edits:
+    - {file: bmc/conn.go, find: '"net/http"', replace: "\"log\"\n\t\"net/http\""}
+    - file: bmc/conn.go
+      find: "client, err := gofish.ConnectContext(loginCtx, config)"
+      replace: "log.Printf(\"logging in: %#v\", c.target)\n\tclient, err := gofish.ConnectContext(loginCtx, config)"
+  caughtBy: wrong-password-backs-off
+  saying: "secrets-kept"
+
+# A refused password is tried at every poll.
+- name: no-login-backoff
+  edits:
+    - {file: bmc/conn.go, find: "time.Now().Before(c.refusedUntil)", replace: "false"}
+  caughtBy: wrong-password-backs-off
+  saying: "where 1 should; the last: instance prod sent POST /redfish/v1/SessionService/Sessions"
+
+# A login that fails for any reason is not tried again for 30 seconds.
+- name: backoff-for-any-failure
+  edits:
+    - file: bmc/conn.go
+      find: "\tif !isUnauthorized(err) {\n\t\tc.loginBackoff"
+      replace: "\tif err == nil || c.client != nil && !isUnauthorized(err) {\n\t\tc.loginBackoff"
+  caughtBy: sessions-recover
+  saying: "BMC/broken: condition Ready is False, reason InternalServerError"
+
+# A request to a BMC has no deadline.
+- name: no-request-timeout
+  edits:
+    - {file: bmc/conn.go, find: ", Timeout: options.RequestTimeout", replace: ""}
+  caughtBy: requests-have-limits
+  saying: "BMC/silent: it has no condition Ready"
+
+# A session is abandoned after a 401, although the BMC may still have it.
+- name: refused-session-not-closed
+  edits:
+    - file: bmc/conn.go
+      find: "\t\tc.endSession()\n\t}\n\treturn c.logInAndDo"
+      replace: "\t\tc.client = nil\n\t}\n\treturn c.logInAndDo"
+  caughtBy: sessions-recover
+  saying: "no-session-leak: instance prod stopped"
+
+# A BMC that has no sessions cannot be used.
+- name: no-basic-fallback
+  edits:
+    - {file: bmc/conn.go, find: "refusesSessions(err) {", replace: "false {"}
+  caughtBy: sessions-recover
+  saying: "2 of 2 pass"
+
+# What was known of a BMC's systems is kept after an interruption.
+- name: survey-survives-a-restart
+  edits:
+    - {file: bmc/conn.go, find: "c.interrupted, c.survey = time.Now(), survey{}", replace: "c.interrupted = time.Now()"}
+  caughtBy: sessions-recover
+  saying: "a BMC that has forgotten its client"
+
+# A connection keeps its credentials when the BMCSecret changes.
+- name: old-password-kept
+  edits:
+    - {file: bmc/pool.go, find: "conn.target == target", replace: "conn.target.Host == target.Host"}
+  caughtBy: wrong-password-backs-off
+  saying: "{op: Login, status: 201}"
+
+# A holder that gets a new target does not give up the old one.
+- name: old-session-kept
+  edits:
+    - {file: bmc/pool.go, find: "\tp.release(holder)\n\tconn := p.conns", replace: "\tconn := p.conns"}
+  caughtBy: wrong-password-backs-off
+  saying: "no-session-leak: instance prod stopped"
+
+# A connection closes when any of its holders goes.
+- name: shared-session-closed
+  edits:
+    - {file: bmc/pool.go, find: "conn.holders == 0", replace: "conn.holders >= 0"}
+  caughtBy: inline-access-is-checked
+  saying: "(Logout) to BMC node"
+
+# A password that a BMC quotes in an error reaches the condition.
+- name: echoed-password-shown
+  edits:
+    - {file: bmc/errors.go, find: "redact(c.target.Password, explain(answer))", replace: "explain(answer)"}
+  caughtBy: wrong-password-backs-off
+  saying: "[redacted] is wrong"
+
+# A reset that the BMC does not offer is sent.
+- name: unoffered-reset-sent
+  edits:
+    - {file: bmc/power.go, find: "len(offered) > 0 &&", replace: "len(offered) < 0 &&"}
+  caughtBy: operations-say-how-they-ended
+  saying: "offer GracefulRestart"
+
+# A network boot that is already set is written again.
+- name: network-boot-set-twice
+  edits:
+    - file: bmc/power.go
+      find: "have.BootSourceOverrideEnabled == want.BootSourceOverrideEnabled &&"
+      replace: "false &&"
+  caughtBy: discovery-step-by-step
+  saying: "{op: SetBoot}, count: 1"
+
+# The first manager is taken, whatever bmcUUID says.
+- name: manager-uuid-ignored
+  edits:
+    - {file: bmc/reader.go, find: 'uuid == "" || strings.EqualFold(uuid, manager.UUID)', replace: "true"}
+  caughtBy: sessions-recover
+  saying: "BMC/node: condition Ready is True, reason Connected"
+
+# A system that cannot boot gets a Server.
+- name: every-system-bootable
+  edits:
+    - {file: bmc/reader.go, find: 'system.Boot.BootSourceOverrideTarget != ""', replace: "true"}
+  caughtBy: inventory-is-mirrored
+  saying: "(Server/baseboard-system-0)"
+
+# Any failure to read drives or volumes counts as a missing licence.
+- name: storage-errors-swallowed
+  edits:
+    - {file: bmc/inventory.go, find: "HasStatus(c.classify(err), http.StatusForbidden)", replace: "true"}
+  caughtBy: inventory-is-mirrored
+  saying: "Server/node-system-0: status.storages is"
+
+# The certificate of a BMC is not checked unless a CA file is given.
+- name: certificates-unchecked
+  edits:
+    - file: manager/trust.go
+      find: "InsecureSkipVerify: o.SkipCertValidation"
+      replace: 'InsecureSkipVerify: o.SkipCertValidation || o.CAFile == ""'
+  caughtBy: unknown-certificate-gets-no-password
+  saying: "(Read) to BMC unknown"
+
+# A second Endpoint with the same MAC address gets a BMC.
+- name: twin-endpoint-enrolled
+  edits:
+    - {file: controller/endpoint/controller.go, find: "holder != endpoint.Name || err != nil", replace: "err != nil"}
+  caughtBy: endpoint-writes-its-children-once
+  saying: "reason Enrolled"
+
+# An Endpoint overwrites its BMCSecret with the default password.
+- name: credentials-reverted
+  edits:
+    - {file: controller/endpoint/controller.go, find: 'secret.UID == ""', replace: "true"}
+  caughtBy: endpoint-writes-its-children-once
+  saying: "Endpoint/node: condition Ready is True, reason Enrolled"
+
+# An Endpoint holds its connection after the BMC has taken over.
+- name: endpoint-keeps-its-session
+  edits:
+    - {file: controller/endpoint/controller.go, find: "\t\tc.Access.Release(endpoint)\n", replace: ""}
+  caughtBy: endpoint-writes-its-children-once
+  saying: "BMC node: sessions is 1, not 0"
+
+# Every MAC address fits the first entry of the database.
+- name: any-device-is-a-bmc
+  edits:
+    - {file: macdb/macdb.go, find: " && strings.HasPrefix(Normalize(mac), Normalize(device.Prefix))", replace: ""}
+  caughtBy: endpoints-stay-in-their-shard
+  saying: "bmc-isolation: instance"
+
+# The light and the boot order are written without the guard.
+- name: light-unguarded
+  edits:
+    - file: bmc/power.go
+      find: "body any) error {\n\treturn p.conn.doOnSystem(withGuard(ctx, p.guard),"
+      replace: "body any) error {\n\treturn p.conn.doOnSystem(ctx,"
+  caughtBy: stale-cache-gives-no-right-to-write
+  saying: "to BMC lit"
+
+# A network boot is set without the guard.
+- name: network-boot-unguarded
+  edits:
+    - file: bmc/power.go
+      find: "Once(ctx context.Context) error {\n\treturn p.conn.doOnSystem(withGuard(ctx, p.guard),"
+      replace: "Once(ctx context.Context) error {\n\treturn p.conn.doOnSystem(ctx,"
+  caughtBy: stale-cache-gives-no-right-to-write
+  saying: "(SetBoot) to BMC booted"
+
+# Every boot override names the mode.
+- name: boot-mode-always-named
+  edits:
+    - file: bmc/power.go
+      find: 'have.BootSourceOverrideMode != "" && have.BootSourceOverrideMode != schemas.UEFIBootSourceOverrideMode'
+      replace: 'have.BootSourceOverrideMode != ""'
+  caughtBy: discovery-meets-odd-hosts
+  saying: "1 of 5 pass (Server/legacy-system-0)"
+
+# An IPv4 address in IPv6 form counts as another address.
+- name: spelling-hides-an-address
+  edits:
+    - {file: access/index.go, find: "ip.Unmap().String()", replace: "ip.String()"}
+  caughtBy: inline-access-is-checked
+  saying: "message: UnmanagedServer"
+
+# An Endpoint takes any BMC of its name for its own.
+- name: any-bmc-enrols-an-endpoint
+  edits:
+    - {file: controller/endpoint/controller.go, find: " || ref.Name != endpoint.Name", replace: ""}
+  caughtBy: endpoint-adopts-no-bmc
+  saying: "Endpoint/taken: condition Ready is True"
+
+# An older Endpoint gets a second BMC for a MAC address that has one.
+- name: older-twin-enrolled
+  edits:
+    - file: controller/endpoint/controller.go
+      find: "object != nil || err != nil {\n\t\t\treturn twin"
+      replace: "false && object != nil || err != nil {\n\t\t\treturn twin"
+  caughtBy: endpoint-writes-its-children-once
+  saying: "Endpoint/elder: condition Ready is True"
