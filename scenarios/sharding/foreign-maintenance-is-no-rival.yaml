@@ -4,7 +4,10 @@ name: foreign-maintenance-is-no-rival
 description: A maintenance outside the scope, by its label or by its annotation, has no place in a Server's queue.
 tags: [sharding]
 
-instances: [{name: prod, scopeAnnotation: ""}]
+matrix:
+  cache: [{filledBy: stream, streams: "true"}, {filledBy: list, streams: "false"}]
+instances:
+  - {name: prod, scopeAnnotation: "", started: false, env: {KUBE_FEATURE_WatchListClient: "${matrix.cache.streams}"}}
 fleet: [{name: node, owner: prod}]
 
 steps:
@@ -16,7 +19,7 @@ steps:
         spec: {serverRef: &server {name: node-system-0}, priority: 9}
       - {<<: *maintenance, metadata: {name: annotated, annotations: {metal.ironcore.dev/scope: elsewhere}}}
       - {<<: *maintenance, metadata: {name: blank, annotations: {metal.ironcore.dev/scope: ""}}}
-  - instance: {name: prod, do: restart}
+  - instance: {name: prod, do: start}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
   - apply: {<<: *maintenance, metadata: {name: ours}, spec: {serverRef: *server}}
   - eventually: {object: ServerMaintenance/default/ours, condition: {type: Ready}}
