@@ -124,7 +124,7 @@
   edits:
     - {file: controller/bmcsettings/job.go, find: "if len(comparison.Problems) > 0 {", replace: "if false {"}
   caughtBy: bmc-settings-are-checked
-  saying: 'BMCSettings/tune: status.state is "InProgress", not "Failed"'
+  saying: 'BMCSettings/tune: status.state is "Applied", not "Failed"'
 
 # A POST whose outcome is unknown is sent again.
 - name: settings-unknown-outcome-repeated

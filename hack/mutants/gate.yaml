@@ -110,7 +110,7 @@
   edits:
     - {file: controller/biossettings/unmanaged.go, find: "loop.Poll(", replace: "loop.Wait("}
   caughtBy: bios-write-is-read-back
-  saying: 'expr is not true; status.state is "InProgress"'
+  saying: "where at least 4 should"
 
 # A deleted UnmanagedServer keeps its session.
 - name: unmanaged-session-kept

@@ -28,7 +28,9 @@ steps:
           PATCH /redfish/v1/EventService: "null"
           PATCH /redfish/v1/Managers/Missing: "{}"
           PATCH /redfish/v1/SessionService: "[]"
-  - eventually: &judged {object: BMCSettings/tune, expr: object.status.observedGeneration == object.metadata.generation}
+  - eventually: &judged
+      object: BMCSettings/tune
+      expr: object.status.conditions.exists(c, c.type == 'Ready' && c.observedGeneration == object.metadata.generation)
   - holds:
       object: BMCSettings/tune
       match: {status: {state: Failed, failedAttempts: null}}

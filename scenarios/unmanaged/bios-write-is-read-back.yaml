@@ -58,8 +58,14 @@ steps:
   - patch: {object: BIOSSettings/tune, merge: {spec: {settingsFlow: *disable}}}
   - annotate: *open
   - eventually: *closed
+  - name: staged values are polled
+    eventually:
+      request: &current {op: Read, path: /redfish/v1/Systems/1/Bios}
+      count: {min: 4}
+      since: staged values are polled
+      within: 10s
   - name: a boot between the reads of pending and current values
-    fault: {name: between, request: &current {op: Read, path: /redfish/v1/Systems/1/Bios}, holdReply: true}
+    fault: {name: between, request: *current, holdReply: true}
   - eventually: {request: {<<: *current, applied: true}, since: a boot between the reads of pending and current values}
   - name: boot
     host: {bmc: node, do: reboot}
