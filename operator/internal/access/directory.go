@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -41,6 +42,29 @@ func (d Directory) Servers(ctx context.Context, near client.Object) ([]v1alpha1.
 	}
 	slices.SortFunc(found, func(a, b v1alpha1.Server) int { return strings.Compare(a.Name, b.Name) })
 	return found, err
+}
+
+// DerivedName is the name of the Server that a BMC makes for one of its systems.
+func DerivedName(bmc string, index int) string { return fmt.Sprintf("%s-system-%d", bmc, index) }
+
+// ConfirmServers returns [scope.ErrStale] if a BMC has made a Server that is not among those from the cache.
+// They are made in order, so it asks only for the next few, and not for a list of all Servers.
+func (d Directory) ConfirmServers(ctx context.Context, object *v1alpha1.BMC, cached []v1alpha1.Server) error {
+	skipped := strings.Count(object.Annotations[v1alpha1.UnmanagedSystemsAnnotation], "/redfish")
+	for index := range len(cached) + skipped + 1 {
+		name := DerivedName(object.Name, index)
+		if slices.ContainsFunc(cached, func(server v1alpha1.Server) bool { return server.Name == name }) {
+			continue
+		}
+		var server v1alpha1.Server
+		if err := d.client.Live.Get(ctx, client.ObjectKey{Name: name}, &server); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+		if routeOf(&server).bmc == object.Name {
+			return scope.ErrStale
+		}
+	}
+	return nil
 }
 
 // UnmanagedServers is [Directory.Servers] for the other kind of host.

@@ -49,6 +49,7 @@ func (r *Resolver) Managed(ctx context.Context, server *v1alpha1.Server) (Manage
 		return Managed{}, err
 	}
 	guard := r.guard(link, server)
+	guard = r.unlessUnmanaged(server, system, guard)
 	return Managed{System: system, Reader: link.Reader(), Power: link.Power(system.URI, guard), BIOS: link.BIOS(system, guard), Protocol: link.protocol}, nil
 }
 
@@ -59,6 +60,24 @@ func (r *Resolver) checkNotUnmanaged(ctx context.Context, server *v1alpha1.Serve
 	if err != nil {
 		return err
 	}
+	return r.yieldTo(ctx, rivals, server, system)
+}
+
+// unlessUnmanaged has a guard first ask the API server for an UnmanagedServer that the cache does not show yet.
+func (r *Resolver) unlessUnmanaged(server *v1alpha1.Server, system bmc.System, next bmc.Guard) bmc.Guard {
+	return func(ctx context.Context) error {
+		declared, err := r.LiveUnmanagedServers(ctx, server)
+		if err == nil {
+			err = r.yieldTo(ctx, declared, server, system)
+		}
+		if err != nil {
+			return err
+		}
+		return next(ctx)
+	}
+}
+
+func (r *Resolver) yieldTo(ctx context.Context, rivals []v1alpha1.UnmanagedServer, server *v1alpha1.Server, system bmc.System) error {
 	for _, rival := range rivals {
 		if SelectorOf(&rival).Fits(system.UUID, system.URI) {
 			err := r.client.Patch(ctx, server, func() { metav1.SetMetaDataAnnotation(&server.ObjectMeta, v1alpha1.UnmanagedByAnnotation, rival.Name) })

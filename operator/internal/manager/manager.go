@@ -93,10 +93,30 @@ func Run(ctx context.Context, options Options, apiServer func() (*rest.Config, e
 		counts.CountObjects(client.Reader, scheme),
 		addControllers(ctx, mgr, client, access.NewResolver(client, pool, options.Protocol), counts, options),
 	)
-	if err != nil {
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // being stopped during the start is no failure
+	} else if err != nil {
 		return err
 	}
-	return mgr.Start(ctx)
+	return runUntilStopped(ctx, mgr)
+}
+
+// runUntilStopped also returns if the context ends while the caches are still
+// filling. The manager would wait for them for ever, and has started nothing yet that needs an end.
+func runUntilStopped(ctx context.Context, mgr manager.Manager) error {
+	ended := make(chan error, 1)
+	synced := make(chan bool, 1)
+	go func() { ended <- mgr.Start(ctx) }()
+	go func() { synced <- mgr.GetCache().WaitForCacheSync(ctx) }()
+	select {
+	case err := <-ended:
+		return err
+	case filled := <-synced:
+		if !filled {
+			return nil
+		}
+		return <-ended
+	}
 }
 
 func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Client, resolver *access.Resolver, counts *metrics.Metrics, options Options) error {

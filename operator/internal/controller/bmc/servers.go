@@ -3,7 +3,6 @@ package bmc
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ func (c *Controller) deriveServers(ctx context.Context, object *v1alpha1.BMC, re
 	var firstErr error
 	names := notedNames(object)
 	for index, system := range systems {
-		name := cmp.Or(names[system.UUID], fmt.Sprintf("%s-system-%d", object.Name, index))
+		name := cmp.Or(names[system.UUID], access.DerivedName(object.Name, index))
 		existing := slices.IndexFunc(servers, func(server v1alpha1.Server) bool {
 			return strings.EqualFold(server.Spec.SystemUUID, system.UUID)
 		})

@@ -51,7 +51,10 @@ func (j *job) holdServers(ctx context.Context) (waiting loop.Outcome, err error)
 				"ServerMaintenance %s does not hold Server %q yet; its Ready condition says why", v1alpha1.ReferenceTo(maintenance), server.Name)
 		}
 	}
-	return waiting, nil
+	if waiting.Reason != "" {
+		return waiting, nil
+	}
+	return waiting, j.Access.ConfirmServers(ctx, j.bmc, servers)
 }
 
 func (j *job) ensureMaintenance(ctx context.Context, server string) (*v1alpha1.ServerMaintenance, error) {
