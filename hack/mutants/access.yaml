@@ -311,7 +311,7 @@
   edits:
     - {file: controller/endpoint/controller.go, find: "holder != endpoint.Name || err != nil", replace: "err != nil"}
   caughtBy: endpoint-writes-its-children-once
-  saying: "reason Enrolled"
+  saying: 'reason: Conflict, message: Endpoint "node"}, count: 2'
 
 # An Endpoint overwrites its BMCSecret with the default password.
 - name: credentials-reverted
