@@ -57,7 +57,7 @@ func TestOneProgramIsEachMutantAndTheSoundOne(t *testing.T) {
 	cases := []toyCase{
 		{toy("generic-receiver", "return b.value", "return zero[T]()"), "3 0 hello 3 0 {}"},
 		{toy("unnamed-parameters", `"hello"`, `"bye"`), "3 7 bye 3 0 {}"},
-		{toy("variadic", "total += number", "total -= number"), "3 7 hello -3 0 {}"},
+		{toy("variadic", "total += number", "total -= number"), "3 7 hello -1 0 {}"},
 		{toy("type-parameter", "{ return value }", "{ return any(9).(T) }"), "3 7 hello 3 9 {}"},
 		{toy("no-result", "Println(values...)", "Println(values[0])"), "3"},
 		{toy("two-functions", `"hello"`, `"hi"`, "return total", "return 0"), "3 7 hi 0 0 {}"},
@@ -113,6 +113,8 @@ func TestASoundRunRecordsTheChangesThatItComesTo(t *testing.T) {
 		toy("in-a-loop", "total += number", "total -= number"),
 		toy("condition", "total > 100", "total > 1"),
 		toy("branch-not-taken", "total = 100", "total = 99"),
+		toy("case-not-taken", "= -1", "= -2"),
+		toy("new-case", "= -1", "= -1; default: total = 0"),
 		toy("new-branch", "total = 100", "total = 100 } else { total = 0"),
 	)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -120,5 +122,5 @@ func TestASoundRunRecordsTheChangesThatItComesTo(t *testing.T) {
 	g.Expect(outputOf(t, built.shared, selector.ReachVariable+"="+record)).To(Equal(soundOutput))
 	names, err := os.ReadFile(record)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(strings.Fields(string(names))).To(ConsistOf("in-a-loop", "condition", "new-branch"))
+	g.Expect(strings.Fields(string(names))).To(ConsistOf("in-a-loop", "condition", "new-branch", "new-case"))
 }

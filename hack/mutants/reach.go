@@ -20,17 +20,16 @@ func (d fileDiff) reachPoint(pair functionPair) token.Pos {
 	}
 
 	// The innermost block that has the whole change inside it, in both versions.
-	enclosing := pair.sound.Body
-	mutatedBlocks := nodesIn[*ast.BlockStmt](pair.mutated)
-	for _, block := range nodesIn[*ast.BlockStmt](pair.sound) {
-		span := spanOf(block, pair.sound)
-		isKept := slices.ContainsFunc(mutatedBlocks, func(other *ast.BlockStmt) bool { return spanOf(other, pair.mutated) == span })
-		if span.before < prefix && span.after < suffix && isKept && takesStatements(block) {
-			enclosing = block
+	soundBlocks, mutatedBlocks := blocksOf(pair.sound), blocksOf(pair.mutated)
+	enclosing := soundBlocks[0]
+	for _, next := range soundBlocks {
+		isKept := slices.ContainsFunc(mutatedBlocks, func(other block) bool { return other.span == next.span })
+		if next.before <= prefix && next.after <= suffix && isKept {
+			enclosing = next
 		}
 	}
-	point := enclosing.Lbrace + 1
-	for _, statement := range enclosing.List {
+	point := pair.sound.Pos() + token.Pos(enclosing.before)
+	for _, statement := range enclosing.statements {
 		if int(statement.Pos()-pair.sound.Pos()) <= prefix {
 			point = statement.Pos()
 		}
@@ -38,11 +37,31 @@ func (d fileDiff) reachPoint(pair functionPair) token.Pos {
 	return point
 }
 
-// span places a block by how many bytes of its function come before it and after it.
+// block is a list of statements, between braces or in a case.
+type block struct {
+	span
+	statements []ast.Stmt
+}
+
+// span places a block by how many bytes of its function come before its inside, and after its end.
 type span struct{ before, after int }
 
-func spanOf(block *ast.BlockStmt, function *ast.FuncDecl) span {
-	return span{int(block.Pos() - function.Pos()), int(function.End() - block.End())}
+// blocksOf returns a function's body, and then the blocks in it, each before those inside it.
+func blocksOf(function *ast.FuncDecl) (blocks []block) {
+	add := func(opening token.Pos, node ast.Node, statements []ast.Stmt) {
+		blocks = append(blocks, block{span{int(opening + 1 - function.Pos()), int(function.End() - node.End())}, statements})
+	}
+	for node := range ast.Preorder(function.Body) {
+		switch node := node.(type) {
+		case *ast.CaseClause:
+			add(node.Colon, node, node.Body)
+		case *ast.BlockStmt:
+			if node == function.Body || takesStatements(node) {
+				add(node.Lbrace, node, node.List)
+			}
+		}
+	}
+	return blocks
 }
 
 // takesStatements is false for the body of a switch or a select, which an empty block may be.

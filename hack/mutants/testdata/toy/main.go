@@ -20,6 +20,10 @@ func sum(_ string, numbers ...int) (total int) {
 	if total > 100 {
 		total = 100
 	}
+	switch {
+	case total < 0:
+		total = -1
+	}
 	return total
 }
 
