@@ -96,6 +96,8 @@ func TestAssertions(t *testing.T) {
 		{"holds: {request: {op: SetBoot}, count: 1}", check.Pass, ""},
 		{"holds: {request: {op: Power}, count: {max: 1}, since: earlier}", check.Pass, ""},
 		{"never: {request: {from: prod, bmc: node, network: default, op: SetBoot}}", check.Fail, "instance prod sent POST /p (SetBoot) to BMC node"},
+		{"holds: {request: {op: SetBoot, body: {Attributes: {A: x, B: null}}}}", check.Pass, ""},
+		{"holds: {request: {op: SetBoot, body: {Attributes: {A: y}}}}", check.Fail, "the nearest miss fails on body"},
 		{"never: {request: {from: canary}}", check.Pass, ""},
 		{"never: {request: {applied: false}}", check.Pass, ""},
 		{"never: {api: {from: prod, verb: [update, patch], object: Server/a}}", check.Fail, "instance prod called patch on servers/a"},

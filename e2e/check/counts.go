@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/json"
+
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -20,7 +22,7 @@ type countable[T any] struct {
 }
 
 func (q Question) requests(h *history.History) countable[journal.Entry] {
-	filter := q.Request.Journal(q.Aliases)
+	filter, body := q.Request.Journal(q.Aliases), scenario.Expand(q.Request.Body, q.BMCs)
 	return countable[journal.Entry]{
 		items: h.Fleet.Requests, describe: describeRequest,
 		timeOf: func(request journal.Entry) time.Time { return request.Time },
@@ -32,6 +34,10 @@ func (q Question) requests(h *history.History) countable[journal.Entry] {
 			{"path", journal.Filter{Paths: filter.Paths}.Matches},
 			{"status", journal.Filter{Statuses: filter.Statuses}.Matches},
 			{"applied", journal.Filter{Applied: filter.Applied}.Matches},
+			{"body", func(request journal.Entry) bool {
+				var sent map[string]any
+				return len(body) == 0 || json.Unmarshal([]byte(request.Body), &sent) == nil && mismatch(body, sent, nil) == ""
+			}},
 		},
 	}
 }

@@ -68,6 +68,9 @@ type RequestFilter struct {
 	Path    []string     `yaml:"path"`
 	Status  []int        `yaml:"status"`
 	Applied []bool       `yaml:"applied"`
+	// Body is a match on the request's JSON, without its secrets. Only a check can tell, so [RequestFilter.Journal] leaves it out.
+	RawBody *yaml.Node `yaml:"body"`
+	Body    map[string]any
 
 	// BMCs are the BMCs that BMC and Network select, or nil for all.
 	BMCs []string

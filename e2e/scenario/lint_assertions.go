@@ -161,6 +161,9 @@ func (l *linter) lintRequestFilter(filter *RequestFilter) {
 			l.file.Problemf(filter.LineOf("network"), "none of these BMCs is on that network, so nothing could match")
 		}
 	}
+	if filter.Has("body") {
+		filter.Body = l.convertMap(filter.RawBody, filter.LineOf("body"), "body", nil, false)
+	}
 	for _, op := range filter.Op {
 		l.checkChoice(filter.LineOf("op"), "op", string(op), opNames()...)
 	}

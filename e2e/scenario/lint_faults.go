@@ -34,6 +34,7 @@ func (l *linter) lintFault(fault *Fault) {
 	}
 	l.lintRequestFilter(&fault.Request)
 	l.forbid(fault.Request.Position, "in a fault, which is chosen before there is an answer", "status", "applied")
+	l.forbid(fault.Request.Position, "in the request of a fault", "body")
 }
 
 func (l *linter) lintAPIFault(fault *Fault) {

@@ -141,6 +141,7 @@ var keyNotes = map[string]keyNote{
 	"RequestFilter.method":   optional("The HTTP method.", methods...),
 	"RequestFilter.path":     optional("The path, with * for anything."),
 	"RequestFilter.status":   optional("The HTTP status of the reply."),
+	"RequestFilter.body":     optional("Values that its JSON body must have, as in match."),
 	"RequestFilter.applied":  optional("Whether the BMC carried it out."),
 	"CallFilter.from":        optional(senderNote),
 	"CallFilter.verb":        optional("The Kubernetes verb.", apiVerbs...),
