@@ -27,7 +27,9 @@ func (a asks) cover(request journal.Entry, versions []*version, test func(*versi
 			continue
 		}
 		grace := askLifetime
-		if a.spent[v] {
+		if end := v.last(test).next; a.spent[v] && end != nil && end.By == "" {
+			grace = noticeTime // a user took the ask back
+		} else if a.spent[v] {
 			grace = 0
 		}
 		if a.within(v.runOf(test), grace, request.Sender, request.Time) {

@@ -57,6 +57,12 @@ func TestATenantIsDisturbedOnlyOnRequest(t *testing.T) {
 			s.reset(6, "GracefulShutdown")
 			s.reset(12, "ForceOff")
 		},
+		"the claim was off a moment ago": func(s *story) {
+			s.claim(5, user, "a", "", "Off")
+			s.reset(6, "GracefulShutdown")
+			s.claim(11, user, "a", "", "On")
+			s.reset(11.2, "GracefulShutdown")
+		},
 		"the claim is gone":  func(s *story) { s.remove(5, user, "ServerClaim/a"); s.reset(6, "ForceOff") },
 		"freed by hand":      func(s *story) { s.server(5, user, "", "", ""); s.reset(6, "ForceOff") },
 		"an operation":       func(s *story) { askRestart(s, user); s.reset(7, "ForceRestart") },

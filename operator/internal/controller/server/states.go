@@ -91,6 +91,9 @@ func (h *host) reserved(ctx context.Context) (loop.Outcome, error) {
 	if configuration.Status.State != v1alpha1.BootConfigurationReady || configuration.Spec.ServerRef.Name != h.server.Name {
 		return waitForBootService(key), nil
 	}
+	if err := h.confirmShutdown(ctx, &claim); err != nil {
+		return loop.Outcome{}, err
+	}
 	if reached, err := h.drive(ctx, claim.Spec.Power, new(*ref)); !reached {
 		return waitForPower(claim.Spec.Power), err
 	}

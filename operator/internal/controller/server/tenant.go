@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 // returnDelay is how long a Server shows WaitingForRegistration before it goes back to its claim.
@@ -55,4 +56,19 @@ func (h *host) returnTo(ctx context.Context, claim *v1alpha1.ServerClaim) (loop.
 		return loop.Outcome{}, err
 	}
 	return h.enter(ctx, v1alpha1.ServerStateReserved)
+}
+
+// confirmShutdown returns [scope.ErrStale] if a claim from the cache would switch a running host off, and its owner no longer wants that.
+func (h *host) confirmShutdown(ctx context.Context, claim *v1alpha1.ServerClaim) error {
+	if claim.Spec.Power != v1alpha1.PowerOff || h.hardware.System.Power == v1alpha1.PowerStateOff {
+		return nil
+	}
+	var live v1alpha1.ServerClaim
+	if err := h.Client.Live.Get(ctx, client.ObjectKeyFromObject(claim), &live); err != nil {
+		return err
+	}
+	if live.Spec.Power != v1alpha1.PowerOff {
+		return scope.ErrStale
+	}
+	return nil
 }
