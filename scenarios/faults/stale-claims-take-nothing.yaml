@@ -19,8 +19,10 @@ steps:
   - eventually: {object: ServerClaim/default/web, match: {status: {phase: Bound}}}
   - apply: {<<: *claim, metadata: {name: late}, spec: {image: "os:1", power: On}}
   - eventually: {object: ServerClaim/default/late, condition: {type: Ready, message: no free Server}}
+  # Two steps, so that the read below is the new process's, which has filled its caches by then.
+  - instance: {name: prod, do: stop}
   - name: fresh cache
-    instance: {name: prod, do: restart}
+    instance: {name: prod, do: start}
   - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: fresh cache}
 
   - name: stale

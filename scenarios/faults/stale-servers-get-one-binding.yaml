@@ -9,8 +9,10 @@ fleet: [{name: node, count: 3, owner: prod}]
 
 steps:
   - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 3}
+  # Two steps, so that the read below is the new process's, which has filled its caches by then.
+  - instance: {name: prod, do: stop}
   - name: fresh cache
-    instance: {name: prod, do: restart}
+    instance: {name: prod, do: start}
   - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: fresh cache}
   - fault: {name: stale, api: {from: prod, verb: watch, kind: Server}, hold: true}
   - name: the first patch adds the finalizer, and the second names the Server
