@@ -19,3 +19,18 @@ steps:
   - instance: {name: prod, do: start}
   - eventually: {object: ServerClaim/default/web, match: {spec: {serverRef: {name: node-1-system-0}}, status: {phase: Bound}}}
   - never: {object: Server/node-0-system-0, match: {spec: {serverClaimRef: {}}}}
+
+  - name: a claim that was deleted meanwhile gives that Server back
+    instance: {name: prod, do: stop}
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: ServerClaim
+      metadata: {name: db, finalizers: [metal.ironcore.dev/serverclaim]}
+      spec: {image: "os:1", power: On}
+  - name: taken
+    patch: {object: Server/node-0-system-0, merge: {spec: {serverClaimRef: {namespace: default, name: db}}}}
+  - delete: {object: ServerClaim/default/db}
+  - instance: {name: prod, do: start}
+  - eventually: {object: ServerClaim/default/db, exists: false}
+  - holds: {api: {verb: patch, object: Server/node-0-system-0, status: 200}, since: taken}
+  - eventually: {object: Server/node-0-system-0, match: {spec: {serverClaimRef: null}}, condition: {type: Ready, reason: Available}}

@@ -17,3 +17,11 @@ steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, status: False}}
   - never: {request: {bmc: other}}
   - holds: {object: Server/node-system-0, condition: {type: Ready, message: leads away from the BMC}}
+  - name: nor does the token go to the same address in the clear
+    fault:
+      name: plain
+      request: {bmc: node, op: Read, path: /redfish/v1/Systems/1}
+      status: 307
+      headers: {Location: "http://${bmc.node.ip}:${bmc.node.port}/redfish/v1/Systems/1"}
+  - clear: away
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, message: "leads away from the BMC, to http://"}}
