@@ -15,7 +15,7 @@ import (
 )
 
 func (h *host) initial(ctx context.Context) (loop.Outcome, error) {
-	if claim, err := h.formerClaim(ctx); err != nil {
+	if claim, err := FormerClaim(ctx, h.Client, h.server.Name); err != nil {
 		return loop.Outcome{}, err
 	} else if claim != nil {
 		return h.returnTo(ctx, claim)

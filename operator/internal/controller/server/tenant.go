@@ -17,19 +17,19 @@ import (
 // Scripts and scenarios that were written for the first release wait for that reason.
 const returnDelay = 2 * time.Second
 
-// formerClaim returns the live claim that held an earlier Server of this name, or nil.
+// FormerClaim returns the live claim that held an earlier Server of this name, or nil.
 // A claim may name a Server that it never got, but has a boot configuration only once it was bound.
-func (h *host) formerClaim(ctx context.Context) (*v1alpha1.ServerClaim, error) {
+func FormerClaim(ctx context.Context, c *scope.Client, name string) (*v1alpha1.ServerClaim, error) {
 	var claims v1alpha1.ServerClaimList
-	if err := h.Client.List(ctx, &claims, client.UnsafeDisableDeepCopy); err != nil {
+	if err := c.List(ctx, &claims, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
 	}
 	for _, claim := range claims.Items {
-		if ref := claim.Spec.ServerRef; ref == nil || ref.Name != h.server.Name || claim.DeletionTimestamp != nil {
+		if ref := claim.Spec.ServerRef; ref == nil || ref.Name != name || claim.DeletionTimestamp != nil {
 			continue
 		}
 		var configuration v1alpha1.ServerBootConfiguration
-		if err := h.Client.Live.Get(ctx, client.ObjectKeyFromObject(&claim), &configuration); client.IgnoreNotFound(err) != nil {
+		if err := c.Live.Get(ctx, client.ObjectKeyFromObject(&claim), &configuration); client.IgnoreNotFound(err) != nil {
 			return nil, err
 		}
 		if metav1.IsControlledBy(&configuration, &claim) {

@@ -117,6 +117,8 @@ func (c *Controller) pass(ctx context.Context, maintenance *v1alpha1.ServerMaint
 	switch {
 	case q.server.Spec.ServerMaintenanceRef.Names(maintenance):
 		return c.hold(ctx, maintenance, q.server)
+	case q.returning:
+		return loop.Wait(v1alpha1.ReasonWaitingForServer, "Server %q goes back to its claim first", q.server.Name), nil
 	case !q.isEligible(maintenance):
 		return loop.Wait(v1alpha1.ReasonWaitingForApproval, "the Server is claimed; this needs the policy Enforced, or OwnerApproval and the label %s on claim %s",
 			v1alpha1.MaintenanceApprovedLabel, q.server.Spec.ServerClaimRef), nil

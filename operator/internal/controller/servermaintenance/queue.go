@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
@@ -19,6 +20,8 @@ type queue struct {
 	server *v1alpha1.Server
 	// claim is nil if the Server has none, or if it cannot be seen.
 	claim *v1alpha1.ServerClaim
+	// returning means that the Server was created again, and only looks unclaimed until it is back with its claim.
+	returning bool
 	// waiting are the maintenances that are not being deleted, the holder among them, in their order.
 	waiting []v1alpha1.ServerMaintenance
 }
@@ -35,6 +38,12 @@ func (c *Controller) readQueue(ctx context.Context, reader scope.Reader, mainten
 		} else if client.IgnoreNotFound(err) != nil {
 			return q, err
 		}
+	} else if state := q.server.Status.State; state == "" || state == v1alpha1.ServerStateInitial {
+		former, err := server.FormerClaim(ctx, c.Client, q.server.Name)
+		if err != nil {
+			return q, err
+		}
+		q.returning = former != nil
 	}
 	var all v1alpha1.ServerMaintenanceList
 	if err := reader.List(ctx, &all); err != nil {
@@ -72,6 +81,9 @@ func problemWith(maintenance *v1alpha1.ServerMaintenance) string {
 // isEligible reports whether a maintenance may take the Server. A claim that cannot be seen has not approved.
 func (q queue) isEligible(maintenance *v1alpha1.ServerMaintenance) bool {
 	if problemWith(maintenance) != "" {
+		return false
+	}
+	if q.returning {
 		return false
 	}
 	if q.server.Spec.ServerClaimRef == nil || maintenance.Spec.Policy == v1alpha1.MaintenanceEnforced {
