@@ -14,15 +14,11 @@ steps:
     instance: {name: prod, do: start}
   - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: fresh cache}
   - fault: {name: stale, api: {from: prod, verb: watch, kind: Server}, hold: true}
-  - fault: {name: unconfirmed, api: {from: prod, verb: get, kind: ServerClaim}, status: 500}
   - fault: {name: lossy, api: {from: prod, verb: patch, kind: Server}, loseReply: true, times: 1}
   - fault: {name: unread, api: {from: prod, verb: get, kind: Server}, status: 500}
   - name: claim
     apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: web}, spec: {image: "os:1", power: On}}
-  - eventually: {api: {verb: get, kind: ServerClaim}}
-  - never: {objects: Server, match: &bound {spec: {serverClaimRef: {}}}, any: true, for: 300ms}
-  - clear: unconfirmed
-  - eventually: {objects: Server, match: *bound, any: true}
+  - eventually: {objects: Server, match: &bound {spec: {serverClaimRef: {}}}, any: true}
   - never: &twice {objects: Server, match: *bound, count: {min: 2}, for: 300ms}
   - eventually: {api: {verb: get, kind: Server}, since: claim}
   - never: *twice
@@ -30,4 +26,10 @@ steps:
   - eventually: {object: ServerClaim/default/web, match: {spec: {serverRef: {}}}}
   - clear: stale
   - eventually: {object: ServerClaim/default/web, match: {status: {phase: Bound}}}
-  - never: {<<: *twice, for: 0s}
+
+  - fault: {name: unconfirmed, api: {from: prod, verb: get, kind: ServerClaim}, status: 500}
+  - apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: db}, spec: {image: "os:1", power: On}}
+  - eventually: {api: {verb: get, object: ServerClaim/default/db}}
+  - never: *twice
+  - clear: unconfirmed
+  - eventually: {object: ServerClaim/default/db, match: {status: {phase: Bound}}}

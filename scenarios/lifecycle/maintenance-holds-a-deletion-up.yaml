@@ -32,6 +32,11 @@ steps:
   - name: delete
     delete: {object: [Server/node-0-system-0, Server/node-1-system-0]}
   - holds: {objects: Server, expr: has(object.metadata.deletionTimestamp), count: 2, for: 750ms}
+  - name: a BMC that fails is not gone
+    fault: {name: failing, request: {bmc: node-1, op: Read, path: /redfish/v1/Systems/1}, status: 500}
+  - label: {object: Server/node-1-system-0, set: {pass: another}}
+  - eventually: {request: {status: 500}}
+  - holds: {object: Server/node-1-system-0, expr: has(object.metadata.deletionTimestamp), for: 300ms}
   - delete: {object: ServerMaintenance/default/first}
   - eventually: {object: Server/node-0-system-0, exists: false, since: delete}
   - holds: {object: BIOSSettings/theirs, match: {metadata: {deletionTimestamp: null}}}

@@ -27,6 +27,10 @@ steps:
   - label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/maintenance-approved: ""}}
   - eventually: {object: Server/node-system-0, match: {status: {state: Maintenance, powerState: Off, indicatorLED: Lit}}}
   - eventually: {object: ServerMaintenance/default/repair, match: {status: {state: InMaintenance}}}
+  - name: withdrawing the approval ends no maintenance that has begun
+    label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/maintenance-approved: null}}
+  - holds: {object: ServerMaintenance/default/repair, match: {status: {state: InMaintenance}}, for: 300ms}
+  - label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/maintenance-approved: ""}}
   - name: the claim still asks for On
     holds: {bmc: node, match: {power: Off}, for: 1s}
   - patch: {object: ServerMaintenance/default/repair, merge: {spec: {serverPower: On}}}

@@ -32,13 +32,16 @@ steps:
   - fault: {name: refusal, request: {op: Power}, status: 409, times: 1}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: force-off-server}}
   - eventually: {object: Server/node-system-0, condition: {type: OperationDone, reason: Refused, message: answered 409}}
+  - fault: {name: busy, request: {op: Power}, status: 503, times: 1}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: force-off-server}}
+  - eventually: {object: Server/node-system-0, condition: {type: OperationDone, reason: Refused, message: answered 503}}
   - name: lossy
     fault: {name: lossy, request: {op: Power}, loseReply: true, times: 1}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: force-off-server}}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: ConnectionFailed}, since: lossy}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
   - holds: {object: Server/node-system-0, condition: {type: OperationDone, status: Unknown, reason: OutcomeUnknown}}
-  - holds: {request: {op: Power}, since: few, count: 2}
+  - holds: {request: {op: Power}, since: few, count: 3}
 
   - name: an Available host that is switched on is switched off again
     annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: force-on-server}}

@@ -22,3 +22,8 @@ steps:
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready, reason: WaitingForServer}}
   - patch: {object: ServerClaim/default/web, merge: {spec: {tolerations: [*gpu, {key: team, value: a, effect: NoBind}]}}}
   - eventually: {object: ServerClaim/default/web, match: {status: {phase: Bound}}}
+  - name: what would keep a claim away takes nothing from one that is bound
+    patch: {object: Server/node-system-0, merge: {spec: {unclaimable: true, taints: [{key: new}]}}}
+  - patch: {object: ServerClaim/default/web, merge: {spec: {image: "os:2"}}}
+  - eventually: {object: ServerClaim/default/web, expr: "object.status.conditions[0].observedGeneration == object.metadata.generation"}
+  - holds: {object: ServerClaim/default/web, match: {status: {phase: Bound}}, condition: {type: Ready, reason: Bound}}

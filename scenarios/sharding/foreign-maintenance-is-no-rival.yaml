@@ -25,3 +25,8 @@ steps:
   - eventually: {object: ServerMaintenance/default/ours, condition: {type: Ready}}
   - holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: ours}}}}
   - never: {objects: ServerMaintenance, match: {status: {}}, count: {min: 2}}
+  - name: an object that the cache has had from its start can leave, and come back
+    annotate: {object: BMCSecret/node, set: {metal.ironcore.dev/scope: elsewhere}}
+  - eventually: {bmc: node, match: {sessions: 0}}
+  - annotate: {object: BMCSecret/node, set: {metal.ironcore.dev/scope: null}}
+  - eventually: {bmc: node, match: {sessions: 1}}

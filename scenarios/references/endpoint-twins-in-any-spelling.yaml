@@ -1,0 +1,22 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: endpoint-twins-in-any-spelling
+description: Two Endpoints whose MAC addresses differ only in case and separators get one BMC.
+tags: [references]
+
+instances: [{name: prod, started: false}]
+fleet: [{name: node, owner: prod, enroll: endpoint}]
+
+steps:
+  # The letters at the end leave the prefix as it is, and make sure that there is a case to differ in.
+  - patch: {object: Endpoint/node, merge: {spec: {macAddress: "${bmc.node.mac}:ab:cd"}}}
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: Endpoint
+      metadata: {name: twin}
+      spec: {ip: "${bmc.node.ip}", macAddress: "${bmc.node.mac}-AB.CD"}
+  - instance: {name: prod, do: start}
+  - eventually: {object: Endpoint/twin, condition: {type: Ready}}
+  - holds: {object: Endpoint/twin, condition: {type: Ready, reason: Conflict}}
+  - eventually: {object: Endpoint/node, condition: {type: Ready, reason: Enrolled}}
+  - holds: {objects: BMC, count: 1}
