@@ -383,3 +383,49 @@
       replace: "false && object != nil || err != nil {\n\t\t\treturn twin"
   caughtBy: endpoint-writes-its-children-once
   saying: "Endpoint/elder: condition Ready is True"
+
+# A write goes ahead when the UnmanagedServers cannot be listed.
+- name: unread-rivals-count-as-none
+  edits:
+    - file: access/host.go
+      find: "\t\tif err == nil {\n\t\t\terr = r.yieldTo"
+      replace: "\t\tif true {\n\t\t\terr = r.yieldTo"
+  caughtBy: failed-check-stops-the-write
+  saying: "(Power) to BMC rivals"
+
+# A write goes ahead when its BMC's Endpoint cannot be read.
+- name: unread-endpoint-still-held
+  edits:
+    - {file: access/resolver.go, find: "scope.ErrStale\n\t}\n\treturn err\n", replace: "scope.ErrStale\n\t}\n\treturn nil\n"}
+  caughtBy: failed-check-stops-the-write
+  saying: "(Power) to BMC endpoint"
+
+# A Server does not see the UnmanagedServer of another BMC object with its address.
+- name: twin-bmc-not-related
+  edits:
+    - {file: access/index.go, find: "twin.Name != r.bmc", replace: "false"}
+  caughtBy: every-route-leads-to-one-host
+  saying: "(Power) to BMC twin"
+
+# A write that is sent again with another tag is not checked again.
+- name: second-try-unguarded
+  edits:
+    - {file: bmc/transport.go, find: "t.RoundTrip(again)", replace: "t.send(again)"}
+  caughtBy: second-try-is-checked-again
+  saying: "3 matched, where 2 should"
+
+# A boot override for one start counts as a network boot, whatever its target.
+- name: any-override-will-do
+  edits:
+    - {file: bmc/power.go, find: " && have.BootSourceOverrideTarget == want.BootSourceOverrideTarget", replace: ""}
+  caughtBy: failed-steps-are-taken-again
+  saying: "{bmc: disk, op: SetBoot}"
+
+# A Server's BIOS is written without the guard.
+- name: managed-bios-unguarded
+  edits:
+    - file: access/host.go
+      find: "link.BIOS(system, guard)"
+      replace: "link.BIOS(system, func(context.Context) error { return nil })"
+  caughtBy: lost-bmc-gets-no-settings
+  saying: "(WriteBIOS) to BMC managed"

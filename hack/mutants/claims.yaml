@@ -395,3 +395,38 @@
     - {file: controller/servermaintenance/queue.go, find: " && next.UID == maintenance.UID", replace: ""}
   caughtBy: maintenance-boots-its-own-image
   saying: "reason: Queued"
+
+# A claim takes the Server of its namesake in another namespace for its own.
+- name: namesake-holds-the-server
+  edits:
+    - file: controller/serverclaim/bind.go
+      find: "s.Spec.ServerClaimRef.Names(claim) &&"
+      replace: "s.Spec.ServerClaimRef != nil && s.Spec.ServerClaimRef.Name == claim.Name &&"
+  caughtBy: namesakes-are-strangers
+  saying: "ServerClaim/team/web"
+
+# A maintenance ends although its claim cannot be read, and so leaves the approval on it.
+- name: unread-claim-keeps-its-approval
+  edits:
+    - {file: controller/servermaintenance/queue.go, find: "client.IgnoreNotFound(err) != nil", replace: "false"}
+  caughtBy: approval-goes-with-its-maintenance
+  saying: "spec.serverMaintenanceRef.name is absent, not \"repair\""
+
+# The maintenances that wait for a Server are always listed from the cache.
+- name: queue-from-the-cache
+  edits:
+    - {file: controller/servermaintenance/queue.go, find: "reader.List(", replace: "c.Client.List("}
+  caughtBy: stale-queue-admits-nobody
+  saying: "of 2 pass (Server/"
+
+# A claim whose binding got no reply binds another Server.
+- name: attempt-noted-only-on-success
+  edits:
+    - file: controller/serverclaim/bind.go
+      find: "\tc.attempts.Store(client.ObjectKeyFromObject(claim), chosen.Name)\n"
+      replace: ""
+    - file: controller/serverclaim/bind.go
+      find: "\treturn chosen, loop.Outcome{}, nil"
+      replace: "\tc.attempts.Store(client.ObjectKeyFromObject(claim), chosen.Name)\n\treturn chosen, loop.Outcome{}, nil"
+  caughtBy: lost-binding-is-read-back
+  saying: "single-binding: instance prod bound"

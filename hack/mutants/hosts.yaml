@@ -383,3 +383,33 @@
       replace: "(state == v1alpha1.ServerStateMaintenance || state == v1alpha1.ServerStateAvailable ||"
   caughtBy: maintenances-take-turns
   saying: "(Power) to BMC node"
+
+# A Server goes without its BIOSSettings when they cannot be read.
+- name: unread-settings-left-behind
+  edits:
+    - {file: controller/server/controller.go, find: "return client.IgnoreNotFound(err)", replace: "return nil"}
+  caughtBy: clean-up-outlasts-failed-reads
+  saying: "did not hold: Server/node-system-0"
+
+# A discovery ends on a report from before its start.
+- name: report-from-a-maintenance-believed
+  edits:
+    - {file: controller/server/discovery.go, find: "\th.registry.Forget(h.server.Spec.SystemUUID)\n", replace: ""}
+  caughtBy: second-discovery-needs-a-new-report
+  saying: "(Server/late-system-0)"
+
+# A claimed host gets a network boot with its shutdown.
+- name: shutdown-sets-a-boot
+  edits:
+    - {file: controller/server/power.go, find: "want == v1alpha1.PowerOn && fromNetwork", replace: "fromNetwork"}
+  caughtBy: each-request-says-what-it-means
+  saying: "(SetBoot) to BMC node"
+
+# A host counts as off unless its BMC says On.
+- name: any-power-but-on-is-off
+  edits:
+    - file: controller/server/power.go
+      find: "\tswitch h.hardware.System.Power {"
+      replace: "\tif want == v1alpha1.PowerOff && h.hardware.System.Power != v1alpha1.PowerStateOn {\n\t\treturn true, nil\n\t}\n\tswitch h.hardware.System.Power {"
+  caughtBy: only-off-counts-as-off
+  saying: "not \"Reserved\""

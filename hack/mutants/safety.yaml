@@ -41,3 +41,65 @@
     - {file: manager/manager.go, find: "if !filled {", replace: "if !filled && false {"}
   caughtBy: stops-while-its-caches-fill
   saying: after SIGTERM, and was killed
+
+# A failure to read a claim's boot configuration counts as the claim never having been bound.
+- name: former-claim-read-error-skipped
+  edits:
+    - file: controller/server/tenant.go
+      find: "&configuration); client.IgnoreNotFound(err) != nil {\n\t\t\treturn nil, err\n"
+      replace: "&configuration); err != nil {\n\t\t\tcontinue\n"
+  caughtBy: former-claim-is-never-guessed
+  saying: "tenant-undisturbed"
+
+# A Server goes back to a claim that has changed since the cache saw it.
+- name: former-claim-not-confirmed
+  edits:
+    - {file: controller/server/tenant.go, find: "Confirm(ctx, claim); err != nil", replace: "Confirm(ctx, claim); false"}
+  caughtBy: former-claim-is-never-guessed
+  saying: "Server/node-system-0 matched"
+
+# Only the cache is asked whether a claim was bound.
+- name: former-claim-from-the-cache
+  edits:
+    - file: controller/server/tenant.go
+      find: "Live.Get(ctx, client.ObjectKeyFromObject(&claim)"
+      replace: "Get(ctx, client.ObjectKeyFromObject(&claim)"
+  caughtBy: former-claim-must-be-live
+  saying: "(SetBoot) to BMC kept"
+
+# A Server goes back to a claim that is being deleted.
+- name: deleted-claim-gets-its-server-back
+  edits:
+    - {file: controller/server/tenant.go, find: " || claim.DeletionTimestamp != nil", replace: ""}
+  caughtBy: former-claim-must-be-live
+  saying: "Server/left-system-0 matched"
+
+# Only the cache is asked whether a BMC has an unmanaged host.
+- name: unmanaged-host-check-from-cache
+  edits:
+    - {file: access/directory.go, find: "hostsErr := d.LiveUnmanagedServers(", replace: "hostsErr := d.UnmanagedServers("}
+  caughtBy: unseen-host-keeps-its-bmc-running
+  saying: "pass (BMC/declared"
+
+# A BMC's note of unmanaged systems does not keep it from a restart.
+- name: unmanaged-check-forgets-noted-systems
+  edits:
+    - {file: access/directory.go, find: " || object.Annotations[v1alpha1.UnmanagedSystemsAnnotation] != \"\" {", replace: " {"}
+  caughtBy: unseen-host-keeps-its-bmc-running
+  saying: "BMC/noted"
+
+# A BMC counts as having no unmanaged host when they cannot be listed.
+- name: unread-hosts-count-as-none
+  edits:
+    - {file: access/directory.go, find: " || err != nil, err", replace: ", err"}
+  caughtBy: unseen-host-keeps-its-bmc-running
+  saying: "match: {status: {state: Pending}}"
+
+# A maintenance takes a Server that is on its way back to its claim, with no approval.
+- name: returning-server-looks-unclaimed
+  edits:
+    - file: controller/servermaintenance/queue.go
+      find: "q.returning = former != nil"
+      replace: "q.returning = former != nil && false"
+  caughtBy: returning-server-admits-no-maintenance
+  saying: "Server/node-system-0 matched"

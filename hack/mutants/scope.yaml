@@ -276,3 +276,33 @@
     - {file: scope/informer.go, find: "return list, keepItems(list, s.admit)", replace: "return list, nil"}
   caughtBy: foreign-maintenance-is-no-rival-list
   saying: 'not "ours"'
+
+# An object that cannot be read counts as unchanged.
+- name: unread-object-confirmed
+  edits:
+    - {file: scope/client.go, find: "return ErrStale\n\t}\n\treturn err\n", replace: "return ErrStale\n\t}\n\treturn nil\n"}
+  caughtBy: failed-check-stops-the-write
+  saying: "(Power) to BMC server"
+
+# A child that cannot be read counts as deleted.
+- name: unread-child-is-gone
+  edits:
+    - file: scope/client.go
+      find: "return client.IgnoreNotFound(err)\n\t}\n\treturn c.Delete"
+      replace: "return nil\n\t}\n\treturn c.Delete"
+  caughtBy: clean-up-outlasts-failed-reads
+  saying: "1 of 1 pass (ServerBootConfiguration/default/node-system-0)"
+
+# Instances with one watch filter share a lease, whatever narrows their scopes.
+- name: lease-name-ignores-client-side-scope
+  edits:
+    - {file: scope/scope.go, find: "!s.decidesInClient() && len(", replace: "len("}
+  caughtBy: narrowed-scopes-lead-side-by-side
+  saying: "(Lease/default/a-f26702e4.ironcore.dev)"
+
+# A renewal of the lease counts although it was refused.
+- name: failed-renewal-trusted
+  edits:
+    - {file: scope/leadership.go, find: "if err == nil {", replace: "if true {"}
+  caughtBy: failed-renewal-is-no-renewal
+  saying: "(Write) to BMC node"
