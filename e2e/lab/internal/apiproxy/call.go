@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -28,11 +29,18 @@ type interceptor struct {
 }
 
 func (t *interceptor) RoundTrip(original *http.Request) (*http.Response, error) {
-	request, body, err := buffered(original)
+	p, request := t.proxy, original.Clone(original.Context())
+	// The transport then undoes any compression, so that events can be told apart.
+	request.Header.Del("Accept-Encoding")
+	// A write that no fault is after passes as it comes, so that the API server sees even half of one.
+	if head := callOf(t.sender, request, nil); head.IsWrite() && !p.mayFault(head) {
+		return t.next.RoundTrip(request)
+	}
+	body, err := buffer(request)
 	if err != nil {
 		return nil, err
 	}
-	p, call := t.proxy, callOf(t.sender, request, body)
+	call := callOf(t.sender, request, body)
 	firings := p.arrive(&call, body)
 	if call.Fault != nil {
 		// The API server takes this for the id of its audit events, by which the two records are joined.
@@ -56,17 +64,26 @@ func (t *interceptor) RoundTrip(original *http.Request) (*http.Response, error) 
 	return response, p.follow(request.Context(), call, response)
 }
 
-// buffered returns a copy of a request that can outlive its sender, and its body.
-func buffered(original *http.Request) (request *http.Request, body []byte, err error) {
-	request = original.Clone(original.Context())
-	// The transport then undoes any compression, so that events can be told apart.
-	request.Header.Del("Accept-Encoding")
-	if original.Body != nil {
-		defer original.Body.Close()
-		body, err = io.ReadAll(original.Body)
-		request.Body = io.NopCloser(bytes.NewReader(body))
+// buffer reads a request's body, so that it can outlive its sender.
+func buffer(request *http.Request) ([]byte, error) {
+	if request.Body == nil {
+		return nil, nil
 	}
-	return request, body, err
+	defer request.Body.Close()
+	body, err := io.ReadAll(request.Body)
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	return body, err
+}
+
+// mayFault reports whether a fault in force matches a call but for the object, whose name may be in the body.
+func (p *Proxy) mayFault(call history.Call) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.ContainsFunc(p.rules.Reports(), func(report fault.Report) bool {
+		filter := p.faults[report.Rule.Name].Calls
+		filter.Objects = nil
+		return report.Active && filter.Matches(call)
+	})
 }
 
 // arrive returns the faults that take hold of a call, and records it if there are any.
