@@ -213,3 +213,39 @@
       replace: "response.StatusCode != http.StatusUnauthorized || "
   caughtBy: accounts-fit-the-bmc
   saying: 'BMCUser/third: status.effectiveBMCSecretRef is {"name"'
+
+# A failure to read the accounts ends a deletion.
+- name: account-gone-on-error
+  edits:
+    - file: controller/bmcuser/controller.go
+      find: "\tif existing == nil || err != nil {\n\t\treturn err\n\t}\n"
+      replace: "\tif existing == nil {\n\t\treturn nil\n\t}\n"
+  caughtBy: deletion-outlasts-failures
+  saying: "BMCUser/slots, BMCUser/starting"
+
+# A secret that is made anew counts as unchanged.
+- name: user-secret-known-by-generation
+  edits:
+    - file: controller/bmcuser/account.go
+      find: "secret.Generation, secret.UID"
+      replace: "secret.Generation, secret.Name"
+  caughtBy: account-outlasts-failures
+  saying: "credentials-held"
+
+# A role that the BMC did not take counts as set.
+- name: user-role-error-dropped
+  edits:
+    - file: controller/bmcuser/account.go
+      find: "Role: spec.RoleID, Enabled: new(true)}); err != nil {"
+      replace: "Role: spec.RoleID, Enabled: new(true)}); err != nil && ctx.Err() != nil {"
+  caughtBy: account-outlasts-failures
+  saying: "BMCUser/robot: condition Ready is True"
+
+# A disabled account stays so when it gets a password, and fails the login.
+- name: password-set-on-a-disabled-account
+  edits:
+    - file: controller/bmcuser/account.go
+      find: "Password: password, Enabled: new(true)}"
+      replace: "Password: password}"
+  caughtBy: account-is-put-back
+  saying: "reason AuthenticationFailed"

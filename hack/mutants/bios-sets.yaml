@@ -133,3 +133,12 @@
       replace: 'case state == "", '
   caughtBy: set-passes-operations-on
   saying: "BIOSSettingsSet/tune: status.completedBIOSSettings is 1, not 0"
+
+# A host that is being deleted gets a child.
+- name: set-serves-a-deleted-host
+  edits:
+    - file: controller/biossettingsset/controller.go
+      find: "host.GetDeletionTimestamp() == nil && "
+      replace: ""
+  caughtBy: set-outlasts-failures
+  saying: "BIOSSettings/tune-unmanaged-left"

@@ -430,3 +430,39 @@
       replace: "return strings.EqualFold(file.ID, name)"
   caughtBy: bios-registry-is-found
   saying: "reason WaitingForGate: to change PxeRetryCount"
+
+# What someone else has staged is looked for only at the start.
+- name: bios-foreign-values-checked-once
+  edits:
+    - file: controller/biossettings/maintenance.go
+      find: "if len(foreign) > 0 {"
+      replace: "if len(foreign) > 0 && m.settings.Status.State != v1alpha1.SettingsInProgress {"
+  caughtBy: bios-is-checked-at-every-stage
+  saying: "BIOSSettings/tune: condition Ready is False, reason WaitingForMaintenance"
+
+# Pending values that cannot be read count as none.
+- name: bios-pending-empty-on-error
+  edits:
+    - file: bmc/bios.go
+      find: "&pending); err != nil {"
+      replace: "&pending); err != nil && ctx.Err() != nil {"
+  caughtBy: failed-reads-keep-the-gate-open
+  saying: "BIOSSettings/tune-unmanaged-pending: it has no condition Ready"
+
+# A maintenance that the Server names will do before it has begun.
+- name: bios-written-before-the-maintenance
+  edits:
+    - file: controller/biossettings/maintenance.go
+      find: " || maintenance.Status.State != v1alpha1.MaintenanceInMaintenance"
+      replace: ""
+  caughtBy: bios-needs-its-maintenance-at-each-step
+  saying: "(WriteBIOS) to BMC node"
+
+# An immutable attribute counts as writable.
+- name: attribute-immutable-accepted
+  edits:
+    - file: bmc/attributes.go
+      find: " && !r[name].Immutable"
+      replace: ""
+  caughtBy: bios-follows-odd-registries
+  saying: "BIOSSettings/tune-unmanaged-strict: condition Ready"

@@ -421,3 +421,57 @@
     - {file: bmc/json.go, find: 'if etag != "" {', replace: 'if etag == "*" {'}
   caughtBy: bmc-variables-are-resolved
   saying: 'BMCSettings/tag: status.state is "Failed", not "Applied"'
+
+# Staged attributes that cannot be read count as none.
+- name: manager-staged-empty-on-error
+  edits:
+    - file: bmc/settings_attributes.go
+      find: "&pending); err != nil {"
+      replace: '&pending); err != nil && uri == "" {'
+  caughtBy: bmc-settings-outlast-failed-reads
+  saying: "BMCSettings/staged: "
+
+# Deleted settings go although their maintenances could not be ended.
+- name: settings-deletion-leaves-maintenances
+  edits:
+    - file: controller/bmcsettings/controller.go
+      find: "c.Client.Live, settings); err != nil {"
+      replace: "c.Client.Live, settings); apierrors.IsConflict(err) {"
+  caughtBy: bmc-settings-outlast-a-failing-api-server
+  saying: "holds objects: BMCSettings, count: 3"
+
+# Only the last Server's maintenance is waited for.
+- name: settings-last-maintenance-decides
+  edits:
+    - file: controller/bmcsettings/maintenances.go
+      find: 'if waiting.Reason == "" && ('
+      replace: "if waiting = (loop.Outcome{}); ("
+  caughtBy: bmc-settings-are-checked-at-every-try
+  saying: "BMCSettings/tag: condition Ready is True, reason Applied"
+
+# A refused write forgets the restart that an earlier one needs.
+- name: settings-refusal-forgets-the-restart
+  edits:
+    - file: controller/bmcsettings/job.go
+      find: "awaitedBefore := status.AwaitsRestartAfter"
+      replace: 'awaitedBefore := ""'
+  caughtBy: restart-stays-owed
+  saying: "BMCSettings/tune: condition Ready is True, reason Applied"
+
+# Only the last secret variable is redacted.
+- name: variable-only-last-secret-hidden
+  edits:
+    - file: controller/bmcsettings/variables.go
+      find: "v.secrets = append(v.secrets, value)"
+      replace: "v.secrets = []string{value}"
+  caughtBy: variables-are-told-apart
+  saying: "neither First-pass-1 nor ***"
+
+# The look for further Servers forgets the systems that have none.
+- name: further-servers-miscounted
+  edits:
+    - file: access/directory.go
+      find: "len(cached) + skipped + 1"
+      replace: "len(cached) + 0*skipped + 1"
+  caughtBy: bmc-settings-count-every-system
+  saying: "(WriteManager) to BMC node"

@@ -384,3 +384,102 @@
     - {file: bmc/subscriptions.go, find: "err = metricsErr", replace: "_ = metricsErr"}
   caughtBy: subscriptions-hold-nothing-up
   saying: "BMC/refusing: condition Subscribed is True"
+
+# An UnmanagedServer that the cache lacks does not stop a restart or a setting.
+- name: unmanaged-host-sought-in-the-cache
+  edits:
+    - file: access/directory.go
+      find: "hosts, hostsErr := d.LiveUnmanagedServers("
+      replace: "hosts, hostsErr := d.UnmanagedServers("
+  caughtBy: any-sign-stops-an-automatic-restart
+  saying: "never objects: BMC, condition: {type: Reset}"
+
+# The BMC's note of unmanaged systems does not count as an unmanaged host.
+- name: unmanaged-note-is-no-sign
+  edits:
+    - file: access/directory.go
+      find: ' || object.Annotations[v1alpha1.UnmanagedSystemsAnnotation] != "" {'
+      replace: " {"
+  caughtBy: any-sign-stops-an-automatic-restart
+  saying: "1 of 7 pass (BMC/noted)"
+
+# An External BMC without an UnmanagedServer counts as managed.
+- name: external-is-no-sign
+  edits:
+    - file: access/directory.go
+      find: "object.Spec.ServerLifecycle == v1alpha1.ServerLifecycleExternal || "
+      replace: ""
+  caughtBy: any-sign-stops-an-automatic-restart
+  saying: "1 of 7 pass (BMC/external)"
+
+# A Server that yielded to an UnmanagedServer does not count as an unmanaged host.
+- name: contested-server-is-no-sign
+  edits:
+    - file: access/directory.go
+      find: "|| contested ||"
+      replace: "|| contested && false ||"
+  caughtBy: any-sign-stops-an-automatic-restart
+  saying: "1 of 7 pass (BMC/contested)"
+
+# A failed list of UnmanagedServers counts as an empty one.
+- name: unmanaged-host-absent-on-error
+  edits:
+    - file: access/directory.go
+      find: " || err != nil, err"
+      replace: ", err"
+  caughtBy: any-sign-stops-an-automatic-restart
+  saying: "never objects: BMC, condition: {type: Reset}"
+
+# A BMC that goes on failing is restarted after each delay.
+- name: restart-repeats-after-the-delay
+  edits:
+    - file: controller/bmc/restart.go
+      find: "last != nil && !last.Time.Before(failing) {"
+      replace: "last != nil && time.Since(last.Time) < c.Options.FailureResetDelay {"
+  caughtBy: automatic-restart-is-not-repeated
+  saying: "it happened: BMC/node matched"
+
+# A BMC that has long been starting is restarted at its first error.
+- name: restart-for-one-error
+  edits:
+    - file: controller/bmc/restart.go
+      find: " || object.Status.State != v1alpha1.BMCStateError"
+      replace: ""
+  caughtBy: any-sign-stops-an-automatic-restart
+  saying: "1 of 7 pass (BMC/hiccup)"
+
+# A restart of the BMC is not graceful.
+- name: restart-is-forced
+  edits:
+    - file: bmc/restart.go
+      find: "schemas.GracefulRestartResetType"
+      replace: "schemas.ForceRestartResetType"
+  caughtBy: restart-is-followed-to-its-end
+  saying: "the nearest miss fails on body"
+
+# A BMC whose systems cannot be read is Ready without Servers.
+- name: systems-absent-on-error
+  edits:
+    - file: controller/bmc/servers.go
+      find: "reader.KnownSystems(ctx)\n\tif err != nil {\n\t\treturn err"
+      replace: "reader.KnownSystems(ctx)\n\tif err != nil {\n\t\treturn nil"
+  caughtBy: servers-outlast-failures
+  saying: "BMC/node: condition Ready is True, reason Connected"
+
+# A failed list of UnmanagedServers lets a Server be created.
+- name: server-created-on-a-failed-list
+  edits:
+    - file: controller/bmc/servers.go
+      find: "onlySystem); unmanaged || err != nil {"
+      replace: "onlySystem); unmanaged {"
+  caughtBy: servers-outlast-failures
+  saying: "called create on servers/node-system-0"
+
+# A failed list of subscriptions counts as an empty one.
+- name: subscriptions-absent-on-error
+  edits:
+    - file: bmc/subscriptions.go
+      find: "existing, err := service.Subscriptions()"
+      replace: "existing, _ := service.Subscriptions()"
+  caughtBy: subscriptions-outlast-failures
+  saying: "BMC/list: condition Subscribed is True"

@@ -138,3 +138,12 @@
       replace: "hardware.System.SKU"
   caughtBy: status-follows-the-host
   saying: 'UnmanagedServer/node: status.serialNumber is "SKU-0001", not "S-1"'
+
+# An opening that could not be taken admits a write.
+- name: gate-used-untaken
+  edits:
+    - file: controller/biossettings/unmanaged.go
+      find: "g.take(ctx, j.settings); err != nil {"
+      replace: "g.take(ctx, j.settings); err != nil && ctx.Err() != nil {"
+  caughtBy: gate-outlasts-a-failing-api-server
+  saying: "(WriteBIOS) to BMC node"

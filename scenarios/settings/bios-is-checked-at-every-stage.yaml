@@ -26,7 +26,8 @@ steps:
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForMaintenance}}
   - name: while the settings wait for their maintenance
     fault: &foreign {name: early, request: &pending {op: Read, path: /redfish/v1/Systems/1/Bios/Settings}, merge: {Attributes: {PxeRetryCount: 9}}}
-  - eventually: &stopped {object: BIOSSettings/tune, condition: {type: Ready, reason: PendingSettingsCheck}, within: 10s}
+  - eventually: {request: *pending, since: while the settings wait for their maintenance, count: {min: 3}}
+  - holds: &stopped {object: BIOSSettings/tune, condition: {type: Ready, reason: PendingSettingsCheck}}
   - name: what cannot be read is not known to be gone
     fault: {name: unreadable, request: *pending, status: 500}
   - clear: early
@@ -39,7 +40,7 @@ steps:
   - eventually: {object: ServerMaintenance/default/tune, match: {spec: {serverPower: Off}}}
   - name: once their own values are staged
     fault: {<<: *foreign, name: late}
-  - eventually: *stopped
+  - eventually: {<<: *stopped, within: 10s}
   - name: a host on its way down is not off yet
     fault: {name: slow-to-go, request: {op: Read, path: /redfish/v1/Systems/1}, merge: {PowerState: PoweringOff}}
   - clear: late

@@ -69,7 +69,7 @@ steps:
         version: "7"
         settings:
           PATCH /redfish/v1/Managers/iDRAC.Embedded.1/Oem/Dell/DellAttributes/iDRAC.Embedded.1: >-
-            {"Attributes": {"ServerBoot.1.FirstBootDevice": "PXE"}}
+            {"Attributes": {"serverboot.1.FirstBootDevice": "PXE"}}
           RFS.1.Image: os.iso
           ServerBoot.1.FirstBootDevice: PXE
           ServerPwr.1.PSRapidOn: Disabled

@@ -32,7 +32,7 @@ steps:
   - name: nor without a look for further Servers
     fault: {name: further, api: &further {from: prod, verb: get, object: Server/c-system-1}, status: 500}
   - clear: create
-  - eventually: {api: *further, count: {min: 2}}
+  - eventually: {api: *further, count: {min: 2}, within: 15s}
   - never: *written
   - fault: {name: ending, api: &end {from: prod, verb: delete, kind: ServerMaintenance}, status: 500}
   - clear: further
@@ -42,7 +42,10 @@ steps:
   - eventually: {objects: BMCSettings, match: {status: {state: Applied}}, count: 3}
   - name: deleted settings stay until their maintenances are ended and their lock given up
     fault: {name: unlock, api: *lock, status: 500}
-  - delete: {object: [BMCSettings/b, BMCSettings/c]}
+  - name: delete
+    delete: {object: [BMCSettings/b, BMCSettings/c]}
+  - eventually: {api: *lock, since: delete}
+  - eventually: {api: *end, since: delete}
   - holds: {objects: BMCSettings, count: 3, for: 500ms}
   - fault: {name: list, api: &list {from: prod, verb: list, kind: ServerMaintenance}, status: 500}
   - delete: {object: BMCSettings/a}

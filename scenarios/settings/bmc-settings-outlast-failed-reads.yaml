@@ -17,13 +17,13 @@ fleet:
 steps:
   - eventually: {objects: UnmanagedServer, condition: {type: Ready, status: True}, count: 7}
   - fault: {name: attributes, request: &attributes {bmc: attributes, op: Read, path: /redfish/v1/Managers/*/DellAttributes/iDRAC.Embedded.1}, status: 500}
-  - fault: {name: staged, request: {bmc: staged, op: Read, path: /redfish/v1/Managers/*/DellAttributes/*/Settings}, status: 500}
+  - fault: {name: staged, request: {bmc: staged, op: Read, path: /redfish/v1/Managers/*/DellAttributes/*/Settings}, status: 500, times: 1}
   - fault: {name: registry, request: {bmc: registry, op: Read, path: /redfish/v1/Registries/*/Registry}, status: 500}
   - fault: {name: patch, request: &protocol {bmc: patch, op: Read, path: /redfish/v1/Managers/BMC/NetworkProtocol}, status: 500}
   - name: the first read is to compare, and the second for the tag
     fault: {name: tag, request: {<<: *protocol, bmc: tag}, status: 500, skip: 1}
   - fault: {name: post, request: {bmc: post, op: Read, path: /redfish/v1/EventService/Subscriptions}, status: 500}
-  - fault: {name: slow, request: {bmc: read-back, op: WriteManager}, holdReply: true}
+  - fault: {name: slow, request: {bmc: [staged, read-back], op: WriteManager}, holdReply: true}
   - apply:
       - &settings
         apiVersion: metal.ironcore.dev/v1alpha1
@@ -43,15 +43,15 @@ steps:
           BMCRef: {name: post}
           version: "7"
           settings: {POST /redfish/v1/EventService/Subscriptions: '{"Destination": "https://192.0.2.1/alerts"}'}
-  - eventually: {request: {bmc: read-back, op: WriteManager}}
-  - fault: {name: read-back, request: {<<: *attributes, bmc: read-back}, status: 500}
+  - eventually: {request: {bmc: [staged, read-back], op: WriteManager}, count: 2}
+  - holds: {object: BMCSettings/staged, condition: &failing {type: Ready, reason: InternalServerError}}
+  - fault: {name: read-back, request: {<<: *attributes, bmc: [staged, read-back]}, status: 500}
   - clear: slow
   - eventually: {objects: BMCSettings, condition: {type: Ready}, count: 7}
-  - holds: {objects: BMCSettings, condition: {type: Ready, reason: InternalServerError}, count: 7}
-  - holds: {request: {op: Write}, count: 1}
+  - holds: {objects: BMCSettings, condition: *failing, count: 7}
+  - holds: {request: {op: Write}, count: 2}
   - never: {objects: BMCSettings, expr: "object.status.state in ['Applied', 'Failed']", any: true}
   - clear: attributes
-  - clear: staged
   - clear: registry
   - clear: read-back
   - clear: patch

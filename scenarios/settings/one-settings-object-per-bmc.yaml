@@ -24,3 +24,18 @@ steps:
   - eventually: {object: BMCSettings/another, match: {status: {state: Applied}}}
   - holds: {object: BMC/node, match: {spec: {bmcSettingsRef: {name: another}}}}
   - holds: {request: {op: Write}, count: 2}
+  - name: the lock counts for more than age
+    apply: {<<: *first, metadata: {name: younger}}
+  - eventually: {object: BMCSettings/younger, condition: {type: Ready, reason: Conflict}}
+  - patch: {object: BMC/node, merge: {spec: {bmcSettingsRef: {name: younger}}}}
+  - eventually: {object: BMCSettings/younger, match: {status: {state: Applied}}, within: 10s}
+  - eventually: {object: BMCSettings/another, condition: {type: Ready, reason: Conflict}}
+  - name: only its holder gives it up
+    delete: {object: BMCSettings/another}
+  - eventually: {object: BMCSettings/another, exists: false}
+  - holds: {object: BMC/node, match: {spec: {bmcSettingsRef: {name: younger}}}, since: only its holder gives it up}
+  - name: a BMC that is not found holds no deletion up
+    delete: {object: [UnmanagedServer/node, BMC/node]}
+  - eventually: {object: BMCSettings/younger, condition: {type: Ready, reason: NotFound}}
+  - delete: {object: BMCSettings/younger}
+  - eventually: {object: BMCSettings/younger, exists: false, within: 10s}

@@ -65,3 +65,7 @@ steps:
   - holds: {object: BMCSettings/tune, match: {status: {state: Failed}}, condition: {type: Ready, reason: OutcomeUnknown}}
   - holds: {request: {op: Subscribe, applied: true}, count: 1}
   - holds: {request: {op: WriteManager}, count: 5}
+  - name: a new spec ends the doubt
+    patch: {object: BMCSettings/tune, merge: {spec: {settings: {POST /redfish/v1/EventService/Subscriptions: null}}}}
+  - eventually: *done
+  - holds: {object: BMCSettings/tune, match: {status: {state: Applied}}}

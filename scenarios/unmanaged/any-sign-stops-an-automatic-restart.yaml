@@ -41,12 +41,14 @@ steps:
       status: 500
   - label: {object: [BMC/external, BMC/noted, BMC/contested, BMC/unseen, BMC/inline, BMC/hiccup], set: {look: again}}
   - eventually: {request: {bmc: [unseen, inline], status: 500}, count: {min: 14}}
+  - eventually: {request: {<<: *hiccup, status: 500}}
+  - name: over
+    eventually: {request: *hiccup, since: over}
   - never: &restarted {objects: BMC, condition: {type: Reset}, any: true}
   - fault: {name: blind, api: {from: prod, verb: list, kind: UnmanagedServer}, status: 500}
   - fault: {name: plain, request: {bmc: plain, op: Read, path: /redfish/v1/Managers/BMC}, status: 500}
   - label: {object: BMC/plain, set: {look: again}}
   - eventually: {request: {bmc: plain, status: 500}, count: {min: 7}}
-  - eventually: {request: {<<: *hiccup, status: 500}}
   - never: *restarted
   - clear: blind
   - eventually: {object: BMC/plain, condition: {type: Reset}}

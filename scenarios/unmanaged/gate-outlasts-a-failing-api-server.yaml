@@ -28,7 +28,9 @@ steps:
   - clear: list
   - label: {object: BIOSSettings/tune, set: {look: first}}
   - eventually: {api: *patch}
-  - never: {request: {op: WriteBIOS}, for: 300ms}
+  - label: {object: BIOSSettings/tune, set: {look: twice}}
+  - eventually: {api: *patch, count: {min: 2}}
+  - never: {request: {op: WriteBIOS}}
   - fault: {name: slow, request: {op: WriteBIOS}, holdReply: true}
   - clear: taking
   - label: {object: UnmanagedServer/node, set: {look: second}}
