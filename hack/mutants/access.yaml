@@ -429,3 +429,17 @@
       replace: "link.BIOS(system, func(context.Context) error { return nil })"
   caughtBy: lost-bmc-gets-no-settings
   saying: "(WriteBIOS) to BMC managed"
+
+# The search for a Server that the cache lacks stops short by the unmanaged systems.
+- name: unmanaged-systems-not-skipped
+  edits:
+    - {file: access/directory.go, find: "len(cached) + skipped + 1", replace: "len(cached) + 0*skipped + 1"}
+  caughtBy: unseen-last-server-holds-settings-up
+  saying: "(WriteManager) to BMC node"
+
+# A BMC's restart is sent without the guard.
+- name: bmc-restart-past-the-scope
+  edits:
+    - {file: access/resolver.go, find: "link.Restarter(guard)", replace: "link.Restarter(func(context.Context) error { return nil })"}
+  caughtBy: lost-bmc-is-not-restarted
+  saying: "(ResetManager) to BMC node"
