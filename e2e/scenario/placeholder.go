@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"regexp"
+	"strings"
 )
 
 // BMCValues are what ${bmc.NAME.FIELD} can stand for.
@@ -14,13 +15,13 @@ type BMCValues struct {
 
 var (
 	placeholder       = regexp.MustCompile(`\$\{bmc\.([^}]*?)(?:\.([^.}]*))?\}`)
-	placeholderFields = []string{"ip", "port", "scheme", "mac", "uuid", "username", "password"}
+	placeholderFields = []string{"ip", "port", "scheme", "mac", "uuid", "UUID", "username", "password"}
 )
 
 func (v BMCValues) field(name string) any {
 	return map[string]any{
 		"ip": v.IP, "port": int64(v.Port), "scheme": v.Scheme, "mac": v.MAC,
-		"uuid": v.UUID, "username": v.Username, "password": v.Password,
+		"uuid": v.UUID, "UUID": strings.ToUpper(v.UUID), "username": v.Username, "password": v.Password,
 	}[name]
 }
 

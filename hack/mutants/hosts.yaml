@@ -413,3 +413,10 @@
       replace: "\tif want == v1alpha1.PowerOff && h.hardware.System.Power != v1alpha1.PowerStateOn {\n\t\treturn true, nil\n\t}\n\tswitch h.hardware.System.Power {"
   caughtBy: only-off-counts-as-off
   saying: "not \"Reserved\""
+
+# The report of a host whose systemUUID is in capitals is never dropped.
+- name: forget-is-case-sensitive
+  edits:
+    - {file: registry/registry.go, find: "delete(r.reports, strings.ToLower(uuid))", replace: "delete(r.reports, uuid)"}
+  caughtBy: second-discovery-needs-a-new-report
+  saying: "pass (Server/mine)"

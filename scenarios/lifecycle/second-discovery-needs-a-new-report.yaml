@@ -1,7 +1,7 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: second-discovery-needs-a-new-report
-description: After a maintenance a host must report again, whether it reported before that maintenance or during it.
+description: After a maintenance a host must report again, even if its systemUUID is in capitals, or it reported during that maintenance.
 tags: [lifecycle]
 
 instances: [{name: prod, started: false, args: [--server-resync-interval=1h]}]
@@ -12,7 +12,7 @@ steps:
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: Server
       metadata: {name: mine}
-      spec: {systemUUID: "${bmc.node.uuid}", bmcRef: {name: node}}
+      spec: {systemUUID: "${bmc.node.UUID}", bmcRef: {name: node}}
   - instance: {name: prod, do: start}
   - eventually: {object: Server/late-system-0, condition: {type: Ready, reason: WaitingForRegistration}}
   - apply: &maintenance
