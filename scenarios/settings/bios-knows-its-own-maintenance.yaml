@@ -15,12 +15,11 @@ steps:
       spec: {image: "os:1", power: On}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
   - apply:
-      - {apiVersion: v1, kind: Namespace, metadata: {name: other}}
       - apiVersion: metal.ironcore.dev/v1alpha1
         kind: ServerMaintenance
-        metadata: {namespace: other, name: tune}
+        metadata: {namespace: kube-public, name: tune}
         spec: {serverRef: {name: node-system-0}, policy: Enforced, serverPower: On}
-  - eventually: {object: ServerMaintenance/other/tune, match: {status: {state: InMaintenance}}}
+  - eventually: {object: ServerMaintenance/kube-public/tune, match: {status: {state: InMaintenance}}}
   - apply: &settings
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: BIOSSettings
@@ -39,7 +38,7 @@ steps:
   - eventually: {object: ServerMaintenance/default/tune, exists: false}
   - never: {request: {op: WriteBIOS}}
   - name: unless they name it
-    apply: {<<: *settings, spec: {<<: *spec, serverMaintenanceRef: {namespace: other, name: tune}}}
+    apply: {<<: *settings, spec: {<<: *spec, serverMaintenanceRef: {namespace: kube-public, name: tune}}}
   - eventually: &applied {object: BIOSSettings/tune, match: {status: {state: Applied}}, within: 15s}
   - name: drift
     host: {bmc: node, bios: {ProcTurboMode: Enabled}}

@@ -16,13 +16,12 @@ steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
   - eventually: {object: Server/node-system-1, condition: {type: Ready, reason: Available}}
   - apply:
-      - {apiVersion: v1, kind: Namespace, metadata: {name: other}}
       - &first
         apiVersion: metal.ironcore.dev/v1alpha1
         kind: ServerMaintenance
         metadata: {namespace: default, name: mine}
         spec: {serverRef: {name: node-system-0}, policy: Enforced, serverPower: On}
-      - {<<: *first, metadata: {namespace: other, name: mine}, spec: {serverRef: {name: node-system-1}, serverPower: Off}}
+      - {<<: *first, metadata: {namespace: kube-public, name: mine}, spec: {serverRef: {name: node-system-1}, serverPower: Off}}
   - eventually: {objects: ServerMaintenance, match: {status: {state: InMaintenance}}, count: 2}
   - fault: {name: busy, request: {op: WriteManager}, status: 409}
   - apply:
@@ -35,7 +34,7 @@ steps:
         serverMaintenanceRefs:
           - serverMaintenanceRef: {namespace: default, name: mine}
           - {}
-          - serverMaintenanceRef: {namespace: other, name: mine}
+          - serverMaintenanceRef: {namespace: kube-public, name: mine}
         settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "a"}'}
   - eventually: {request: {op: WriteManager}, within: 10s}
   - delete: {object: ServerMaintenance/default/mine}
