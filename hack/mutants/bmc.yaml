@@ -483,3 +483,10 @@
       replace: "existing, _ := service.Subscriptions()"
   caughtBy: subscriptions-outlast-failures
   saying: "BMC/list: condition Subscribed is True"
+
+# A failure of the API server makes a deleted BMC keep its subscriptions.
+- name: subscriptions-left-on-an-api-error
+  edits:
+    - {file: controller/bmc/subscriptions.go, find: "apierrors.IsNotFound(err)", replace: "apierrors.IsNotFound(err) || apierrors.IsInternalError(err)"}
+  caughtBy: subscriptions-outlast-failures
+  saying: "nothing matched, where 2 should"

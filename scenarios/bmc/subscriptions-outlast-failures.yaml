@@ -35,8 +35,19 @@ steps:
       count: 1
   - holds: {request: {op: Subscribe, applied: true, body: {EventFormatType: MetricReport}}, count: 5}
   - holds: {request: {op: Subscribe, applied: true}, count: 10}
-  - name: a BMC whose secret has gone first can still be deleted
+  - name: a BMC whose secret is gone or of no use can still be deleted
     delete: {object: BMCSecret/service}
+  - patch: {object: BMC/alerts, merge: {spec: {bmcSecretRef: {name: empty}}}}
+  - apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: BMCSecret, metadata: {name: empty}, stringData: {username: nobody}}
   - eventually: {object: BMC/service, condition: {type: Ready, reason: NotFound}}
-  - delete: {object: BMC/service}
-  - eventually: {object: BMC/service, exists: false, within: 10s}
+  - eventually: {object: BMC/alerts, condition: {type: Ready, reason: InvalidAccess}}
+  - delete: {object: [BMC/service, BMC/alerts]}
+  - eventually: {objects: BMC, count: 3, within: 10s}
+  - name: a failure of the API server does not use up a deletion's one try
+    fault: {name: slow, request: &list {bmc: list, op: Read, path: /redfish/v1/EventService/Subscriptions}, hold: true}
+  - delete: {object: BMC/list}
+  - eventually: {request: *list, since: a failure of the API server does not use up a deletion's one try}
+  - fault: {name: unconfirmed, api: {from: prod, verb: get, object: BMC/list}, status: 500, times: 2}
+  - clear: slow
+  - eventually: {object: BMC/list, exists: false}
+  - holds: {request: {bmc: list, op: Subscribe, method: DELETE, applied: true}, count: 2}

@@ -4,14 +4,15 @@ import (
 	"context"
 	"errors"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	redfish "github.com/bmclab-dev/bmclab/operator/internal/bmc"
-	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 // maySendEvents reports whether this instance or an earlier owner may have subscribed to the BMC.
@@ -57,13 +58,20 @@ func (c *Controller) finalize(ctx context.Context, object *v1alpha1.BMC) error {
 	if err == nil {
 		_, err = device.PointAt(ctx, "", object.Name)
 	}
-	if ctx.Err() != nil || errors.Is(err, scope.ErrStale) || errors.Is(err, scope.ErrNotLeading) {
+	if ctx.Err() != nil || err != nil && !isOutOfReach(err) {
 		return err
 	}
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Event subscriptions may be left on the BMC")
 	}
 	return c.removeFinalizer(ctx, object)
+}
+
+// isOutOfReach tells a BMC that fails, or that the objects no longer lead to, from a failure on the operator's side.
+func isOutOfReach(err error) bool {
+	_, failed := errors.AsType[*redfish.Error](err)
+	_, blocked := errors.AsType[*access.Obstacle](err)
+	return failed || blocked || apierrors.IsNotFound(err)
 }
 
 func (c *Controller) removeFinalizer(ctx context.Context, object *v1alpha1.BMC) error {
