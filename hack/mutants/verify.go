@@ -55,7 +55,7 @@ func verify(ctx context.Context, t tester, mutants []mutant, scenarios map[strin
 			}
 			if problems[2*i] = m.judge(result); problems[2*i] != nil {
 				fmt.Fprintf(out, "SURVIVED  %s\n", m.Name)
-				return nil
+				return nil //nolint:nilerr // a survivor must not stop the other runs
 			}
 			caught.Add(1)
 			line := fmt.Sprintf("caught    %-42s %3.0fs by %s", m.Name, result.Seconds, m.CaughtBy)

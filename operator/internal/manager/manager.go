@@ -94,7 +94,7 @@ func Run(ctx context.Context, options Options, apiServer func() (*rest.Config, e
 		addControllers(ctx, mgr, client, access.NewResolver(client, pool, options.Protocol), counts, options),
 	)
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // being stopped during the start is no failure
+		return nil // being stopped during the start is no failure
 	} else if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func runUntilStopped(ctx context.Context, mgr manager.Manager) error {
 	ended := make(chan error, 1)
 	synced := make(chan bool, 1)
 	go func() { ended <- mgr.Start(ctx) }()
-	go func() { synced <- mgr.GetCache().WaitForCacheSync(ctx) }()
+	go func() { synced <- scope.AwaitCaches(ctx, mgr) }()
 	select {
 	case err := <-ended:
 		return err

@@ -1,6 +1,8 @@
 package scope
 
 import (
+	"context"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -35,4 +37,9 @@ func (s *Scope) NewManager(config *rest.Config, options manager.Options) (manage
 		writer:     mgr.GetClient(),
 		leadership: lead,
 	}, nil
+}
+
+// AwaitCaches reports whether a manager's caches filled before the context ended.
+func AwaitCaches(ctx context.Context, mgr manager.Manager) bool {
+	return mgr.GetCache().WaitForCacheSync(ctx)
 }
