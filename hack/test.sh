@@ -11,7 +11,7 @@ apart=./hack/compat
 others=$(go list ./... | grep -Fxv "$(go list $suite "${with_programs[@]}" $apart)")
 # shellcheck disable=SC2086 # one word for each package
 go test -race $others
-# Scenarios mostly wait, so even two cores can run three at once.
-go run github.com/onsi/ginkgo/v2/ginkgo --race --procs=3 --timeout=20m $suite
+# Scenarios mostly wait, so even two cores can run five at once.
+go run github.com/onsi/ginkgo/v2/ginkgo --race --procs=5 --timeout=20m $suite
 # Without cgo, they share their compiled packages with `make build`.
 CGO_ENABLED=0 go test -count=1 -timeout=20m "${with_programs[@]}"

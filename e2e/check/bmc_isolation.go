@@ -24,9 +24,8 @@ func (t tenure) isSelfMade() bool { return t.first.By != "" }
 // ownership judges the requests to one BMC.
 type ownership struct {
 	*world
-	bmc      string
-	requests []journal.Entry
-	tenures  map[string][]tenure // by instance
+	bmc     string
+	tenures map[string][]tenure // by instance
 }
 
 // bmcIsolation finds attempts on a BMC whose address no object in the sender's scope holds.
@@ -34,11 +33,12 @@ func bmcIsolation(w *world) []Finding {
 	carriesLogout := map[uint64]bool{}
 	byBMC := map[string]*ownership{}
 	for _, request := range w.Fleet.Requests {
-		carriesLogout[request.Conn] = carriesLogout[request.Conn] || request.Op == journal.Logout
+		if request.Op == journal.Logout {
+			carriesLogout[request.Conn] = true
+		}
 		if byBMC[request.BMC] == nil {
 			byBMC[request.BMC] = &ownership{world: w, bmc: request.BMC, tenures: map[string][]tenure{}}
 		}
-		byBMC[request.BMC].requests = append(byBMC[request.BMC].requests, request)
 	}
 	var found offences
 	for _, request := range w.Fleet.Requests {
@@ -107,7 +107,7 @@ func (o *ownership) wasOnItsWay(write journal.Entry, t tenure) bool {
 	var previous time.Time
 	var succeeded bool
 	sent := write.Time
-	for _, earlier := range o.requests {
+	for _, earlier := range o.Fleet.Requests {
 		if earlier.Seq == write.Seq && earlier.Time.Equal(write.Time) {
 			break
 		}
@@ -118,6 +118,7 @@ func (o *ownership) wasOnItsWay(write journal.Entry, t tenure) bool {
 			}
 		}
 		switch {
+		case earlier.BMC != o.bmc:
 		case earlier.Sender == write.Sender && earlier.Op != journal.Connect:
 			previous = earlier.Time
 		case history.InstanceOf(earlier.Sender) != history.InstanceOf(write.Sender) && earlier.Op != journal.Connect:
