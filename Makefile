@@ -70,7 +70,7 @@ test-kind: ## Test the kind backend itself, with the image of `make node-image`
 
 .PHONY: mutants
 mutants: ## Build broken operators, and show that a bundled scenario catches each
-	go run ./hack/mutants $(ARGS)
+	CGO_ENABLED=0 go run ./hack/mutants $(ARGS)
 
 .PHONY: sweep
 sweep: build ## Kill the operator around each BMC write of the scenarios tagged sweep

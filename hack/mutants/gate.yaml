@@ -87,7 +87,7 @@
   edits:
     - {file: controller/biossettings/unmanaged.go, find: "holder.UID != settings.UID {", replace: 'holder.UID == "" {'}
   caughtBy: one-settings-object-per-host
-  saying: "reason Applied: the host has every value"
+  saying: before the gate opens
 
 # The settings of other hosts count as rivals while a gate is open.
 - name: gate-rivals-from-any-host

@@ -41,7 +41,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.IntVar(&o.parallel, "parallel", 12, "how many scenarios run at once")
+	flag.IntVar(&o.parallel, "parallel", 9, "how many scenarios run at once")
 	flag.BoolVar(&o.skipControls, "skip-controls", false, "do not show that the scenarios pass with the sound operator")
 	flag.BoolVar(&o.verbose, "verbose", false, "print the reason of each catch")
 	flag.StringVar(&o.survey, "survey", "", "look for scenarios that catch the mutants of this `file`, which need no caughtBy")

@@ -17,7 +17,12 @@ steps:
   - never: {api: {verb: [create, update, patch], kind: [Server, BMC]}, since: idle}
   - never: {request: {op: Read, path: [/redfish/v1/Systems, /redfish/v1/Managers]}, since: idle}
   - holds: {request: {op: Login}, count: 1}
-  - holds: {objects: Event, match: *available, expr: "!has(object.series)", count: 1}
+  - name: a new status with the same reason
+    fault: {name: renamed, request: {op: Read, path: /redfish/v1/Systems/1}, merge: {SKU: other}}
+  - eventually: {object: Server/node-system-0, match: {status: {sku: other}}}
+  - clear: renamed
+  - eventually: {object: Server/node-system-0, expr: "object.status.?sku.orValue('') != 'other'"}
+  - holds: {objects: Event, match: *available, expr: "!has(object.series)", count: 1, for: 500ms}
   - name: routine waits get no event
     never: {objects: Event, expr: "object.reason.startsWith('WaitingFor') || object.reason == 'Prepared'", any: true}
 

@@ -25,6 +25,8 @@ steps:
         unmanagedServerRef: {name: node}
         version: "2.1"
         settingsFlow: [{name: contact, priority: 1, settings: {AdminPhone: "112"}}]
+  - name: before the gate opens
+    eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: Conflict}, within: 10s}
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
   - eventually:
       object: UnmanagedServer/node
