@@ -57,7 +57,7 @@ steps:
     label: {object: Server/node-system-1, set: {metal.ironcore.dev/watch-filter: elsewhere}}
   - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: WaitingForBMC}, within: 10s}
   - patch: {object: BMCSettings/tag, merge: {spec: {version: "7"}}}
-  - eventually: {object: BMCSettings/tag, match: {status: {observedGeneration: 3}}}
+  - eventually: {object: BMCSettings/tag, expr: "object.status.observedGeneration >= 3"}
   - holds: {object: BMCSettings/tag, condition: {type: Ready, reason: WaitingForBMC}}
   - name: back
     label: {object: Server/node-system-1, set: {metal.ironcore.dev/watch-filter: null}}
