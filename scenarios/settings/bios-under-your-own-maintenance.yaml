@@ -28,6 +28,8 @@ steps:
       metadata: {name: mine}
       spec: {serverRef: {name: node-system-0}, serverPower: Sideways}
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForMaintenance}, within: 10s}
+  - name: it stays so, and comes to rest, so that only the maintenance can wake it
+    holds: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForMaintenance}, for: 1s}
   - delete: {object: ServerMaintenance/default/mine}
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: NotFound}, within: 10s}
 
