@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"cmp"
-	"encoding/base64"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -35,8 +33,9 @@ func (t *Trial) redactor(h *history.History) func(string) string {
 		}
 	}
 	for _, object := range objects {
-		username := secretValue(object, v1alpha1.UsernameKey)
-		add(username, secretValue(object, v1alpha1.PasswordKey))
+		data := credential.Data(object)
+		username := data[v1alpha1.UsernameKey]
+		add(username, data[v1alpha1.PasswordKey])
 		// This is the password itself, if its author forgot to encode it.
 		written, _, _ := unstructured.NestedString(object.Object, "data", v1alpha1.PasswordKey)
 		add(username, written)
@@ -64,11 +63,4 @@ func offeredSecrets(steps []scenario.Step, bmcs map[string]scenario.BMCValues) (
 		}
 	}
 	return secrets
-}
-
-func secretValue(secret *unstructured.Unstructured, key string) string {
-	plain, _, _ := unstructured.NestedString(secret.Object, "stringData", key)
-	encoded, _, _ := unstructured.NestedString(secret.Object, "data", key)
-	decoded, _ := base64.StdEncoding.DecodeString(encoded)
-	return cmp.Or(plain, string(decoded))
 }

@@ -120,6 +120,10 @@ func (t *Trial) Do(ctx context.Context, name, text string) error {
 	if err != nil {
 		return err
 	}
+	// The invariants look up faults in the scenario's steps. Other runs share the scenario, so it is copied.
+	extended := *t.scenario
+	extended.Steps = slices.Concat(extended.Steps, steps)
+	t.scenario = &extended
 	return t.runSteps(ctx, name, steps)
 }
 

@@ -56,9 +56,9 @@ func plainHost(host string) string {
 	}
 }
 
-func plainMAC(mac string) string {
-	return "mac " + strings.ToLower(strings.NewReplacer(":", "", "-", "", ".", "").Replace(mac))
-}
+var macSeparators = strings.NewReplacer(":", "", "-", "", ".", "")
+
+func plainMAC(mac string) string { return "mac " + strings.ToLower(macSeparators.Replace(mac)) }
 
 // heldBy returns the BMC whose address is in a BMC object, an Endpoint or an inline bmc. A reference to a BMC holds nothing.
 func (b addressBook) heldBy(v *version) string {

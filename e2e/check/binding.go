@@ -11,10 +11,7 @@ import (
 
 // claimOf returns the name of the claim that a version of a Server names, or nothing.
 func claimOf(server *version) string {
-	if server == nil || server.Deleted || server.text("spec", "serverClaimRef", "name") == "" {
-		return ""
-	}
-	return "ServerClaim/" + server.text("spec", "serverClaimRef", "namespace") + "/" + server.text("spec", "serverClaimRef", "name")
+	return server.reference("ServerClaim", "serverClaimRef")
 }
 
 // serverOf returns the name of the Server that a version of a claim is bound to, or nothing.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/e2e/internal/credential"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
@@ -15,7 +16,7 @@ func credentialsHeld(w *world) []Finding {
 	}
 	var passwords []string
 	for _, secret := range w.remaining("BMCSecret") {
-		passwords = append(passwords, secretData(secret)[v1alpha1.PasswordKey])
+		passwords = append(passwords, credential.Data(secret.Object)[v1alpha1.PasswordKey])
 	}
 	// An account that no instance wrote to is as the fleet began, whoever knows its password.
 	written := map[string]bool{}

@@ -30,7 +30,7 @@ func openingsOf(host *version) []opening {
 		}
 		first := v
 		v = v.last(isOpen)
-		found := opening{first: first, span: history.Span{From: first.When.From, Until: v.possible().Until}}
+		found := opening{first: first, span: first.runOf(isOpen)}
 		if v.next != nil && v.next.By == "" {
 			found.grace = noticeTime
 		}
@@ -49,7 +49,7 @@ func maintenanceGate(w *world) []Finding {
 		value   string
 	}
 	accepted := map[acceptance]bool{}
-	var closed, repeated []journal.Entry
+	var found offences
 	for _, request := range w.Fleet.Requests {
 		if request.Sender == "" || request.Op != journal.WriteBIOS || !w.isUnmanaged(request) {
 			continue
@@ -58,7 +58,7 @@ func maintenanceGate(w *world) []Finding {
 			return !w.within(o.span, o.grace, request.Sender, request.Time)
 		})
 		if len(openings) == 0 {
-			closed = append(closed, request)
+			found.add(request, "the host's gate was closed")
 			continue
 		}
 		twice := false
@@ -68,10 +68,10 @@ func maintenanceGate(w *world) []Finding {
 			accepted[key] = true
 		}
 		if twice {
-			repeated = append(repeated, request)
+			found.add(request, "it had accepted the same values in this opening of the gate")
 		}
 	}
-	return append(summarise(closed, "the host's gate was closed"), summarise(repeated, "it had accepted the same values in this opening of the gate")...)
+	return found.findings()
 }
 
 func acceptedValues(request journal.Entry) []string {

@@ -24,7 +24,7 @@ var (
 )
 
 // unmanagedHandsOff finds every write to an unmanaged host or its BMC that is not known to be allowed.
-// What the BMC answers plays no part. Whether BIOS values had an open gate is for [maintenanceGate].
+// A refusal excuses none. Whether BIOS values had an open gate is for [maintenanceGate].
 func unmanagedHandsOff(w *world) []Finding {
 	var found offences
 	restarts := newAsks(w)
@@ -65,10 +65,10 @@ func stagesBIOSValues(request journal.Entry, body map[string]json.RawMessage) bo
 		others := slices.DeleteFunc(slices.Collect(maps.Keys(body)), func(key string) bool { return key == needed || slices.Contains(optional, key) })
 		return body[needed] != nil && len(others) == 0
 	}
-	// The simulator guesses the op of a path that it lacks, which leaves no system.
-	known := request.System >= 0
-	return known && hasOnly("Attributes", "@Redfish.SettingsApplyTime") && !strings.Contains(strings.ToLower(request.Path), "/actions/") ||
-		hasOnly("TargetSettingsURI") && request.Method == http.MethodPost && request.Status != http.StatusNotFound
+	// The simulator guesses the op of a path that it lacks. That leaves no system, and a 404 that no fault made.
+	hasSystem, isUnknown := request.System >= 0, request.Status == http.StatusNotFound && request.Fault == ""
+	return hasSystem && hasOnly("Attributes", "@Redfish.SettingsApplyTime") && !strings.Contains(strings.ToLower(request.Path), "/actions/") ||
+		hasOnly("TargetSettingsURI") && request.Method == http.MethodPost && !isUnknown
 }
 
 func staysInBMC(request journal.Entry) bool {

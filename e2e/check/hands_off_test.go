@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -43,34 +44,42 @@ func TestOnlyKnownWritesReachAnUnmanagedHost(t *testing.T) {
 	attribute := func(name string) func(*story) {
 		return send(journal.WriteManager, -1, `PATCH Managers/1/Attributes {"Attributes": {"`+name+`": 1}}`)
 	}
+	job := send(journal.WriteBIOS, -1, `POST Managers/1/Jobs {"TargetSettingsURI": "/x"}`)
+	answer := func(s *story, status int) *journal.Entry {
+		last := &s.Fleet.Requests[len(s.Fleet.Requests)-1]
+		last.Status, last.Applied = status, false
+		return last
+	}
 	const importing = "POST Managers/1/Actions/Oem/EID_674_Manager.ImportSystemConfiguration"
 	expectRule(t, check.Invariants, "unmanaged-hands-off", open, cases{
-		"BIOS values":               send(journal.WriteBIOS, 0, `PATCH Systems/0/Bios/Settings {"Attributes": {"A": 1}, "@Redfish.SettingsApplyTime": {}}`),
-		"a job for them":            send(journal.WriteBIOS, -1, `POST Managers/1/Jobs {"TargetSettingsURI": "/x"}`),
-		"a subscription":            send(journal.Subscribe, -1, "POST EventService/Subscriptions {}"),
-		"a BMCUser's account":       inTurn(func(s *story) { s.put(3, user, "BMCUser/x", "", "spec: {bmcRef: {name: node}}") }, account),
-		"a setting by URI":          inTurn(setting("PATCH /redfish/v1/Managers/1/NetworkProtocol"), protocols),
-		"a setting with a variable": inTurn(setting("PATCH /redfish/v1/Managers/$(ID)/NetworkProtocol"), protocols),
-		"an attribute":              inTurn(setting("Time.1.Zone"), attribute("Time.1.Zone")),
+		"BIOS values":                send(journal.WriteBIOS, 0, `PATCH Systems/0/Bios/Settings {"Attributes": {"A": 1}, "@Redfish.SettingsApplyTime": {}}`),
+		"a job for them":             job,
+		"a job that a fault refuses": inTurn(job, func(s *story) { answer(s, http.StatusNotFound).Fault = "lost" }),
+		"a subscription":             send(journal.Subscribe, -1, "POST EventService/Subscriptions {}"),
+		"a BMCUser's account":        inTurn(func(s *story) { s.put(3, user, "BMCUser/x", "", "spec: {bmcRef: {name: node}}") }, account),
+		"a setting by URI":           inTurn(setting("PATCH /redfish/v1/Managers/1/NetworkProtocol"), protocols),
+		"a setting with a variable":  inTurn(setting("PATCH /redfish/v1/Managers/$(ID)/NetworkProtocol"), protocols),
+		"an attribute":               inTurn(setting("Time.1.Zone"), attribute("Time.1.Zone")),
 		"an unknown path of the other system": func(s *story) {
 			request := s.request(9, prod, journal.Write)
 			request.Path, request.System = "/s/1/SecureBoot", -1
 		},
 	}, cases{
-		"Secure Boot":           send(journal.Write, 0, `PATCH Systems/0/SecureBoot {"SecureBootEnable": false}`),
-		"its keys":              send(journal.Write, -1, "POST Systems/0/SecureBoot/Actions/SecureBoot.ResetKeys {}"),
-		"firmware":              send(journal.Update, -1, "POST UpdateService/Actions/UpdateService.SimpleUpdate {}"),
-		"a volume":              send(journal.Write, -1, "DELETE Systems/0/Storage/1/Volumes/1"),
-		"BIOS defaults":         send(journal.WriteBIOS, 0, "POST Systems/0/Bios/Actions/Bios.ResetBios {}"),
-		"a guess at the BIOS":   send(journal.WriteBIOS, -1, `PATCH Oem/Bios/Flash {"Attributes": {"A": 1}}`),
-		"a job that reboots":    send(journal.WriteBIOS, -1, `POST Managers/1/Jobs {"TargetSettingsURI": "/x", "RebootJobType": "PowerCycle"}`),
-		"an import":             send(journal.WriteManager, -1, importing+" {}"),
-		"an import on request":  inTurn(setting(strings.Replace(importing, " ", " /redfish/v1/", 1)), send(journal.WriteManager, -1, importing+" {}")),
-		"a boot attribute":      inTurn(setting("ServerBoot.1.FirstBootDevice"), attribute("ServerBoot.1.FirstBootDevice")),
-		"another attribute":     inTurn(setting("Time.1.Zone"), attribute("IPv4.1.Address")),
-		"an unasked setting":    protocols,
-		"an unasked account":    account,
-		"a way out of the tree": inTurn(setting("PATCH /redfish/v1/Managers/../Systems/0"), send(journal.Write, -1, "PATCH Managers/../Systems/0 {}")),
+		"Secure Boot":              send(journal.Write, 0, `PATCH Systems/0/SecureBoot {"SecureBootEnable": false}`),
+		"its keys":                 send(journal.Write, -1, "POST Systems/0/SecureBoot/Actions/SecureBoot.ResetKeys {}"),
+		"firmware":                 send(journal.Update, -1, "POST UpdateService/Actions/UpdateService.SimpleUpdate {}"),
+		"a volume":                 send(journal.Write, -1, "DELETE Systems/0/Storage/1/Volumes/1"),
+		"BIOS defaults":            send(journal.WriteBIOS, 0, "POST Systems/0/Bios/Actions/Bios.ResetBios {}"),
+		"a guess at the BIOS":      send(journal.WriteBIOS, -1, `PATCH Oem/Bios/Flash {"Attributes": {"A": 1}}`),
+		"a job that reboots":       send(journal.WriteBIOS, -1, `POST Managers/1/Jobs {"TargetSettingsURI": "/x", "RebootJobType": "PowerCycle"}`),
+		"a job at an unknown path": inTurn(job, func(s *story) { answer(s, http.StatusNotFound) }),
+		"an import":                send(journal.WriteManager, -1, importing+" {}"),
+		"an import on request":     inTurn(setting(strings.Replace(importing, " ", " /redfish/v1/", 1)), send(journal.WriteManager, -1, importing+" {}")),
+		"a boot attribute":         inTurn(setting("ServerBoot.1.FirstBootDevice"), attribute("ServerBoot.1.FirstBootDevice")),
+		"another attribute":        inTurn(setting("Time.1.Zone"), attribute("IPv4.1.Address")),
+		"an unasked setting":       protocols,
+		"an unasked account":       account,
+		"a way out of the tree":    inTurn(setting("PATCH /redfish/v1/Managers/../Systems/0"), send(journal.Write, -1, "PATCH Managers/../Systems/0 {}")),
 		"two restarts for one ask": func(s *story) {
 			s.put(5, user, "BMC/node", "annotations: {metal.ironcore.dev/operation: graceful-restart-bmc}", "spec: {"+access+"}")
 			s.put(6, prod, "BMC/node", "", "spec: {"+access+"}")

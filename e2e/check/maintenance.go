@@ -26,10 +26,7 @@ func (e *estate) isUnderMaintenance(m machine, t tenancy, request journal.Entry)
 
 // maintenanceOf returns the name of the maintenance that holds a version of a Server, or nothing.
 func maintenanceOf(server *version) string {
-	if server == nil || server.text("spec", "serverMaintenanceRef", "name") == "" {
-		return ""
-	}
-	return "ServerMaintenance/" + server.text("spec", "serverMaintenanceRef", "namespace") + "/" + server.text("spec", "serverMaintenanceRef", "name")
+	return server.reference("ServerMaintenance", "serverMaintenanceRef")
 }
 
 // mayTake reports whether the maintenance that a version of a Server gives it to was enforced by a user, or approved by the tenant.

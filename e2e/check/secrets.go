@@ -1,7 +1,6 @@
 package check
 
 import (
-	"encoding/base64"
 	"fmt"
 	"maps"
 	"regexp"
@@ -89,21 +88,6 @@ func publicTexts(v *version) map[string]string {
 	return texts
 }
 
-// secretData returns the values of a Secret or a BMCSecret, by key.
-func secretData(secret *version) map[string]string {
-	values := map[string]string{}
-	encoded, _ := secret.field("data").(map[string]any)
-	for key := range encoded {
-		decoded, _ := base64.StdEncoding.DecodeString(secret.text("data", key)) // the API server has checked it
-		values[key] = string(decoded)
-	}
-	plain, _ := secret.field("stringData").(map[string]any)
-	for key := range plain {
-		values[key] = secret.text("stringData", key)
-	}
-	return values
-}
-
 var secretKey = regexp.MustCompile(`(?i)password$|token$`)
 
 // knownSecrets leaves out what a text could hold for another reason: a plain word, or what a user wrote in the open too.
@@ -111,7 +95,7 @@ func (w *world) knownSecrets() *credential.Finder {
 	var open strings.Builder
 	for _, v := range w.versions {
 		if v.By == "" && (v.previous == nil || v.Object.GetGeneration() != v.previous.Object.GetGeneration()) {
-			fmt.Fprintln(&open, v.Object.GetName(), v.field("spec"), secretData(v)[v1alpha1.UsernameKey])
+			fmt.Fprintln(&open, v.Object.GetName(), v.field("spec"), credential.Data(v.Object)[v1alpha1.UsernameKey])
 		}
 	}
 	var secrets credential.Finder
@@ -127,7 +111,7 @@ func (w *world) knownSecrets() *credential.Finder {
 		known[secret] = true
 	}
 	for _, secret := range slices.Concat(w.byKind["BMCSecret"], w.byKind["Secret"]) {
-		data := secretData(secret)
+		data := credential.Data(secret.Object)
 		for _, key := range slices.Sorted(maps.Keys(data)) {
 			if secretKey.MatchString(key) {
 				add(data[v1alpha1.UsernameKey], data[key], fmt.Sprintf("the %s of %s", key, secret))
@@ -197,7 +181,7 @@ func (w *world) credentialOwners() map[string][]string {
 		}
 		for _, secret := range w.byName["BMCSecret/"+refOf(v)] {
 			// A reference that an instance wrote counts only for a password that a user then put into the secret.
-			if password := secretData(secret)[v1alpha1.PasswordKey]; v.By == "" || secret.By == "" && secret.When.From.After(v.When.From) {
+			if password := credential.Data(secret.Object)[v1alpha1.PasswordKey]; v.By == "" || secret.By == "" && secret.When.From.After(v.When.From) {
 				owners[password] = append(owners[password], bmcs...)
 			}
 		}

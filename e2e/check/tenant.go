@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
@@ -118,12 +119,16 @@ func (e *estate) isServerOf(m machine, name string) bool {
 	return slices.ContainsFunc(e.servers[m], func(server *version) bool { return server.Object.GetName() == name })
 }
 
+// armingTime is how long before its request to switch on a sender may arm the claim's own boot.
+const armingTime = 10 * time.Second
+
 // precedesPowerOn recognises the claim's own boot, armed by a sender that took the host to be off.
 func (e *estate) precedesPowerOn(request journal.Entry, following []journal.Entry) bool {
 	i := slices.IndexFunc(following, func(next journal.Entry) bool {
 		return next.Sender == request.Sender && next.BMC == request.BMC && next.System == request.System && next.Op == journal.Power
 	})
-	return i >= 0 && switchesOn(following[i])
+	armed := history.Span{From: request.Time, Until: request.Time}
+	return i >= 0 && switchesOn(following[i]) && e.within(armed, armingTime, request.Sender, following[i].Time)
 }
 
 // earlyHandovers finds the bindings of a machine that had not been off since it ran for the claim before.
@@ -146,7 +151,7 @@ func (e *estate) earlyHandovers(m machine) (findings []Finding) {
 	return findings
 }
 
-// wasMisinformed reports whether a BMC had altered a reply to the binder about a running machine. No operator can know better than the BMC.
+// wasMisinformed reports whether a fault had told the binder that a running machine was off. No operator can know better than the BMC.
 func (e *estate) wasMisinformed(m machine, binding *version) bool {
 	period, _ := e.runningAt(m, binding.When.From)
 	faults := slices.Clone(e.scenario.Faults)
@@ -156,10 +161,14 @@ func (e *estate) wasMisinformed(m machine, binding *version) bool {
 		}
 	}
 	return slices.ContainsFunc(e.Fleet.Requests, func(read journal.Entry) bool {
-		return read.Op == journal.Read && read.BMC == m.bmc && read.System == m.system &&
+		return read.Op == journal.Read && read.Sender == binding.By && read.BMC == m.bmc && read.System == m.system &&
 			(history.Span{From: period.From, Until: binding.When.Until}).Contains(read.Time) &&
-			slices.ContainsFunc(faults, func(f scenario.Fault) bool {
-				return f.Name == read.Fault && (f.Effect.Merge["PowerState"] != nil || strings.Contains(f.Effect.Body, "PowerState"))
-			})
+			slices.ContainsFunc(faults, func(f scenario.Fault) bool { return f.Name == read.Fault && reportsOff(f) })
 	})
+}
+
+func reportsOff(f scenario.Fault) bool {
+	var body struct{ PowerState string }
+	_ = json.Unmarshal([]byte(f.Effect.Body), &body) // then it reports nothing
+	return body.PowerState == "Off" || f.Effect.Merge["PowerState"] == "Off"
 }

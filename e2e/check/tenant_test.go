@@ -3,6 +3,8 @@ package check_test
 import (
 	"testing"
 
+	. "github.com/onsi/gomega"
+
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -68,16 +70,17 @@ func TestATenantIsDisturbedOnlyOnRequest(t *testing.T) {
 		"an operation":       func(s *story) { askRestart(s, user); s.reset(7, "ForceRestart") },
 		"its own boot again": func(s *story) { s.armNetworkBoot(5); s.reset(5.1, "On") },
 	}, cases{
-		"off":                  func(s *story) { s.reset(9, "GracefulShutdown") },
-		"an unknown reset":     func(s *story) { s.reset(9, "Nmi") },
-		"the chassis":          func(s *story) { s.request(9, prod, journal.Power).System = -1 },
-		"a network boot":       func(s *story) { s.armNetworkBoot(9) },
-		"it asked itself":      func(s *story) { askRestart(s, prod); s.reset(7, "ForceRestart") },
-		"an operation, twice":  func(s *story) { askRestart(s, user); s.reset(7, "ForceRestart"); s.reset(8, "ForceRestart") },
-		"it set the claim off": func(s *story) { s.claim(5, prod, "a", "", "Off"); s.reset(6, "ForceOff") },
-		"it dropped the claim": func(s *story) { s.server(5, prod, "", "", ""); s.reset(6, "ForceOff") },
-		"a foreign claim":      func(s *story) { s.claim(5, user, "a", inCanary, "On"); s.reset(20, "ForceOff") },
-		"the Server is gone":   func(s *story) { s.remove(5, user, "Server/x"); s.server(6, prod, "", "", ""); s.armNetworkBoot(7) },
+		"off":                               func(s *story) { s.reset(9, "GracefulShutdown") },
+		"an unknown reset":                  func(s *story) { s.reset(9, "Nmi") },
+		"the chassis":                       func(s *story) { s.request(9, prod, journal.Power).System = -1 },
+		"a network boot":                    func(s *story) { s.armNetworkBoot(9) },
+		"a network boot, long before an On": func(s *story) { s.armNetworkBoot(9); s.power(20, machine.Off); s.reset(21, "On") },
+		"it asked itself":                   func(s *story) { askRestart(s, prod); s.reset(7, "ForceRestart") },
+		"an operation, twice":               func(s *story) { askRestart(s, user); s.reset(7, "ForceRestart"); s.reset(8, "ForceRestart") },
+		"it set the claim off":              func(s *story) { s.claim(5, prod, "a", "", "Off"); s.reset(6, "ForceOff") },
+		"it dropped the claim":              func(s *story) { s.server(5, prod, "", "", ""); s.reset(6, "ForceOff") },
+		"a foreign claim":                   func(s *story) { s.claim(5, user, "a", inCanary, "On"); s.reset(20, "ForceOff") },
+		"the Server is gone":                func(s *story) { s.remove(5, user, "Server/x"); s.server(6, prod, "", "", ""); s.armNetworkBoot(7) },
 		"off in the past": func(s *story) {
 			s.claim(5, user, "a", "", "Off")
 			s.power(6, machine.Off)
@@ -126,13 +129,15 @@ func TestAMaintenanceNeedsTheRightToATenantsHost(t *testing.T) {
 	})
 }
 
+// released has claim b waiting, while what ran for claim a still runs.
+func released(s *story) {
+	serving(s)
+	s.remove(5, user, "ServerClaim/a")
+	s.server(6, prod, "", "", "")
+	s.claim(7, user, "b", "", "On")
+}
+
 func TestAHostIsOffBetweenTwoClaims(t *testing.T) {
-	released := func(s *story) {
-		serving(s)
-		s.remove(5, user, "ServerClaim/a")
-		s.server(6, prod, "", "", "")
-		s.claim(7, user, "b", "", "On")
-	}
 	expectRule(t, check.Invariants, "tenant-undisturbed", released, cases{
 		"off":                      func(s *story) { s.power(6, machine.Off); s.server(8, prod, "b", "", "") },
 		"off, and then on by hand": func(s *story) { s.power(6, machine.Off); s.power(7, machine.On); s.server(8, prod, "b", "", "") },
@@ -145,4 +150,27 @@ func TestAHostIsOffBetweenTwoClaims(t *testing.T) {
 			s.power(9, machine.Off)
 		},
 	})
+}
+
+func TestOnlyABMCThatToldTheBinderOffExcusesAnEarlyHandover(t *testing.T) {
+	for name, c := range map[string]struct {
+		effect, reader string
+		findings       int
+	}{
+		"Off":               {"merge: {PowerState: 'Off'}", prod, 0},
+		"Off, in a body":    {`status: 200, body: '{"PowerState": "Off"}'`, prod, 0},
+		"PoweringOff":       {"merge: {PowerState: PoweringOff}", prod, 1},
+		"On, in a body":     {`status: 200, body: '{"PowerState": "On"}'`, prod, 1},
+		"Off, to a standby": {"merge: {PowerState: 'Off'}", "prod/1", 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := loadScenario(t, "fault: {name: lie, request: {op: Read}, "+c.effect+"}}, {never: {request: {}}")
+			h := tell(func(s *story) {
+				released(s)
+				s.request(7.5, c.reader, journal.Read).Fault = "lie"
+				s.server(8, prod, "b", "", "")
+			})
+			NewWithT(t).Expect(check.Invariants(s, h)).To(HaveLen(c.findings))
+		})
+	}
 }

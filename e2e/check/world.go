@@ -77,6 +77,14 @@ func (v *version) text(fields ...string) string {
 
 func (v *version) annotation(key string) string { return v.text("metadata", "annotations", key) }
 
+// reference returns the name of the object that a field of the spec refers to, or nothing. The version may be nil.
+func (v *version) reference(kind, field string) string {
+	if v == nil || v.Deleted || v.text("spec", field, "name") == "" {
+		return ""
+	}
+	return kind + "/" + v.text("spec", field, "namespace") + "/" + v.text("spec", field, "name")
+}
+
 func (v *version) String() string { return nameOf(v.Object) }
 
 func nameOf(object *unstructured.Unstructured) string {
