@@ -376,7 +376,7 @@
   edits:
     - {file: bmc/subscriptions.go, find: 'if kept == "" && old.Destination == receiver+path {', replace: "if false {"}
   caughtBy: subscriptions-follow-the-owner
-  saying: "where 2 should; the last: instance prod sent POST"
+  saying: "holds request: {op: Write}, count: 2"
 
 # A refused subscription to metrics goes unreported.
 - name: subscription-metrics-error-dropped

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -41,6 +43,9 @@ func catchers(mutants []mutant, library []*scenario.Scenario) (map[string]*scena
 
 // verify runs each mutant against its scenario, and each of those scenarios with the sound operator.
 func verify(ctx context.Context, t tester, mutants []mutant, scenarios map[string]*scenario.Scenario, o options, out io.Writer) error {
+	// Neighbours in a list share a scenario. Mixed, those that wait leave the processor to those that work.
+	mutants = slices.Clone(mutants)
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(mutants), reflect.Swapper(mutants))
 	// Each mutant has a place for its own problem, and one for that of its control.
 	problems := make([]error, 2*len(mutants))
 	var caught atomic.Int32

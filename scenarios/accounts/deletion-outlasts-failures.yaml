@@ -38,7 +38,7 @@ steps:
   - eventually: {object: BMCUser/starting, condition: {type: Ready, reason: WaitingForBMC}}
   - fault: {name: unconfirmed, api: &confirm {from: prod, verb: get, object: BMC/unconfirmed}, status: 500}
   - delete: {object: [BMCUser/service, BMCUser/list, BMCUser/member, BMCUser/refusing, BMCUser/slots, BMCUser/starting, BMCUser/unconfirmed]}
-  - holds: {objects: BMCUser, count: 7, for: 500ms}
+  - holds: {objects: BMCUser, count: 7, for: 1s}
   - eventually: {objects: BMCUser, expr: "object.status.conditions.exists(c, c.type == 'Ready' && c.observedGeneration == object.metadata.generation)", count: 6}
   - eventually: {api: {<<: *confirm, status: 500}, count: {min: 2}}
   - holds: {objects: BMCUser, count: 7}

@@ -29,7 +29,7 @@ steps:
   - name: delete
     delete: {object: ServerMaintenance/default/repair}
   - eventually: {api: {verb: get, kind: ServerClaim}, since: delete}
-  - holds: &held {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: repair}}}, since: delete, for: 300ms}
+  - holds: &held {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: repair}}}, since: delete, for: 500ms}
   - name: queue
     fault: {name: queue, api: {from: prod, verb: list, kind: ServerMaintenance}, status: 500}
   - clear: claim

@@ -19,7 +19,7 @@ steps:
   - name: claim
     apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: web}, spec: {image: "os:1", power: On}}
   - eventually: {objects: Server, match: &bound {spec: {serverClaimRef: {}}}, any: true}
-  - never: &twice {objects: Server, match: *bound, count: {min: 2}, for: 300ms}
+  - never: &twice {objects: Server, match: *bound, count: {min: 2}, for: 1s}
   - eventually: {api: {verb: get, kind: Server}, since: claim}
   - never: *twice
   - clear: unread

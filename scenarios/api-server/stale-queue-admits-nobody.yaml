@@ -33,7 +33,7 @@ steps:
   - delete: {object: ServerMaintenance/default/withdrawn}
   - apply: {<<: *maintenance, metadata: {name: urgent}, spec: {serverRef: *b, policy: OwnerApproval, priority: 9}}
   - label: {object: [ServerClaim/default/a, ServerClaim/default/b], set: {metal.ironcore.dev/maintenance-approved: "true"}}
-  - never: &taken {objects: Server, match: {spec: {serverMaintenanceRef: {}}}, any: true, for: 500ms}
+  - never: &taken {objects: Server, match: {spec: {serverMaintenanceRef: {}}}, any: true, for: 2s}
   - eventually: {object: ServerMaintenance/default/second, condition: {type: Ready, reason: Queued}}
   - never: {<<: *taken, for: 0s}
   - clear: stale

@@ -43,7 +43,7 @@ steps:
   - eventually: {object: Server/node-system-0, match: {metadata: {labels: {rack: r2}}}}
   - holds: {object: Server/node-system-0, match: {metadata: {labels: {own: kept}}}}
   - name: a Server of your own making gets no labels
-    never: {object: Server/mine, match: {metadata: {labels: {}}}}
+    never: {object: Server/mine, match: {metadata: {labels: {}}}, for: 500ms}
 
   - delete: {object: Server/mine}
   - eventually: {objects: Server, match: {metadata: {ownerReferences: [{name: named}]}}, count: 1, within: 10s}

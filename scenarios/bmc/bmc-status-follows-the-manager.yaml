@@ -28,7 +28,7 @@ steps:
           powerState: On
   - clear: serial
   - eventually: {object: Server/managed-system-0, condition: {type: Ready, reason: Available}}
-  - holds: {object: BMC/managed, match: {status: {ip: "${bmc.managed.ip}", macAddress: "${bmc.managed.mac}"}}}
+  - holds: {object: BMC/managed, match: {status: {ip: "${bmc.managed.ip}", macAddress: "${bmc.managed.mac}"}}, for: 500ms}
   - patch: {object: Endpoint/managed, merge: {spec: {macAddress: "02:00:00:00:00:01"}}}
   - eventually: {object: BMC/managed, match: {status: {macAddress: "02:00:00:00:00:01"}}, within: 10s}
 

@@ -24,7 +24,7 @@ steps:
   - fault: {name: writes, api: {from: prod, verb: patch, kind: Server}, status: 500}
   - name: delete
     delete: {object: [ServerClaim/default/web, ServerMaintenance/default/repair]}
-  - holds: &claim-stays {object: ServerClaim/default/web, exists: true, since: delete, for: 300ms}
+  - holds: &claim-stays {object: ServerClaim/default/web, exists: true, since: delete, for: 1s}
   - holds: &maintenance-stays {object: ServerMaintenance/default/repair, exists: true, since: delete}
   - eventually: {api: {verb: get, object: Server/node-0-system-0}, since: delete, count: {min: 2}}
   - eventually: {api: {verb: get, object: Server/node-1-system-0}, since: delete, count: {min: 2}}

@@ -16,7 +16,7 @@ steps:
       kind: ServerMaintenance
       metadata: {name: repair}
       spec: {serverRef: {name: node-system-0}, policy: Enforced}
-  - never: &locked {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {}}}, for: 300ms}
+  - never: &locked {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {}}}, for: 1s}
   - eventually: {api: {verb: patch, kind: ServerMaintenance}, count: {min: 2}}
   - never: {<<: *locked, for: 0s}
   - delete: {object: ServerMaintenance/default/repair}
@@ -37,7 +37,7 @@ steps:
   - eventually: {api: {verb: update, kind: Server}, since: restart, count: {min: 2}}
   - never: {api: {verb: patch, kind: Server}, since: restart}
   - clear: status
-  - never: {request: {op: Power}, since: restart, for: 300ms}
+  - never: {request: {op: Power}, since: restart, for: 1s}
   - eventually: {api: {verb: patch, kind: Server}, since: restart, count: {min: 2}}
   - never: {request: {op: Power}, since: restart}
   - clear: spec
@@ -47,7 +47,7 @@ steps:
   - name: off
     fault: {name: intent, api: {from: prod, verb: patch, kind: Server}, status: 500}
   - patch: {object: ServerClaim/default/web, merge: {spec: {power: Off}}}
-  - never: {request: {op: Power}, since: off, for: 300ms}
+  - never: {request: {op: Power}, since: off, for: 1s}
   - eventually: {api: {verb: patch, kind: Server}, since: off, count: {min: 3}}
   - never: {request: {op: Power}, since: off}
   - clear: intent

@@ -23,7 +23,7 @@ steps:
       metadata: {name: web}
       spec: {image: "os:1", power: On}
   - eventually: {object: Server/node-system-0, match: {status: {state: Reserved}}}
-  - never: {request: {op: Write}, since: start, for: 500ms}
+  - never: {request: {op: Write}, since: start, for: 1s}
   - name: the note of an earlier claim's deletion went with the binding
     never: {object: Server/node-system-0, match: {metadata: {annotations: {}}, spec: {serverClaimRef: {}}}}
   - eventually: {object: ServerClaim/default/web, match: {status: {phase: Unbound}}, condition: {type: Ready, reason: Conflict}}
@@ -53,7 +53,7 @@ steps:
   - eventually: {object: ServerBootConfiguration/default/db, condition: {type: Ready, reason: BootConfigurationFailed}}
   - patch: {object: ServerClaim/default/db, merge: {spec: {image: "os:2", power: On}}}
   - eventually: {object: ServerBootConfiguration/default/db, match: {spec: {image: "os:2"}}}
-  - never: {request: {op: Write}, since: start, for: 500ms}
+  - never: {request: {op: Write}, since: start, for: 1s}
   - patch: {object: ServerBootConfiguration/default/db, merge: {status: {state: Ready}}}
   - eventually: {object: Server/node-system-0, match: {status: {powerState: On}}, condition: {type: Ready, reason: Reserved}}
   - holds: {request: {op: SetBoot}, since: start, count: 1}
@@ -63,6 +63,6 @@ steps:
       object: Server/node-system-0
       merge: {metadata: {annotations: {metal.ironcore.dev/claim-deleted: default/web}}, spec: {indicatorLED: Lit}}
   - eventually: {object: Server/node-system-0, match: {status: {indicatorLED: Lit}}}
-  - never: {request: {op: Power}, since: another claim's deletion}
+  - never: {request: {op: Power}, since: another claim's deletion, for: 500ms}
   - patch: {object: ServerClaim/default/db, merge: {spec: {power: Off}}}
   - eventually: {object: Server/node-system-0, match: {status: {powerState: Off}}, condition: {type: Ready, reason: Reserved}}

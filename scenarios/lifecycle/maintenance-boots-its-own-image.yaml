@@ -28,7 +28,7 @@ steps:
           spec: {serverRef: {name: another}, image: "rescue:1", ignitionSecretRef: {name: ignition}}
   - eventually: {object: Server/node-system-0, match: {status: {state: Maintenance}}}
   - name: the configuration that is Ready is somebody else's
-    never: {request: {op: Write}, since: start}
+    never: {request: {op: Write}, since: start, for: 1s}
   - eventually: {object: ServerMaintenance/default/repair, condition: {type: Ready, reason: NotFound, message: Secret "ignition"}}
   - delete: {object: ServerBootConfiguration/default/repair}
   - patch: {object: ServerMaintenance/default/repair, merge: {spec: {serverPower: Off}}}
@@ -51,7 +51,7 @@ steps:
       match: {status: {state: Failed}}
       condition: {type: Ready, reason: BootConfigurationFailed}
   - patch: {object: ServerMaintenance/default/repair, merge: {spec: {serverPower: On}}}
-  - never: {request: {op: Write}, since: start, for: 500ms}
+  - never: {request: {op: Write}, since: start, for: 1s}
   - patch: {object: ServerBootConfiguration/default/repair, merge: {status: {state: Ready}}}
   - eventually: {object: Server/node-system-0, match: {status: {powerState: On}}, condition: {type: Ready, reason: InMaintenance}}
   - holds: {request: {op: SetBoot}, since: start, count: 1}

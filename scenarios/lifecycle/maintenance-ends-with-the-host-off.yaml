@@ -18,7 +18,7 @@ steps:
   - name: end
     fault: {name: deaf, request: {op: Power}, status: 204}
   - delete: {object: ServerMaintenance/default/repair}
-  - holds: &waiting {object: Server/node-system-0, match: {status: {state: Maintenance}}, since: end, for: 500ms}
+  - holds: &waiting {object: Server/node-system-0, match: {status: {state: Maintenance}}, since: end, for: 1s}
   - eventually: {request: {op: Power}}
   - holds: *waiting
   - clear: deaf

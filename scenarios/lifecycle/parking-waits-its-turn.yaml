@@ -13,7 +13,7 @@ steps:
   - name: park
     annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: park}}
   - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: park, count: {min: 3}}
-  - never: {request: {op: Power}}
+  - never: {request: {op: Power}, for: 500ms}
   - host: {bmc: node, do: reboot}
   - eventually: {request: {op: Power}}
   - never: {object: Server/node-system-0, match: {status: {state: Parked}}, for: 750ms}
@@ -30,7 +30,7 @@ steps:
     patch: {object: Server/node-system-0, merge: {status: null}}
   - host: {bmc: node, do: powerOn}
   - eventually: {object: Server/node-system-0, match: {status: {state: Parked, powerState: On}}}
-  - never: {request: {op: Write}, since: parked}
+  - never: {request: {op: Write}, since: parked, for: 500ms}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: unpark}}
   - eventually:
       object: Server/node-system-0

@@ -36,7 +36,7 @@ steps:
           serverMaintenanceRef: {namespace: default, name: ending}
           settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]
   - eventually: {object: BIOSSettings/tune, match: {status: {observedGeneration: 2}}}
-  - never: {request: {op: WriteBIOS}}
+  - never: {request: {op: WriteBIOS}, for: 500ms}
   - clear: release
 
   - fault: {name: slow, request: {op: WriteBIOS}, holdReply: true}

@@ -55,7 +55,7 @@ steps:
       request: &read {op: Read, path: /redfish/v1/Managers/BMC/NetworkProtocol}
       merge: {NTP: {NTPServers: [b, "", null]}}
   - eventually: {request: *read, since: padding is no difference, count: {min: 3}}
-  - holds: {request: *written, count: 3}
+  - holds: {request: *written, count: 3, for: 500ms}
   - clear: padded
   - name: drift is put right
     fault: {name: drift, request: *read, merge: {NTP: {NTPServers: [c]}}, times: 1}

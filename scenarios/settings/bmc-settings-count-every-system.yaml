@@ -31,7 +31,7 @@ steps:
         serverMaintenanceRefs: [{serverMaintenanceRef: {namespace: default, name: mine}}]
         settings: {PATCH /redfish/v1/Managers/BMC/NetworkProtocol: '{"NTP": {"NTPServers": ["a"]}}'}
   - eventually: {request: {op: Read, path: /redfish/v1/Managers/BMC/NetworkProtocol}, count: {min: 3}}
-  - never: {request: {op: WriteManager}}
+  - never: {request: {op: WriteManager}, for: 500ms}
   - clear: stale
   - eventually: {object: BMCSettings/time, match: {status: {state: Applied}}}
   - holds: {api: {verb: create, kind: ServerMaintenance}, since: tune}

@@ -27,7 +27,7 @@ steps:
         serverMaintenanceRefs: [{serverMaintenanceRef: {namespace: default, name: ending}}]
         settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "first"}'}
   - eventually: {object: BMCSettings/tag, condition: {type: Ready}}
-  - never: {request: {op: WriteManager}}
+  - never: {request: {op: WriteManager}, for: 500ms}
   - patch: {object: ServerMaintenance/default/ending, merge: {metadata: {finalizers: null}}}
   - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: NotFound}}
 

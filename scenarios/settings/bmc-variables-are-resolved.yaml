@@ -43,7 +43,7 @@ steps:
       spec: {BMCRef: {name: other}, version: "1.0.0"}
   - eventually: {object: BMCSettings/other, condition: {type: Ready}}
   - holds: {object: BMCSettings/other, condition: {type: Ready, status: True}}
-  - never: {request: {op: Write}}
+  - never: {request: {op: Write}, for: 500ms}
 
   - fault:
       name: broken
@@ -84,6 +84,7 @@ steps:
           variables:
             - {key: SELF, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
             - {key: LATE, valueFrom: {configMapKeyRef: {namespace: default, name: $(SELF), key: name}}}
-  - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: NotFound, message: variable LATE}}
+  - eventually: &late {object: BMCSettings/tag, condition: {type: Ready, reason: NotFound, message: variable LATE}}
+  - holds: {<<: *late, for: 500ms}
   - apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: tag}, data: {name: late}}
   - eventually: {object: BMCSettings/tag, condition: {type: Ready, status: True}, within: 10s}

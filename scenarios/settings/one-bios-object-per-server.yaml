@@ -6,6 +6,7 @@ tags: [settings]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]
+faults: [{name: late, request: {op: Login}, hold: true}]
 
 steps:
   - apply: &settings
@@ -16,6 +17,11 @@ steps:
         serverRef: {name: node-system-0}
         version: "2.1"
         settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Enabled}}]
+  - eventually: &waiting {object: BIOSSettings/tune, condition: {type: Ready, reason: NotFound}}
+  - eventually: {request: {op: Login}}
+  - name: they come to rest, so that only the new Server can wake them
+    holds: {<<: *waiting, for: 500ms}
+  - clear: late
   - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
   - name: settings that are in force need no maintenance
     never: {api: {verb: create, kind: ServerMaintenance}}

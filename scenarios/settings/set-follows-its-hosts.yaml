@@ -62,6 +62,7 @@ steps:
   - eventually: {object: BIOSSettings/tune-unmanaged-served, exists: true}
   - patch: {object: BIOSSettingsSet/tune, merge: {spec: {serverSelector: {matchLabels: {tuned: "true"}}}}}
   - eventually: {object: BIOSSettingsSet/tune, expr: "object.status.conditions[0].observedGeneration == 4 && object.status.failedBIOSSettings == 2"}
+  - never: {object: BIOSSettings/tune-managed-system-0, exists: true, for: 500ms}
   - label: {object: Server/managed-system-0, set: {tuned: "true"}}
   - eventually: {object: BIOSSettings/tune-managed-system-0, match: {spec: {serverRef: {name: managed-system-0}}}, within: 10s}
 

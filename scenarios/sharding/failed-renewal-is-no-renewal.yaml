@@ -20,4 +20,4 @@ steps:
   - name: the last renewal was a retry period earlier, so this outlasts the deadline
     never: {request: {op: Write}, since: slow, for: 2100ms}
   - clear: slow
-  - never: {request: {op: Write}, since: slow, for: 500ms}
+  - never: {request: {op: Write}, since: slow, for: 1s}

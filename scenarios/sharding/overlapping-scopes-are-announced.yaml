@@ -22,7 +22,7 @@ steps:
   - instance: {name: test, do: start}
   - eventually: {object: Lease/default/abandoned, exists: false}
   - eventually: {objects: Lease, selector: *published, count: 3}
-  - never: {objects: Event, match: {reason: ScopesCanOverlap}, any: true, for: 500ms}
+  - never: {objects: Event, match: {reason: ScopesCanOverlap}, any: true, for: 1s}
   - instance: {name: gpu, do: start}
   - eventually: {objects: Event, match: {type: Warning, reason: ScopesCanOverlap}, any: true}
   - instance: {name: gpu, do: stop}

@@ -21,7 +21,7 @@ steps:
   - name: forget
     delete: {object: Server/node-system-0}
   - eventually: {api: {verb: create, kind: Server, status: 201}, since: forget}
-  - never: &taken {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {}}}, for: 300ms}
+  - never: &taken {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {}}}, for: 1s}
   - eventually: {object: ServerMaintenance/default/repair, condition: {type: Ready, message: goes back to its claim first}}
   - clear: slow
   - eventually: {object: Server/node-system-0, match: {spec: {serverClaimRef: {name: web}}}}

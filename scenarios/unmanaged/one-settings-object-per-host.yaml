@@ -32,7 +32,7 @@ steps:
       object: UnmanagedServer/node
       match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
   - eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: Conflict}, within: 10s}
-  - holds: {request: {op: WriteBIOS}, count: 1}
+  - holds: {request: {op: WriteBIOS}, count: 1, for: 500ms}
   - holds: {bmc: node, match: {pendingBios: {ProcTurboMode: Disabled}}}
   - delete: {object: BIOSSettings/tune}
   - eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: WaitingForGate}, within: 10s}

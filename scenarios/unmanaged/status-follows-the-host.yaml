@@ -15,7 +15,9 @@ steps:
       metadata: {name: node}
       spec:
         bmc: &access {address: "${bmc.node.ip}", protocol: {name: Redfish, port: "${bmc.node.port}"}, bmcSecretRef: {name: node}}
-  - eventually: {object: UnmanagedServer/node, condition: {type: Ready, reason: NotFound}}
+  - eventually: &waiting {object: UnmanagedServer/node, condition: {type: Ready, reason: NotFound}}
+  - name: it comes to rest, so that only the secret can wake it
+    holds: {<<: *waiting, for: 500ms}
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: BMCSecret
