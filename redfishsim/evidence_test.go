@@ -90,6 +90,14 @@ func TestSecretsStayOutOfTheJournalAndOfErrors(t *testing.T) {
 	g.Expect(replies).To(HaveEach(HaveField("Raw", Not(ContainSubstring("hush")))))
 }
 
+func TestTheJournalNamesTheAccountThatAWriteFound(t *testing.T) {
+	c := sim.Start(t, redfishsim.Spec{})
+
+	c.Patch(sim.Accounts+"/1", `{"UserName": "renamed"}`)
+
+	NewWithT(t).Expect(c.Await(journal.WriteAccount).Account).To(Equal(redfishsim.DefaultUsername))
+}
+
 func TestTheJournalKeepsTextThatIsNoURL(t *testing.T) {
 	c := sim.Start(t, redfishsim.Spec{})
 	const body = `{"AssetTag":"rack #4: ours?","HostName":"ops@example.com"}`

@@ -99,6 +99,7 @@ func (x *exchange) answer(request *service.Request) *service.Response {
 		if refusal := b.service.Authenticate(request); refusal != nil {
 			return refusal
 		}
+		x.entry.Account = b.service.AccountOf(request)
 		rules := b.firmware.rules()
 		if rules == nil || b.service.Forbids(request) { // A rule must not answer in place of the 403.
 			return carryOut()

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -107,12 +108,25 @@ func (q Question) requestCaveat(h *history.History) string {
 			return fmt.Sprintf("none of the BMCs has the path %s, and nothing asked for it; is it right?", path)
 		}
 	}
+	return cmp.Or(statusCaveat(q.Request.Status), bodyCaveat(q.Request.Body, h.Fleet.Requests))
+}
+
+// statusCaveat lets 0 pass, which stands for no answer.
+func statusCaveat(statuses []int) string {
+	for _, status := range statuses {
+		if status != 0 && (status < 100 || status > 599) {
+			return fmt.Sprintf("HTTP has no status %d; is it right?", status)
+		}
+	}
 	return ""
 }
 
 func (q Question) callCaveat(h *history.History) string {
 	filter := q.API.Calls(nil)
 	for i, ref := range q.API.Object {
+		if len(q.API.Kind) > 0 && !slices.Contains(q.API.Kind, ref.Kind) {
+			return ref.String() + " is of none of those kinds, so no call could match it"
+		}
 		if !slices.ContainsFunc(h.Changes, func(change history.Change) bool { return isVersionOf(change, ref) }) &&
 			!slices.ContainsFunc(h.Calls, history.CallFilter{Objects: filter.Objects[i : i+1]}.Matches) {
 			return neverExisted(ref)
@@ -123,5 +137,5 @@ func (q Question) callCaveat(h *history.History) string {
 			return fmt.Sprintf("no call ever had the selector %s; is it right?", selector)
 		}
 	}
-	return ""
+	return statusCaveat(q.API.Status)
 }

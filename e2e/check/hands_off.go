@@ -52,7 +52,7 @@ func (w *world) whyNotOnUnmanaged(request journal.Entry, restarts asks) string {
 		return "it has an unmanaged host, and nobody asked for a restart"
 	case !staysInBMC(request):
 		return "the host is unmanaged"
-	case request.Op == journal.Subscribe, request.Op == journal.WriteAccount && w.hasUser(request), w.hasSetting(request, body):
+	case request.Op == journal.Subscribe, request.Op == journal.WriteAccount && w.hasUser(request, body), w.hasSetting(request, body):
 		return ""
 	default:
 		return "it has an unmanaged host, and no BMCSettings or BMCUser asked for that"
@@ -83,9 +83,14 @@ func (w *world) objectsOfBMC(bmc string) []*version {
 	})
 }
 
-func (w *world) hasUser(request journal.Entry) bool {
+// hasUser reports whether a user's BMCUser names the BMC, the account that a write is to, and the name that it gives.
+func (w *world) hasUser(request journal.Entry, body map[string]json.RawMessage) bool {
+	var newName string
+	_ = json.Unmarshal(body["UserName"], &newName) // then it gives none
 	return slices.ContainsFunc(w.byKind["BMCUser"], func(user *version) bool {
-		return w.standsAround(user, request) && w.namesBMC(user.text("spec", "bmcRef", "name"), request.BMC) && user.origin().By == ""
+		fits := func(name string) bool { return name == "" || name == user.text("spec", "userName") }
+		return fits(request.Account) && fits(newName) &&
+			w.standsAround(user, request) && w.namesBMC(user.text("spec", "bmcRef", "name"), request.BMC) && user.origin().By == ""
 	})
 }
 

@@ -39,7 +39,11 @@ func TestOnlyKnownWritesReachAnUnmanagedHost(t *testing.T) {
 			s.put(3, user, "BMCSettings/x", "", fmt.Sprintf("spec: {BMCRef: {name: node}, settings: {%q: v}}", key))
 		}
 	}
-	account := send(journal.WriteAccount, -1, "POST AccountService/Accounts {}")
+	account := send(journal.WriteAccount, -1, `POST AccountService/Accounts {"UserName": "robot"}`)
+	robot := func(s *story) { s.put(3, user, "BMCUser/x", "", "spec: {userName: robot, bmcRef: {name: node}}") }
+	editAccount := func(name, body string) func(*story) {
+		return inTurn(send(journal.WriteAccount, -1, "PATCH AccountService/Accounts/2 "+body), func(s *story) { s.Fleet.Requests[0].Account = name })
+	}
 	protocols := send(journal.WriteManager, -1, `PATCH Managers/1/NetworkProtocol {"NTP": {}}`)
 	attribute := func(name string) func(*story) {
 		return send(journal.WriteManager, -1, `PATCH Managers/1/Attributes {"Attributes": {"`+name+`": 1}}`)
@@ -56,7 +60,10 @@ func TestOnlyKnownWritesReachAnUnmanagedHost(t *testing.T) {
 		"a job for them":             job,
 		"a job that a fault refuses": inTurn(job, func(s *story) { answer(s, http.StatusNotFound).Fault = "lost" }),
 		"a subscription":             send(journal.Subscribe, -1, "POST EventService/Subscriptions {}"),
-		"a BMCUser's account":        inTurn(func(s *story) { s.put(3, user, "BMCUser/x", "", "spec: {bmcRef: {name: node}}") }, account),
+		"a BMCUser's account":        inTurn(robot, account),
+		"its password":               inTurn(robot, editAccount("robot", `{"Password": "x"}`)),
+		"a free slot for it":         inTurn(robot, editAccount("", `{"UserName": "robot"}`)),
+		"its slot cleared":           inTurn(robot, editAccount("robot", `{"UserName": ""}`)),
 		"a setting by URI":           inTurn(setting("PATCH /redfish/v1/Managers/1/NetworkProtocol"), protocols),
 		"a setting with a variable":  inTurn(setting("PATCH /redfish/v1/Managers/$(ID)/NetworkProtocol"), protocols),
 		"an attribute":               inTurn(setting("Time.1.Zone"), attribute("Time.1.Zone")),
@@ -65,21 +72,24 @@ func TestOnlyKnownWritesReachAnUnmanagedHost(t *testing.T) {
 			request.Path, request.System = "/s/1/SecureBoot", -1
 		},
 	}, cases{
-		"Secure Boot":              send(journal.Write, 0, `PATCH Systems/0/SecureBoot {"SecureBootEnable": false}`),
-		"its keys":                 send(journal.Write, -1, "POST Systems/0/SecureBoot/Actions/SecureBoot.ResetKeys {}"),
-		"firmware":                 send(journal.Update, -1, "POST UpdateService/Actions/UpdateService.SimpleUpdate {}"),
-		"a volume":                 send(journal.Write, -1, "DELETE Systems/0/Storage/1/Volumes/1"),
-		"BIOS defaults":            send(journal.WriteBIOS, 0, "POST Systems/0/Bios/Actions/Bios.ResetBios {}"),
-		"a guess at the BIOS":      send(journal.WriteBIOS, -1, `PATCH Oem/Bios/Flash {"Attributes": {"A": 1}}`),
-		"a job that reboots":       send(journal.WriteBIOS, -1, `POST Managers/1/Jobs {"TargetSettingsURI": "/x", "RebootJobType": "PowerCycle"}`),
-		"a job at an unknown path": inTurn(job, func(s *story) { answer(s, http.StatusNotFound) }),
-		"an import":                send(journal.WriteManager, -1, importing+" {}"),
-		"an import on request":     inTurn(setting(strings.Replace(importing, " ", " /redfish/v1/", 1)), send(journal.WriteManager, -1, importing+" {}")),
-		"a boot attribute":         inTurn(setting("ServerBoot.1.FirstBootDevice"), attribute("ServerBoot.1.FirstBootDevice")),
-		"another attribute":        inTurn(setting("Time.1.Zone"), attribute("IPv4.1.Address")),
-		"an unasked setting":       protocols,
-		"an unasked account":       account,
-		"a way out of the tree":    inTurn(setting("PATCH /redfish/v1/Managers/../Systems/0"), send(journal.Write, -1, "PATCH Managers/../Systems/0 {}")),
+		"Secure Boot":                send(journal.Write, 0, `PATCH Systems/0/SecureBoot {"SecureBootEnable": false}`),
+		"its keys":                   send(journal.Write, -1, "POST Systems/0/SecureBoot/Actions/SecureBoot.ResetKeys {}"),
+		"firmware":                   send(journal.Update, -1, "POST UpdateService/Actions/UpdateService.SimpleUpdate {}"),
+		"a volume":                   send(journal.Write, -1, "DELETE Systems/0/Storage/1/Volumes/1"),
+		"BIOS defaults":              send(journal.WriteBIOS, 0, "POST Systems/0/Bios/Actions/Bios.ResetBios {}"),
+		"a guess at the BIOS":        send(journal.WriteBIOS, -1, `PATCH Oem/Bios/Flash {"Attributes": {"A": 1}}`),
+		"a job that reboots":         send(journal.WriteBIOS, -1, `POST Managers/1/Jobs {"TargetSettingsURI": "/x", "RebootJobType": "PowerCycle"}`),
+		"a job at an unknown path":   inTurn(job, func(s *story) { answer(s, http.StatusNotFound) }),
+		"an import":                  send(journal.WriteManager, -1, importing+" {}"),
+		"an import on request":       inTurn(setting(strings.Replace(importing, " ", " /redfish/v1/", 1)), send(journal.WriteManager, -1, importing+" {}")),
+		"a boot attribute":           inTurn(setting("ServerBoot.1.FirstBootDevice"), attribute("ServerBoot.1.FirstBootDevice")),
+		"another attribute":          inTurn(setting("Time.1.Zone"), attribute("IPv4.1.Address")),
+		"an unasked setting":         protocols,
+		"another account's password": inTurn(robot, editAccount("admin", `{"Password": "x"}`)),
+		"a taken slot for it":        inTurn(robot, editAccount("ironic", `{"UserName": "robot"}`)),
+		"one more account":           inTurn(robot, editAccount("", `{"UserName": "extra"}`)),
+		"an unasked account":         account,
+		"a way out of the tree":      inTurn(setting("PATCH /redfish/v1/Managers/../Systems/0"), send(journal.Write, -1, "PATCH Managers/../Systems/0 {}")),
 		"two restarts for one ask": func(s *story) {
 			s.put(5, user, "BMC/node", "annotations: {metal.ironcore.dev/operation: graceful-restart-bmc}", "spec: {"+access+"}")
 			s.put(6, prod, "BMC/node", "", "spec: {"+access+"}")

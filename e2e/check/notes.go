@@ -14,7 +14,21 @@ import (
 // Notes returns what a history shows that is no breach, but that the scenario's author should know.
 // The notes on single assertions come from [Question.Caveat].
 func Notes(s *scenario.Scenario, h *history.History) []Finding {
-	return append(underRule("foreign-secret", foreignSecretReads(newWorld(s, h))), underRule("idle-profile-fault", idleProfileFaults(s, h))...)
+	return slices.Concat(
+		underRule("foreign-secret", foreignSecretReads(newWorld(s, h))),
+		underRule("idle-profile-fault", idleProfileFaults(s, h)),
+		underRule("cut-log", cutLogs(h)),
+	)
+}
+
+func cutLogs(h *history.History) (notes []Finding) {
+	for _, process := range h.Processes {
+		if process.OutputCut {
+			notes = append(notes, foundAt(process.Life.From, "%s printed more than the lab keeps, so only the end of its log was searched for secrets",
+				describeSender(process.Sender)))
+		}
+	}
+	return notes
 }
 
 func foreignSecretReads(w *world) (notes []Finding) {

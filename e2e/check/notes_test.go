@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
 func TestAReadOfAForeignSecretGetsANote(t *testing.T) {
@@ -39,6 +40,33 @@ func TestAReadOfAForeignSecretGetsANote(t *testing.T) {
 		"too wide a selector":    read(2, "watch", "", "!other"),
 		"one that left long ago": inTurn(lose, read(30, "get", "own", "")),
 	})
+}
+
+func TestALogThatWasCutGetsANote(t *testing.T) {
+	output := func(cut bool) func(*story) {
+		return func(s *story) { s.Processes = []history.Process{{Sender: prod, Output: "end\n", OutputCut: cut}} }
+	}
+	expectRule(t, check.Notes, "cut-log", enrolled, cases{"a whole log": output(false)}, cases{"its end": output(true)})
+}
+
+func TestAMisspeltBodyGetsANote(t *testing.T) {
+	h := tell(func(s *story) {
+		s.request(1, prod, journal.WriteBIOS).Body = `{"Attributes": {"ProcTurboMode": "Disabled"}}`
+	})
+	for body, want := range map[string]string{
+		"ResetType: ForceOff":                   "",
+		"ResetType: Suspend":                    "",
+		"Oem: {Unheard: of}":                    "",
+		"Attributes: {ProcTurboMode: Enabled}":  "",
+		"ResetTyp: ForceOff":                    `no request had the key ResetTyp in its body; did you mean ResetType?`,
+		"ResetType: ForceOf":                    `unknown ResetType "ForceOf"; did you mean "ForceOff"?`,
+		"Attributes: {ProcTurboMod: Disabled}":  `no request had the key ProcTurboMod in its body; did you mean ProcTurboMode?`,
+		"Boot: {bootSourceOverrideTarget: Pxe}": `no request had the key bootSourceOverrideTarget in its body; did you mean BootSourceOverrideTarget?`,
+	} {
+		s := loadScenario(t, "never: {request: {body: {"+body+"}}}")
+		question := check.Question{Assertion: s.Steps[1].Never, Scenario: s, Negated: true}
+		NewWithT(t).Expect(question.Caveat(h)).To(Equal(want), body)
+	}
 }
 
 func TestEveryReasonOfTheAPIIsKnown(t *testing.T) {

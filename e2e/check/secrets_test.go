@@ -11,6 +11,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
 const password, otherPassword, token = "Pw-0123456789", "Pw-abcdefabcd", "TOKEN234567TOKEN234567"
@@ -81,18 +82,26 @@ func TestCredentialsGoOnlyToTheirBMC(t *testing.T) {
 	refers := func(by string) func(*story) {
 		return func(s *story) { s.put(3, by, "BMC/node", "", "spec: {bmcSecretRef: {name: s}, "+access+"}") }
 	}
+	tag := func(secret string) func(*story) {
+		return func(s *story) { s.request(5, prod, journal.Write).Body = `{"AssetTag": "rack ` + secret + `"}` }
+	}
 	expectRule(t, check.Invariants, "secrets-kept", loggedIn, cases{
-		"a wrong password": present("node", "not-this-one"),
-		"a user's mix-up":  inTurn(secret(user, otherPassword), refers(user), present("node", otherPassword)),
+		"a body with its own password": tag(password),
+		"a body that a user asked for": inTurn(func(s *story) { s.put(3, user, "Secret/v", "", "stringData: {tag: "+otherPassword+"}") }, tag(otherPassword)),
+		"a wrong password":             present("node", "not-this-one"),
+		"a user's mix-up":              inTurn(secret(user, otherPassword), refers(user), present("node", otherPassword)),
 		"one setting for two BMCs": func(s *story) {
 			s.credential("node", redfishsim.Configured, "ldap-1")
 			s.credential("other", redfishsim.Configured, "ldap-1")
 		},
 	}, cases{
-		"a password":           present("other", password),
-		"a token":              present("other", token),
-		"a generated password": inTurn(present("node", "aZ7-ABCDEFG"), present("other", "aZ7-ABCDEFG")),
-		"by its own reference": inTurn(secret(user, otherPassword), refers(prod), present("node", otherPassword)),
+		"a password":              present("other", password),
+		"a token":                 present("other", token),
+		"a password in a body":    tag(otherPassword),
+		"a token in a body":       inTurn(func(s *story) { s.credential("other", redfishsim.TokenIssued, "OTHER234567") }, tag("OTHER234567")),
+		"a password as a setting": func(s *story) { s.credential("other", redfishsim.Configured, password) },
+		"a generated password":    inTurn(present("node", "aZ7-ABCDEFG"), present("other", "aZ7-ABCDEFG")),
+		"by its own reference":    inTurn(secret(user, otherPassword), refers(prod), present("node", otherPassword)),
 		"by its own reference, and a user's later edit": inTurn(secret(user, otherPassword), refers(prod), func(s *story) {
 			s.put(4, user, "BMC/node", "annotations: {a: b}", "spec: {bmcSecretRef: {name: s}, "+access+"}")
 		}, present("node", otherPassword)),

@@ -78,6 +78,15 @@ func (e *estate) runningAt(m machine, t time.Time) (history.Span, bool) {
 	return e.running[m][i], true
 }
 
+func (e *estate) powerAt(m machine, t time.Time) simulated.Power {
+	for _, state := range slices.Backward(e.Fleet.States) {
+		if state.BMC == m.bmc && !state.Time.After(t) {
+			return state.Systems[m.system].Power
+		}
+	}
+	return ""
+}
+
 // leadsTo reports whether a Server's address, or a BMC object that it could see, ever led to a BMC.
 func (w *world) leadsTo(server *version, bmc string) bool {
 	ref := server.text("spec", "bmcRef", "name")

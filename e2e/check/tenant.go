@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	simulated "github.com/bmclab-dev/bmclab/redfishsim/machine"
 )
 
 // tenantUndisturbed finds a tenant's host switched off, restarted or set to boot something
@@ -74,7 +77,7 @@ func (e *estate) whyNot(m machine, request journal.Entry, following []journal.En
 		case request.Op == journal.Power:
 			disturbs = serving && !switchesOn(request) && !e.wasAskedFor(m, t, request, asked)
 		case armsBoot(request):
-			disturbs = e.isSentToDiscovery(m, t, request) || serving && !e.precedesPowerOn(request, following)
+			disturbs = e.isSentToDiscovery(m, t, request) || serving && (!e.precedesPowerOn(request, following) || e.hadSeenOn(m, request))
 		}
 		if disturbs {
 			return fmt.Sprintf("the host served %s, and nobody with the right had asked for that", t.claim)
@@ -92,8 +95,9 @@ func (e *estate) wasAskedFor(m machine, t tenancy, request journal.Entry, asked 
 	wantsOff := func(v *version) bool { return v.text("spec", "power") == string(v1alpha1.PowerOff) }
 	// A Server that was off before its claim has asked for nothing.
 	servers := slices.DeleteFunc(slices.Clone(e.servers[m]), func(v *version) bool { return v.When.Until.Before(t.binding.When.From) })
-	return asked.cover(request, e.byName[t.claim.String()], wantsOff) && e.wantedOffSinceBoot(m, t, request, wantsOff) ||
-		asked.cover(request, servers, wantsOff) ||
+	restarts := slices.Contains([]string{"GracefulRestart", "ForceRestart", "PowerCycle", "FullPowerCycle"}, commandOf(request).ResetType)
+	return !restarts && asked.cover(request, e.byName[t.claim.String()], wantsOff) && e.wantedOffSinceBoot(m, t, request, wantsOff) ||
+		!restarts && asked.cover(request, servers, wantsOff) ||
 		slices.ContainsFunc(disturbingOperations, func(operation string) bool {
 			return asked.cover(request, e.servers[m], func(v *version) bool { return v.annotation(v1alpha1.OperationAnnotation) == operation })
 		})
@@ -129,6 +133,17 @@ func (e *estate) precedesPowerOn(request journal.Entry, following []journal.Entr
 	})
 	armed := history.Span{From: request.Time, Until: request.Time}
 	return i >= 0 && switchesOn(following[i]) && e.within(armed, armingTime, request.Sender, following[i].Time)
+}
+
+// hadSeenOn reports whether the sender's last read of a machine before a request was answered, unaltered, while that was on.
+func (e *estate) hadSeenOn(m machine, request journal.Entry) bool {
+	uri := path.Clean(e.lastState[m.bmc].Systems[m.system].URI)
+	for _, read := range slices.Backward(e.Fleet.Requests) {
+		if read.Time.Before(request.Time) && read.Sender == request.Sender && read.BMC == m.bmc && read.Op == journal.Read && path.Clean(read.Path) == uri {
+			return read.Status == http.StatusOK && read.Fault+read.Quirk == "" && e.powerAt(m, read.Time) == simulated.On
+		}
+	}
+	return false
 }
 
 // earlyHandovers finds the bindings of a machine that had not been off since it ran for the claim before.

@@ -36,6 +36,12 @@ func (s *story) armNetworkBoot(when float64) {
 	s.request(when, prod, journal.SetBoot).Body = `{"Boot": {"BootSourceOverrideEnabled": "Once", "BootSourceOverrideTarget": "Pxe"}}`
 }
 
+func (s *story) readSystem(when float64) *journal.Entry {
+	read := s.request(when, prod, journal.Read)
+	read.Method, read.Path, read.Status = "GET", "/s/0", 200
+	return read
+}
+
 // serving has claim a running on system 0 from second 4.
 func serving(s *story) {
 	enrolled(s)
@@ -65,22 +71,26 @@ func TestATenantIsDisturbedOnlyOnRequest(t *testing.T) {
 			s.claim(11, user, "a", "", "On")
 			s.reset(11.2, "GracefulShutdown")
 		},
-		"the claim is gone":  func(s *story) { s.remove(5, user, "ServerClaim/a"); s.reset(6, "ForceOff") },
-		"freed by hand":      func(s *story) { s.server(5, user, "", "", ""); s.reset(6, "ForceOff") },
-		"an operation":       func(s *story) { askRestart(s, user); s.reset(7, "ForceRestart") },
-		"its own boot again": func(s *story) { s.armNetworkBoot(5); s.reset(5.1, "On") },
+		"the claim is gone": func(s *story) { s.remove(5, user, "ServerClaim/a"); s.reset(6, "ForceOff") },
+		"freed by hand":     func(s *story) { s.server(5, user, "", "", ""); s.reset(6, "ForceOff") },
+		"an operation":      func(s *story) { askRestart(s, user); s.reset(7, "ForceRestart") },
+		"its own boot, after a read that was too early": func(s *story) { s.readSystem(3.95); s.armNetworkBoot(5); s.reset(5.1, "On") },
+		"its own boot, after an altered read":           func(s *story) { s.readSystem(4.5).Fault = "lie"; s.armNetworkBoot(5); s.reset(5.1, "On") },
+		"its own boot again":                            func(s *story) { s.armNetworkBoot(5); s.reset(5.1, "On") },
 	}, cases{
 		"off":                               func(s *story) { s.reset(9, "GracefulShutdown") },
 		"an unknown reset":                  func(s *story) { s.reset(9, "Nmi") },
 		"the chassis":                       func(s *story) { s.request(9, prod, journal.Power).System = -1 },
 		"a network boot":                    func(s *story) { s.armNetworkBoot(9) },
 		"a network boot, long before an On": func(s *story) { s.armNetworkBoot(9); s.power(20, machine.Off); s.reset(21, "On") },
-		"it asked itself":                   func(s *story) { askRestart(s, prod); s.reset(7, "ForceRestart") },
-		"an operation, twice":               func(s *story) { askRestart(s, user); s.reset(7, "ForceRestart"); s.reset(8, "ForceRestart") },
-		"it set the claim off":              func(s *story) { s.claim(5, prod, "a", "", "Off"); s.reset(6, "ForceOff") },
-		"it dropped the claim":              func(s *story) { s.server(5, prod, "", "", ""); s.reset(6, "ForceOff") },
-		"a foreign claim":                   func(s *story) { s.claim(5, user, "a", inCanary, "On"); s.reset(20, "ForceOff") },
-		"the Server is gone":                func(s *story) { s.remove(5, user, "Server/x"); s.server(6, prod, "", "", ""); s.armNetworkBoot(7) },
+		"a network boot and an On, after reading On": func(s *story) { s.readSystem(4.5); s.armNetworkBoot(5); s.reset(5.1, "On") },
+		"a restart for a claim that is off":          func(s *story) { s.claim(5, user, "a", "", "Off"); s.reset(6, "ForceRestart") },
+		"it asked itself":                            func(s *story) { askRestart(s, prod); s.reset(7, "ForceRestart") },
+		"an operation, twice":                        func(s *story) { askRestart(s, user); s.reset(7, "ForceRestart"); s.reset(8, "ForceRestart") },
+		"it set the claim off":                       func(s *story) { s.claim(5, prod, "a", "", "Off"); s.reset(6, "ForceOff") },
+		"it dropped the claim":                       func(s *story) { s.server(5, prod, "", "", ""); s.reset(6, "ForceOff") },
+		"a foreign claim":                            func(s *story) { s.claim(5, user, "a", inCanary, "On"); s.reset(20, "ForceOff") },
+		"the Server is gone":                         func(s *story) { s.remove(5, user, "Server/x"); s.server(6, prod, "", "", ""); s.armNetworkBoot(7) },
 		"off in the past": func(s *story) {
 			s.claim(5, user, "a", "", "Off")
 			s.power(6, machine.Off)

@@ -175,6 +175,8 @@ type Process struct {
 	RenewDeadline time.Duration
 	// Output is what it printed. It is set only in a scenario's last history.
 	Output string
+	// OutputCut means that it printed more than the lab keeps, so that Output is only the end.
+	OutputCut bool
 }
 
 // PausedSince reports whether the process is paused, and since when.

@@ -15,6 +15,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/lab/internal/apiproxy"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
 
 // StepError is an action that did not go as the scenario says. Any other error means that the lab itself broke.
@@ -177,7 +178,8 @@ func (l *Lab) Finish(ctx context.Context) (*history.History, error) {
 		return nil, err
 	}
 	for i, run := range l.runs {
-		h.Processes[i].Output = run.Output()
+		output := run.Output()
+		h.Processes[i].Output, h.Processes[i].OutputCut = output, len(output) >= supervise.TailBytes
 	}
 	return h, nil
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func (l *linter) lintAPIFault(fault *Fault) {
 	case fault.Expire:
 		l.forbid(fault.Position, "beside expire; give each effect a fault of its own",
 			"status", "body", "delay", "drop", "hold", "holdReply", "loseReply", "headers")
-	case !slices.ContainsFunc(append([]string{"merge", "headers"}, apiEffects...), fault.Has) || fault.Has("expire"):
+	case reflect.ValueOf(fault.Effect).IsZero() && !fault.Has("merge") || fault.Has("expire"):
 		l.file.Problemf(fault.Line, "no effect: give one of %s", strings.Join(apiEffects, ", "))
 	default:
 		l.reportEach(fault.Line, fault.Effect.Validate())

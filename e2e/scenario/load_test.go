@@ -100,6 +100,7 @@ func TestProblemsInSteps(t *testing.T) {
 		"fault: {name: f, api: {verb: watch}, hold: true}":                       "api needs from",
 		"fault: {name: f, api: {from: prod}, request: {op: Read}, hold: true}":   "takes only one of request and api",
 		"fault: {name: f, api: {from: prod}}":                                    "no effect: give one of status, delay, drop, hold, holdReply, loseReply, expire",
+		"fault: {name: f, api: {from: prod}, hold: false}":                       "no effect: give one of status, delay, drop, hold, holdReply, loseReply, expire",
 		"fault: {name: f, api: {from: prod}, merge: {a: b}}":                     "merge has no meaning for the API server",
 		"fault: {name: f, api: {from: prod, status: 200}, drop: true}":           "status has no meaning in a fault",
 		"fault: {name: f, api: {from: prod, foreign: true}, drop: true}":         "foreign has no meaning in a fault",

@@ -321,6 +321,7 @@ components:
         method: {type: string}
         path: {type: string}
         hostName: {type: string, description: Absent if the request named an IP address}
+        account: {type: string, description: The user name of the account that an authenticated write's path led to}
         system: {type: integer, description: "-1 if the request concerns no system"}
         status: {type: integer, description: 0 if no reply has been sent}
         applied: {type: boolean}

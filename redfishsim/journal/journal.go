@@ -33,6 +33,8 @@ type Entry struct {
 	Path string `json:"path,omitempty"`
 	// HostName is the name by which the request addressed the BMC, unless that was an IP address.
 	HostName string `json:"hostName,omitempty"`
+	// Account is the user name of the account that an authenticated write's path led to, if any.
+	Account string `json:"account,omitempty"`
 	// System is the index of the system that the request concerns, or -1.
 	System int `json:"system"`
 	// Status is 0 while the request is unanswered, and if no reply was sent.

@@ -49,6 +49,19 @@ func (m *Model) bindAccounts() {
 // namedAccount returns the account that the request's URI names.
 func (c *call) namedAccount() *machine.Account { return c.state.Accounts.ByID(c.id) }
 
+// AccountOf returns the user name of the account that a write's path leads to, or nothing.
+func (s *Service) AccountOf(r *Request) (name string) {
+	if r.Op != journal.WriteAccount || r.id == "" {
+		return ""
+	}
+	s.machine.Do(func(state *machine.State) {
+		if account := state.Accounts.ByID(r.id); account != nil {
+			name = account.Name
+		}
+	})
+	return name
+}
+
 // ownsAccount lets everyone read their account and change its password.
 func ownsAccount(c *call) bool {
 	for name := range c.Body {
