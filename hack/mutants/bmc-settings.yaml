@@ -449,6 +449,15 @@
   caughtBy: bmc-settings-are-checked-at-every-try
   saying: "BMCSettings/tag: condition Ready is True, reason Applied"
 
+# A write whose reply is lost forgets the restart that it needs.
+- name: settings-lost-reply-forgets-the-restart
+  edits:
+    - file: controller/bmcsettings/job.go
+      find: "errors.Is(err, bmc.ErrClosed) {\n\t\treturn err"
+      replace: "errors.Is(err, bmc.ErrClosed) {\n\t\tstatus.AwaitsRestartAfter = awaitedBefore\n\t\treturn err"
+  caughtBy: lost-reply-still-needs-its-restart
+  saying: only the status knows of the restart
+
 # A refused write forgets the restart that an earlier one needs.
 - name: settings-refusal-forgets-the-restart
   edits:

@@ -14,28 +14,28 @@
   edits:
     - {file: controller/serverclaim/bind.go, find: "t.Key == taint.Key && ", replace: ""}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/other-key-system-0)"
+  saying: "pass (Server/other-key-system-0)"
 
 # A toleration of Evict tolerates NoBind.
 - name: toleration-effect-ignored
   edits:
     - {file: controller/serverclaim/bind.go, find: '(t.Effect == "" || t.Effect == taint.Effect)', replace: "true"}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/other-effect-system-0)"
+  saying: "pass (Server/other-effect-system-0)"
 
 # A claim binds a Server that its selector does not match.
 - name: selector-ignored
   edits:
     - {file: controller/serverclaim/bind.go, find: "!selector.Matches(labels.Set(s.Labels))", replace: "false"}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/unselected-system-0)"
+  saying: "pass (Server/unselected-system-0)"
 
 # A claim binds a Server that is being deleted.
 - name: deleted-server-bound
   edits:
     - {file: controller/serverclaim/bind.go, find: "case !s.DeletionTimestamp.IsZero():", replace: "case false:"}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/deleted-system-0)"
+  saying: "pass (Server/deleted-system-0)"
 
 # A claim binds a Server that has a claim.
 - name: claimed-server-bound
@@ -49,35 +49,35 @@
   edits:
     - {file: controller/serverclaim/bind.go, find: "case v1alpha1.IsMoving(s):", replace: "case false:"}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/moving-system-0)"
+  saying: "pass (Server/moving-system-0)"
 
 # A claim binds a Server that is unclaimable.
 - name: unclaimable-server-bound
   edits:
     - {file: controller/serverclaim/bind.go, find: "case s.Spec.Unclaimable:", replace: "case false:"}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/cordoned-system-0)"
+  saying: "pass (Server/cordoned-system-0)"
 
 # A claim binds a Server that is not Available.
 - name: undiscovered-server-bound
   edits:
     - {file: controller/serverclaim/bind.go, find: "s.Status.State != v1alpha1.ServerStateAvailable, ", replace: ""}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/discovering-system-0)"
+  saying: "pass (Server/discovering-system-0)"
 
 # A claim binds a Server that a maintenance has just taken.
 - name: locked-server-bound
   edits:
     - {file: controller/serverclaim/bind.go, find: "s.Spec.ServerMaintenanceRef != nil, ", replace: ""}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/locked-system-0)"
+  saying: "pass (Server/locked-system-0)"
 
 # A claim binds a Server that has just been parked.
 - name: parked-server-bound
   edits:
     - {file: controller/serverclaim/bind.go, find: ', s.Annotations[v1alpha1.ParkedAnnotation] == "true"', replace: ""}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/parked-system-0)"
+  saying: "pass (Server/parked-system-0)"
 
 # A claim binds a Server that is still on.
 - name: running-server-bound
@@ -86,7 +86,7 @@
       find: "case s.Status.PowerState != v1alpha1.PowerStateOff:"
       replace: "case false:"
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/running-system-0)"
+  saying: "pass (Server/running-system-0)"
 
 # A claim binds a Server that is not Ready.
 - name: unready-server-bound
@@ -95,14 +95,23 @@
       find: "case !meta.IsStatusConditionTrue(s.Status.Conditions, v1alpha1.ConditionReady):"
       replace: "case false:"
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/unready-system-0)"
+  saying: "pass (Server/unready-system-0)"
+
+# Any Ready condition will do for a claim, even a False one.
+- name: failing-server-bound
+  edits:
+    - file: controller/serverclaim/bind.go
+      find: "case !meta.IsStatusConditionTrue(s.Status.Conditions, v1alpha1.ConditionReady):"
+      replace: "case meta.FindStatusCondition(s.Status.Conditions, v1alpha1.ConditionReady) == nil:"
+  caughtBy: claim-takes-only-a-free-server
+  saying: "pass (Server/failing-system-0)"
 
 # A claim binds a Server that a maintenance waits for.
 - name: wanted-server-bound
   edits:
     - {file: controller/serverclaim/bind.go, find: "return m.Spec.ServerRef.Name == s.Name", replace: "return false"}
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/wanted-system-0)"
+  saying: "pass (Server/wanted-system-0)"
 
 # A claim that names its Server binds it in any state.
 - name: named-server-unchecked
@@ -111,7 +120,7 @@
       find: 'why := obstacle(chosen); why != ""'
       replace: "why := obstacle(chosen); false"
   caughtBy: claim-takes-only-a-free-server
-  saying: "1 of 13 pass (Server/cordoned-system-0)"
+  saying: "pass (Server/cordoned-system-0)"
 
 # A claim that has left the scope binds a Server.
 - name: claim-not-confirmed

@@ -13,6 +13,7 @@ fleet:
   - {name: running, owner: prod}
   - {name: discovering, owner: prod}
   - {name: unready, owner: prod}
+  - {name: failing, owner: prod}
   - {name: deleted, owner: prod}
   - {name: claimed, owner: prod}
   - {name: wanted, owner: prod}
@@ -21,7 +22,7 @@ fleet:
   - {name: unselected, owner: prod, labels: {pool: spare}}
 
 steps:
-  - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 13}
+  - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 14}
   - instance: {name: prod, do: stop}
   # No status can catch up with the edits below.
   - name: freeze
@@ -33,6 +34,11 @@ steps:
   - patch: {object: Server/running-system-0, merge: {status: {powerState: On}}}
   - patch: {object: Server/discovering-system-0, merge: {status: {state: Discovery}}}
   - patch: {object: Server/unready-system-0, merge: {status: {conditions: null}}}
+  - patch:
+      object: Server/failing-system-0
+      merge:
+        status:
+          conditions: [{type: Ready, status: "False", reason: ConnectionFailed, message: no answer, lastTransitionTime: "2020-01-01T00:00:00Z"}]
   - patch: {object: Server/deleted-system-0, merge: {metadata: {finalizers: [example.com/keep]}}}
   - delete: {object: Server/deleted-system-0}
   - patch: {object: Server/claimed-system-0, merge: {spec: {serverClaimRef: {namespace: elsewhere, name: web}}}}
