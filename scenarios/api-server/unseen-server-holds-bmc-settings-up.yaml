@@ -25,7 +25,7 @@ steps:
         metadata: {name: tag}
         spec: {BMCRef: {name: node}, version: "7", settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "a"}'}}
   - eventually: {object: BMC/node, condition: {type: Ready, status: True}}
-  - never: {request: {op: WriteManager}, for: 1s}
+  - never: {request: {op: WriteManager}, for: 2s}
   - name: nor does a Server that cannot be read count as absent
     fault: {name: unread, api: {from: prod, verb: get, kind: Server}, status: 500}
   - eventually: {api: {verb: get, kind: Server, status: 500}}

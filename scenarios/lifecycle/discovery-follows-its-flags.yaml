@@ -16,7 +16,7 @@ faults:
 steps:
   - name: start
     eventually: {request: {bmc: restarted, op: Power}}
-  - never: {request: {bmc: restarted, op: SetBoot}, for: 500ms}
+  - never: {request: {bmc: restarted, op: SetBoot}, for: 1500ms}
   - host: {bmc: restarted, do: powerOff}
   - eventually: {object: Server/restarted-system-0, condition: {type: Ready, reason: WaitingForRegistration}}
   - name: every report is too old

@@ -31,7 +31,7 @@ steps:
   - patch: {object: Server/node-0-system-0, merge: {spec: {biosSettingsRef: {name: theirs}}}}
   - name: delete
     delete: {object: [Server/node-0-system-0, Server/node-1-system-0]}
-  - holds: {objects: Server, expr: has(object.metadata.deletionTimestamp), count: 2, for: 750ms}
+  - holds: {objects: Server, expr: has(object.metadata.deletionTimestamp), count: 2, for: 1500ms}
   - name: a BMC that fails is not gone
     fault: {name: failing, request: {bmc: node-1, op: Read, path: /redfish/v1/Systems/1}, status: 500}
   - label: {object: Server/node-1-system-0, set: {pass: another}}
