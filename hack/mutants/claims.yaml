@@ -412,7 +412,7 @@
       find: "s.Spec.ServerClaimRef.Names(claim) &&"
       replace: "s.Spec.ServerClaimRef != nil && s.Spec.ServerClaimRef.Name == claim.Name &&"
   caughtBy: namesakes-are-strangers
-  saying: "ServerClaim/team/web"
+  saying: "ServerClaim/kube-public/web"
 
 # A maintenance ends although its claim cannot be read, and so leaves the approval on it.
 - name: unread-claim-keeps-its-approval

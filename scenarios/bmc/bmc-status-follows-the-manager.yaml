@@ -4,6 +4,7 @@ name: bmc-status-follows-the-manager
 description: A BMC's status shows its manager, and whether that is Enabled, failing or out of reach.
 tags: [bmc]
 
+grace: 15s # for the step in which the Endpoint has another MAC, and so holds no BMC
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:
   - {name: node, owner: prod, enroll: unmanaged, firmwareVersion: "7"}
@@ -31,6 +32,7 @@ steps:
   - holds: {object: BMC/managed, match: {status: {ip: "${bmc.managed.ip}", macAddress: "${bmc.managed.mac}"}}, for: 500ms}
   - patch: {object: Endpoint/managed, merge: {spec: {macAddress: "02:00:00:00:00:01"}}}
   - eventually: {object: BMC/managed, match: {status: {macAddress: "02:00:00:00:00:01"}}, within: 10s}
+  - patch: {object: Endpoint/managed, merge: {spec: {macAddress: "${bmc.managed.mac}"}}}
 
   - fault: {name: starting, request: *manager, merge: {Status: {State: Starting}, FirmwareVersion: "8"}}
   - label: {object: [BMC/node, BMC/managed], set: {look: again}}

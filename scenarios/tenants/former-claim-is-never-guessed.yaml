@@ -9,19 +9,18 @@ fleet: [{name: node, owner: prod}]
 
 steps:
   - apply:
-      - {apiVersion: v1, kind: Namespace, metadata: {name: team}}
-      - {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: web, namespace: team}, spec: {image: "os:1", power: On}}
+      - {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: web, namespace: kube-public}, spec: {image: "os:1", power: On}}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
-  - fault: {name: unread, api: {from: prod, verb: get, object: ServerBootConfiguration/team/web}, status: 500}
+  - fault: {name: unread, api: {from: prod, verb: get, object: ServerBootConfiguration/kube-public/web}, status: 500}
   - name: forget
     delete: {object: Server/node-system-0}
-  - eventually: {api: {verb: get, object: ServerBootConfiguration/team/web}, since: forget}
+  - eventually: {api: {verb: get, object: ServerBootConfiguration/kube-public/web}, since: forget}
   - never: &untouched {request: {op: Write}, since: forget, for: 500ms}
-  - eventually: {api: {verb: get, object: ServerBootConfiguration/team/web}, since: forget, count: {min: 2}}
+  - eventually: {api: {verb: get, object: ServerBootConfiguration/kube-public/web}, since: forget, count: {min: 2}}
 
   - fault: {name: stale, api: {from: prod, verb: watch, kind: ServerClaim}, hold: true}
   - name: edit
-    label: {object: ServerClaim/team/web, set: {edited: "true"}}
+    label: {object: ServerClaim/kube-public/web, set: {edited: "true"}}
   - clear: unread
   - eventually: {request: {op: Read, path: /redfish/v1/Systems/1/Storage}, since: edit}
   - never: {object: Server/node-system-0, match: {spec: {serverClaimRef: {}}}, since: edit, for: 500ms}
