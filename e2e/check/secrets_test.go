@@ -72,7 +72,7 @@ func TestSecretsStayOutOfLogsEventsAndObjects(t *testing.T) {
 	})
 
 	findings := check.Invariants(loadScenario(t, "never: {request: {}}"), tell(inTurn(loggedIn, logs(password))))
-	NewWithT(t).Expect(findings[0].Message).To(Equal("instance prod wrote the password of BMC node to its log, on line 2: login [redacted]"))
+	NewWithT(t).Expect(findings).To(ConsistOf(HaveField("Message", "instance prod wrote the password of BMC node to its log, on line 2: login [redacted]")))
 }
 
 func TestCredentialsGoOnlyToTheirBMC(t *testing.T) {
