@@ -38,6 +38,7 @@ steps:
   - clear: confirm
   - label: {object: BMC/node, set: {look: again}}
   - eventually: {object: Server/node-system-1, exists: true, within: 10s}
+  - eventually: {api: {<<: *create, status: 500}, within: 10s}
   - clear: create
   - label: {object: BMC/node, set: {look: once-more}}
   - eventually: {object: Server/node-system-0, exists: true, within: 10s}
