@@ -88,12 +88,12 @@
   caughtBy: claim-takes-only-a-free-server
   saying: "pass (Server/running-system-0)"
 
-# A claim binds a Server that is not Ready.
+# A claim binds a Server that has no Ready condition.
 - name: unready-server-bound
   edits:
     - file: controller/serverclaim/bind.go
       find: "case !meta.IsStatusConditionTrue(s.Status.Conditions, v1alpha1.ConditionReady):"
-      replace: "case false:"
+      replace: "case meta.IsStatusConditionFalse(s.Status.Conditions, v1alpha1.ConditionReady):"
   caughtBy: claim-takes-only-a-free-server
   saying: "pass (Server/unready-system-0)"
 
@@ -260,7 +260,7 @@
       find: " || maintenance.Spec.Policy != v1alpha1.MaintenanceOwnerApproval"
       replace: ""
   caughtBy: maintenances-take-turns
-  saying: 'Server/node-system-0: spec.serverMaintenanceRef.name is "no-policy", not "senior"'
+  saying: an approval admits none that has no policy
 
 # The lower priority goes first.
 - name: lowest-priority-first

@@ -41,6 +41,9 @@ steps:
   - name: a higher priority takes nothing from the holder, and ages differ only by whole seconds
     holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: holder}}}, for: 1s}
   - never: {request: {op: Power}, since: start}
+  - eventually: {object: ServerMaintenance/default/asking, condition: &queued {type: Ready, reason: Queued}}
+  - name: an approval admits none that has no policy
+    never: {object: ServerMaintenance/default/no-policy, condition: *queued, for: 500ms}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: null}}
   - apply:
       - {<<: *maintenance, metadata: {name: junior}, spec: *enforced}
