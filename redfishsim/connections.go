@@ -32,11 +32,20 @@ func (cs *connections) remove(c *conn) {
 	cs.notify()
 }
 
-// park records that c waits until cleared is closed or, with nil, that it does not.
-func (cs *connections) park(c *conn, cleared <-chan struct{}) {
+// park records that a request waits until cleared is closed. Its journal entry is brought up to date in the
+// same step: Drain must not return before the entry names the fault, nor Reset miss a request whose entry does.
+func (cs *connections) park(x *exchange, cleared <-chan struct{}) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	cs.open[c] = cleared
+	x.amend()
+	cs.open[x.conn] = cleared
+	cs.notify()
+}
+
+func (cs *connections) unpark(c *conn) {
+	cs.mu.Lock()
+	defer cs.mu.Unlock()
+	cs.open[c] = nil
 	cs.notify()
 }
 

@@ -161,9 +161,8 @@ func (x *exchange) wait(firing fault.Firing) bool {
 	if delay := firing.Effect.Delay; delay > 0 {
 		defer f.options.Clock.AfterFunc(delay, func() { close(elapsed) })()
 	}
-	f.conns.park(c, firing.Cleared)
-	defer f.conns.park(c, nil)
-	x.amend()
+	f.conns.park(x, firing.Cleared)
+	defer f.conns.unpark(c)
 	select {
 	case <-firing.Cleared:
 	case <-elapsed:
