@@ -134,7 +134,7 @@ func TestTextStaysText(t *testing.T) {
 	g.Expect(command(t, "fault", "list", "--json")).To(prints(regexp.QuoteMeta(`"\u202e"`)))
 
 	const hostile = "a\x1b[2J\nforged\u202e"
-	for _, args := range [][]string{{"check", hostile}, {"serve", "--mockup", hostile}} {
+	for _, args := range [][]string{{"check", hostile}, append(freePorts, "--mockup", hostile)} {
 		g.Expect(command(t, args...).Err).To(And(ContainSubstring("forged"), Not(MatchRegexp(`[\x1b\x{202e}]|(?m)^forged`))))
 	}
 }
