@@ -54,15 +54,15 @@ func text(object *unstructured.Unstructured, fields ...string) string {
 	return value
 }
 
-func (b *bootService) observe(ctx context.Context, api client.Client, change history.Change) {
+func (b *bootService) observe(ctx context.Context, api client.Client, lapses *lapses, change history.Change) {
 	b.remember(change)
 	state := v1alpha1.BootConfigurationState(text(change.Object, "status", "state"))
 	if change.Object.GetKind() == "ServerBootConfiguration" && !change.Deleted && (state == "" || state == v1alpha1.BootConfigurationPending) {
-		// This fails only if the object has changed or gone, and then its next change is on its way here.
-		_ = api.Status().Patch(ctx, change.Object.DeepCopy(), mergePatch{
+		err := api.Status().Patch(ctx, change.Object.DeepCopy(), mergePatch{
 			"metadata": map[string]any{"resourceVersion": change.Object.GetResourceVersion()},
 			"status":   map[string]any{"state": v1alpha1.BootConfigurationReady},
 		})
+		lapses.check("prepare the boot of", change.Object, err)
 	}
 }
 

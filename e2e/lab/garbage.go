@@ -15,15 +15,16 @@ import (
 // garbageCollector deletes objects whose owners are all deleted, which a bare API server does not.
 type garbageCollector struct {
 	api     client.Client
+	lapses  *lapses
 	deleted map[types.UID]bool
 	// dependents holds the latest version of each owned object, by owner and then by its own UID.
 	dependents map[types.UID]map[types.UID]*unstructured.Unstructured
 	owners     map[types.UID][]metav1.OwnerReference
 }
 
-func newGarbageCollector(api client.Client) *garbageCollector {
+func newGarbageCollector(api client.Client, lapses *lapses) *garbageCollector {
 	return &garbageCollector{
-		api: api, deleted: map[types.UID]bool{},
+		api: api, lapses: lapses, deleted: map[types.UID]bool{},
 		dependents: map[types.UID]map[types.UID]*unstructured.Unstructured{}, owners: map[types.UID][]metav1.OwnerReference{},
 	}
 }
@@ -56,6 +57,6 @@ func (g *garbageCollector) collect(ctx context.Context, object *unstructured.Uns
 		slices.ContainsFunc(owners, func(owner metav1.OwnerReference) bool { return !g.deleted[owner.UID] }) {
 		return
 	}
-	// This fails only if the object has changed or gone, and then its next change is on its way here.
-	_ = g.api.Delete(ctx, object.DeepCopy(), client.Preconditions{UID: new(object.GetUID()), ResourceVersion: new(object.GetResourceVersion())})
+	err := g.api.Delete(ctx, object.DeepCopy(), client.Preconditions{UID: new(object.GetUID()), ResourceVersion: new(object.GetResourceVersion())})
+	g.lapses.check("collect the orphaned", object, err)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -53,6 +54,7 @@ type Lab struct {
 
 	stopServices context.CancelFunc
 	services     sync.WaitGroup
+	lapses       lapses
 }
 
 // Open builds a scenario's fleet, enrols it and sets the opening faults. No instance runs yet.
@@ -85,12 +87,12 @@ func (l *Lab) populate(ctx context.Context, boots *bootService) (err error) {
 
 	var serviceCtx context.Context
 	serviceCtx, l.stopServices = context.WithCancel(context.WithoutCancel(ctx))
-	collector := newGarbageCollector(l.api)
+	collector := newGarbageCollector(l.api, &l.lapses)
 	l.services.Go(func() {
 		l.recorder.Follow(serviceCtx, func(change history.Change) { collector.observe(serviceCtx, change) })
 	})
 	l.services.Go(func() {
-		l.recorder.Follow(serviceCtx, func(change history.Change) { boots.observe(serviceCtx, l.api, change) })
+		l.recorder.Follow(serviceCtx, func(change history.Change) { boots.observe(serviceCtx, l.api, &l.lapses, change) })
 	})
 	l.services.Go(func() { boots.runProbes(serviceCtx, l.site) })
 
@@ -152,7 +154,7 @@ func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) {
 		return nil, err
 	}
 	l.proxy.AddEvidence(h)
-	h.Gaps, h.Processes = append(h.Gaps, gaps...), l.processes()
+	h.Gaps, h.Processes = slices.Concat(h.Gaps, gaps, l.lapses.list()), l.processes()
 	h.MarkDeposed()
 	h.Fleet.Passwords = map[string]string{}
 	for name, bmc := range l.BMCs {
