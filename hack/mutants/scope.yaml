@@ -250,9 +250,16 @@
 # A pass that met a conflict is not repeated.
 - name: stale-pass-dropped
   edits:
-    - {file: controller/loop/loop.go, find: "reconcile.Result{RequeueAfter: staleRetry}", replace: "reconcile.Result{}"}
+    - {file: controller/loop/loop.go, find: "reconcile.Result{RequeueAfter: l.stale.When(request.NamespacedName)}", replace: "reconcile.Result{}"}
   caughtBy: unrecorded-steps-are-not-taken
   saying: "expr is not true; status.conditions is"
+
+# A pass that keeps meeting conflicts is repeated at full speed.
+- name: stale-pass-never-backs-off
+  edits:
+    - {file: controller/loop/loop.go, find: "if !isStale {", replace: "if true {"}
+  caughtBy: conflicts-back-off
+  saying: "since: slowed"
 
 # The status is written although it has not changed.
 - name: status-written-every-pass

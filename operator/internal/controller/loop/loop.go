@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -29,8 +30,12 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
-// staleRetry gives the cache time to learn of the change that made a pass stale.
-const staleRetry = 50 * time.Millisecond
+// The wait after a stale pass gives the cache time to learn of the change. It doubles
+// while passes stay stale, since a cache that is far behind means an API server that is in trouble.
+const (
+	firstStaleRetry   = 50 * time.Millisecond
+	longestStaleRetry = time.Second
+)
 
 // Object is a pointer to a kind that has conditions.
 type Object[T any] interface {
@@ -60,12 +65,14 @@ type Loop[T any, P Object[T]] struct {
 	Leftover string
 
 	events  events.EventRecorder
+	stale   workqueue.TypedRateLimiter[client.ObjectKey]
 	written sync.Map // object key to the resourceVersion of our last write, until the cache has it
 }
 
 // Builder starts a controller for the kind. Its own status writes do not trigger it.
 func (l *Loop[T, P]) Builder(mgr manager.Manager) *builder.Builder {
 	l.events = mgr.GetEventRecorder("metal-operator")
+	l.stale = workqueue.NewTypedItemExponentialFailureRateLimiter[client.ObjectKey](firstStaleRetry, longestStaleRetry)
 	return builder.ControllerManagedBy(mgr).
 		For(P(new(T)), builder.WithPredicates(SpecOrMetadataChanged)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: l.Pace.Workers})
@@ -80,6 +87,7 @@ func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (
 	object, err := l.fetch(ctx, request.NamespacedName)
 	if apierrors.IsNotFound(err) {
 		l.written.Delete(request.NamespacedName)
+		l.stale.Forget(request.NamespacedName)
 		if l.Gone != nil {
 			l.Gone(request.NamespacedName)
 		}
@@ -98,11 +106,15 @@ func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (
 	if object.GetResourceVersion() != read {
 		l.written.Store(request.NamespacedName, object.GetResourceVersion())
 	}
+	isStale := errors.Is(err, scope.ErrStale) || errors.Is(err, bmc.ErrClosed)
+	if !isStale {
+		l.stale.Forget(request.NamespacedName)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return reconcile.Result{}, nil //nolint:nilerr // the instance is shutting down
-	case errors.Is(err, scope.ErrStale), errors.Is(err, bmc.ErrClosed):
-		return reconcile.Result{RequeueAfter: staleRetry}, nil
+	case isStale:
+		return reconcile.Result{RequeueAfter: l.stale.When(request.NamespacedName)}, nil
 	case err != nil:
 		return reconcile.Result{}, err
 	case outcome.Poll:
