@@ -17,6 +17,7 @@ type Proxy struct {
 
 // CallFault is a call as its sender saw it, where a fault stood between it and the API server.
 type CallFault struct {
+	// Name is that of the fault, or those of several that took hold together.
 	Name string
 	// When is from the call's arrival at the proxy to its answer or its end.
 	When Span

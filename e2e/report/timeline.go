@@ -24,8 +24,10 @@ const (
 	// BMCRead also stands for a connection, a login and a logout.
 	BMCRead  EventKind = "read"
 	BMCWrite EventKind = "write"
-	// APIWrite is a change to an object, an instance's call that was refused, or what a fault did to a call or a watch.
+	// APIWrite is a change to an object, or an instance's call that was refused.
 	APIWrite EventKind = "api"
+	// APIFault is what a fault did to a call or a watch.
+	APIFault EventKind = "fault"
 	// ProcessEvent is a start, a pause, a resumption or an end.
 	ProcessEvent EventKind = "process"
 )

@@ -25,7 +25,7 @@ func faultedCallEvents(h *history.History) []Event {
 			outcome = "applied, no reply"
 		}
 		events = append(events, Event{
-			Time: call.Sent(), Kind: APIWrite, Sender: call.From, Op: call.Verb, Target: call.Target(),
+			Time: call.Sent(), Kind: APIFault, Sender: call.From, Op: call.Verb, Target: call.Target(),
 			Detail: describeWait("kept", call.Fault.When), Outcome: outcome + ", fault " + call.Fault.Name,
 		})
 	}
@@ -38,7 +38,7 @@ func stallEvents(h *history.History) []Event {
 		// A refused watch is among the calls.
 		if stall.Cause != history.WatchRefused {
 			events = append(events, Event{
-				Time: stall.When.From, Kind: APIWrite, Sender: stall.Sender, Op: "watch", Target: path.Join(stall.Resource.Resource, stall.Object),
+				Time: stall.When.From, Kind: APIFault, Sender: stall.Sender, Op: "watch", Target: path.Join(stall.Resource.Resource, stall.Object),
 				Detail: describeWait("behind", stall.When), Outcome: fmt.Sprintf("%s, fault %s", stall.Cause, stall.Fault),
 			})
 		}

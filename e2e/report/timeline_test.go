@@ -33,3 +33,11 @@ func TestTheEventsAroundAMomentLeaveOutTheRenewalOfLeases(t *testing.T) {
 	}}
 	NewWithT(t).Expect(report.Around(report.Timeline(h, nil), at(2), at(2))).To(HaveExactElements(ContainSubstring("create Lease/apiserver")))
 }
+
+func TestWhatAFaultDidIsNoAPIWrite(t *testing.T) {
+	h := &history.History{
+		Calls: []history.Call{{From: "prod/0", Verb: "get", Fault: &history.CallFault{Name: "outage", When: history.Span{From: at(1), Until: at(1)}}}},
+		Proxy: history.Proxy{Stalls: []history.Stall{{Sender: "prod/0", Fault: "stale", Cause: history.EventHeld, When: history.Span{From: at(2)}}}},
+	}
+	NewWithT(t).Expect(report.Timeline(h, nil)).To(And(HaveLen(2), HaveEach(HaveField("Kind", report.APIFault))))
+}

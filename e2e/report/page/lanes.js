@@ -1,6 +1,6 @@
 const LANE_HEIGHT = 20, LABEL_WIDTH = 130, AXIS_HEIGHT = 18;
 // Where events share a pixel, the later of these shows.
-const PROMINENCE = ['read', 'api', 'write', 'process', 'breach'];
+const PROMINENCE = ['read', 'api', 'fault', 'write', 'process', 'breach'];
 
 const appearance = (event) => (event.breach ? 'breach' : event.kind);
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);

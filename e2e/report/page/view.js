@@ -47,7 +47,7 @@ function zoom(to) {
 
 function showEvents() {
   const sender = fields.sender.value, group = fields.group.value, onlyBreaches = fields.breaches.checked;
-  const kinds = new Set(['read', 'write', 'api', 'process'].filter((kind) => fields[kind].checked));
+  const kinds = new Set(['read', 'write', 'api', 'fault', 'process'].filter((kind) => fields[kind].checked));
   const words = fields.text.value.toLowerCase().split(/\s+/).filter(Boolean);
   const textOf = (event) => (event.text ??= [event.sender, event.op, event.target, event.detail, event.outcome].join(' ').toLowerCase());
   const events = run.events.filter((event) =>

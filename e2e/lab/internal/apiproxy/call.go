@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -97,13 +98,22 @@ func (p *Proxy) arrive(call *history.Call, body []byte) []fault.Firing {
 	if len(firings) == 0 {
 		return nil
 	}
-	decisive := firings[len(firings)-1].Name
-	call.ID, call.Fault = rand.Text(), &history.CallFault{Name: decisive, When: history.Span{From: time.Now()}}
+	names := namesOf(firings)
+	call.ID, call.Fault = rand.Text(), &history.CallFault{Name: names, When: history.Span{From: time.Now()}}
 	p.record.calls = append(p.record.calls, *call)
 	if call.Verb == "watch" {
-		p.record.watchLost(*call, decisive, history.WatchRefused)
+		p.record.watchLost(*call, names, history.WatchRefused)
 	}
 	return firings
+}
+
+// namesOf names the faults that took hold together, as delays do with any other.
+func namesOf(firings []fault.Firing) string {
+	var names []string
+	for _, firing := range firings {
+		names = append(names, firing.Name)
+	}
+	return strings.Join(names, " and ")
 }
 
 // apply carries a call out under the effects of firings.

@@ -237,6 +237,15 @@ func TestAHeldWriteCountsOnceFromItsArrivalAndOutlivesItsSender(t *testing.T) {
 	})
 }
 
+func TestEachFaultThatTakesHoldOfACallIsNamed(t *testing.T) {
+	r := newRig(t, runtime.ContentTypeJSON)
+	r.add("create", fault.Rule{Name: "busy", Effect: fault.Effect{Status: http.StatusServiceUnavailable}})
+	r.add("create", fault.Rule{Name: "shadowed", Effect: fault.Effect{Drop: true}})
+	r.add("create", fault.Rule{Name: "late", Effect: fault.Effect{Delay: time.Millisecond}})
+	r.Expect(r.create(r.ctx, r.through, "a")).To(MatchError(apierrors.IsServiceUnavailable, "IsServiceUnavailable"))
+	r.Expect(r.evidence().Calls).To(HaveExactElements(HaveField("Fault.Name", "late and busy")))
+}
+
 func TestALostReplyIsAppliedAndNotRetried(t *testing.T) {
 	r := newRig(t, runtime.ContentTypeJSON)
 	r.add("create", fault.Rule{Name: "lossy", Effect: fault.Effect{LoseReply: true}})

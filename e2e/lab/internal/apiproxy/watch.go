@@ -94,7 +94,7 @@ func (s *stream) enqueue(event *metav1.WatchEvent) {
 		if decisive.Effect.Hold {
 			cause = history.EventHeld
 		}
-		item.stall = p.record.stall(s.call, decisive.Name, cause, path.Join(object.Namespace, object.Name))
+		item.stall = p.record.stall(s.call, namesOf(item.firings), cause, path.Join(object.Namespace, object.Name))
 	}
 	s.queue = append(s.queue, item)
 	select {
