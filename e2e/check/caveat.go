@@ -3,6 +3,8 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 
@@ -58,6 +60,29 @@ func (q Question) objectCaveat(h *history.History) string {
 	case q.Program != nil && !ever(q.evaluatesOn):
 		return "expr failed on every version, so it could never be true"
 	}
+	return cmp.Or(q.keyCaveat(h, "labels"), q.keyCaveat(h, "annotations"))
+}
+
+// keyCaveat points out a key of the labels or annotations in a match that is almost one that an object had.
+func (q Question) keyCaveat(h *history.History, field string) string {
+	keysOf := func(object map[string]any) []string {
+		metadata, _ := object["metadata"].(map[string]any)
+		values, _ := metadata[field].(map[string]any)
+		return keysIn(values)
+	}
+	wanted := keysOf(q.Match)
+	if len(wanted) == 0 {
+		return ""
+	}
+	known := map[string]bool{}
+	for _, change := range h.Changes {
+		for _, key := range keysOf(change.Object.Object) {
+			known[key] = true
+		}
+	}
+	if key, meant := nearMiss(wanted, slices.Sorted(maps.Keys(known))); key != "" {
+		return fmt.Sprintf("no object had the key %s in its %s; did you mean %s?", key, field, meant)
+	}
 	return ""
 }
 
@@ -108,13 +133,23 @@ func (q Question) requestCaveat(h *history.History) string {
 			return fmt.Sprintf("none of the BMCs has the path %s, and nothing asked for it; is it right?", path)
 		}
 	}
-	return cmp.Or(statusCaveat(q.Request.Status), bodyCaveat(q.Request.Body, h.Fleet.Requests))
+	return cmp.Or(statusCaveat(q.Request.Status), methodCaveat(q.Request.Op, q.Request.Method), bodyCaveat(q.Request.Body, h.Fleet.Requests))
+}
+
+// methodCaveat points out ops that all write beside methods that all read.
+func methodCaveat(ops []journal.Op, methods []string) string {
+	mayRead := len(ops) == 0 || slices.ContainsFunc(ops, func(op journal.Op) bool { return !op.Is(journal.Write) })
+	mayWrite := len(methods) == 0 || slices.ContainsFunc(methods, func(method string) bool { return method != http.MethodGet && method != http.MethodHead })
+	if mayRead || mayWrite {
+		return ""
+	}
+	return fmt.Sprintf("a %s is never a %s, so no request could match", methods[0], ops[0])
 }
 
 // statusCaveat lets 0 pass, which stands for no answer.
 func statusCaveat(statuses []int) string {
 	for _, status := range statuses {
-		if status != 0 && (status < 100 || status > 599) {
+		if status != 0 && http.StatusText(status) == "" {
 			return fmt.Sprintf("HTTP has no status %d; is it right?", status)
 		}
 	}

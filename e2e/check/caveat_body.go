@@ -14,10 +14,14 @@ import (
 )
 
 var (
-	// resetTypes are all that Redfish has, of which the simulator carries out only some.
+	// resetTypes and bootTargets are all that Redfish has, of which the simulator carries out only some.
 	resetTypes = []string{
 		"On", "ForceOn", "ForceOff", "GracefulShutdown", "GracefulRestart", "ForceRestart", "PowerCycle", "FullPowerCycle",
 		"PushPowerButton", "Nmi", "Suspend", "Pause", "Resume",
+	}
+	bootTargets = []string{
+		"None", "Pxe", "Floppy", "Cd", "Usb", "Hdd", "BiosSetup", "Utilities", "Diags", "UefiShell", "UefiTarget",
+		"SDCard", "UefiHttp", "RemoteDrive", "UefiBootNext", "Recovery",
 	}
 	// commonKeys are known even in a run where no request had them.
 	commonKeys = []string{
@@ -26,13 +30,17 @@ var (
 	}
 )
 
-// bodyCaveat points out a reset type that Redfish lacks, or a key that is almost a known one. Other keys may be a vendor's.
+// bodyCaveat points out a reset type or a boot target that Redfish lacks, or a key that is almost a known one. Other keys may be a vendor's.
 func bodyCaveat(wanted map[string]any, requests []journal.Entry) string {
 	if wanted == nil {
 		return ""
 	}
 	if reset, isText := wanted["ResetType"].(string); isText && !slices.Contains(resetTypes, reset) {
 		return yamlfile.Unknown("ResetType", reset, resetTypes)
+	}
+	boot, _ := wanted["Boot"].(map[string]any)
+	if target, isText := boot["BootSourceOverrideTarget"].(string); isText && !slices.Contains(bootTargets, target) {
+		return yamlfile.Unknown("BootSourceOverrideTarget", target, bootTargets)
 	}
 	known := slices.Clone(commonKeys)
 	for _, request := range requests {
@@ -41,15 +49,23 @@ func bodyCaveat(wanted map[string]any, requests []journal.Entry) string {
 			known = append(known, keysIn(body)...)
 		}
 	}
-	for _, key := range keysIn(wanted) {
+	if key, meant := nearMiss(keysIn(wanted), known); key != "" {
+		return fmt.Sprintf("no request had the key %s in its body; did you mean %s?", key, meant)
+	}
+	return ""
+}
+
+// nearMiss returns the first of keys that is unknown but at most one letter off a known key, and that key.
+func nearMiss(keys, known []string) (key, meant string) {
+	for _, key := range keys {
 		i := slices.IndexFunc(known, func(other string) bool {
 			return levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(other)) <= 1
 		})
 		if i >= 0 && !slices.Contains(known, key) {
-			return fmt.Sprintf("no request had the key %s in its body; did you mean %s?", key, known[i])
+			return key, known[i]
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // keysIn returns the keys of an object, and of the objects under them.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
@@ -54,18 +55,43 @@ func TestAMisspeltBodyGetsANote(t *testing.T) {
 		s.request(1, prod, journal.WriteBIOS).Body = `{"Attributes": {"ProcTurboMode": "Disabled"}}`
 	})
 	for body, want := range map[string]string{
-		"ResetType: ForceOff":                   "",
-		"ResetType: Suspend":                    "",
-		"Oem: {Unheard: of}":                    "",
-		"Attributes: {ProcTurboMode: Enabled}":  "",
-		"ResetTyp: ForceOff":                    `no request had the key ResetTyp in its body; did you mean ResetType?`,
-		"ResetType: ForceOf":                    `unknown ResetType "ForceOf"; did you mean "ForceOff"?`,
-		"Attributes: {ProcTurboMod: Disabled}":  `no request had the key ProcTurboMod in its body; did you mean ProcTurboMode?`,
-		"Boot: {bootSourceOverrideTarget: Pxe}": `no request had the key bootSourceOverrideTarget in its body; did you mean BootSourceOverrideTarget?`,
+		"ResetType: ForceOff":                    "",
+		"ResetType: Suspend":                     "",
+		"Oem: {Unheard: of}":                     "",
+		"Attributes: {ProcTurboMode: Enabled}":   "",
+		"Boot: {BootSourceOverrideTarget: Cd}":   "",
+		"Boot: {BootSourceOverrideTarget: Pxee}": `unknown BootSourceOverrideTarget "Pxee"; did you mean "Pxe"?`,
+		"ResetTyp: ForceOff":                     `no request had the key ResetTyp in its body; did you mean ResetType?`,
+		"ResetType: ForceOf":                     `unknown ResetType "ForceOf"; did you mean "ForceOff"?`,
+		"Attributes: {ProcTurboMod: Disabled}":   `no request had the key ProcTurboMod in its body; did you mean ProcTurboMode?`,
+		"Boot: {bootSourceOverrideTarget: Pxe}":  `no request had the key bootSourceOverrideTarget in its body; did you mean BootSourceOverrideTarget?`,
 	} {
 		s := loadScenario(t, "never: {request: {body: {"+body+"}}}")
 		question := check.Question{Assertion: s.Steps[1].Never, Scenario: s, Negated: true}
 		NewWithT(t).Expect(question.Caveat(h)).To(Equal(want), body)
+	}
+}
+
+func TestAnAssertionThatCouldNotMatchGetsANote(t *testing.T) {
+	node := &unstructured.Unstructured{}
+	node.SetKind("BMC")
+	node.SetName("node")
+	node.SetLabels(map[string]string{"rack": "a"})
+	node.SetAnnotations(map[string]string{"owner": "a"})
+	h := &history.History{Changes: []history.Change{{Object: node}}}
+	for subject, want := range map[string]string{
+		"request: {status: [0, 204, 503]}":                                  "",
+		"request: {status: 299}":                                            "HTTP has no status 299; is it right?",
+		"request: {op: [Power, Read], method: GET}":                         "",
+		"request: {op: Power, method: [GET, POST]}":                         "",
+		"request: {op: Power, method: GET}":                                 "a GET is never a Power, so no request could match",
+		"object: BMC/node, match: {metadata: {labels: {rack: b, zone: a}}}": "",
+		"object: BMC/node, match: {metadata: {labels: {rak: a}}}":           "no object had the key rak in its labels; did you mean rack?",
+		"object: BMC/node, match: {metadata: {annotations: {Owner: a}}}":    "no object had the key Owner in its annotations; did you mean owner?",
+	} {
+		s := loadScenario(t, "never: {"+subject+"}")
+		question := check.Question{Assertion: s.Steps[1].Never, Scenario: s, Negated: true}
+		NewWithT(t).Expect(question.Caveat(h)).To(Equal(want), subject)
 	}
 }
 

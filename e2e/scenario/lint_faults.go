@@ -69,6 +69,7 @@ func (l *linter) lintAPIFault(fault *Fault) {
 func (l *linter) checkPossible(fault *Fault) {
 	verbs, status := fault.API.Verb, fault.Effect.Status
 	isWrite := func(verb string) bool { return history.Call{Verb: verb}.IsWrite() }
+	hasSelector := func(verb string) bool { return verb == "list" || verb == "watch" || verb == "deletecollection" }
 	switch {
 	case fault.Expire && len(verbs) > 0 && !slices.Contains(verbs, "watch"):
 		l.file.Problemf(fault.API.LineOf("verb"), "only a watch can expire")
@@ -76,5 +77,12 @@ func (l *linter) checkPossible(fault *Fault) {
 		l.file.Problemf(fault.LineOf("status"), "status %d: the API server does not report success for a call that it did not carry out; use 400 or above", status)
 	case status == http.StatusConflict && len(verbs) > 0 && !slices.ContainsFunc(verbs, isWrite):
 		l.file.Problemf(fault.LineOf("status"), "status 409: only a write can conflict")
+	case len(fault.API.Selector) > 0 && !slices.Contains(fault.API.Selector, "") && len(verbs) > 0 && !slices.ContainsFunc(verbs, hasSelector):
+		l.file.Problemf(fault.API.LineOf("selector"), "only a list, a watch or a deletecollection has a selector")
+	}
+	for _, ref := range fault.API.Object {
+		if len(fault.API.Kind) > 0 && !slices.Contains(fault.API.Kind, ref.Kind) {
+			l.file.Problemf(fault.API.LineOf("object"), "%s is of none of those kinds, so no call could match it", ref)
+		}
 	}
 }
