@@ -380,7 +380,7 @@
   edits:
     - {file: controller/servermaintenance/controller.go, find: "= q.heir(), nil", replace: "= nil, nil"}
   caughtBy: maintenances-take-turns
-  saying: 'Server/node-system-0: spec.serverMaintenanceRef.name is absent, not "senior"'
+  saying: "the Server goes straight from one to the next"
 
 # A boot configuration is Ready although its Server is not found.
 - name: missing-target-unreported

@@ -54,6 +54,8 @@ steps:
   - holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: holder}}}}
   - delete: {object: ServerMaintenance/default/holder}
   - eventually: {object: ServerMaintenance/default/holder, exists: false}
+  - name: the Server goes straight from one to the next
+    never: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: null}}, since: parking would wait for the last of them}
   - holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: senior}}}}
   - delete: {object: ServerMaintenance/default/senior}
   - eventually: {object: ServerMaintenance/default/senior, exists: false}
