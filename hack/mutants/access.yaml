@@ -258,7 +258,7 @@
   edits:
     - {file: bmc/errors.go, find: "redact(c.target.Password, explain(answer))", replace: "explain(answer)"}
   caughtBy: wrong-password-backs-off
-  saying: "[redacted] is wrong"
+  saying: "secrets-kept: instance prod wrote the password of BMCSecret/node"
 
 # A reset that the BMC does not offer is sent.
 - name: unoffered-reset-sent

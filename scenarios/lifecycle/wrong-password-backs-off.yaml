@@ -10,9 +10,10 @@ fleet: [{name: node, owner: prod}]
 steps:
   - patch: {object: BMCSecret/node, merge: {data: {password: null}, stringData: {password: not-this-one}}}
   - fault: {name: echo, request: {op: Login}, status: 401, body: '{"error": {"message": "not-this-one is wrong"}}', times: 1}
-  - instance: {name: prod, do: start}
+  - name: start
+    instance: {name: prod, do: start}
   - eventually: {object: BMC/node, match: {status: {state: Error}}, condition: {type: Ready, reason: AuthenticationFailed}}
-  - holds: {object: BMC/node, condition: {type: Ready, message: "*** is wrong"}}
+  - eventually: {object: BMC/node, condition: {type: Ready, message: "*** is wrong"}, since: start}
   - holds: {request: {status: 401}, count: 1, for: 2s}
   - patch: {object: BMCSecret/node, merge: {stringData: {password: "${bmc.node.password}"}}}
   - eventually: {request: {op: Login, status: 201}, within: 10s}
