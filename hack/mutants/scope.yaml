@@ -275,7 +275,7 @@
   edits:
     - {file: controller/loop/events.go, find: "before != nil && before.Reason == outcome.Reason", replace: "false"}
   caughtBy: idle-host-is-kept-off
-  saying: "holds objects: Event"
+  saying: "an event is not repeated"
 
 # A list fills the cache with objects that the annotation or the expression leaves out.
 - name: cached-list-not-narrowed

@@ -18,7 +18,7 @@ steps:
   - eventually: {request: {bmc: node, op: Read}}
   - clear: wait
   - name: discovery takes more than 30 requests
-    never: {request: {bmc: node}, count: {min: 20}, for: 1500ms}
+    never: {request: {bmc: node}, count: {min: 20}, for: 6s}
   - eventually: {object: BMC/silent, condition: {type: Ready, reason: ConnectionFailed}, within: 20s}
   - clear: silence
   - eventually: {object: BMC/silent, condition: {type: Ready, status: True}}

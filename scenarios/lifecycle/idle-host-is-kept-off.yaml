@@ -22,7 +22,10 @@ steps:
   - eventually: {object: Server/node-system-0, match: {status: {sku: other}}}
   - clear: renamed
   - eventually: {object: Server/node-system-0, expr: "object.status.?sku.orValue('') != 'other'"}
-  - holds: {objects: Event, match: *available, expr: "!has(object.series)", count: 1, for: 500ms}
+  - name: an event is not repeated in a series
+    never: {objects: Event, match: *available, expr: has(object.series), any: true}
+  - name: an event is not repeated for a new status
+    holds: {objects: Event, match: *available, count: 1, for: 500ms}
   - name: routine waits get no event
     never: {objects: Event, expr: "object.reason.startsWith('WaitingFor') || object.reason == 'Prepared'", any: true}
 
