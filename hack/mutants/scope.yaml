@@ -261,6 +261,13 @@
   caughtBy: conflicts-back-off
   saying: "since: slowed"
 
+# The wait after failed passes grows to minutes.
+- name: failed-pass-sleeps-for-minutes
+  edits:
+    - {file: controller/loop/loop.go, find: "(firstErrorRetry, longestErrorRetry)", replace: "(firstErrorRetry, 200*longestErrorRetry)"}
+  caughtBy: failures-put-nothing-to-sleep
+  saying: "since: quiet"
+
 # The status is written although it has not changed.
 - name: status-written-every-pass
   edits:

@@ -37,6 +37,13 @@ const (
 	longestStaleRetry = time.Second
 )
 
+// The wait after a failed pass doubles too. Passes that events cause count as well, so with controller-runtime's
+// own limit a few seconds of API errors could put an object to sleep for a quarter of an hour.
+const (
+	firstErrorRetry   = 5 * time.Millisecond
+	longestErrorRetry = 5 * time.Second
+)
+
 // Object is a pointer to a kind that has conditions.
 type Object[T any] interface {
 	*T
@@ -75,7 +82,10 @@ func (l *Loop[T, P]) Builder(mgr manager.Manager) *builder.Builder {
 	l.stale = workqueue.NewTypedItemExponentialFailureRateLimiter[client.ObjectKey](firstStaleRetry, longestStaleRetry)
 	return builder.ControllerManagedBy(mgr).
 		For(P(new(T)), builder.WithPredicates(SpecOrMetadataChanged)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: l.Pace.Workers})
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: l.Pace.Workers,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstErrorRetry, longestErrorRetry),
+		})
 }
 
 // SpecOrMetadataChanged passes every event but an update of the status alone.
