@@ -4,7 +4,7 @@ name: deposed-leader-writes-nothing
 description: A leader that is paused on a read, and resumes after it has lost its lease, sends no write.
 tags: [sharding]
 
-instances: [{name: prod, replicas: 2}]
+instances: [{name: prod, replicas: 2, args: [--leader-elect-retry-period=2s]}]
 fleet: [{name: node, owner: prod}]
 
 steps:
@@ -23,6 +23,10 @@ steps:
     fault: {name: read, request: {from: prod/first, op: Read, path: /redfish/v1/Systems/*}, hold: true}
   - clear: boot
   - eventually: {request: {from: prod/first, op: Read, path: /redfish/v1/Systems/*}, since: last read}
+  - name: renewal
+    eventually: {api: {from: prod/first, verb: update, kind: Lease, status: 200}, since: renewal}
+  - name: the pause falls between two renewals, or the election itself would end the process as it resumes
+    never: {request: {op: Power}, since: claim, for: 300ms}
   - name: pause
     instance: {name: prod, do: pause, replica: first}
   - name: the successor is held up too, so that only the lease stands in the way
