@@ -17,10 +17,7 @@ func (m *Model) bindEntryPoints() {
 	root := m.at(m.root())
 	root.public, root.polled = true, true
 	// A capture's own list would promise queries that only the real BMC answers.
-	root.body["ProtocolFeaturesSupported"] = document.Object{
-		"OnlyMemberQuery": true, "TopSkipQuery": true,
-		"SelectQuery": false, "FilterQuery": false, "ExcerptQuery": false,
-	}
+	root.body["ProtocolFeaturesSupported"] = protocolFeatures()
 
 	versions := m.add("/redfish")
 	versions.public, versions.body = true, document.Object{"v1": document.Root + "/"}

@@ -16,12 +16,19 @@ import (
 // identity derives a BMC's own serial numbers, UUIDs and MAC addresses from the
 // labels that its model has in their place. Equal labels give equal results, so
 // resources that agree in a capture agree in each copy of it.
-type identity string
+type identity struct {
+	machine string
+	// boards sets apart the labels, in lower case, of the boards that were replaced. It is never changed.
+	boards map[string]string
+}
 
-func newIdentity(seed int64, name string) identity { return identity(fmt.Sprintf("%d %q", seed, name)) }
+func newIdentity(seed int64, name string) identity {
+	return identity{machine: fmt.Sprintf("%d %q", seed, name)}
+}
 
 func (id identity) digest(kind, label string) []byte {
-	sum := sha256.Sum256([]byte(string(id) + kind + strings.ToLower(label)))
+	label = strings.ToLower(label)
+	sum := sha256.Sum256([]byte(id.machine + id.boards[label] + kind + label))
 	return sum[:]
 }
 

@@ -62,9 +62,7 @@ func NewModel(p *profile.Profile, tree document.Tree) (*Model, error) {
 	m.bindChassis()
 	m.bindSessions()
 	m.bindAccounts()
-	m.bindEvents()
-	m.bindTasks()
-	m.bindUpdate()
+	m.bindServices()
 	m.bindEntryPoints()
 	maps.DeleteFunc(m.resources, func(_ string, r *resource) bool { return r.superseded })
 	for _, r := range m.resources {

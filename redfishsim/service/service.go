@@ -40,7 +40,7 @@ type Config struct {
 type Service struct {
 	model    *Model
 	machine  *machine.Machine
-	identity identity
+	hardware hardware
 	// cache keeps the latest views of the resources that clients poll. The
 	// machine's lock guards it.
 	cache map[*resource]view
@@ -52,7 +52,7 @@ func (m *Model) New(config Config) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{model: m, identity: newIdentity(config.Seed, config.Name)}
+	s := &Service{model: m, hardware: hardware{first: newIdentity(config.Seed, config.Name)}}
 	hooks := machine.Hooks{Changed: config.Changed, Booted: config.Booted}
 	if deliver := config.Deliver; deliver != nil {
 		hooks.Event = func(to machine.Subscription, event machine.Event) {
@@ -96,7 +96,7 @@ func (m *Model) systemConfigs(config Config) ([]machine.SystemConfig, error) {
 func (s *Service) Machine() *machine.Machine { return s.machine }
 
 // MAC returns the address of the BMC's own interface.
-func (s *Service) MAC() string { return s.identity.mac(s.model.manager.macLabel) }
+func (s *Service) MAC() string { return s.identity().mac(s.model.manager.macLabel) }
 
 // Host is how one system is known.
 type Host struct {
@@ -107,8 +107,8 @@ type Host struct {
 
 // Host describes the system with that index.
 func (s *Service) Host(index int) Host {
-	system := s.model.systems[index]
-	return Host{URI: system.uri, UUID: s.identity.uuid(system.uuidLabel), MAC: s.identity.mac(system.macLabel)}
+	system, id := s.model.systems[index], s.identity()
+	return Host{URI: system.uri, UUID: id.uuid(system.uuidLabel), MAC: id.mac(system.macLabel)}
 }
 
 // MarkDelivered records whether the token in a reply reached its client.

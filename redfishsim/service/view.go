@@ -90,7 +90,7 @@ func (c *call) view() view {
 // render is view without the caches, so its body is always there.
 func (c *call) render() view {
 	r := c.resource
-	body := c.service.identity.personalize(r.body)
+	body := c.service.identity().personalize(r.body)
 	if r.ids != nil {
 		body["@odata.id"], body["Id"] = c.uri(), c.id
 	}
