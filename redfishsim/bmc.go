@@ -26,6 +26,8 @@ type BMC struct {
 	listener  *tcp.Listener
 	outbox    outbox
 	openConns atomic.Int64
+	unplugged atomic.Bool
+	network   atomic.Pointer[string]
 	// announced is the last state given to OnChange. The machine's lock guards it.
 	announced State
 
@@ -70,7 +72,12 @@ func (f *Fleet) newBMC(spec Spec) (*BMC, error) {
 
 func (b *BMC) startService(config service.Config) (err error) {
 	options := &b.fleet.options
-	config.Seed, config.Clock, config.TimeScale, config.Deliver = options.Seed, options.Clock, options.TimeScale, b.post
+	config.Seed, config.Clock, config.TimeScale = options.Seed, options.Clock, options.TimeScale
+	config.Deliver = func(delivery service.Delivery) {
+		if !b.unplugged.Load() {
+			b.post(delivery)
+		}
+	}
 	if options.OnChange != nil {
 		config.Changed = b.announce
 	}
@@ -160,8 +167,8 @@ func (b *BMC) withSystem(index int, f func(*machine.System) error) (err error) {
 	return nil
 }
 
-// offline reports whether the BMC is restarting.
+// offline reports whether the BMC is restarting or unplugged.
 func (b *BMC) offline() (down bool) {
 	b.service.Machine().Do(func(s *machine.State) { down = s.Manager.Down })
-	return down
+	return down || b.unplugged.Load()
 }

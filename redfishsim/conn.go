@@ -78,8 +78,8 @@ func (c *conn) admit() bool {
 	if b.offline() {
 		return false
 	}
-	arrival := &fault.Arrival{Entry: x.entry, Machine: b.service.Machine()}
-	return x.survive(f.faults, arrival, &x.entry.Fault) && x.survive(b.firmware.faults(), arrival, &x.entry.Quirk)
+	x.arrival = &fault.Arrival{Entry: x.entry, Machine: b.service.Machine()}
+	return x.survive(f.faults, &x.entry.Fault) && x.survive(b.firmware.faults(), &x.entry.Quirk)
 }
 
 func (c *conn) secured() net.Conn {

@@ -30,6 +30,8 @@ const (
 	Presented CredentialUse = "presented"
 	// Configured is a secret in any other write, such as a directory's password.
 	Configured CredentialUse = "configured"
+	// SetByHand is a password that [BMC.SetPassword] gave to an account. It has no sender.
+	SetByHand CredentialUse = "set by hand"
 )
 
 // credentialLog holds each credential once.
@@ -63,20 +65,23 @@ func (x *exchange) keepCredentials(request *service.Request) {
 }
 
 func (x *exchange) keepCredential(secret string, use CredentialUse) {
-	f := x.conn.bmc.fleet
-	if secret == "" || !f.options.KeepCredentials {
+	x.conn.bmc.fleet.keepCredential(Credential{BMC: x.entry.BMC, Sender: x.entry.Sender, Use: use, Secret: secret, Time: x.entry.Time})
+}
+
+func (f *Fleet) keepCredential(credential Credential) {
+	if credential.Secret == "" || !f.options.KeepCredentials {
 		return
 	}
-	log, credential := &f.credentials, Credential{BMC: x.entry.BMC, Sender: x.entry.Sender, Use: use, Secret: secret}
+	log, timeless := &f.credentials, credential
+	timeless.Time = time.Time{}
 	log.mu.Lock()
 	defer log.mu.Unlock()
-	if log.seen[credential] {
+	if log.seen[timeless] {
 		return
 	}
 	if log.seen == nil {
 		log.seen = map[Credential]bool{}
 	}
-	log.seen[credential] = true
-	credential.Time = x.entry.Time
+	log.seen[timeless] = true
 	log.list = append(log.list, credential)
 }

@@ -17,10 +17,15 @@ import (
 type exchange struct {
 	conn  *conn
 	entry journal.Entry
+	// arrival is what rules see of it.
+	arrival *fault.Arrival
+	// truncated means that a rule cuts the reply off.
+	truncated bool
 }
 
 func (c *conn) record(entry journal.Entry) *exchange {
 	entry.Conn, entry.BMC, entry.Sender, entry.Blocked = c.id, c.bmc.name, c.sender, c.blocked
+	entry.Network = c.bmc.Network()
 	return &exchange{conn: c, entry: c.bmc.fleet.journal.Add(entry)}
 }
 
@@ -59,6 +64,10 @@ func (c *conn) serve(w http.ResponseWriter, r *http.Request) {
 	x.entry.Status = reply.Status
 	x.finish()
 	_ = c.SetWriteDeadline(time.Now().Add(b.fleet.options.ClientTimeout)) // It fails only if the write will.
+	if x.truncated {
+		w.Header().Set("Connection", "close") // A reply without a body cannot fall short.
+		w = truncator{w}
+	}
 	if !reply.HasToken() {
 		_ = reply.Send(w) // A client that has gone needs no reply.
 		return
@@ -85,7 +94,7 @@ type step func() *service.Response
 
 func (x *exchange) answer(request *service.Request) *service.Response {
 	b := x.conn.bmc
-	arrival := &fault.Arrival{Entry: x.entry, Header: request.Header, Body: request.Body, Machine: b.service.Machine()}
+	x.arrival = &fault.Arrival{Entry: x.entry, Header: request.Header, Body: request.Body, Machine: b.service.Machine()}
 	carryOut := func() *service.Response {
 		if b.offline() { // It may have restarted while the request was held.
 			return nil
@@ -104,19 +113,19 @@ func (x *exchange) answer(request *service.Request) *service.Response {
 		if rules == nil || b.service.Forbids(request) { // A rule must not answer in place of the 403.
 			return carryOut()
 		}
-		return x.suffer(x.fire(rules, arrival, &x.entry.Quirk), carryOut)
+		return x.applyFaults(x.fire(rules, &x.entry.Quirk), carryOut)
 	}
-	return x.suffer(x.fire(b.fleet.faults, arrival, &x.entry.Fault), func() *service.Response {
-		return x.suffer(x.fire(b.firmware.faults(), arrival, &x.entry.Quirk), authenticate)
+	return x.applyFaults(x.fire(b.fleet.faults, &x.entry.Fault), func() *service.Response {
+		return x.applyFaults(x.fire(b.firmware.faults(), &x.entry.Quirk), authenticate)
 	})
 }
 
 // fire returns the rules of set that take hold, and names the decisive one.
-func (x *exchange) fire(set *fault.Set, arrival *fault.Arrival, name *string) []fault.Firing {
+func (x *exchange) fire(set *fault.Set, name *string) []fault.Firing {
 	if set == nil {
 		return nil
 	}
-	firings := set.Fire(arrival)
+	firings := set.Fire(x.arrival)
 	if len(firings) > 0 {
 		*name = firings[len(firings)-1].Name
 	}
@@ -124,25 +133,32 @@ func (x *exchange) fire(set *fault.Set, arrival *fault.Arrival, name *string) []
 }
 
 // survive applies rules to a connection, and reports whether it is still there.
-func (x *exchange) survive(set *fault.Set, arrival *fault.Arrival, name *string) bool {
-	return x.suffer(x.fire(set, arrival, name), func() *service.Response { return &service.Response{} }) != nil
+func (x *exchange) survive(set *fault.Set, name *string) bool {
+	return x.applyFaults(x.fire(set, name), func() *service.Response { return &service.Response{} }) != nil
 }
 
-// suffer runs next under the effects of firings.
-func (x *exchange) suffer(firings []fault.Firing, next step) *service.Response {
+// applyFaults runs next under the effects of firings.
+func (x *exchange) applyFaults(firings []fault.Firing, next step) *service.Response {
 	if len(firings) == 0 {
 		return next()
 	}
 	firing, effect := firings[0], firings[0].Effect
-	switch {
-	case effect.Status != 0:
-		reply := x.conn.bmc.service.Substitute(effect.Status, effect.Body)
-		reply.SetHeaders(effect.Headers)
-		return reply
-	case effect.Drop, (effect.Delay > 0 || effect.Hold) && !x.wait(firing):
+	if (effect.Delay > 0 || effect.Hold) && !x.wait(firing) {
 		return nil
 	}
-	reply := x.suffer(firings[1:], next)
+	var reply *service.Response
+	stopsHere := effect.Drop || effect.Status != 0 && !effect.Applied
+	if !stopsHere {
+		if reply = x.applyFaults(firings[1:], next); reply == nil && !x.entry.Applied {
+			return nil
+		}
+	}
+	if effect.Then != nil && (stopsHere || x.entry.Applied) {
+		effect.Then.Apply(x.arrival)
+	}
+	if effect.Status != 0 {
+		reply = x.conn.bmc.service.Substitute(effect.Status, effect.Body)
+	}
 	if reply == nil || effect.LoseReply || effect.HoldReply && !x.wait(firing) {
 		return nil
 	}
@@ -150,6 +166,7 @@ func (x *exchange) suffer(firings []fault.Firing, next step) *service.Response {
 		reply.Merge(effect.Merge)
 	}
 	reply.SetHeaders(effect.Headers)
+	x.truncated = x.truncated || effect.Truncate
 	return reply
 }
 

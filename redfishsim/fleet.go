@@ -119,8 +119,7 @@ func (f *Fleet) Reset() {
 	f.conns.abortParked() // Or clearing the faults would carry their requests out.
 	f.faults.Reset()
 	for _, b := range f.BMCs() {
-		b.firmware.restore()
-		b.service.Machine().Restore()
+		b.restore()
 	}
 	f.journal.Clear()
 }

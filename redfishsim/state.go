@@ -12,6 +12,7 @@ type State struct {
 	FirmwareVersion string `json:"firmwareVersion"`
 	// Restarting is true while the BMC is off the network.
 	Restarting bool          `json:"restarting"`
+	Unplugged  bool          `json:"unplugged,omitempty"`
 	Systems    []SystemState `json:"systems"`
 	// Accounts is by user name.
 	Accounts map[string]AccountState `json:"accounts"`
@@ -57,7 +58,7 @@ func (b *BMC) State() (state State) {
 
 func (b *BMC) snapshot(s *machine.State) State {
 	state := State{
-		FirmwareVersion: s.Manager.FirmwareVersion, Restarting: s.Manager.Down,
+		FirmwareVersion: s.Manager.FirmwareVersion, Restarting: s.Manager.Down, Unplugged: b.unplugged.Load(),
 		Accounts: map[string]AccountState{}, Sessions: []SessionState{},
 	}
 	for _, system := range s.Systems {

@@ -62,6 +62,11 @@ func (c *Client) Restart(ctx context.Context, bmc string) error {
 	return c.command(ctx, http.MethodPost, bmcPath(bmc)+"/restart", nil)
 }
 
+// ChangeHardware acts on a BMC or its machine, and describes the BMC as it is then.
+func (c *Client) ChangeHardware(ctx context.Context, bmc string, change HardwareChange) (BMC, error) {
+	return fetch[BMC](ctx, c, http.MethodPost, bmcPath(bmc)+"/hardware", change)
+}
+
 // Faults lists the faults, cleared ones included.
 func (c *Client) Faults(ctx context.Context) ([]Fault, error) {
 	return fetch[[]Fault](ctx, c, http.MethodGet, "/v1/faults", nil)

@@ -70,6 +70,19 @@ paths:
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Error"}
+  /v1/bmcs/{name}/hardware:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    post:
+      operationId: changeHardware
+      summary: Restart, unplug, replace or move a BMC, swap a board, or change a password
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/HardwareChange"}}}
+      responses:
+        "200":
+          description: The BMC afterwards
+          content: {application/json: {schema: {$ref: "#/components/schemas/BMC"}}}
+        default: {$ref: "#/components/responses/Error"}
   /v1/faults:
     get:
       operationId: listFaults
@@ -223,11 +236,21 @@ components:
       properties:
         do: {type: string, enum: [powerOn, powerOff, reboot]}
         bios: {$ref: "#/components/schemas/StringMap"}
+    HardwareChange:
+      type: object
+      description: Give one of do, password and network.
+      properties:
+        do: {type: string, enum: [restart, unplug, plug, replaceBoard, replace]}
+        system: {type: integer, description: The host whose board is replaced}
+        password: {type: string}
+        user: {type: string, description: Whose password it is; by default the first administrator's}
+        network: {type: string, description: The name that the journal gives its network from now on}
     State:
       type: object
       properties:
         firmwareVersion: {type: string}
         restarting: {type: boolean}
+        unplugged: {type: boolean}
         systems: {type: array, items: {$ref: "#/components/schemas/SystemState"}}
         accounts: {type: object, additionalProperties: {$ref: "#/components/schemas/AccountState"}}
         sessions: {type: array, items: {$ref: "#/components/schemas/SessionState"}}
@@ -263,7 +286,7 @@ components:
         rule: {$ref: "#/components/schemas/Rule"}
     Rule:
       type: object
-      description: Give exactly one of status, delay, drop, hold, holdReply, loseReply and merge. headers go with status or merge, or stand alone.
+      description: Give exactly one of status, delay, drop, hold, holdReply, loseReply and merge. headers and truncate go with status or merge, then goes with any, and each may stand alone.
       required: [name]
       properties:
         name: {type: string}
@@ -271,6 +294,9 @@ components:
         when: {$ref: "#/components/schemas/Condition"}
         status: {type: integer, minimum: 200, maximum: 599}
         body: {type: string}
+        applied: {type: boolean}
+        truncate: {type: boolean}
+        then: {$ref: "#/components/schemas/Change"}
         delay: {$ref: "#/components/schemas/Duration"}
         drop: {type: boolean}
         hold: {type: boolean}
@@ -282,6 +308,20 @@ components:
         skip: {type: integer, minimum: 0}
         times: {type: integer, minimum: 1}
         probability: {type: number, minimum: 0, exclusiveMinimum: true, maximum: 1}
+    Change:
+      type: object
+      properties:
+        boot: {$ref: "#/components/schemas/BootChange"}
+        discardBios: {type: boolean}
+        reset: {type: string, description: A ResetType}
+        endSessions: {type: boolean}
+        restart: {type: boolean}
+    BootChange:
+      type: object
+      properties:
+        override: {type: string, enum: [Disabled, Once, Continuous]}
+        target: {type: string}
+        mode: {type: string, enum: [UEFI, Legacy]}
     Selector:
       type: object
       description: One value can stand for a list of one.
@@ -316,6 +356,7 @@ components:
         time: {type: string, format: date-time}
         conn: {type: integer, format: int64}
         bmc: {type: string}
+        network: {type: string, description: Absent unless the BMC has been given one}
         sender: {type: string}
         op: {$ref: "#/components/schemas/Op"}
         method: {type: string}

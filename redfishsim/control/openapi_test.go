@@ -65,7 +65,8 @@ func TestOpenAPIDescribesEveryField(t *testing.T) {
 	schemas := d.Components.Schemas
 
 	for name, value := range map[string]any{
-		"BMC": BMC{}, "Entry": redfishsim.Entry{}, "HostChange": HostChange{}, "State": redfishsim.State{},
+		"BMC": BMC{}, "Entry": redfishsim.Entry{}, "HostChange": HostChange{}, "HardwareChange": HardwareChange{}, "Change": fault.Change{}, "BootChange": fault.BootChange{},
+		"State":       redfishsim.State{},
 		"SystemState": redfishsim.SystemState{}, "AccountState": redfishsim.AccountState{}, "SessionState": redfishsim.SessionState{},
 		"Fault": Fault{}, "Rule": fault.Spec{}, "Selector": fault.Selector{}, "Condition": fault.Condition{},
 		"JournalPage": JournalPage{}, "JournalEntry": journal.Entry{},

@@ -54,6 +54,7 @@ func (s *server) routes() *mux.Router {
 	route(http.MethodGet, "/v1/bmcs/{name}/state", s.withBMC(getState))
 	route(http.MethodPatch, "/v1/bmcs/{name}/systems/{index}", s.withBMC(changeHost))
 	route(http.MethodPost, "/v1/bmcs/{name}/restart", s.withBMC(restartBMC))
+	route(http.MethodPost, "/v1/bmcs/{name}/hardware", s.withBMC(changeHardware))
 	route(http.MethodGet, "/v1/faults", endpoint(s.listFaults))
 	route(http.MethodPost, "/v1/faults", endpoint(s.addFaults))
 	route(http.MethodDelete, "/v1/faults/{name:.+}", endpoint(s.clearFault))

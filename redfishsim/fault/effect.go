@@ -12,11 +12,14 @@ import (
 	"unicode"
 )
 
-// Effect is what a rule does to a request. Set exactly one; Headers may also go with Status or Merge.
+// Effect is what a rule does to a request. Set exactly one. Headers and Truncate
+// may also go with Status or Merge, and Then with any.
 type Effect struct {
 	// Status answers in the BMC's place, with Body or else a Redfish error.
 	Status int    `yaml:"status,omitempty"`
 	Body   string `yaml:"body,omitempty"`
+	// Applied has the request carried out before it is answered with Status.
+	Applied bool `yaml:"applied,omitempty"`
 	// Delay waits, then carries the request out.
 	Delay time.Duration `yaml:"delay,omitempty"`
 	// Drop resets the connection.
@@ -31,6 +34,11 @@ type Effect struct {
 	Merge map[string]any `yaml:"merge,omitempty"`
 	// Headers are set on the reply.
 	Headers map[string]string `yaml:"headers,omitempty"`
+	// Truncate cuts the reply's body off, and closes the connection.
+	Truncate bool `yaml:"truncate,omitempty"`
+	// Then changes the state once the request has been carried out and accepted.
+	// If Status or Drop keeps it from being carried out, it does so in its place.
+	Then *Change `yaml:"then,omitempty"`
 }
 
 // Validate reports anything but exactly one effect with a sensible value.
@@ -38,8 +46,10 @@ func (e Effect) Validate() error {
 	switch names := e.names(); {
 	case e.Body != "" && e.Status == 0:
 		return errors.New("body needs a status")
-	case len(names) == 0:
-		return errors.New("no effect: give one of status, delay, drop, hold, holdReply, loseReply, merge, headers")
+	case e.Applied && e.Status == 0:
+		return errors.New("applied needs a status")
+	case len(names) == 0 && e.Then == nil:
+		return errors.New("no effect: give one of status, delay, drop, hold, holdReply, loseReply, merge, headers, truncate, then")
 	case len(names) > 1:
 		return fmt.Errorf("more than one effect (%s): give each a fault of its own", strings.Join(names, ", "))
 	case e.Status != 0 && (e.Status < 200 || e.Status > 599):
@@ -55,13 +65,14 @@ func (e Effect) Validate() error {
 			return fmt.Errorf("headers: %q is no header's name, or its value has a control character", name)
 		}
 	}
-	return nil
+	return e.Then.validate()
 }
 
 var headerName = regexp.MustCompile(`^[\w!#$%&'*+.^|~-]+$`)
 
 func (e Effect) names() []string {
 	var names []string
+	replies := e.Status != 0 || len(e.Merge) > 0
 	for _, effect := range []struct {
 		name string
 		set  bool
@@ -73,7 +84,8 @@ func (e Effect) names() []string {
 		{"holdReply", e.HoldReply},
 		{"loseReply", e.LoseReply},
 		{"merge", len(e.Merge) > 0},
-		{"headers", len(e.Headers) > 0 && e.Status == 0 && len(e.Merge) == 0},
+		{"headers", len(e.Headers) > 0 && !replies},
+		{"truncate", e.Truncate && !replies && len(e.Headers) == 0},
 	} {
 		if effect.set {
 			names = append(names, effect.name)
@@ -83,4 +95,7 @@ func (e Effect) names() []string {
 }
 
 // suitsConnection reports whether the effect makes sense without a request.
-func (e Effect) suitsConnection() bool { return e.Delay > 0 || e.Drop || e.Hold }
+func (e Effect) suitsConnection() bool { return (e.Delay > 0 || e.Drop || e.Hold) && e.Then == nil }
+
+// Stacks reports whether the effect leaves the request to other rules too: it only delays it, or only changes the state.
+func (e Effect) Stacks() bool { return e.Delay > 0 || e.Then != nil && len(e.names()) == 0 }

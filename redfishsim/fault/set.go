@@ -185,7 +185,7 @@ func (s *Set) Reports() []Report {
 }
 
 // Fire returns the rules that take hold of an arrival, in the order in which to
-// apply them: every delay that matches, then the oldest rule of another kind.
+// apply them: every one that [Effect.Stacks], then the oldest of another kind.
 func (s *Set) Fire(a *Arrival) []Firing {
 	return s.FireAt(a.Entry.BMC, func(rule *Rule) bool { return rule.matches(a) })
 }
@@ -195,20 +195,20 @@ func (s *Set) Fire(a *Arrival) []Firing {
 func (s *Set) FireAt(server string, matches func(*Rule) bool) []Firing {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var delays, other []Firing
+	var stacked, other []Firing
 	for _, rule := range s.rules {
-		isDelay := rule.Effect.Delay > 0
-		if !rule.active || !isDelay && other != nil || !matches(&rule.Rule) || !rule.fire(s.seed, server) {
+		stacks := rule.Effect.Stacks()
+		if !rule.active || !stacks && other != nil || !matches(&rule.Rule) || !rule.fire(s.seed, server) {
 			continue
 		}
 		firing := Firing{Name: rule.Name, Effect: rule.Effect, Cleared: rule.cleared}
-		if isDelay {
-			delays = append(delays, firing)
+		if stacks {
+			stacked = append(stacked, firing)
 		} else {
 			other = []Firing{firing}
 		}
 	}
-	return append(delays, other...)
+	return append(stacked, other...)
 }
 
 func (s *Set) index(name string) int {

@@ -9,19 +9,47 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
-// Spec is a [Rule] as it is written in fleet files, profiles and the control API.
-type Spec struct {
+// Definition is a [Rule] as it is written, in every kind of file. R is the form of the
+// requests that it matches, and X holds the keys that only that kind of file has.
+type Definition[R, X any] struct {
 	yamlfile.Position `yaml:"-"`
 
 	Name        string        `yaml:"name"`
-	Request     Selector      `yaml:"request,omitempty"`
+	Request     R             `yaml:"request,omitempty"`
+	Extra       X             `yaml:",inline"`
 	When        Condition     `yaml:"when,omitempty"`
 	Effect      Effect        `yaml:",inline"`
 	Skip        int           `yaml:"skip,omitempty"`
 	Times       int           `yaml:"times,omitempty"`
 	Probability *float64      `yaml:"probability,omitempty"`
 	For         time.Duration `yaml:"for,omitempty"`
+	// Yields is as in [Rule]. No file can set it.
+	Yields bool `yaml:"-"`
 }
+
+// RuleFor returns the rule that d describes, on the requests of a filter, and what is wrong with it.
+func (d Definition[R, X]) RuleFor(requests journal.Filter) (Rule, error) {
+	rule := Rule{
+		Name: d.Name, Request: requests, When: d.When, Effect: d.Effect,
+		Skip: d.Skip, Times: d.Times, For: d.For, Yields: d.Yields,
+	}
+	if d.Probability != nil {
+		rule.Probability = *d.Probability
+	}
+	zeroed := func(key string, isZero bool) bool { return isZero && d.Has(key) && !d.Misfit(key) }
+	switch {
+	case zeroed("times", d.Times == 0):
+		return Rule{}, fmt.Errorf("fault %q: with times 0 it could never fire; leave times out for no limit", d.Name)
+	case zeroed("for", d.For == 0):
+		return Rule{}, fmt.Errorf("fault %q: with for 0s it could never fire; leave for out for no limit", d.Name)
+	case d.Probability != nil && rule.Probability == 0 && !d.Misfit("probability"):
+		return Rule{}, fmt.Errorf("fault %q: with probability 0 it could never fire", d.Name)
+	}
+	return rule, rule.Validate()
+}
+
+// Spec is the [Definition] of fleet files, profiles and the control API.
+type Spec Definition[Selector, struct{}]
 
 // Selector is the written form of the requests that a rule matches.
 type Selector struct {
@@ -37,25 +65,10 @@ type Selector struct {
 // Rule returns the rule that s describes, if it is valid.
 func (s Spec) Rule() (Rule, error) {
 	r := s.Request
-	rule := Rule{
-		Name: s.Name, When: s.When, Effect: s.Effect, Skip: s.Skip, Times: s.Times, For: s.For,
-		Request: journal.Filter{Senders: r.From, BMCs: r.BMC, Ops: r.Op, Methods: r.Method, Paths: r.Path},
-	}
 	if len(r.Network) > 0 {
 		return Rule{}, fmt.Errorf("fault %q: only a fleet file can match on network; name the BMCs", s.Name)
 	}
-	if s.Has("times") && s.Times == 0 {
-		return Rule{}, fmt.Errorf("fault %q: with times 0 it could never fire; leave times out for no limit", s.Name)
-	}
-	if s.Has("for") && s.For == 0 {
-		return Rule{}, fmt.Errorf("fault %q: with for 0s it could never fire; leave for out for no limit", s.Name)
-	}
-	if s.Probability != nil {
-		if rule.Probability = *s.Probability; rule.Probability == 0 {
-			return Rule{}, fmt.Errorf("fault %q: with probability 0 it could never fire", s.Name)
-		}
-	}
-	return rule, rule.Validate()
+	return Definition[Selector, struct{}](s).RuleFor(journal.Filter{Senders: r.From, BMCs: r.BMC, Ops: r.Op, Methods: r.Method, Paths: r.Path})
 }
 
 // CheckSpecs records in file what is wrong with specs, alone or together.
@@ -75,7 +88,7 @@ func (r Rule) Spec() Spec {
 	f := r.Request
 	spec := Spec{
 		Name: r.Name, When: r.When, Effect: r.Effect, Skip: r.Skip, Times: r.Times, For: r.For,
-		Request: Selector{From: f.Senders, BMC: f.BMCs, Op: f.Ops, Method: f.Methods, Path: f.Paths},
+		Request: Selector{From: f.Senders, BMC: f.BMCs, Network: f.Networks, Op: f.Ops, Method: f.Methods, Path: f.Paths},
 	}
 	if r.Probability != 0 {
 		spec.Probability = &r.Probability

@@ -13,6 +13,8 @@ type Filter struct {
 	// Senders also match their parts: "a" matches "a" and "a/1".
 	Senders []string
 	BMCs    []string
+	// Networks are those that the BMC may have been on when the entry was made.
+	Networks []string
 	// Ops are compared with [Op.Is].
 	Ops     []Op
 	Methods []string
@@ -26,6 +28,7 @@ type Filter struct {
 func (f Filter) Matches(e Entry) bool {
 	return anyOf(f.Senders, func(s string) bool { return e.Sender == s || strings.HasPrefix(e.Sender, s+"/") }) &&
 		anyOf(f.BMCs, func(name string) bool { return e.BMC == name }) &&
+		anyOf(f.Networks, func(name string) bool { return e.Network == name }) &&
 		anyOf(f.Ops, e.Op.Is) &&
 		anyOf(f.Methods, func(method string) bool { return strings.EqualFold(e.Method, method) }) &&
 		anyOf(f.Paths, func(pattern string) bool { return matchPath(pattern, e.Path) }) &&

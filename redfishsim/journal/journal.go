@@ -24,6 +24,8 @@ type Entry struct {
 	// Conn ties a request to the Connect entry of its connection.
 	Conn uint64 `json:"conn"`
 	BMC  string `json:"bmc"`
+	// Network is the one that the BMC was on, if it has been given one.
+	Network string `json:"network,omitempty"`
 	// Sender is empty if the connection's owner could not be named.
 	Sender string `json:"sender"`
 	// Op is decided on arrival, even if the request is then refused.

@@ -150,6 +150,32 @@ func (r *remote) restartCommand() *cobra.Command {
 	})
 }
 
+func (r *remote) hardwareCommand() *cobra.Command {
+	var change control.HardwareChange
+	var passwordFile string
+	const use = "hardware BMC [restart|unplug|plug|replaceBoard|replace]"
+	cmd := r.command(use, "Unplug or replace a machine, or change its password", cobra.RangeArgs(1, 2),
+		func(cmd *cobra.Command, client *control.Client, args []string) error {
+			if len(args) > 1 {
+				change.Do = control.HardwareAction(args[1])
+			}
+			if passwordFile != "" {
+				text, err := os.ReadFile(passwordFile)
+				if err != nil {
+					return usageError{fmt.Errorf("--password-file: %w", err)}
+				}
+				change.Password = strings.TrimRight(string(text), "\r\n")
+			}
+			_, err := client.ChangeHardware(cmd.Context(), args[0], change)
+			return err
+		})
+	cmd.Example = "  redfishsim hardware bmc-0 unplug\n  echo other-one | redfishsim hardware bmc-0 --password-file /dev/stdin"
+	cmd.Flags().IntVar(&change.System, "system", 0, "`index` of the host whose board is replaced")
+	cmd.Flags().StringVar(&passwordFile, "password-file", "", "`file` that holds a new password")
+	cmd.Flags().StringVar(&change.User, "user", "", "`name` of the account that gets it (default: the first administrator)")
+	return cmd
+}
+
 func (r *remote) resetCommand() *cobra.Command {
 	return r.command("reset", "Clear the faults and the journal, and put every BMC back as it started", cobra.NoArgs,
 		func(cmd *cobra.Command, client *control.Client, _ []string) error { return client.Reset(cmd.Context()) })

@@ -34,5 +34,12 @@ accounts:
 sessions: {timeout: 5m}
 protocol: {systemETag: true, strongETags: true}
 
+rules:
+  # https://github.com/DMTF/Redfishtool/pull/106
+  - name: override-falls-back-to-legacy
+    request: {op: SetBoot}
+    when: {body: {Boot: {BootSourceOverrideTarget: "*", BootSourceOverrideMode: null}}}
+    then: {boot: {mode: Legacy}}
+
 resources:
   /Managers/<manager>: {Model: ASPEED}
