@@ -130,12 +130,13 @@ func (a *Accounts) Create(user User) (*Account, error) {
 	}
 	account := &Account{User: user, ID: a.freeID(user.Name)}
 	a.All = append(a.All, account)
-	a.state.touch()
+	a.state.Logs.Record(ManagerLog, AccountCreated, user.Name)
 	return account, nil
 }
 
 // Update changes an account. Renaming or disabling it ends its sessions.
 func (a *Accounts) Update(account *Account, user User) {
+	a.logUpdate(account.User, user)
 	if user.Name != account.Name || !user.Enabled {
 		a.state.Sessions.closeAllOf(account)
 	}
@@ -151,12 +152,25 @@ func (a *Accounts) Update(account *Account, user User) {
 	a.state.touch()
 }
 
+// logUpdate tells a slot that is filled or emptied from an account that is changed.
+func (a *Accounts) logUpdate(was, now User) {
+	switch {
+	case was == now, was.Name == "" && now.Name == "":
+	case was.Name == "":
+		a.state.Logs.Record(ManagerLog, AccountCreated, now.Name)
+	case now.Name == "":
+		a.state.Logs.Record(ManagerLog, AccountDeleted, was.Name)
+	default:
+		a.state.Logs.Record(ManagerLog, AccountChanged, now.Name)
+	}
+}
+
 // Delete removes an account and ends its sessions.
 func (a *Accounts) Delete(account *Account) {
 	a.state.Sessions.closeAllOf(account)
 	a.state.cancel(account.unlock)
 	a.All = without(a.All, account)
-	a.state.touch()
+	a.state.Logs.Record(ManagerLog, AccountDeleted, account.Name)
 }
 
 // SetPolicy changes the rules for the logins and passwords that follow.
@@ -189,6 +203,9 @@ func (a *Accounts) Authenticate(name, password string) *Account {
 }
 
 func (a *Accounts) lock(account *Account) {
+	if !account.Locked {
+		a.state.Logs.Record(ManagerLog, AccountLocked, account.Name)
+	}
 	account.Locked = true
 	a.state.cancel(account.unlock)
 	if duration := a.Policy.Lockout.Duration; duration > 0 {

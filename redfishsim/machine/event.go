@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"strconv"
 	"time"
 )
@@ -17,6 +18,24 @@ const (
 	PoweredOff
 	TaskCompleted
 	TestEvent
+
+	// The kinds below are only logged. Each comment says what the entry's Detail is.
+
+	HostBooted        // the stage
+	BIOSConfigured    // nothing
+	FirmwareInstalled // the version
+	ManagerRestarted  // nothing
+	DefaultsRestored  // nothing
+	ClockSet          // nothing
+	AccountCreated    // the user name
+	AccountChanged    // the user name
+	AccountDeleted    // the user name
+	AccountLocked     // the user name
+	MediaInserted     // the id of the drive
+	MediaEjected      // the id of the drive
+	ResourceCreated   // the URI
+	ResourceReplaced  // the URI
+	ResourceRemoved   // the URI
 )
 
 // Event is something that subscribers are told.
@@ -42,6 +61,8 @@ type Subscription struct {
 	Registries []string
 	// Headers go with each delivery, and may hold secrets.
 	Headers map[string]string
+	// Stream, unless nil, takes the events in place of the URL.
+	Stream *Stream
 }
 
 // Events are the subscriptions of a BMC.
@@ -75,8 +96,14 @@ func (e *Events) SetContext(subscription *Subscription, context string) {
 	e.state.touch()
 }
 
-// Unsubscribe removes a subscription.
+// Unsubscribe removes a subscription, if it is still there, and ends its stream.
 func (e *Events) Unsubscribe(subscription *Subscription) {
+	if !slices.Contains(e.Subscriptions, subscription) {
+		return
+	}
+	if subscription.Stream != nil {
+		close(subscription.Stream.send)
+	}
 	e.Subscriptions = without(e.Subscriptions, subscription)
 	e.state.touch()
 }
@@ -84,13 +111,15 @@ func (e *Events) Unsubscribe(subscription *Subscription) {
 // Emit tells the subscribers of an event.
 func (e *Events) Emit(event Event) {
 	deliver := e.state.config.Hooks.Event
-	if deliver == nil || e.state.closed {
+	if e.state.closed {
 		return
 	}
 	e.lastEvent++
-	event.Number, event.Time = e.lastEvent, e.state.Now()
-	for _, subscription := range e.Subscriptions {
-		if subscription.Format == "Event" {
+	event.Number, event.Time = e.lastEvent, e.state.Manager.Now()
+	for _, subscription := range slices.Clone(e.Subscriptions) {
+		if subscription.Stream != nil {
+			e.sendToStream(subscription, event)
+		} else if subscription.Format == "Event" && deliver != nil {
 			deliver(*subscription, event)
 		}
 	}

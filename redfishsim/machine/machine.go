@@ -68,6 +68,9 @@ type State struct {
 	Sessions Sessions
 	Events   Events
 	Tasks    Tasks
+	Logs     Logs
+	// Collections holds the volumes, certificates and licences that clients have made and removed.
+	Collections Collections
 
 	machine    *Machine
 	config     Config
@@ -94,12 +97,15 @@ func New(config Config) *Machine {
 }
 
 func (s *State) start(m *Machine, config Config) {
+	s.Events.severStreams()
 	*s = State{machine: m, config: config, revision: s.revision, published: s.published}
 	s.Manager = Manager{state: s, FirmwareVersion: config.FirmwareVersion}
 	s.Accounts = newAccounts(s)
 	s.Sessions = Sessions{state: s, Policy: config.Sessions}
 	s.Events = Events{state: s}
 	s.Tasks = Tasks{state: s}
+	s.Logs = Logs{state: s}
+	s.Collections = Collections{state: s}
 	for index, system := range config.Systems {
 		s.Systems = append(s.Systems, newSystem(s, index, system))
 	}
@@ -150,6 +156,7 @@ func (m *Machine) Close() {
 	m.Do(func(s *State) {
 		s.closed = true
 		s.stopTimers()
+		s.Events.severStreams()
 	})
 	m.announcing.Wait()
 }

@@ -125,8 +125,10 @@ func (s *System) setPower(power Power) {
 	s.state.publish()
 	switch power {
 	case On:
+		s.state.Logs.Record(s.Index, PoweredOn, "")
 		s.state.Events.Emit(Event{Kind: PoweredOn, System: s.Index})
 	case Off:
+		s.state.Logs.Record(s.Index, PoweredOff, "")
 		s.state.Events.Emit(Event{Kind: PoweredOff, System: s.Index})
 	case PoweringOn, PoweringOff:
 	}

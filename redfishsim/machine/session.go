@@ -105,7 +105,9 @@ func (s *Sessions) Close(session *Session) {
 	s.state.touch()
 }
 
+// closeAllOf ends an account's sessions and event streams.
 func (s *Sessions) closeAllOf(account *Account) {
+	s.state.Events.closeStreamsOf(account)
 	for _, session := range slices.Clone(s.All) {
 		if session.Account == account {
 			s.Close(session)

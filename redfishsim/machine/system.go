@@ -73,6 +73,8 @@ type System struct {
 	config     SystemConfig
 	transition *timer
 	stopping   ResetType // the request to stop that is in progress
+	// stagedOrder, unless nil, replaces the boot order when a boot runs the BIOS's job.
+	stagedOrder []string
 }
 
 func newSystem(state *State, index int, config SystemConfig) *System {
@@ -97,6 +99,21 @@ func (s *System) SetBoot(boot Boot) {
 	s.state.touch()
 }
 
+// SetDefaultBootOrder puts back the boot order that the host started with.
+func (s *System) SetDefaultBootOrder() {
+	s.Boot.Order = s.config.Boot.Order
+	s.state.touch()
+}
+
+// StageBootOrder keeps a boot order until the BIOS applies its pending values.
+func (s *System) StageBootOrder(order []string) {
+	s.stagedOrder = append([]string{}, order...)
+	s.state.touch()
+}
+
+// StagedBootOrder returns what waits to be applied, or nil. Do not change it.
+func (s *System) StagedBootOrder() []string { return s.stagedOrder }
+
 // SetSecureBoot changes the setting, which takes effect at the next boot.
 func (s *System) SetSecureBoot(enabled bool) {
 	s.SecureBoot = enabled
@@ -104,15 +121,32 @@ func (s *System) SetSecureBoot(enabled bool) {
 }
 
 func (s *System) boot() {
-	s.BIOS.boot()
+	s.bootBIOS()
 	s.SecureBootActive = s.SecureBoot
 	s.Stage = s.bootSource()
 	if s.Boot.Override == Once {
 		s.Boot.Override, s.Boot.Target = Disabled, NoTarget
 	}
+	s.state.Logs.Record(s.Index, HostBooted, string(s.Stage))
 	s.state.reach(Booted)
 	s.state.boots = append(s.state.boots, boot{s.Index, s.Stage})
 	s.state.touch()
+}
+
+// bootBIOS lets the BIOS apply what waits for a boot, and logs what that was.
+func (s *System) bootBIOS() {
+	bios := &s.BIOS
+	if s.stagedOrder != nil && (bios.Job != nil || !bios.needsJob) {
+		s.Boot.Order, s.stagedOrder = s.stagedOrder, nil
+	}
+	if bios.StagedVersion != "" {
+		s.state.Logs.Record(s.Index, FirmwareInstalled, bios.StagedVersion)
+	}
+	waiting := len(bios.pending)
+	bios.boot()
+	if len(bios.pending) < waiting {
+		s.state.Logs.Record(s.Index, BIOSConfigured, "")
+	}
 }
 
 func (s *System) bootSource() Stage {

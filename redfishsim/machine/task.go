@@ -16,6 +16,8 @@ type TaskKind string
 const (
 	ConfigureBIOS  TaskKind = "Configure BIOS"
 	UpdateFirmware TaskKind = "Update firmware"
+	// ExportConfiguration is over at once, and has a Result.
+	ExportConfiguration TaskKind = "Export configuration"
 )
 
 // TaskState is how far a task has come.
@@ -39,6 +41,8 @@ type Task struct {
 	Start, End time.Time
 	// RestartedBMC is set once the task has installed the BMC's own firmware.
 	RestartedBMC bool
+	// Result is the document that an export made.
+	Result string
 
 	work *timer
 }
@@ -75,10 +79,19 @@ func (t *Tasks) Update(firmware Firmware) (*Task, error) {
 			return
 		}
 		t.state.Manager.FirmwareVersion, task.RestartedBMC = firmware.Version, true
+		t.state.Logs.Record(ManagerLog, FirmwareInstalled, firmware.Version)
 		t.state.reach(Updated)
 		t.state.Manager.Reset()
 	})
 	return task, nil
+}
+
+// Export adds a finished task that holds a document.
+func (t *Tasks) Export(result string) *Task {
+	task := t.add(ExportConfiguration, Running)
+	task.Result = result
+	t.end(task, Completed)
+	return task
 }
 
 // Percent returns how much of a task is done.
@@ -99,6 +112,7 @@ func (t *Tasks) Delete(task *Task) {
 	for _, system := range t.state.Systems {
 		if system.BIOS.Job == task {
 			system.BIOS.Discard()
+			system.stagedOrder = nil
 		}
 	}
 	t.All = without(t.All, task)

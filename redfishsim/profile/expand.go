@@ -13,6 +13,13 @@ import (
 // linkPrefix marks a string that stands for a reference to a path.
 const linkPrefix = "-> "
 
+const (
+	// selfPlaceholder stands for the path of the resource that it is in.
+	selfPlaceholder = "<self>"
+	// copyKey names the path of a resource that this one is a copy of, but for what it says itself.
+	copyKey = "<copy>"
+)
+
 var placeholder = regexp.MustCompile(`<\w+>`)
 
 // variables maps placeholders to their values. A path or list item is repeated
@@ -33,6 +40,7 @@ func (p *Profile) variables(systems int) variables {
 		"<nic>": count(p.Inventory.NICs), "<drive>": count(p.Inventory.Drives),
 		"<systemMedia>": p.Media.System, "<managerMedia>": p.Media.Manager,
 		"<manufacturer>": {p.Manufacturer}, "<model>": {p.Model},
+		"<biosVersion>": {p.BIOS.Version}, "<biosRegistry>": {p.BIOS.Registry}, "<firmwareVersion>": {p.FirmwareVersion},
 	}
 }
 
@@ -77,8 +85,16 @@ func (v variables) uri(path string) string {
 	if path == "/" {
 		return document.Root + "/"
 	}
-	return document.Root + v.text(path)
+	return document.Root + placeholder.ReplaceAllStringFunc(path, func(name string) string {
+		if strings.HasSuffix(name, "Version>") {
+			return unsafeInID.ReplaceAllString(v.text(name), "_")
+		}
+		return v.text(name)
+	})
 }
+
+// unsafeInID matches what a version may hold but a URI should not.
+var unsafeInID = regexp.MustCompile(`[^\w.-]`)
 
 func (v variables) object(template document.Object) document.Object {
 	return document.Rewrite(template, func(_ string, value any) (any, bool) { return v.value(value), true })
@@ -121,7 +137,25 @@ func (v variables) apply(tree document.Tree, templates map[string]document.Objec
 			if base == nil {
 				base = document.Link(uri)
 			}
+			narrowed = maps.Clone(narrowed)
+			narrowed[selfPlaceholder] = []string{narrowed.text(path)}
 			tree[document.Key(uri)] = document.Merge(base, narrowed.object(templates[path]))
+		}
+	}
+}
+
+// fillCopies resolves copyKey, after all templates have been applied. A copy of nothing is left out.
+func fillCopies(tree document.Tree) {
+	for _, key := range slices.Sorted(maps.Keys(tree)) {
+		path, isCopy := tree[key][copyKey].(string)
+		if !isCopy {
+			continue
+		}
+		if original := tree.At(document.Root + path); original != nil {
+			tree[key] = document.Merge(document.Merge(nil, original), tree[key])
+			delete(tree[key], copyKey)
+		} else {
+			delete(tree, key)
 		}
 	}
 }

@@ -27,6 +27,7 @@ func (p *Profile) Tree(systems int) document.Tree {
 	for _, layer := range slices.Concat(derived, p.inherited, []templates{p.Resources}) {
 		v.apply(tree, layer)
 	}
+	fillCopies(tree)
 	complete(tree)
 	return tree
 }

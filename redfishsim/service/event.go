@@ -27,7 +27,6 @@ func (m *Model) bindEvents() {
 	if subscriptions == nil {
 		return
 	}
-	delete(service, "ServerSentEventUri") // A capture may offer a stream; the simulator does not.
 	m.bindAction(m.at(service), testEventAction, journal.Write, submitTestEvent)
 
 	collection := m.at(subscriptions)
@@ -45,6 +44,9 @@ func (m *Model) bindEvents() {
 		s := c.state.Events.ByID(c.id)
 		body["Destination"], body["Context"], body["EventFormatType"] = s.Destination, s.Context, s.Format
 		body["DeliveryRetryPolicy"], body["RegistryPrefixes"] = s.RetryPolicy, append([]string{}, s.Registries...)
+		if s.Stream != nil {
+			body["SubscriptionType"] = "SSE"
+		}
 	})
 	member.addEdit(func(c *call, e *edit) {
 		var context string
@@ -163,14 +165,13 @@ func (m *Model) delivery(to machine.Subscription, event machine.Event) (Delivery
 		record.MessageArgs, record.OriginOfCondition = []string{uri}, document.Link(uri)
 	}
 	switch event.Kind {
-	case machine.PoweredOn:
-		about(m.systems[event.System].uri, "ResourceEvent.1.3.ResourcePoweredOn", "The system was powered on.")
-	case machine.PoweredOff:
-		about(m.systems[event.System].uri, "ResourceEvent.1.3.ResourcePoweredOff", "The system was powered off.")
 	case machine.TaskCompleted:
 		about(m.taskURI(event.Task), "TaskEvent.1.0.TaskCompletedOK", "The task has completed.")
 	case machine.TestEvent:
 		record.MessageID, record.Message, record.Severity = event.MessageID, event.Message, event.Severity
+	default:
+		words := m.word(event.Kind, event.System, "")
+		about(words.origin, words.id, words.text)
 	}
 	record.MessageSeverity = record.Severity
 	registry, _, _ := strings.Cut(record.MessageID, ".")

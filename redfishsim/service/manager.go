@@ -9,11 +9,14 @@ import (
 // boundManager is what a model knows of the BMC itself.
 type boundManager struct {
 	uri, macLabel, firmwareVersion string
+	// registries describes the attributes of the managers' resources, by their URIs.
+	registries map[string]*machine.Registry
 }
 
 // bindManagers makes one manager stand for the BMC: the one in charge of the
 // first system, or else the first.
 func (m *Model) bindManagers() {
+	m.manager.registries = map[string]*machine.Registry{}
 	managers := m.tree.Members(m.tree.Follow(m.root(), "Managers"))
 	for _, body := range managers {
 		for _, part := range m.below(document.URI(body)) {
@@ -23,7 +26,11 @@ func (m *Model) bindManagers() {
 			m.bindManagerAttributes(part)
 		}
 	}
-	for _, link := range document.Items[document.Object](m.tree.At(m.systems[0].uri), "Links", "ManagedBy") {
+	var system document.Object
+	if len(m.systems) > 0 {
+		system = m.tree.At(m.systems[0].uri)
+	}
+	for _, link := range document.Items[document.Object](system, "Links", "ManagedBy") {
 		if body := m.tree.Follow(link); body != nil {
 			managers = []document.Object{body}
 			break
@@ -35,15 +42,17 @@ func (m *Model) bindManagers() {
 }
 
 func (m *Model) bindManager(r *resource) {
-	m.manager = boundManager{uri: r.uri, macLabel: m.firstMAC(r), firmwareVersion: document.Text(r.body, "FirmwareVersion")}
+	m.manager.uri, m.manager.macLabel = r.uri, m.firstMAC(r)
+	m.manager.firmwareVersion = document.Text(r.body, "FirmwareVersion")
 	r.addView(func(c *call, body document.Object) {
 		manager := &c.state.Manager
-		body["FirmwareVersion"] = manager.FirmwareVersion
+		if manager.FirmwareVersion != m.manager.firmwareVersion {
+			body["FirmwareVersion"] = manager.FirmwareVersion
+		}
 		if !manager.LastReset.IsZero() {
 			body["LastResetTime"] = timestamp(manager.LastReset)
 		}
 	})
-	r.stamp = func(c *call, patch document.Object) { patch["DateTime"] = timestamp(c.state.Now()) }
 
 	const action = "Manager.Reset"
 	allowed := m.allowedValues(r, action, "ResetType", toStrings(m.profile.Manager.ResetTypes))
@@ -55,7 +64,9 @@ func (m *Model) bindManager(r *resource) {
 		c.state.Manager.Reset()
 		return noContent()
 	})
-	m.bindMedia(r, 0)
+	if len(m.systems) > 0 {
+		m.bindMedia(r, 0)
+	}
 }
 
 // bindManagerAttributes makes a resource's attributes live, if it has any. They
@@ -68,6 +79,7 @@ func (m *Model) bindManagerAttributes(r *resource) {
 	if registry == nil {
 		return
 	}
+	m.manager.registries[r.uri] = registry
 	r.addView(func(c *call, body document.Object) { showAttributes(body, c.state.Manager.Settings(registry)) })
 	offer := func(c *call, e *edit) {
 		values := machine.Values{}

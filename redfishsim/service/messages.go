@@ -46,9 +46,13 @@ func bodyTooDeep() *message {
 	return malformedJSON(fmt.Sprintf("it is nested deeper than %d levels", MaxBodyDepth))
 }
 
-func bodyTooLarge() *message {
+func malformedForm(reason string) *message {
+	return badRequest("UnrecognizedRequestBody", "The form cannot be read.").because(reason)
+}
+
+func payloadTooLarge(limit int) *message {
 	return newMessage(http.StatusRequestEntityTooLarge, "PayloadTooLarge", "The body is too large.").
-		because(fmt.Sprintf("the limit is %d bytes", MaxBodyBytes))
+		because(fmt.Sprintf("the limit is %d bytes", limit))
 }
 
 func bodyTimedOut() *message {
@@ -74,6 +78,19 @@ func queryCombination() *message {
 
 func queryNeedsCollection() *message {
 	return badRequest("QueryNotSupportedOnResource", "This query applies only to collections.")
+}
+
+func queryNeedsGet() *message {
+	return badRequest("QueryNotSupportedOnOperation", "This query applies only to GET.")
+}
+
+func queryOutOfRange(value, name, allowed string) *message {
+	return badRequest("QueryParameterOutOfRange", "The value %s of the query parameter %s is not in the range %s.", value, name, allowed)
+}
+
+func expansionTooLarge() *message {
+	return newMessage(http.StatusInsufficientStorage, "InsufficientStorage", "The expanded resource is too large.").
+		because(fmt.Sprintf("the limit is %d links and %d bytes", maxExpandLinks, maxExpandBytes))
 }
 
 // standardFailure is what a BMC would say with a status that a fault chose.
@@ -126,6 +143,10 @@ func sessionLimit(limit int) *message {
 
 func inUse(reason string) *message {
 	return newMessage(http.StatusConflict, "ResourceInUse", "The resource is in use.").because(reason)
+}
+
+func noRoom(reason string) *message {
+	return badRequest("ResourceCreationConflict", "The resource does not fit beside the others.").because(reason)
 }
 
 // The messages about actions.

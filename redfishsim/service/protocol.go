@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"mime"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +41,10 @@ func (c *call) serve() *Response {
 
 // exists reports whether there is a resource at the request's URI.
 func (c *call) exists() bool {
-	return c.resource != nil && (c.resource.ids == nil || slices.Contains(c.resource.ids(c), c.id))
+	if c.resource != nil && c.resource.ids != nil {
+		return slices.Contains(c.resource.ids(c), c.id)
+	}
+	return c.resource != nil && !c.state.Collections.Removed(c.resource.uri)
 }
 
 func (c *call) dispatch() *Response {
@@ -68,6 +72,9 @@ func (c *call) dispatch() *Response {
 	if r.get != nil {
 		return r.get(c)
 	}
+	if r == c.model().tasks.tasks && c.task().Result != "" {
+		return exportResult(c.task())
+	}
 	return c.read(query)
 }
 
@@ -75,10 +82,10 @@ func (c *call) checkHeaders() *message {
 	if version := c.Header.Get("Odata-Version"); version != "" && version != "4.0" {
 		return headerInvalid(http.StatusPreconditionFailed, "OData-Version")
 	}
-	if c.resource.get == nil && !acceptsJSON(c.Header.Get("Accept")) {
+	if c.resource.get == nil && !accepts(c.Header.Get("Accept"), "application/json") {
 		return headerInvalid(http.StatusNotAcceptable, "Accept")
 	}
-	if contentType := c.Header.Get("Content-Type"); c.bodySize > 0 && contentType != "" {
+	if contentType := c.Header.Get("Content-Type"); c.bodySize > 0 && contentType != "" && c.upload == nil {
 		if mediaType, _, _ := mime.ParseMediaType(contentType); mediaType != "application/json" {
 			return headerInvalid(http.StatusUnsupportedMediaType, "Content-Type").because("send application/json")
 		}
@@ -86,11 +93,13 @@ func (c *call) checkHeaders() *message {
 	return nil
 }
 
-func acceptsJSON(accept string) bool {
+// accepts reports whether an Accept header allows a media type.
+func accepts(accept, offered string) bool {
+	family, _, _ := strings.Cut(offered, "/")
 	for choice := range strings.SplitSeq(accept, ",") {
 		mediaType, _, _ := strings.Cut(choice, ";")
 		switch strings.ToLower(strings.TrimSpace(mediaType)) {
-		case "", "*/*", "application/*", "application/json":
+		case "", "*/*", family + "/*", offered:
 			return true
 		}
 	}
@@ -113,7 +122,7 @@ func (c *call) read(query options) *Response {
 	current := c.view()
 	members, isCollection := current.body["Members"].([]any)
 	switch pageSize := c.model().profile.Protocol.PageSize; {
-	case query == options{top: -1} && (pageSize == 0 || len(members) <= pageSize):
+	case !query.pages() && (pageSize == 0 || len(members) <= pageSize):
 	case !isCollection:
 		return c.refuse(queryNeedsCollection())
 	case query.only && len(members) == 1:
@@ -125,8 +134,13 @@ func (c *call) read(query options) *Response {
 		current = c.page(current, members, query)
 	}
 	reply := c.reply(http.StatusOK, current)
-	if tags := c.Header.Get("If-None-Match"); tags != "" && c.model().tagMatches(tags, current.etag) {
+	if query.expand.levels > 0 {
+		reply.etag = "" // It would not change with the resources that are expanded.
+	} else if tags := c.Header.Get("If-None-Match"); tags != "" && c.model().tagMatches(tags, current.etag) {
 		reply.Status = http.StatusNotModified
+	}
+	if query.reshapes() {
+		return c.reshape(reply, query)
 	}
 	return reply
 }
@@ -143,15 +157,13 @@ func (c *call) page(whole view, members []any, query options) view {
 		if query.top >= 0 {
 			next += "&$top=" + strconv.Itoa(query.top-size)
 		}
+		values, _ := url.ParseQuery(c.query)
+		for _, name := range []string{"$expand", "$select"} {
+			if values.Has(name) {
+				next += "&" + name + "=" + url.QueryEscape(values.Get(name))
+			}
+		}
 		patch = document.Object{"Members": members[:size], "Members@odata.nextLink": next}
 	}
 	return whole.with(patch)
-}
-
-func parseCount(name, value string) (int, *message) {
-	count, err := strconv.ParseUint(value, 10, 31)
-	if err != nil {
-		return 0, badQueryValue(name, value)
-	}
-	return int(count), nil
 }

@@ -1,10 +1,11 @@
 package service
 
 import (
+	"context"
+	"crypto/x509"
 	"errors"
 	"io"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
 
@@ -31,11 +32,18 @@ type Request struct {
 	Op     journal.Op
 	// System is the index of the system that it concerns, or -1.
 	System int
+	// Certificate is the one that the BMC showed to the client. The caller of Read sets it, unless there is none.
+	Certificate *x509.Certificate
 
+	// ctx is that of the HTTP request, and peer its remote address.
+	ctx      context.Context
+	peer     string
 	query    string
 	resource *resource
 	id       string
 	bodySize int
+	// upload is nil unless the body is a form with firmware.
+	upload *upload
 	// unreadable is why the request cannot be carried out, whoever sent it.
 	unreadable *message
 
@@ -44,15 +52,22 @@ type Request struct {
 
 // Read takes in a request, body and all, and changes nothing.
 func (s *Service) Read(r *http.Request, sender string) *Request {
-	request := &Request{Method: r.Method, Path: r.URL.Path, Header: r.Header, Sender: sender, System: -1, query: r.URL.RawQuery}
-	if len(r.URL.Path)+len(r.URL.RawQuery) > MaxURILength {
-		request.Path = request.Path[:min(len(request.Path), MaxURILength)]
-		request.unreadable = uriTooLong()
-	} else if !request.isRead() {
-		request.unreadable = request.readBody(r.Body)
+	request := &Request{
+		Method: r.Method, Path: r.URL.Path, Header: r.Header, Sender: sender, System: -1,
+		ctx: r.Context(), peer: r.RemoteAddr, query: r.URL.RawQuery,
 	}
+	request.Path = request.Path[:min(len(request.Path), MaxURILength)]
 	if request.resource, request.id = s.model.route(r.Method, request.Path); request.resource != nil {
 		request.System = request.resource.system
+	}
+	switch boundary := s.model.uploadBoundary(request); {
+	case len(r.URL.Path)+len(r.URL.RawQuery) > MaxURILength:
+		request.unreadable = uriTooLong()
+	case request.isRead():
+	case boundary != "":
+		request.unreadable = request.readUpload(r.Body, boundary)
+	default:
+		request.unreadable = request.readBody(r.Body)
 	}
 	request.Op = request.classify()
 	return request
@@ -71,7 +86,7 @@ func (r *Request) readBody(body io.Reader) *message {
 	case err != nil:
 		return malformedJSON("it ends early")
 	case len(data) > MaxBodyBytes:
-		return bodyTooLarge()
+		return payloadTooLarge(MaxBodyBytes)
 	case len(data) == 0:
 		return nil
 	}
@@ -134,12 +149,15 @@ func guessOp(path string) journal.Op {
 		{"chassis.reset", journal.Power},
 		{"manager.reset", journal.ResetManager},
 		{"setdefaultbootorder", journal.SetBoot},
+		{"bootsources", journal.SetBoot},
 		{"virtualmedia", journal.Media},
 		{"bios", journal.WriteBIOS},
 		{"/accounts", journal.WriteAccount},
 		{"/sessions/", journal.Login},
 		{"/subscriptions", journal.Subscribe},
 		{"updateservice", journal.Update},
+		{"certificateservice", journal.WriteManager},
+		{"licenseservice", journal.WriteManager},
 		{"/managers/", journal.WriteManager},
 	} {
 		if strings.Contains(path, hint.text) {
@@ -147,39 +165,4 @@ func guessOp(path string) journal.Op {
 		}
 	}
 	return journal.Write
-}
-
-// options are the query parameters that the service supports.
-type options struct {
-	skip, top int // top is -1 if absent
-	only      bool
-}
-
-func (r *Request) options() (options, *message) {
-	parsed := options{top: -1}
-	if r.query == "" {
-		return parsed, nil
-	}
-	values, _ := url.ParseQuery(r.query) // What cannot be parsed is as unknown as any other parameter.
-	for name := range values {
-		var problem *message
-		switch value := values.Get(name); {
-		case name == "$skip":
-			parsed.skip, problem = parseCount(name, value)
-		case name == "$top":
-			parsed.top, problem = parseCount(name, value)
-		case name == "only" && value != "":
-			problem = badQueryValue(name, value)
-		case name == "only" && len(values) > 1:
-			problem = queryCombination()
-		case name == "only":
-			parsed.only = true
-		case strings.HasPrefix(name, "$"):
-			problem = queryUnsupported(name)
-		}
-		if problem != nil {
-			return parsed, problem
-		}
-	}
-	return parsed, nil
 }

@@ -24,6 +24,8 @@ type Response struct {
 	allow, etag, location string
 	schema                string
 	session               *machine.Session
+	// stream, unless nil, is sent in place of Body.
+	stream *eventStream
 	// headers replace those that the reply would have.
 	headers map[string]string
 }
@@ -58,7 +60,7 @@ func (r *Response) SetHeaders(headers map[string]string) {
 	}
 }
 
-// Send writes the response.
+// Send writes the response. For server-sent events, it returns when the stream has ended.
 func (r *Response) Send(w http.ResponseWriter) error {
 	header := w.Header()
 	set := func(name, value string) {
@@ -86,6 +88,9 @@ func (r *Response) Send(w http.ResponseWriter) error {
 		set("Content-Type", mediaType+";charset=utf-8")
 	} else {
 		set("Content-Type", mediaType)
+	}
+	if r.stream != nil {
+		return r.stream.send(w, func() { r.writeHeader(w) })
 	}
 	set("Content-Length", strconv.Itoa(len(r.Body)))
 	r.writeHeader(w)

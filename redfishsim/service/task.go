@@ -15,6 +15,8 @@ import (
 // task under another URI.
 type taskURIs struct {
 	tasks, monitors, jobs *resource
+	// upload takes firmware as a multipart form.
+	upload *resource
 }
 
 func (m *Model) taskID(task *machine.Task) string {
@@ -65,6 +67,10 @@ func (m *Model) bindTasks() {
 		m.at(queue).op, m.at(queue).writer = journal.WriteBIOS, configureComponents
 		member := m.bindTaskCollection(queue, "#DellJob.v1_2_0.DellJob", showQueuedJob)
 		m.at(queue).post = func(c *call) *Response { return queueJob(c, member) }
+		for _, service := range m.ofType("DellJobService") {
+			service.writer = configureComponents
+			m.bindAction(service, deleteQueueAction, journal.WriteBIOS, deleteJobQueue)
+		}
 	}
 }
 
@@ -125,6 +131,29 @@ func showQueuedJob(c *call, body document.Object) {
 	if task.Kind == machine.ConfigureBIOS {
 		body["JobType"] = "BIOSConfiguration"
 	}
+	if task.Kind == machine.ExportConfiguration {
+		body["JobType"] = "ExportConfiguration"
+	}
+	body["Message"] = fmt.Sprintf("%s: %s.", task.Kind, body["JobState"])
+}
+
+const deleteQueueAction = "DellJobService.DeleteJobQueue"
+
+// deleteJobQueue deletes one job, or all of them.
+func deleteJobQueue(c *call) *Response {
+	var id string
+	all := []string{"JID_CLEARALL", "JID_CLEARALL_FORCE"}
+	known := fields{"JobID": choiceField(&id, slices.Concat(all, taskIDs(c))...)}
+	if problems := c.parameters(deleteQueueAction, known, "JobID"); len(problems) > 0 {
+		return c.refuse(problems...)
+	}
+	for _, task := range slices.Clone(c.state.Tasks.All) {
+		if slices.Contains(all, id) || c.model().taskID(task) == id {
+			c.state.Tasks.Delete(task)
+		}
+	}
+	body := document.Object{"@Message.ExtendedInfo": c.model().extendedInfo(success())}
+	return &Response{Status: http.StatusOK, Body: encode(body)}
 }
 
 // queueJob schedules BIOS values that were staged without an apply time.
@@ -132,8 +161,9 @@ func queueJob(c *call, member *resource) *Response {
 	var uri string
 	var target *resource
 	known := fields{"TargetSettingsURI": textField(&uri).then(func() *flaw {
-		if target, _ = c.model().route(http.MethodGet, uri); target == nil || target.op != journal.WriteBIOS || target.system < 0 {
-			return badFormat("it must be the settings object of a BIOS")
+		target, _ = c.model().route(http.MethodGet, uri)
+		if target == nil || target.op != journal.WriteBIOS && target.op != journal.SetBoot || target.system < 0 {
+			return badFormat("it must be the settings object of a BIOS or of its boot sources")
 		}
 		return nil
 	})}

@@ -47,29 +47,52 @@ func (m *Model) bindUpdate() {
 		m.bindInventory(m.at(inventory), u.targets)
 	}
 	m.bindAction(r, updateAction, journal.Update, u.start)
+	m.bindUpload(r, u)
 }
 
 // bindInventory makes the entries for the BMC and each BIOS live, and adds them
 // to targets. A staged BIOS shows as a further entry.
 func (m *Model) bindInventory(inventory *resource, targets map[string]int) {
-	stagedIDs := map[int]string{}
+	entries := map[int][]*resource{}
 	for _, body := range m.tree.Members(inventory.body) {
 		related := document.Items[document.Object](body, "RelatedItem")
 		if len(related) == 0 {
 			continue
 		}
-		target, known := targets[document.Key(document.URI(related[0]))]
-		if !known {
-			continue
+		if target, known := targets[document.Key(document.URI(related[0]))]; known {
+			targets[document.Key(document.URI(body))] = target
+			entries[target] = append(entries[target], m.at(body))
 		}
-		key := document.Key(document.URI(body))
-		targets[key] = target
-		m.at(body).addView(func(c *call, body document.Object) { body["Version"] = installedVersion(c, target) })
+	}
+	stagedIDs := map[int]string{}
+	for target, candidates := range entries {
+		live := m.bindVersions(target, candidates)
 		if target != managerTarget {
-			stagedIDs[target] = path.Base(document.URI(body)) + m.profile.Update.StagedSuffix
+			stagedIDs[target] = path.Base(live[0].uri) + m.profile.Update.StagedSuffix
 		}
 	}
 	m.bindStagedFirmware(inventory, stagedIDs)
+}
+
+// bindVersions makes a target's entries follow its version once that is no longer the model's, and
+// returns them. If some entry has the model's version, the others are backups and stay as they are.
+func (m *Model) bindVersions(target int, entries []*resource) []*resource {
+	initial := m.manager.firmwareVersion
+	if target != managerTarget {
+		initial = m.systems[target].config.BIOSVersion
+	}
+	isBackup := func(entry *resource) bool { return document.Text(entry.body, "Version") != initial }
+	if running := slices.DeleteFunc(slices.Clone(entries), isBackup); len(running) > 0 {
+		entries = running
+	}
+	for _, entry := range entries {
+		entry.addView(func(c *call, body document.Object) {
+			if version := installedVersion(c, target); version != initial {
+				body["Version"] = version
+			}
+		})
+	}
+	return entries
 }
 
 func installedVersion(c *call, target int) string {
@@ -111,19 +134,28 @@ func (u *updater) start(c *call) *Response {
 	problems := c.parameters(updateAction, fields{
 		"ImageURI":         imageField(&image),
 		"TransferProtocol": choiceField(&protocol, u.protocols...),
-		"Targets": listField(&targets).then(func() *flaw {
-			for _, uri := range targets {
-				if _, known := u.targets[document.Key(uri)]; !known || len(targets) > 1 {
-					return badFormat("it must name one BIOS or the BMC")
-				}
-			}
-			return nil
-		}),
-		"Username": ignoredField, "Password": ignoredField, "ForceUpdate": ignoredField, "Stage": ignoredField,
+		"Targets":          u.targetsField(&targets),
+		"Username":         ignoredField, "Password": ignoredField, "ForceUpdate": ignoredField, "Stage": ignoredField,
 	}, "ImageURI")
 	if len(problems) > 0 {
 		return c.refuse(problems...)
 	}
+	return u.install(c, image, targets)
+}
+
+func (u *updater) targetsField(targets *[]string) field {
+	return listField(targets).then(func() *flaw {
+		for _, uri := range *targets {
+			if _, known := u.targets[document.Key(uri)]; !known || len(*targets) > 1 {
+				return badFormat("it must name one BIOS or the BMC")
+			}
+		}
+		return nil
+	})
+}
+
+// install starts the task, and answers with it.
+func (u *updater) install(c *call, image string, targets []string) *Response {
 	task, err := c.state.Tasks.Update(u.firmware(c, image, targets))
 	if err != nil {
 		return c.refuse(inUse("another update is running"))
@@ -150,7 +182,7 @@ func (u *updater) firmware(c *call, image string, targets []string) machine.Firm
 	target := managerTarget
 	if len(targets) > 0 {
 		target = u.targets[document.Key(targets[0])]
-	} else if strings.Contains(strings.ToLower(name), "bios") {
+	} else if strings.Contains(strings.ToLower(name), "bios") && len(c.state.Systems) > 0 {
 		target = 0
 	}
 	if target != managerTarget {

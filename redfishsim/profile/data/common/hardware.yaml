@@ -45,6 +45,66 @@ resources:
     PermanentMACAddress: system <system> nic <nic>
     Status: *ok
 
+  # Each NIC is an adapter with one port and one function. The chassis holds it, and its system links to it.
+  /Systems/<system>/NetworkInterfaces:
+    "@odata.type": "#NetworkInterfaceCollection.NetworkInterfaceCollection"
+    Name: Network interfaces
+  /Systems/<system>/NetworkInterfaces/NIC<nic>:
+    "@odata.type": "#NetworkInterface.v1_2_1.NetworkInterface"
+    Name: NIC <nic>
+    Status: *ok
+    Ports: -> /Chassis/<chassis>/NetworkAdapters/<system>-NIC<nic>/Ports
+    NetworkDeviceFunctions: -> /Chassis/<chassis>/NetworkAdapters/<system>-NIC<nic>/NetworkDeviceFunctions
+    Links:
+      NetworkAdapter: -> /Chassis/<chassis>/NetworkAdapters/<system>-NIC<nic>
+  /Chassis/<chassis>/NetworkAdapters:
+    "@odata.type": "#NetworkAdapterCollection.NetworkAdapterCollection"
+    Name: Network adapters
+  /Chassis/<chassis>/NetworkAdapters/<system>-NIC<nic>:
+    "@odata.type": "#NetworkAdapter.v1_9_0.NetworkAdapter"
+    Name: Adapter of NIC <nic>
+    Manufacturer: bmclab
+    Model: Simulated 25 Gb/s adapter
+    PartNumber: NIC-0001
+    SerialNumber: system <system> adapter <nic>
+    Status: *ok
+    Ports: -> <self>/Ports
+    NetworkDeviceFunctions: -> <self>/NetworkDeviceFunctions
+    Controllers:
+      - FirmwarePackageVersion: 1.0.0
+        ControllerCapabilities: {NetworkPortCount: 1, NetworkDeviceFunctionCount: 1}
+        Links:
+          Ports: [-> <self>/Ports/1]
+          NetworkDeviceFunctions: [-> <self>/NetworkDeviceFunctions/1]
+  /Chassis/<chassis>/NetworkAdapters/<system>-NIC<nic>/Ports:
+    "@odata.type": "#PortCollection.PortCollection"
+    Name: Ports
+  /Chassis/<chassis>/NetworkAdapters/<system>-NIC<nic>/Ports/1:
+    "@odata.type": "#Port.v1_9_0.Port"
+    Name: Port 1
+    PortId: "1"
+    PortProtocol: Ethernet
+    LinkNetworkTechnology: Ethernet
+    LinkState: Enabled
+    LinkStatus: LinkUp
+    CurrentSpeedGbps: 25
+    MaxSpeedGbps: 25
+    Ethernet: {AssociatedMACAddresses: [system <system> nic <nic>]}
+    Status: *ok
+  /Chassis/<chassis>/NetworkAdapters/<system>-NIC<nic>/NetworkDeviceFunctions:
+    "@odata.type": "#NetworkDeviceFunctionCollection.NetworkDeviceFunctionCollection"
+    Name: Functions
+  /Chassis/<chassis>/NetworkAdapters/<system>-NIC<nic>/NetworkDeviceFunctions/1:
+    "@odata.type": "#NetworkDeviceFunction.v1_9_0.NetworkDeviceFunction"
+    Name: Function 1
+    NetDevFuncType: Ethernet
+    DeviceEnabled: true
+    Ethernet: {MACAddress: system <system> nic <nic>, PermanentMACAddress: system <system> nic <nic>, MTUSize: 1500}
+    Status: *ok
+    Links:
+      EthernetInterfaces: [-> /Systems/<system>/EthernetInterfaces/NIC<nic>]
+      PhysicalNetworkPortAssignment: -> /Chassis/<chassis>/NetworkAdapters/<system>-NIC<nic>/Ports/1
+
   /Systems/<system>/Storage:
     "@odata.type": "#StorageCollection.StorageCollection"
     Name: Storage
@@ -53,6 +113,21 @@ resources:
     Name: RAID storage
     Status: *ok
     Controllers: -> /Systems/<system>/Storage/1/Controllers
+    # Deprecated in favour of Controllers, but the only one that Ansible and Ironic read.
+    StorageControllers:
+      - "@odata.id": /redfish/v1<self>#/StorageControllers/0
+        MemberId: "0"
+        <<: &controller
+          Name: RAID controller
+          Manufacturer: bmclab
+          Model: Simulated RAID controller
+          FirmwareVersion: 1.0.0
+          SerialNumber: system <system> controller
+          SpeedGbps: 12
+          SupportedControllerProtocols: [PCIe]
+          SupportedDeviceProtocols: [SAS, SATA]
+          SupportedRAIDTypes: [RAID0, RAID1, RAID5, RAID6, RAID10, RAID50, RAID60]
+          Status: *ok
     Drives: [-> /Systems/<system>/Storage/1/Drives/<drive>]
     Volumes: -> /Systems/<system>/Storage/1/Volumes
   /Systems/<system>/Storage/1/Controllers:
@@ -60,15 +135,7 @@ resources:
     Name: Storage controllers
   /Systems/<system>/Storage/1/Controllers/1:
     "@odata.type": "#StorageController.v1_7_0.StorageController"
-    Name: RAID controller
-    Manufacturer: bmclab
-    Model: Simulated RAID controller
-    SerialNumber: system <system> controller
-    SpeedGbps: 12
-    SupportedControllerProtocols: [PCIe]
-    SupportedDeviceProtocols: [SAS, SATA]
-    SupportedRAIDTypes: [RAID0, RAID1]
-    Status: *ok
+    <<: *controller
   /Systems/<system>/Storage/1/Drives/<drive>:
     "@odata.type": "#Drive.v1_17_0.Drive"
     Name: Drive <drive>
@@ -81,6 +148,8 @@ resources:
     CapacityBytes: 960197124096
     BlockSizeBytes: 512
     Status: *ok
+    Links:
+      Volumes: [-> /Systems/<system>/Storage/1/Volumes/1]
   /Systems/<system>/Storage/1/Volumes:
     "@odata.type": "#VolumeCollection.VolumeCollection"
     Name: Volumes

@@ -18,6 +18,15 @@ resources:
     UpdateService: -> /UpdateService
     Tasks: -> /TaskService
     Registries: -> /Registries
+    CertificateService: -> /CertificateService
+    LicenseService: -> /LicenseService
+    ProtocolFeaturesSupported:
+      OnlyMemberQuery: true
+      TopSkipQuery: true
+      SelectQuery: true
+      FilterQuery: false
+      ExcerptQuery: false
+      ExpandQuery: {ExpandAll: true, Links: true, NoLinks: true, Levels: true, MaxLevels: 3}
     Links:
       Sessions: -> /SessionService/Sessions
       ManagerProvidingService: -> /Managers/<manager>
@@ -72,6 +81,7 @@ resources:
     DeliveryRetryAttempts: 0
     EventFormatTypes: [Event, MetricReport]
     RegistryPrefixes: [ResourceEvent, TaskEvent]
+    ServerSentEventUri: /redfish/v1/EventService/SSE
     Subscriptions: -> /EventService/Subscriptions
     Actions:
       "#EventService.SubmitTestEvent": {target: /redfish/v1/EventService/Actions/EventService.SubmitTestEvent}
@@ -97,6 +107,8 @@ resources:
     ServiceEnabled: true
     Status: *ok
     FirmwareInventory: -> /UpdateService/FirmwareInventory
+    SoftwareInventory: -> /UpdateService/SoftwareInventory
+    MultipartHttpPushUri: /redfish/v1/UpdateService/upload
     Actions:
       "#UpdateService.SimpleUpdate":
         target: /redfish/v1/UpdateService/Actions/UpdateService.SimpleUpdate
@@ -111,11 +123,50 @@ resources:
       Updateable: true
       Status: *ok
     Name: BMC firmware
+    Version: <firmwareVersion>
     RelatedItem: [-> /Managers/<manager>]
   /UpdateService/FirmwareInventory/BIOS-<system>:
     <<: *firmware
     Name: BIOS
+    Version: <biosVersion>
     RelatedItem: [-> /Systems/<system>/Bios]
+  /UpdateService/SoftwareInventory:
+    "@odata.type": "#SoftwareInventoryCollection.SoftwareInventoryCollection"
+    Name: Software inventory
+  /UpdateService/SoftwareInventory/Diagnostics:
+    <<: *firmware
+    Name: Diagnostics
+    Version: 1.0.0
+    Updateable: false
+
+  /CertificateService:
+    "@odata.type": "#CertificateService.v1_0_4.CertificateService"
+    Name: Certificate service
+    CertificateLocations: -> <self>/CertificateLocations
+    Actions:
+      "#CertificateService.GenerateCSR":
+        target: /redfish/v1<self>/Actions/CertificateService.GenerateCSR
+        KeyPairAlgorithm@Redfish.AllowableValues: [TPM_ALG_ECDSA, TPM_ALG_RSA]
+        KeyCurveId@Redfish.AllowableValues: [TPM_ECC_NIST_P256, TPM_ECC_NIST_P384]
+      "#CertificateService.ReplaceCertificate":
+        target: /redfish/v1<self>/Actions/CertificateService.ReplaceCertificate
+        CertificateType@Redfish.AllowableValues: [PEM, PEMchain]
+  /CertificateService/CertificateLocations:
+    "@odata.type": "#CertificateLocations.v1_0_2.CertificateLocations"
+    Name: Certificate locations
+    Links:
+      Certificates: [-> /Managers/<manager>/NetworkProtocol/HTTPS/Certificates/1]
+
+  /LicenseService:
+    "@odata.type": "#LicenseService.v1_1_0.LicenseService"
+    Name: License service
+    ServiceEnabled: true
+    Licenses: -> <self>/Licenses
+    Actions:
+      "#LicenseService.Install": {target: /redfish/v1<self>/Actions/LicenseService.Install}
+  /LicenseService/Licenses:
+    "@odata.type": "#LicenseCollection.LicenseCollection"
+    Name: Licenses
 
   /Managers:
     "@odata.type": "#ManagerCollection.ManagerCollection"
@@ -132,12 +183,19 @@ resources:
     ServiceEntryPointUUID: service
     PowerState: "On"
     Status: *ok
+    DateTime: ""
     DateTimeLocalOffset: "+00:00"
     ServiceIdentification: ""
     GraphicalConsole: {ServiceEnabled: true, MaxConcurrentSessions: 4, ConnectTypesSupported: [KVMIP]}
     CommandShell: {ServiceEnabled: true, MaxConcurrentSessions: 4, ConnectTypesSupported: [SSH]}
     NetworkProtocol: -> /Managers/<manager>/NetworkProtocol
     EthernetInterfaces: -> /Managers/<manager>/EthernetInterfaces
+    HostInterfaces: -> <self>/HostInterfaces
+    LogServices: -> <self>/LogServices
+    Actions:
+      "#Manager.ResetToDefaults":
+        target: /redfish/v1<self>/Actions/Manager.ResetToDefaults
+        ResetType@Redfish.AllowableValues: [ResetAll, PreserveNetworkAndUsers, PreserveNetwork]
     Links:
       ManagerForServers: [-> /Systems/<system>]
       ManagerForChassis: [-> /Chassis/<chassis>]
@@ -146,10 +204,21 @@ resources:
     "@odata.type": "#ManagerNetworkProtocol.v1_10_0.ManagerNetworkProtocol"
     Name: Network protocols
     Status: *ok
-    HTTPS: {ProtocolEnabled: true, Port: 443}
+    HTTPS: {ProtocolEnabled: true, Port: 443, Certificates: -> <self>/HTTPS/Certificates}
     SSH: {ProtocolEnabled: true, Port: 22}
     IPMI: {ProtocolEnabled: false, Port: 623}
     NTP: {ProtocolEnabled: false, NTPServers: []}
+    HTTP: {ProtocolEnabled: false, Port: 80}
+    SNMP: {ProtocolEnabled: false, Port: 161}
+    KVMIP: {ProtocolEnabled: true, Port: 5900}
+    VirtualMedia: {ProtocolEnabled: true, Port: 5900}
+  /Managers/<manager>/NetworkProtocol/HTTPS/Certificates:
+    "@odata.type": "#CertificateCollection.CertificateCollection"
+    Name: HTTPS certificates
+  /Managers/<manager>/NetworkProtocol/HTTPS/Certificates/1:
+    "@odata.type": "#Certificate.v1_8_0.Certificate"
+    Name: HTTPS certificate
+    CertificateString: listener # stands for the one that the BMC serves with
   /Managers/<manager>/EthernetInterfaces:
     "@odata.type": "#EthernetInterfaceCollection.EthernetInterfaceCollection"
     Name: Manager interfaces
@@ -164,5 +233,52 @@ resources:
     MACAddress: manager
     PermanentMACAddress: manager
     HostName: bmc
-    DHCPv4: {DHCPEnabled: true}
+    DHCPv4: {DHCPEnabled: true, UseDNSServers: true}
+    DHCPv6: {OperatingMode: Disabled}
+    VLAN: {VLANEnable: false, VLANId: 1, VLANPriority: 0, Tagged: true}
+    IPv4Addresses:
+      - {Address: listener, AddressOrigin: DHCP} # stands for the address that the client reached
+    IPv4StaticAddresses: []
+    IPv6Addresses:
+      - {Address: "fe80::1", PrefixLength: 64, AddressOrigin: LinkLocal, AddressState: Preferred}
+    IPv6StaticAddresses: []
+    IPv6DefaultGateway: "fe80::fffe"
+    IPv6StaticDefaultGateways: []
+    NameServers: [192.0.2.53] # an address for examples, which leads nowhere
     StaticNameServers: []
+  /Managers/<manager>/HostInterfaces:
+    "@odata.type": "#HostInterfaceCollection.HostInterfaceCollection"
+    Name: Host interfaces
+  /Managers/<manager>/HostInterfaces/1:
+    "@odata.type": "#HostInterface.v1_3_0.HostInterface"
+    Name: Host interface
+    HostInterfaceType: NetworkHostInterface
+    Status: *ok
+    InterfaceEnabled: true
+    ExternallyAccessible: false
+    AuthenticationModes: [BasicAuth, RedfishSessionAuth]
+    CredentialBootstrapping: {Enabled: false, EnableAfterReset: false, RoleId: Administrator}
+    NetworkProtocol: -> /Managers/<manager>/NetworkProtocol
+    Links:
+      ComputerSystems: [-> /Systems/<system>]
+
+  /Managers/<manager>/LogServices: &logs
+    "@odata.type": "#LogServiceCollection.LogServiceCollection"
+    Name: Logs
+  /Managers/<manager>/LogServices/Log1: &log
+    "@odata.type": "#LogService.v1_5_0.LogService"
+    Name: Event log
+    ServiceEnabled: true
+    Status: *ok
+    LogEntryType: Event
+    MaxNumberOfRecords: 256
+    OverWritePolicy: WrapsWhenFull
+    Entries: -> <self>/Entries
+    Actions:
+      "#LogService.ClearLog": {target: /redfish/v1<self>/Actions/LogService.ClearLog}
+  /Managers/<manager>/LogServices/Log1/Entries: &entries
+    "@odata.type": "#LogEntryCollection.LogEntryCollection"
+    Name: Log entries
+  /Systems/<system>/LogServices: *logs
+  /Systems/<system>/LogServices/Log1: *log
+  /Systems/<system>/LogServices/Log1/Entries: *entries

@@ -36,6 +36,10 @@ resources:
     EthernetInterfaces: -> /Systems/<system>/EthernetInterfaces
     Storage: -> /Systems/<system>/Storage
     SimpleStorage: -> /Systems/<system>/SimpleStorage
+    NetworkInterfaces: -> <self>/NetworkInterfaces
+    LogServices: -> <self>/LogServices
+    Actions:
+      "#ComputerSystem.SetDefaultBootOrder": {target: /redfish/v1<self>/Actions/ComputerSystem.SetDefaultBootOrder}
     Links:
       Chassis: [-> /Chassis/<chassis>]
       ManagedBy: [-> /Managers/<manager>]
@@ -94,10 +98,26 @@ resources:
     Status: *ok
     Power: -> /Chassis/<chassis>/Power
     Thermal: -> /Chassis/<chassis>/Thermal
+    Assembly: -> <self>/Assembly
+    NetworkAdapters: -> <self>/NetworkAdapters
     Links:
       ComputerSystems: [-> /Systems/<system>]
       ManagedBy: [-> /Managers/<manager>]
       ManagersInChassis: [-> /Managers/<manager>]
+  /Chassis/<chassis>/Assembly:
+    "@odata.type": "#Assembly.v1_4_0.Assembly"
+    Name: Assemblies
+    Assemblies:
+      - "@odata.id": /redfish/v1<self>#/Assemblies/0
+        MemberId: "0"
+        Name: Chassis
+        Model: <model>
+        Producer: <manufacturer>
+        Vendor: <manufacturer>
+        PartNumber: CHS-0001
+        SerialNumber: chassis
+        PhysicalContext: Chassis
+        Status: *ok
   /Chassis/<chassis>/Power:
     "@odata.type": "#Power.v1_7_1.Power"
     Name: Power

@@ -1,3 +1,4 @@
+# Names and URIs follow the capture of this machine in https://github.com/NVIDIA/libredfish, tests/mockups/dell.
 name: dell
 description: Dell iDRAC 9 in a PowerEdge R750
 manufacturer: Dell Inc.
@@ -39,13 +40,61 @@ update: {reply: location}
 accounts: {slots: 16, firstID: 2, minPassword: 0, maxPassword: 40}
 
 resources:
+  /:
+    ProtocolFeaturesSupported: {ExpandQuery: {MaxLevels: 1}}
+    Oem:
+      Dell:
+        "@odata.type": "#DellServiceRoot.v1_0_0.DellServiceRoot"
+        IsBranded: 0
+        ManagerMACAddress: manager
+        ServiceTag: system <system>
+  /EventService: {ServerSentEventUri: /redfish/v1/SSE}
+  /UpdateService: {MultipartHttpPushUri: /redfish/v1/UpdateService/MultipartUpload}
+  /UpdateService/FirmwareInventory/Installed-25227-<firmwareVersion>__iDRAC.Embedded.1-1:
+    <copy>: /UpdateService/FirmwareInventory/BMC
+  /UpdateService/FirmwareInventory/Installed-159-<biosVersion>__BIOS.Setup.1-1:
+    <copy>: /UpdateService/FirmwareInventory/BIOS-<system>
+
+  /Systems/<system>: {LogServices: null}
+  /Systems/<system>/Bios/BiosRegistry:
+    <copy>: /Registries/<biosRegistry>/Registry
+  /Systems/<system>/BootSources:
+    "@odata.type": "#DellBootSources.v1_0_0.DellBootSources"
+    Name: Boot sources
+    "@Redfish.Settings":
+      "@odata.type": "#Settings.v1_3_5.Settings"
+      SettingsObject: -> <self>/Settings
+      SupportedApplyTimes: [OnReset]
+    Attributes:
+      UefiBootSeq: # Each Id is the reference of a boot option.
+        - {Id: Boot0001, Name: RAID.Integrated.1-1, Index: 0, Enabled: true}
+        - {Id: Boot0002, Name: NIC.PxeDevice.1-1, Index: 1, Enabled: true}
+        - {Id: Boot0003, Name: Optical.iDRACVirtual.1-1, Index: 2, Enabled: true}
+  /Systems/<system>/BootSources/Settings:
+    "@odata.type": "#DellBootSources.v1_0_0.DellBootSources"
+    Name: Pending boot sources
+    Attributes: {}
+
   /Managers/<manager>:
     Model: 15G Monolithic
+    Manufacturer: null
+    Actions:
+      "#Manager.ResetToDefaults": {ResetType@Redfish.AllowableValues: [ResetAll, PreserveNetworkAndUsers]}
+      Oem:
+        "#OemManager.v1_4_0.OemManager#OemManager.ExportSystemConfiguration":
+          target: /redfish/v1<self>/Actions/Oem/EID_674_Manager.ExportSystemConfiguration
+          ExportFormat@Redfish.AllowableValues: [XML, JSON]
+          ExportUse@Redfish.AllowableValues: [Default, Clone, Replace]
+          IncludeInExport@Redfish.AllowableValues: [Default, IncludeReadOnly]
+          ShareParameters:
+            ShareType@Redfish.AllowableValues: [LOCAL]
+            Target@Redfish.AllowableValues: [ALL, IDRAC, BIOS]
     Links:
       Oem:
         Dell:
           DellAttributes: [-> /Managers/<manager>/Oem/Dell/DellAttributes/<manager>]
           DellAttributes@odata.count: 1
+          DellJobService: -> <self>/Oem/Dell/DellJobService
           Jobs: -> /Managers/<manager>/Jobs
   /Managers/<manager>/Oem/Dell/DellAttributes/<manager>:
     "@odata.type": "#DellAttributes.v1_0_0.DellAttributes"
@@ -60,3 +109,27 @@ resources:
   /Managers/<manager>/Jobs:
     "@odata.type": "#DellJobCollection.DellJobCollection"
     Name: Job queue
+  /Managers/<manager>/Oem/Dell/DellJobService: &jobService
+    "@odata.type": "#DellJobService.v1_2_0.DellJobService"
+    Name: Job service
+    Actions:
+      "#DellJobService.DeleteJobQueue": {target: /redfish/v1<self>/Actions/DellJobService.DeleteJobQueue}
+  # The older URI, which https://github.com/redhat-performance/badfish uses.
+  /Dell/Managers/<manager>/DellJobService: *jobService
+
+  /Systems/<system>/LogServices: null
+  /Managers/<manager>/LogServices/Log1: null
+  /Managers/<manager>/LogServices/Sel: &log
+    "@odata.type": "#LogService.v1_5_0.LogService"
+    Name: System event log
+    ServiceEnabled: true
+    MaxNumberOfRecords: 256
+    OverWritePolicy: WrapsWhenFull
+    Entries: -> <self>/Entries
+    Actions:
+      "#LogService.ClearLog": {target: /redfish/v1<self>/Actions/LogService.ClearLog}
+  /Managers/<manager>/LogServices/Sel/Entries: &entries
+    "@odata.type": "#LogEntryCollection.LogEntryCollection"
+    Name: Log entries
+  /Managers/<manager>/LogServices/Lclog: {<<: *log, Name: Lifecycle log}
+  /Managers/<manager>/LogServices/Lclog/Entries: *entries

@@ -1,3 +1,4 @@
+# Names and URIs follow the capture of this machine in https://github.com/NVIDIA/libredfish, tests/mockups/hpe.
 name: hpe
 description: HPE iLO 5 in a ProLiant DL385 Gen10 Plus v2
 manufacturer: HPE
@@ -37,5 +38,24 @@ rules:
       [{"MessageId": "Base.1.4.PropertyUnknown", "MessageArgs": ["DeliveryRetryPolicy"]}]}}
 
 resources:
-  /Managers/<manager>: {Model: iLO 5}
+  /Managers/<manager>: {Model: iLO 5, Manufacturer: null}
   /AccountService: {AccountLockoutThreshold: null, AccountLockoutDuration: null}
+  /EventService: {ServerSentEventUri: null}
+  /UpdateService: {MultipartHttpPushUri: null}
+
+  /Systems/<system>/LogServices/Log1: null
+  /Managers/<manager>/LogServices/Log1: null
+  /Systems/<system>/LogServices/IML: &log
+    "@odata.type": "#LogService.v1_5_0.LogService"
+    Name: Integrated Management Log
+    ServiceEnabled: true
+    MaxNumberOfRecords: 256
+    OverWritePolicy: WrapsWhenFull
+    Entries: -> <self>/Entries
+    Actions:
+      "#LogService.ClearLog": {target: /redfish/v1<self>/Actions/LogService.ClearLog}
+  /Systems/<system>/LogServices/IML/Entries: &entries
+    "@odata.type": "#LogEntryCollection.LogEntryCollection"
+    Name: Log entries
+  /Managers/<manager>/LogServices/IEL: {<<: *log, Name: iLO Event Log}
+  /Managers/<manager>/LogServices/IEL/Entries: *entries

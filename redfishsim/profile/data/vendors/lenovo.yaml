@@ -1,3 +1,4 @@
+# Names and URIs follow the capture of this machine in https://github.com/NVIDIA/libredfish, tests/mockups/lenovo.
 name: lenovo
 description: Lenovo XClarity Controller in a ThinkSystem SR670 V2
 manufacturer: Lenovo
@@ -40,4 +41,23 @@ resources:
   /JobService/Jobs:
     "@odata.type": "#JobCollection.JobCollection"
     Name: Jobs
-  /Managers/<manager>: {Model: Lenovo XClarity Controller}
+  /Managers/<manager>: {Model: Lenovo XClarity Controller, Manufacturer: null, LogServices: -> /Systems/<system>/LogServices}
+  /EventService: {ServerSentEventUri: /redfish/v1/EventService/ServerSentEvent}
+  /UpdateService: {MultipartHttpPushUri: /mfwupdate}
+
+  /Systems/<system>/LogServices/Log1: null
+  /Managers/<manager>/LogServices: null
+  /Systems/<system>/LogServices/PlatformLog: &log
+    "@odata.type": "#LogService.v1_5_0.LogService"
+    Name: Platform log
+    ServiceEnabled: true
+    MaxNumberOfRecords: 256
+    OverWritePolicy: WrapsWhenFull
+    Entries: -> <self>/Entries
+    Actions:
+      "#LogService.ClearLog": {target: /redfish/v1<self>/Actions/LogService.ClearLog}
+  /Systems/<system>/LogServices/PlatformLog/Entries: &entries
+    "@odata.type": "#LogEntryCollection.LogEntryCollection"
+    Name: Log entries
+  /Systems/<system>/LogServices/AuditLog: {<<: *log, Name: Audit log}
+  /Systems/<system>/LogServices/AuditLog/Entries: *entries
