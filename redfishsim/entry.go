@@ -29,21 +29,40 @@ type Entry struct {
 // Specs returns the BMCs that e stands for. If it has an address, they listen
 // on consecutive ports from there.
 func (e Entry) Specs() ([]Spec, error) {
+	count, err := e.size()
+	if err != nil {
+		return nil, err
+	}
 	if e.Count == nil {
 		return []Spec{e.Spec}, nil
 	}
-	if *e.Count < 1 || *e.Count > MaxBMCs {
-		return nil, problemf("count", "count is %d; it must be from 1 to %d", *e.Count, MaxBMCs)
-	}
-	specs := make([]Spec, *e.Count)
+	specs := make([]Spec, count)
 	for i := range specs {
 		specs[i] = e.Spec
-		specs[i].Name, specs[i].Addr = e.Spec.Name+"-"+strconv.Itoa(i), ""
+		specs[i].Name, specs[i].Addr = e.nameOf(i), ""
 	}
 	if e.Spec.Addr == "" {
 		return specs, nil
 	}
 	return specs, AssignAddrs(specs, e.Spec.Addr)
+}
+
+// size returns the number of BMCs that e stands for, which is 0 with an error.
+func (e Entry) size() (int, error) {
+	switch {
+	case e.Count == nil:
+		return 1, nil
+	case *e.Count < 1 || *e.Count > MaxBMCs:
+		return 0, problemf("count", "count is %d; it must be from 1 to %d", *e.Count, MaxBMCs)
+	}
+	return *e.Count, nil
+}
+
+func (e Entry) nameOf(index int) string {
+	if e.Count == nil {
+		return e.Spec.Name
+	}
+	return e.Spec.Name + "-" + strconv.Itoa(index)
 }
 
 // AssignAddrs gives the specs that have no address consecutive ports, from that

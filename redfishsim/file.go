@@ -23,12 +23,14 @@ type File struct {
 
 // ReadFile reads and checks a fleet file. The paths in it are relative to its
 // folder. An error lists every problem, each with its file and line.
-func ReadFile(path string) (*File, error) {
+func ReadFile(path string) (*File, error) { return readFile(path, &catalog{}) }
+
+func readFile(path string, models *catalog) (*File, error) {
 	file, err := yamlfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	return decodeFile(file)
+	return decodeFile(file, models)
 }
 
 // ParseFile is [ReadFile] for text in memory.
@@ -37,22 +39,24 @@ func ParseFile(path string, text []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decodeFile(file)
+	return decodeFile(file, &catalog{})
 }
 
 // fileReader turns what is written into specs and rules.
 type fileReader struct {
 	file    *yamlfile.File
-	catalog catalog
+	catalog *catalog
 	result  File
 	// lines says where each BMC was named; groups and networks list their BMCs.
 	lines            map[string]int
 	groups, networks map[string][]string
 	// listeners names the BMC at each address that was given.
 	listeners map[netip.AddrPort]string
+	// suggestions counts the unknown names for which a known one was sought.
+	suggestions int
 }
 
-func decodeFile(file *yamlfile.File) (*File, error) {
+func decodeFile(file *yamlfile.File, models *catalog) (*File, error) {
 	var entries []Entry
 	var faults []fault.Spec
 	for _, node := range file.Documents {
@@ -67,7 +71,7 @@ func decodeFile(file *yamlfile.File) (*File, error) {
 		file.Problemf(1, "there are no BMCs: list them under the key fleet")
 	}
 	r := &fileReader{
-		file: file, lines: map[string]int{}, groups: map[string][]string{}, networks: map[string][]string{},
+		file: file, catalog: models, lines: map[string]int{}, groups: map[string][]string{}, networks: map[string][]string{},
 		listeners: map[netip.AddrPort]string{},
 	}
 	for _, entry := range entries {
@@ -100,20 +104,22 @@ func (r *fileReader) addEntry(entry Entry) {
 	if entry.Spec.Mockup != "" {
 		entry.Spec.Mockup = r.resolve(entry.Spec.Mockup)
 	}
-	_, err := r.catalog.check(entry.Spec)
+	count, err := entry.size()
 	r.report(entry.Position, err)
-	specs, err := entry.Specs()
-	r.report(entry.Position, err)
-	if len(r.result.Specs)+len(specs) > MaxBMCs {
+	// Nothing is expanded or read for an entry that cannot fit, so that a refusal is quick.
+	if len(r.result.Specs)+count > MaxBMCs {
+		r.report(entry.Position, entry.Spec.checkFields())
 		r.file.Problemf(entry.Line, "the file describes more than the limit of %d BMCs", MaxBMCs)
 		return
 	}
+	_, err = r.catalog.check(entry.Spec)
+	r.report(entry.Position, err)
+	if count == 0 || !r.claimNames(entry, count) {
+		return
+	}
+	specs, err := entry.Specs()
+	r.report(entry.Position, err)
 	for _, spec := range specs {
-		if line, taken := r.lines[spec.Name]; taken {
-			r.file.Problemf(entry.LineOf("name"), "there is already a BMC called %q, from line %d", spec.Name, line)
-			return
-		}
-		r.lines[spec.Name] = entry.Line
 		r.groups[entry.Spec.Name] = append(r.groups[entry.Spec.Name], spec.Name)
 		if spec.Name != entry.Spec.Name {
 			r.groups[spec.Name] = append(r.groups[spec.Name], spec.Name)
@@ -124,6 +130,19 @@ func (r *fileReader) addEntry(entry Entry) {
 		r.result.Specs = append(r.result.Specs, spec)
 	}
 	r.claimAddrs(entry, specs)
+}
+
+// claimNames reports whether the names of an entry's BMCs were all free.
+func (r *fileReader) claimNames(entry Entry, count int) bool {
+	for i := range count {
+		name := entry.nameOf(i)
+		if line, taken := r.lines[name]; taken {
+			r.file.Problemf(entry.LineOf("name"), "there is already a BMC called %q, from line %d", name, line)
+			return false
+		}
+		r.lines[name] = entry.Line
+	}
+	return true
 }
 
 func (r *fileReader) claimAddrs(entry Entry, specs []Spec) {
@@ -169,7 +188,11 @@ func (r *fileReader) resolveBMCs(spec *fault.Spec) {
 	if attached := r.expand(spec, "network", request.Network, r.networks); len(request.BMC) == 0 {
 		request.BMC = attached
 	} else if len(attached) > 0 {
-		request.BMC = slices.DeleteFunc(request.BMC, func(name string) bool { return !slices.Contains(attached, name) })
+		slices.Sort(attached)
+		request.BMC = slices.DeleteFunc(request.BMC, func(name string) bool {
+			_, found := slices.BinarySearch(attached, name)
+			return !found
+		})
 		if len(request.BMC) == 0 {
 			r.file.Problemf(spec.LineOf("request"), "none of these BMCs is on that network")
 		}
@@ -178,11 +201,21 @@ func (r *fileReader) resolveBMCs(spec *fault.Spec) {
 }
 
 func (r *fileReader) expand(spec *fault.Spec, what string, names []string, members map[string][]string) (bmcs []string) {
+	// A suggestion is found by comparing with every name, which is too slow to do for thousands.
+	const mostSuggestions = 10
+	seen := map[string]bool{}
 	for _, name := range names {
-		if members[name] == nil {
+		switch {
+		case seen[name]:
+		case members[name] != nil:
+			seen[name] = true
+			bmcs = append(bmcs, members[name]...)
+		case r.suggestions < mostSuggestions:
+			r.suggestions++
 			r.file.Problemf(spec.LineOf("request"), "%s", yamlfile.Unknown(what, name, slices.Collect(maps.Keys(members))))
+		default:
+			r.file.Problemf(spec.LineOf("request"), "unknown %s %q", what, name)
 		}
-		bmcs = append(bmcs, members[name]...)
 	}
 	return bmcs
 }

@@ -7,10 +7,12 @@ import (
 	"net"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 	"github.com/bmclab-dev/bmclab/redfishsim/service"
+	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
 // The defaults of a [Spec].
@@ -36,6 +38,9 @@ type Spec struct {
 	// Mockup is a capture of a real machine, as a folder or a .tar.gz. It supplies
 	// the resources, and Profile only the behaviour.
 	Mockup string `yaml:"mockup,omitempty"`
+	// Add names what to add to Mockup where it lacks it: uuid, boot, powerState,
+	// settings, events or tasks. [Spec.Changes] lists the result.
+	Add []string `yaml:"-"`
 	// Systems is the number of hosts; zero means one.
 	Systems int `yaml:"systems,omitempty"`
 	// Power is On or, by default, Off.
@@ -55,16 +60,10 @@ type Spec struct {
 var namePattern = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,252}$`)
 
 // Validate reports what [Start] would refuse about s, without listening.
-func (s Spec) Validate() error {
-	_, err := (&catalog{}).check(s)
-	return err
-}
+func (s Spec) Validate() error { return new(Checker).Validate(s) }
 
 // Serves reports whether the BMC would have a resource at a path, in which * stands for anything. An invalid spec has none.
-func (s Spec) Serves(pattern string) bool {
-	model, err := (&catalog{}).check(s)
-	return err == nil && model.Serves(pattern)
-}
+func (s Spec) Serves(pattern string) bool { return new(Checker).Serves(s, pattern) }
 
 // checkFields finds the problems that need no model.
 func (s Spec) checkFields() error {
@@ -83,6 +82,14 @@ func (s Spec) checkFields() error {
 	}
 	if s.Mockup != "" && s.Systems > 1 {
 		problems = append(problems, problemf("systems", "a mockup has the systems that it was captured with; leave systems out"))
+	}
+	for _, name := range s.Add {
+		if !slices.Contains(service.Additions(), name) {
+			problems = append(problems, problemf("add", "%s", yamlfile.Unknown("addition", name, service.Additions())))
+		}
+	}
+	if len(s.Add) > 0 && s.Mockup == "" {
+		problems = append(problems, problemf("add", "add is for what a capture lacks; give mockup, or leave add out"))
 	}
 	if _, err := ParseAddr(cmp.Or(s.Addr, DefaultAddr)); err != nil {
 		problems = append(problems, &specError{"listen", err})

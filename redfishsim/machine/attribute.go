@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -43,12 +44,22 @@ type Attribute struct {
 	Default any `yaml:"default"`
 	// Values lists the choices of an Enumeration.
 	Values []string `yaml:"values"`
-	// Min and Max bound an Integer, or the length of a String or Password.
+	// DisplayNames gives some of Values another name for people to read.
+	DisplayNames map[string]string `yaml:"displayNames"`
+	// ByDisplayName has the BMC report those names. It accepts either form.
+	ByDisplayName bool `yaml:"byDisplayName"`
+	// Min and Max bound an Integer, or the length of a String or Password. A Max
+	// below Min, or of -1 with no Min, is how firmware writes "no bound".
 	Min      *int64 `yaml:"min"`
 	Max      *int64 `yaml:"max"`
 	ReadOnly bool   `yaml:"readOnly"`
+	// Hidden and GrayOut are hints to user interfaces, and do not stop a write.
+	Hidden  bool `yaml:"hidden"`
+	GrayOut bool `yaml:"grayOut"`
 	// Immediate attributes take effect without a reboot.
 	Immediate bool `yaml:"immediate"`
+	// Dependencies change it while other attributes have certain values. Of two that set one property, the later wins.
+	Dependencies []Dependency `yaml:"dependencies"`
 }
 
 // Check returns value as a string, an int64 or a bool, if it suits a.
@@ -68,21 +79,46 @@ func (a Attribute) Check(value any) (any, error) {
 		}
 	case Enumeration:
 		text, ok := value.(string)
-		if ok && slices.Contains(a.Values, text) {
-			return text, nil
+		if name, known := a.choice(text); ok && known {
+			return a.reported(name), nil
 		}
 		if ok {
-			return nil, fmt.Errorf("%q is %w: choose from %s", text, ErrNotInList, strings.Join(a.Values, ", "))
+			choices := make([]string, len(a.Values))
+			for i, name := range a.Values {
+				choices[i] = a.reported(name)
+			}
+			return nil, fmt.Errorf("%q is %w: choose from %s", text, ErrNotInList, strings.Join(choices, ", "))
 		}
 	}
 	return nil, fmt.Errorf("%w: it must be of type %s", ErrWrongType, a.Type)
+}
+
+// choice returns the name of the Enumeration value that text spells.
+func (a Attribute) choice(text string) (string, bool) {
+	if a.ByDisplayName {
+		if i := slices.IndexFunc(a.Values, func(name string) bool { return a.reported(name) == text }); i >= 0 {
+			return a.Values[i], true
+		}
+	}
+	return text, slices.Contains(a.Values, text)
+}
+
+// reported returns the form in which the BMC shows the Enumeration value called name.
+func (a Attribute) reported(name string) string {
+	if a.ByDisplayName {
+		return cmp.Or(a.DisplayNames[name], name)
+	}
+	return name
 }
 
 func (a Attribute) checkBounds(what string, n int64) error {
 	if a.Min != nil && n < *a.Min {
 		return fmt.Errorf("%w: %s must be at least %d", ErrOutOfRange, what, *a.Min)
 	}
-	if a.Max != nil && n > *a.Max {
+	if a.Max == nil || a.Min == nil && *a.Max == -1 || a.Min != nil && *a.Max < *a.Min {
+		return nil
+	}
+	if n > *a.Max {
 		return fmt.Errorf("%w: %s must be at most %d", ErrOutOfRange, what, *a.Max)
 	}
 	return nil
@@ -102,6 +138,10 @@ func (a Attribute) parse(text string) (any, error) {
 // registry has no attributes.
 type Registry struct {
 	Attributes map[string]Attribute
+	// Unlisted has the values that dependencies read and clients cannot.
+	Unlisted Values
+	// Staged has the values that are pending when a BIOS is first seen.
+	Staged Values
 }
 
 func (r *Registry) all() map[string]Attribute {
@@ -111,7 +151,8 @@ func (r *Registry) all() map[string]Attribute {
 	return r.Attributes
 }
 
-// Check returns value as it would be stored, if a client may write it.
+// Check returns value as it would be stored, if a client may write it. It
+// leaves dependencies to [Settings.Check].
 func (r *Registry) Check(name string, value any) (any, error) {
 	attribute, ok := r.all()[name]
 	switch {

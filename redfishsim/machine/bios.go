@@ -1,9 +1,6 @@
 package machine
 
-import (
-	"maps"
-	"time"
-)
+import "time"
 
 // Settings are the current values of a registry's attributes.
 type Settings struct {
@@ -26,20 +23,21 @@ func (s *Settings) Current() Values {
 	return values
 }
 
-func (s *Settings) value(name string) any {
-	if value, ok := s.changed[name]; ok {
-		return value
-	}
-	return s.Registry.all()[name].Default
+func (s *Settings) value(name string) any { return s.Registry.valueIn(s.changed, name) }
+
+// Effects returns what the dependencies make of the current values.
+func (s *Settings) Effects() Effects { return s.Registry.Effects(s.changed) }
+
+// Check returns the values of a client's request as they would be stored, and
+// why the others cannot be written. Dependencies see the request as carried out.
+func (s *Settings) Check(request Values) (accepted Values, refused map[string]error) {
+	return s.Registry.checkRequest(s.changed, request)
 }
 
-// Set changes values at once. They must have come from the registry's Check or
-// Parse.
+// Set changes values at once, and those that dependencies force as a result.
+// They must have come from a Check or from Parse.
 func (s *Settings) Set(values Values) {
-	changed := Values{}
-	maps.Copy(changed, s.changed)
-	maps.Copy(changed, values)
-	s.changed = changed
+	s.changed = s.Registry.Apply(s.changed, values)
 	s.state.touch()
 }
 
@@ -54,15 +52,35 @@ type BIOS struct {
 	// Job is the task that will apply the pending values, if there is one.
 	Job *Task
 
-	pending  Values
-	needsJob bool
+	// pending is valid once the registry's staged values have been taken into it.
+	pending     Values
+	stagedTaken bool
+	needsJob    bool
+}
+
+// waiting returns the pending values. A value that was set in place of a staged one cancels it.
+func (b *BIOS) waiting() Values {
+	if !b.stagedTaken && b.Registry != nil {
+		b.stagedTaken = true
+		for name, value := range b.Registry.Staged {
+			if _, set := b.changed[name]; !set {
+				put(&b.pending, name, value)
+			}
+		}
+	}
+	return b.pending
+}
+
+// Check is [Settings.Check], with the pending values taken as applied.
+func (b *BIOS) Check(request Values) (accepted Values, refused map[string]error) {
+	return b.Registry.checkRequest(b.Registry.apply(b.changed, b.waiting(), nil), request)
 }
 
 // Pending returns a copy of the values that wait for a boot and differ from the
 // current ones, without the passwords.
 func (b *BIOS) Pending() Values {
 	values := Values{}
-	for name, value := range b.pending {
+	for name, value := range b.waiting() {
 		if b.Registry.all()[name].Type != Password && value != b.value(name) {
 			values[name] = value
 		}
@@ -73,17 +91,19 @@ func (b *BIOS) Pending() Values {
 // Stage takes checked values from a client. Those that need no reboot take
 // effect at once, and the others wait for one.
 func (b *BIOS) Stage(values Values) {
+	pending, immediate := overlay(b.waiting(), nil), Values{}
 	for name, value := range values {
 		switch {
 		case b.Registry.all()[name].Immediate:
-			b.Set(Values{name: value})
+			immediate[name] = value
 		case value == b.value(name):
-			delete(b.pending, name)
+			delete(pending, name)
 		default:
-			put(&b.pending, name, value)
+			pending[name] = value
 		}
 	}
-	b.state.touch()
+	b.pending = pending
+	b.Set(immediate)
 }
 
 // StageDefaults schedules a return of every writable attribute to its default.
@@ -111,7 +131,7 @@ func (b *BIOS) Schedule() *Task {
 
 // Discard drops the pending values and their job.
 func (b *BIOS) Discard() {
-	b.pending = nil
+	b.pending, b.stagedTaken = nil, true
 	b.endJob(Cancelled)
 	b.state.touch()
 }
@@ -123,8 +143,8 @@ func (b *BIOS) boot() {
 	if b.needsJob && b.Job == nil {
 		return
 	}
-	if len(b.pending) > 0 {
-		b.Set(b.pending)
+	if len(b.waiting()) > 0 {
+		b.changed = b.Registry.apply(b.changed, b.pending, nil)
 		b.pending, b.AppliedAt = nil, b.state.Now()
 	}
 	b.endJob(Completed)

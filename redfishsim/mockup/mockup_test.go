@@ -23,7 +23,7 @@ import (
 var capture = map[string]string{
 	"index.json": "\ufeff" + `{"@odata.id": "/redfish/v1/", "UUID": "AAAA", "Systems": {"@odata.id": "/redfish/v1/Systems/"},
 		"Managers": {"@odata.id": "/redfish/v1/managers"}, "SessionService": {"@odata.id": "/redfish/v1/Gone"},
-		"Registries": {"@odata.id": "/redfish/v1/Registries"}, "ProtocolFeaturesSupported": {"SelectQuery": true}}`,
+		"Registries": {"@odata.id": "/redfish/v1/Registries"}, "ProtocolFeaturesSupported": {"SelectQuery": true, "FilterQuery": true}}`,
 	"Systems/index.json": `{"Members": [{"@odata.id": "/redfish/v1/Systems/Dead"}, {"@odata.id": "/redfish/v1/systems/a%3A1/"}], "Members@odata.count": 9}`,
 	"Systems/A:1/index.json": `{"@odata.type": "#ComputerSystem.v1_0_0.ComputerSystem", "UUID": "BBBB", "SerialNumber": "S1", "PowerState": "On",
 		"Boot": {"BootOrder": ["Disk", "NIC.PxeDevice"]}, "Bios": {"@odata.id": "/redfish/v1/systems/a:1/bios/"}, "Oem": {"Big": 12345678901234567890},
@@ -87,7 +87,7 @@ func TestACaptureIsLive(t *testing.T) {
 
 	g.Expect(c.Get(system).Raw).To(And(ContainSubstring(`"PowerState":"Off"`), ContainSubstring("12345678901234567890")))
 	g.Expect(c.Get("/redfish/v1/Systems").At("Members@odata.count")).To(Equal(2))
-	g.Expect(c.Get(document.Root).At("ProtocolFeaturesSupported/SelectQuery")).To(BeFalse())
+	g.Expect(c.Get(document.Root).At("ProtocolFeaturesSupported")).To(Equal(document.Object{"SelectQuery": true, "FilterQuery": false}))
 	g.Expect(c.Get(system + "/Bios").Raw).To(And(ContainSubstring("Fast"), Not(ContainSubstring("hush"))))
 	g.Expect(c.Post(system+"/Actions/Acme.Frob", `{}`)).To(sim.Answer(400, "ActionNotSupported"))
 

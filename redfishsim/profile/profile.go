@@ -106,6 +106,8 @@ type BIOS struct {
 	// apply time schedules.
 	Jobs       bool       `yaml:"jobs"`
 	Attributes Attributes `yaml:"attributes"`
+	// StaticRegistry keeps the registry from showing what dependencies do, as iLO does.
+	StaticRegistry bool `yaml:"staticRegistry"`
 }
 
 // Manager is the BMC's own settings.

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -13,6 +14,8 @@ func (a Attributes) defaults() document.Object {
 	for name, attribute := range a {
 		if values[name] = attribute.Default; attribute.Type == machine.Password {
 			values[name] = "" // In a template, null would remove it.
+		} else if attribute.ByDisplayName {
+			values[name], _ = attribute.Check(attribute.Default) // It has been validated.
 		}
 	}
 	return values
@@ -21,9 +24,14 @@ func (a Attributes) defaults() document.Object {
 // registryTemplates publishes attributes as a registry, and the file entry by
 // which clients find it.
 func registryTemplates(id string, attributes Attributes, readOnlyKey string) templates {
-	var entries []any
+	var entries, dependencies []any
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		entries = append(entries, registryEntry(name, attributes[name], readOnlyKey))
+		dependencies = append(dependencies, dependencyEntries(name, attributes[name])...)
+	}
+	content := document.Object{"Attributes": entries}
+	if len(dependencies) > 0 {
+		content["Dependencies"] = dependencies
 	}
 	file := "/Registries/" + id
 	return templates{
@@ -35,7 +43,7 @@ func registryTemplates(id string, attributes Attributes, readOnlyKey string) tem
 		file + "/Registry": {
 			"@odata.type": "#AttributeRegistry.v1_3_6.AttributeRegistry", "Id": id, "Name": id,
 			"Language": "en", "OwningEntity": "<manufacturer>", "RegistryVersion": "1.0.0",
-			"RegistryEntries": document.Object{"Attributes": entries},
+			"RegistryEntries": content,
 		},
 	}
 }
@@ -43,7 +51,10 @@ func registryTemplates(id string, attributes Attributes, readOnlyKey string) tem
 func registryEntry(name string, a *machine.Attribute, readOnlyKey string) document.Object {
 	entry := document.Object{
 		"AttributeName": name, "DisplayName": name, "Type": string(a.Type), "DefaultValue": a.Default,
-		readOnlyKey: a.ReadOnly, "ResetRequired": !a.Immediate, "Immutable": false, "Hidden": false,
+		readOnlyKey: a.ReadOnly, "ResetRequired": !a.Immediate, "Immutable": false, "Hidden": a.Hidden,
+	}
+	if a.GrayOut {
+		entry["GrayOut"] = true
 	}
 	if a.Type == machine.Password {
 		delete(entry, "DefaultValue")
@@ -59,7 +70,11 @@ func registryEntry(name string, a *machine.Attribute, readOnlyKey string) docume
 		entry[maxKey] = *a.Max
 	}
 	for _, value := range a.Values {
-		entry["Value"] = append(document.Get[[]any](entry, "Value"), document.Object{"ValueName": value, "ValueDisplayName": value})
+		entry["Value"] = append(document.Get[[]any](entry, "Value"), valueEntry(a, value))
 	}
 	return entry
+}
+
+func valueEntry(a *machine.Attribute, name string) document.Object {
+	return document.Object{"ValueName": name, "ValueDisplayName": cmp.Or(a.DisplayNames[name], name)}
 }

@@ -145,5 +145,11 @@ func (a Attributes) validate(c checker, section string) {
 			_, err := attribute.Check(attribute.Default)
 			c.require(err == nil, key, "default: %v", err)
 		}
+		for _, problem := range a.dependencyProblems(attribute) {
+			c.require(false, key+"/dependencies", "%s", problem)
+		}
+		for value := range attribute.DisplayNames {
+			c.require(slices.Contains(attribute.Values, value), key, "displayNames: %q is not one of its values", value)
+		}
 	}
 }

@@ -21,6 +21,10 @@ func (m *Model) bindAccounts() {
 	if accounts == nil {
 		return
 	}
+	if m.isCapture() {
+		m.adoptAccountPolicy(service)
+	}
+	m.at(service).gains("MinPasswordLength")
 	m.at(service).writer = configureUsers
 	m.at(service).addView(showAccountPolicy)
 	m.at(service).addEdit(offerAccountPolicy)
@@ -72,15 +76,32 @@ func ownsAccount(c *call) bool {
 	return c.namedAccount() == c.account && (c.isRead() || c.Method == http.MethodPatch)
 }
 
+// adoptAccountPolicy enforces the rules that a captured service shows.
+func (m *Model) adoptAccountPolicy(service document.Object) {
+	own, vendor := &m.accounts, m.captured.vendor.Accounts
+	adopt(&own.MinPassword, vendor.MinPassword, service["MinPasswordLength"], 1)
+	adopt(&own.MaxPassword, vendor.MaxPassword, service["MaxPasswordLength"], 1)
+	if own.Lockout == vendor.Lockout {
+		adopt(&own.Lockout.Threshold, vendor.Lockout.Threshold, service["AccountLockoutThreshold"], 1)
+		adopt(&own.Lockout.Duration, vendor.Lockout.Duration, service["AccountLockoutDuration"], time.Second)
+	}
+	if own.MaxPassword < own.MinPassword {
+		own.MaxPassword = 0
+	}
+}
+
 func showAccountPolicy(c *call, body document.Object) {
 	policy := c.state.Accounts.Policy
-	body["MinPasswordLength"], body["MaxPasswordLength"] = policy.MinPassword, policy.MaxPassword
-	if policy.MaxPassword == 0 {
+	showNumber(c, body, "MinPasswordLength", policy.MinPassword, c.model().accounts.MinPassword)
+	if policy.MaxPassword > 0 {
+		showNumber(c, body, "MaxPasswordLength", policy.MaxPassword, c.model().accounts.MaxPassword)
+	} else if c.resource.reply == nil {
 		delete(body, "MaxPasswordLength")
 	}
 	if has(body, "AccountLockoutThreshold") || policy.Lockout.Threshold > 0 {
-		body["AccountLockoutThreshold"] = policy.Lockout.Threshold
-		body["AccountLockoutDuration"] = int(policy.Lockout.Duration.Seconds())
+		initial := c.model().accounts.Lockout
+		showNumber(c, body, "AccountLockoutThreshold", policy.Lockout.Threshold, initial.Threshold)
+		showNumber(c, body, "AccountLockoutDuration", int(policy.Lockout.Duration.Seconds()), int(initial.Duration.Seconds()))
 	}
 }
 
@@ -102,7 +123,7 @@ func showAccount(c *call, body, roles document.Object) {
 	account := c.namedAccount()
 	body["UserName"], body["RoleId"], body["Enabled"] = account.Name, account.Role, account.Enabled
 	body["Locked"], body["PasswordChangeRequired"] = account.Locked, account.MustChangePassword
-	if role := c.model().tree.At(document.Child(document.URI(roles), string(account.Role))); role != nil {
+	if role := c.model().tree.Bodies.At(document.Child(document.URI(roles), string(account.Role))); role != nil {
 		set(body, document.Link(document.URI(role)), "Links", "Role")
 	}
 }

@@ -1,7 +1,9 @@
 package service
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
@@ -15,11 +17,17 @@ func (m *Model) readRegistry(owner document.Object) *machine.Registry {
 	if len(values) == 0 {
 		return nil
 	}
+	source := m.findRegistry(owner)
+	registry := &machine.Registry{Attributes: map[string]machine.Attribute{}, Unlisted: machine.Values{}}
 	entries := map[string]document.Object{}
-	for _, entry := range document.Items[document.Object](m.findRegistry(owner), "RegistryEntries", "Attributes") {
-		entries[document.Text(entry, "AttributeName")] = entry
+	for _, entry := range registryEntries(source) {
+		name := document.Text(entry, "AttributeName")
+		if _, listed := values[name]; listed {
+			entries[name] = entry
+		} else if value := scalar(entry["CurrentValue"]); value != nil {
+			registry.Unlisted[name] = value
+		}
 	}
-	registry := &machine.Registry{Attributes: map[string]machine.Attribute{}}
 	for name, value := range values {
 		attribute := readAttribute(entries[name], value)
 		if entries[name] == nil && attribute.Type == machine.String && strings.HasSuffix(name, "Password") {
@@ -33,7 +41,40 @@ func (m *Model) readRegistry(owner document.Object) *machine.Registry {
 		}
 		registry.Attributes[name] = attribute
 	}
+	detectDisplayNames(registry)
+	if source != nil {
+		readDependencies(source, registry)
+		m.bindRegistry(m.at(source), owner, registry)
+	}
 	return registry
+}
+
+func registryEntries(registry document.Object) []document.Object {
+	return document.Items[document.Object](registry, "RegistryEntries", "Attributes")
+}
+
+// detectDisplayNames marks the attributes that the BMC reports by display name.
+// One whose value could be either goes with the others.
+func detectDisplayNames(registry *machine.Registry) {
+	forms := func(a machine.Attribute) (isName, isDisplayName bool) {
+		value, _ := a.Default.(string)
+		return slices.Contains(a.Values, value), slices.ContainsFunc(a.Values, func(name string) bool {
+			return cmp.Or(a.DisplayNames[name], name) == value
+		})
+	}
+	votes := 0
+	for _, a := range registry.Attributes {
+		if isName, isDisplayName := forms(a); isDisplayName && !isName {
+			votes++
+		} else if isName && !isDisplayName {
+			votes--
+		}
+	}
+	for name, a := range registry.Attributes {
+		isName, isDisplayName := forms(a)
+		a.ByDisplayName = isDisplayName && !isName || isDisplayName == isName && votes > 0
+		registry.Attributes[name] = a
+	}
 }
 
 // findRegistry returns the registry that a resource names, or nil. Vendors
@@ -63,20 +104,28 @@ func (m *Model) findRegistry(owner document.Object) document.Object {
 func readAttribute(entry document.Object, value any) machine.Attribute {
 	flag := func(name string) bool { return document.Get[bool](entry, name) }
 	a := machine.Attribute{
-		Type:      machine.AttributeType(document.Text(entry, "Type")),
-		ReadOnly:  flag("ReadOnly") || flag("Readonly") || flag("Immutable"),
+		Type:     machine.AttributeType(document.Text(entry, "Type")),
+		ReadOnly: flag("ReadOnly") || flag("Readonly") || flag("Immutable"),
+		Hidden:   flag("Hidden"), GrayOut: flag("GrayOut"),
 		Immediate: entry["ResetRequired"] == false,
+		Default:   scalar(value),
 	}
 	inferred := machine.String
-	if number, ok := document.Integer(value); ok {
-		inferred, a.Default = machine.Integer, number
-	} else if text, ok := value.(string); ok {
-		a.Default = text
-	} else if set, ok := value.(bool); ok {
-		inferred, a.Default = machine.Boolean, set
+	switch a.Default.(type) {
+	case int64:
+		inferred = machine.Integer
+	case bool:
+		inferred = machine.Boolean
 	}
 	for _, choice := range document.Items[document.Object](entry, "Value") {
-		a.Values = append(a.Values, document.Text(choice, "ValueName"))
+		name := document.Text(choice, "ValueName")
+		a.Values = append(a.Values, name)
+		if shown := document.Text(choice, "ValueDisplayName"); shown != name && shown != "" {
+			if a.DisplayNames == nil {
+				a.DisplayNames = map[string]string{}
+			}
+			a.DisplayNames[name] = shown
+		}
 	}
 	switch a.Type {
 	case machine.Integer:
@@ -97,7 +146,19 @@ func bound(value any) *int64 {
 	return nil
 }
 
-// showAttributes puts the current values in body, with null for passwords.
+// scalar returns value as a string, an int64 or a bool, or else nil.
+func scalar(value any) any {
+	if number, ok := document.Integer(value); ok {
+		return number
+	}
+	switch value.(type) {
+	case string, bool:
+		return value
+	}
+	return nil
+}
+
+// showAttributes puts the current values in body, and none of the passwords.
 func showAttributes(body document.Object, settings *machine.Settings) {
 	values := settings.Current()
 	for name, attribute := range settings.Registry.Attributes {
@@ -111,19 +172,34 @@ func showAttributes(body document.Object, settings *machine.Settings) {
 	body["Attributes"] = values
 }
 
+// settingsOf returns the values of a registry on this BMC, and its BIOS if it describes one.
+func (c *call) settingsOf(registry *machine.Registry) (*machine.Settings, *machine.BIOS) {
+	for _, host := range c.state.Systems {
+		if host.BIOS.Registry == registry {
+			return &host.BIOS.Settings, &host.BIOS
+		}
+	}
+	return c.state.Manager.Settings(registry), nil
+}
+
 // attributeFields checks the attributes in a request and keeps them in values.
 // Firmware takes a set of attributes whole or not at all, so one that is
 // unknown or read-only is an invalid value, not a property to pass over.
 func attributeFields(c *call, registry *machine.Registry, values machine.Values) fields {
+	settings, bios := c.settingsOf(registry)
+	check := settings.Check
+	if bios != nil {
+		check = bios.Check
+	}
+	accepted, refused := check(attributesOf(c.Body))
 	// The nameless one makes Attributes known as writable when the request names none.
 	writable := fields{"Attributes/": func(any) *flaw { return &flaw{kind: unknownProperty} }}
 	for name := range attributesOf(c.Body) {
-		writable["Attributes/"+name] = func(value any) *flaw {
-			checked, err := registry.Check(name, value)
-			if err != nil {
+		writable["Attributes/"+name] = func(any) *flaw {
+			if err := refused[name]; err != nil {
 				return attributeFlaw(err)
 			}
-			values[name] = checked
+			values[name] = accepted[name]
 			return nil
 		}
 	}

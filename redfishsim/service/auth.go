@@ -33,11 +33,14 @@ func (p privilege) heldBy(role machine.Role) bool {
 // Authenticate returns the refusal for a request that needs credentials and
 // has no valid ones, and otherwise nil.
 func (s *Service) Authenticate(r *Request) *Response {
-	if r.isPublic() {
+	if r.isPublic() && !r.expands() {
 		return nil
 	}
 	token := r.Header.Get("X-Auth-Token")
 	name, password, isBasic := (&http.Request{Header: r.Header}).BasicAuth()
+	if r.isPublic() && token == "" && !isBasic {
+		return nil // The links that it may not follow stay links.
+	}
 	s.machine.Do(func(state *machine.State) {
 		if token != "" {
 			if session := state.Sessions.Use(token); session != nil {

@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/internal/capture"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 )
@@ -29,17 +30,50 @@ func (m *Model) bindBIOS(system *resource) *machine.Registry {
 	}
 	bios.addView(showBIOS)
 
-	// Without a settings object, clients patch the BIOS itself.
-	settings := bios
-	if pending := m.partOf(system.system, m.tree.Follow(body, "@Redfish.Settings", "SettingsObject")); pending != nil && pending != bios {
-		settings, pending.op = pending, journal.WriteBIOS
-		// A capture shows which kind it is, since few values are ever pending.
-		fullCopy := 2*len(attributesOf(pending.body)) > len(attributesOf(body))
-		settings.addView(func(c *call, body document.Object) { showPendingBIOS(c, body, fullCopy) })
+	settings := m.partOf(system.system, m.biosSettings(body))
+	switch {
+	case settings != nil && settings != bios:
+		m.bindPendingBIOS(settings, body, registry)
+	case settings == nil && m.isCapture() && has(body, "@Redfish.Settings"):
+		return registry // It says that it is written elsewhere, and the capture does not have that place.
+	default:
+		// Clients patch the BIOS itself, where nothing can show a value as pending.
+		settings = bios
+		for name, attribute := range registry.Attributes {
+			attribute.Immediate = true
+			registry.Attributes[name] = attribute
+		}
 	}
 	applyTimes := orElse(document.Items[string](body, "@Redfish.Settings", "SupportedApplyTimes"), []string{"OnReset"})
 	settings.addEdit(func(c *call, e *edit) { offerBIOS(c, e, applyTimes) })
 	return registry
+}
+
+// biosSettings returns the settings object of a BIOS, or nil. AMI's firmware has one without linking to it.
+func (m *Model) biosSettings(bios document.Object) document.Object {
+	if settings := m.settingsOf(bios); settings != nil || !m.isCapture() || !has(bios, "@Redfish.Settings") {
+		return settings
+	}
+	return m.tree.At(document.Child(document.URI(bios), capture.UnlinkedSettings))
+}
+
+func (m *Model) bindPendingBIOS(settings *resource, bios document.Object, registry *machine.Registry) {
+	settings.op = journal.WriteBIOS
+	settings.gains("Attributes")
+	// A capture shows which kind it is, since few values are ever pending.
+	fullCopy := 2*len(attributesOf(settings.body)) > len(attributesOf(bios))
+	if settings.reply == nil {
+		settings.addView(func(c *call, body document.Object) { showPendingBIOS(c, body, fullCopy) })
+		return
+	}
+	registry.Staged = machine.Values{}
+	for name, value := range attributesOf(settings.body) {
+		attribute := registry.Attributes[name]
+		if value = scalar(value); value != nil && attribute.Default != nil && value != attribute.Default {
+			registry.Staged[name] = value
+		}
+	}
+	settings.addView(func(c *call, body document.Object) { showCapturedPendingBIOS(c, body, fullCopy) })
 }
 
 func attributesOf(body document.Object) document.Object {
@@ -62,6 +96,28 @@ func showPendingBIOS(c *call, body document.Object, fullCopy bool) {
 		maps.Copy(attributesOf(body), bios.Pending())
 	} else {
 		body["Attributes"] = bios.Pending()
+	}
+}
+
+// showCapturedPendingBIOS changes only what has changed since the capture.
+func showCapturedPendingBIOS(c *call, body document.Object, fullCopy bool) {
+	bios, shown := &c.host().BIOS, attributesOf(body)
+	current := bios.Current()
+	for name := range shown {
+		attribute := bios.Registry.Attributes[name]
+		_, wasStaged := bios.Registry.Staged[name]
+		switch {
+		case attribute.Type == machine.Password:
+			shown[name] = nil
+		case current[name] == attribute.Default && !wasStaged:
+		case fullCopy:
+			shown[name] = current[name]
+		default:
+			delete(shown, name)
+		}
+	}
+	for name, value := range bios.Pending() {
+		set(body, value, "Attributes", name)
 	}
 }
 

@@ -16,19 +16,54 @@ import (
 func (m *Model) bindEntryPoints() {
 	root := m.at(m.root())
 	root.public, root.polled = true, true
-	// A capture's own list would promise queries that only the real BMC answers.
-	root.body["ProtocolFeaturesSupported"] = protocolFeatures()
+	m.declareFeatures(root.body)
 
-	versions := m.add("/redfish")
-	versions.public, versions.body = true, document.Object{"v1": document.Root + "/"}
+	if versions := m.entryPoint("/redfish"); versions != nil {
+		versions.body = document.Object{"v1": document.Root + "/"}
+	}
+	if services := m.entryPoint(document.Root + "/odata"); services != nil {
+		services.body = m.serviceDocument()
+	}
+	if metadata := m.entryPoint(metadataURI); metadata != nil {
+		text := sync.OnceValue(m.metadata)
+		metadata.get = func(*call) *Response {
+			return &Response{Status: http.StatusOK, Body: text(), mediaType: "application/xml"}
+		}
+	}
+}
 
-	services := m.add(document.Root + "/odata")
-	services.public, services.body = true, m.serviceDocument()
+// entryPoint makes uri public. It returns a new resource to fill in, or nil if one was captured.
+func (m *Model) entryPoint(uri string) *resource {
+	if r := m.resources[document.Key(uri)]; r != nil && r.reply != nil {
+		r.public = true
+		return nil
+	}
+	r := m.add(uri)
+	r.public = true
+	return r
+}
 
-	metadata, text := m.add(metadataURI), sync.OnceValue(m.metadata)
-	metadata.public = true
-	metadata.get = func(*call) *Response {
-		return &Response{Status: http.StatusOK, Body: text(), mediaType: "application/xml"}
+const featuresKey = "ProtocolFeaturesSupported"
+
+// declareFeatures leaves the root's own list of queries, which the simulator then answers, but for those that it cannot.
+func (m *Model) declareFeatures(root document.Object) {
+	if !m.isCapture() && !has(root, featuresKey) {
+		root[featuresKey] = protocolFeatures()
+	}
+	features := document.Get[document.Object](root, featuresKey)
+	for name, value := range features {
+		if value == true && (name == "ExcerptQuery" || name == "IncludeOriginOfConditionQuery" || strings.HasPrefix(name, "Filter")) {
+			features[name] = false
+		}
+	}
+	deep := document.Get[document.Object](features, "DeepOperations")
+	for name, value := range deep {
+		if value == true {
+			deep[name] = false
+		}
+	}
+	if levels, _ := document.Integer(document.Get[any](features, "ExpandQuery", "MaxLevels")); levels > maxExpandLevels {
+		set(features, maxExpandLevels, "ExpandQuery", "MaxLevels")
 	}
 }
 

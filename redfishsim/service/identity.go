@@ -3,6 +3,7 @@ package service
 import (
 	"crypto/sha256"
 	"encoding/base32"
+	"encoding/json"
 	"fmt"
 	"net"
 	"regexp"
@@ -11,6 +12,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/internal/capture"
+	"github.com/bmclab-dev/bmclab/redfishsim/internal/rawjson"
 )
 
 // identity derives a BMC's own serial numbers, UUIDs and MAC addresses from the
@@ -94,20 +97,19 @@ func derivationOf(name string, value any) derivation {
 	if label == "" {
 		return nil
 	}
-	if derive := personalProperties[name]; derive != nil {
-		return derive
-	}
-	// An annotation is about a property, and zeros stand for an unset one.
-	if strings.Contains(name, "@") || strings.Trim(label, "0:-") == "" {
-		return nil
-	}
-	name = strings.ToLower(name)
-	for _, pattern := range personalPatterns {
-		if strings.Contains(name, pattern.inName) && pattern.value.MatchString(label) {
-			return pattern.derive
+	derive := personalProperties[name]
+	if derive == nil && !strings.Contains(name, "@") { // An annotation is about a property.
+		name = strings.ToLower(name)
+		for _, pattern := range personalPatterns {
+			if derive == nil && strings.Contains(name, pattern.inName) && pattern.value.MatchString(label) {
+				derive = pattern.derive
+			}
 		}
 	}
-	return nil
+	if derive == nil || capture.IsPlaceholder(label) {
+		return nil
+	}
+	return derive
 }
 
 // personalize returns a deep copy of a model's resource as this BMC's own.
@@ -116,7 +118,20 @@ func (id identity) personalize(resource document.Object) document.Object {
 		if derive := derivationOf(name, value); derive != nil {
 			return derive(id, value.(string)), true
 		}
+		if text, isText := value.(json.RawMessage); isText {
+			return json.RawMessage(id.personalizeText(text)), true
+		}
 		return nil, false
+	})
+}
+
+// personalizeText is personalize for compact JSON. It returns text itself if there is nothing to change.
+func (id identity) personalizeText(text []byte) []byte {
+	return rawjson.Rewrite(text, func(s rawjson.String) []byte {
+		if derive := derivationOf(s.Property(), s.Text); derive != nil && !s.IsName {
+			return rawjson.Quote(derive(id, s.Text))
+		}
+		return nil
 	})
 }
 
@@ -129,6 +144,8 @@ func isPersonal(name string, value any) bool {
 				return true
 			}
 		}
+	case json.RawMessage:
+		return true // It may be.
 	case []any:
 		for _, item := range value {
 			if isPersonal(name, item) {

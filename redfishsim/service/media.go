@@ -1,6 +1,7 @@
 package service
 
 import (
+	"fmt"
 	"net/url"
 	"path"
 	"strings"
@@ -18,7 +19,14 @@ func (m *Model) bindMedia(owner *resource, system int) {
 			continue
 		}
 		r.op = journal.Media
-		d := drive{System: system, ID: path.Base(document.Key(r.uri))}
+		d := drive{slot: machine.Slot{System: system, ID: path.Base(document.Key(r.uri))}}
+		if r.reply != nil {
+			d.captured = &machine.Media{
+				Image: document.Text(body, "Image"), Inserted: body["Inserted"] == true,
+				WriteProtected: body["WriteProtected"] == true,
+			}
+		}
+		r.gains("Image", "Inserted")
 		r.addView(d.show)
 		r.addEdit(d.offer)
 		m.bindAction(r, "VirtualMedia.InsertMedia", journal.Media, d.insert)
@@ -26,10 +34,36 @@ func (m *Model) bindMedia(owner *resource, system int) {
 	}
 }
 
-type drive machine.Slot
+type drive struct {
+	slot machine.Slot
+	// captured is what the drive of a capture holds until a client changes it.
+	captured *machine.Media
+}
+
+// usedKey is where the machine notes that a client has changed the drive.
+func (d drive) usedKey() string { return fmt.Sprint("media ", d.slot) }
+
+func (d drive) asCaptured(c *call) bool {
+	return d.captured != nil && c.state.Properties(d.usedKey()) == nil && c.state.Media(d.slot) == machine.Media{}
+}
+
+func (d drive) holds(c *call) machine.Media {
+	if d.asCaptured(c) {
+		return *d.captured
+	}
+	return c.state.Media(d.slot)
+}
+
+func (d drive) fill(c *call, media machine.Media) {
+	c.state.SetProperties(d.usedKey(), document.Object{})
+	c.state.SetMedia(d.slot, media)
+}
 
 func (d drive) show(c *call, body document.Object) {
-	media := c.state.Media(machine.Slot(d))
+	if d.asCaptured(c) {
+		return
+	}
+	media := d.holds(c)
 	body["Inserted"], body["WriteProtected"] = media.Inserted, media.WriteProtected || media.Image == ""
 	body["Image"], body["ImageName"], body["ConnectedVia"] = nil, nil, "NotConnected"
 	if media.Image != "" {
@@ -63,21 +97,21 @@ func (d drive) insert(c *call) *Response {
 	if problems := c.parameters("VirtualMedia.InsertMedia", mediaFields(&media), "Image"); len(problems) > 0 {
 		return c.refuse(problems...)
 	}
-	if c.state.Media(machine.Slot(d)).Inserted {
+	if d.holds(c).Inserted {
 		return c.refuse(inUse("eject the drive first"))
 	}
-	c.state.SetMedia(machine.Slot(d), media)
+	d.fill(c, media)
 	return noContent()
 }
 
 func (d drive) eject(c *call) *Response {
-	c.state.SetMedia(machine.Slot(d), machine.Media{})
+	d.fill(c, machine.Media{})
 	return noContent()
 }
 
 // offer mounts by PATCH: an image inserts itself, and null or "" ejects.
 func (d drive) offer(c *call, e *edit) {
-	media := c.state.Media(machine.Slot(d))
+	media := d.holds(c)
 	if c.Body["Image"] != nil {
 		media.Inserted, media.WriteProtected = true, true
 	}
@@ -95,6 +129,6 @@ func (d drive) offer(c *call, e *edit) {
 		if media.Image == "" {
 			media = machine.Media{}
 		}
-		c.state.SetMedia(machine.Slot(d), media)
+		d.fill(c, media)
 	})
 }

@@ -14,14 +14,21 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/internal/capture"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 	"github.com/bmclab-dev/bmclab/redfishsim/profile"
 )
 
 // Model is what all BMCs of one kind share. It is never changed once made.
 type Model struct {
 	profile *profile.Profile
-	tree    document.Tree
+	tree    *capture.Tree
+	// captured is nil unless the resources come from a capture.
+	captured *capturedModel
+	// accounts and sessions are the policies that a BMC starts with.
+	accounts machine.AccountPolicy
+	sessions machine.SessionPolicy
 
 	// resources holds what has a fixed URI, by its key, and router finds the
 	// members of the collections that clients fill.
@@ -34,6 +41,8 @@ type Model struct {
 	tasks   taskURIs
 	// secrets names the attributes that are passwords.
 	secrets map[string]bool
+	// biosRegistries has the keys of the registries that follow a BIOS.
+	biosRegistries map[string]bool
 }
 
 // NewModel binds live behaviour, as p describes it, to the resources in tree.
@@ -42,22 +51,35 @@ func NewModel(p *profile.Profile, tree document.Tree) (*Model, error) {
 	if tree.At(document.Root) == nil {
 		return nil, errors.New("there is no service root")
 	}
-	m := &Model{
-		profile: p, tree: tree, resources: map[string]*resource{},
-		router: mux.NewRouter(), members: map[*mux.Route]*resource{}, secrets: map[string]bool{},
+	m := newModel(p, capture.NewTree(tree))
+	if len(m.tree.Members(m.tree.Follow(m.root(), "Systems"))) == 0 {
+		return nil, errors.New("the service root leads to no system")
 	}
-	for _, body := range tree {
+	return m, m.bind()
+}
+
+func newModel(p *profile.Profile, tree *capture.Tree) *Model {
+	return &Model{
+		profile: p, tree: tree, accounts: p.Accounts, sessions: p.Sessions,
+		resources: map[string]*resource{}, router: mux.NewRouter(), members: map[*mux.Route]*resource{},
+		secrets: map[string]bool{}, biosRegistries: map[string]bool{},
+	}
+}
+
+func (m *Model) bind() error {
+	for _, body := range m.tree.Bodies {
 		r := m.add(document.URI(body))
-		r.body = body
+		r.body, r.reply = body, m.tree.Reply(r.uri)
+		if r.reply != nil && (r.reply.Writable || plainProperties[document.Type(body)] != nil) {
+			m.tree.At(r.uri) // Decodes it.
+		}
 		r.storePlainProperties()
 	}
-	for _, body := range tree {
+	m.bindFiles()
+	for _, body := range m.tree.Bodies {
 		m.refuseActions(m.at(body))
 	}
 	m.bindSystems()
-	if len(m.systems) == 0 {
-		return nil, errors.New("the service root leads to no system")
-	}
 	m.bindManagers()
 	m.bindChassis()
 	m.bindSessions()
@@ -68,7 +90,7 @@ func NewModel(p *profile.Profile, tree document.Tree) (*Model, error) {
 	for _, r := range m.resources {
 		m.finish(r)
 	}
-	return m, nil
+	return m.tree.Seal()
 }
 
 // Profile returns the profile that the model behaves by.
@@ -114,9 +136,9 @@ func (m *Model) bindAction(owner *resource, name string, op journal.Op, handle h
 // below returns the resources at and under uri.
 func (m *Model) below(uri string) []*resource {
 	var found []*resource
-	prefix := document.Key(uri) + "/"
+	parent := document.Key(uri)
 	for key, r := range m.resources {
-		if strings.HasPrefix(key+"/", prefix) {
+		if rest, ok := strings.CutPrefix(key, parent); ok && (rest == "" || rest[0] == '/' || rest[0] == '?') {
 			found = append(found, r)
 		}
 	}
@@ -130,7 +152,9 @@ func (m *Model) bindCollection(collection *resource, ids func(*call) []string) *
 	for _, captured := range m.below(collection.uri) {
 		captured.superseded = captured.superseded || captured != collection
 	}
+	collection.gains("Members")
 	collection.addView(func(c *call, body document.Object) {
+		delete(body, capture.NextLink)
 		links := []any{}
 		for _, id := range ids(c) {
 			links = append(links, document.Link(document.Child(collection.uri, id)))
@@ -152,7 +176,10 @@ func (m *Model) bindMembers(parent string, ids func(*call) []string) *resource {
 
 // finish works out what is the same for every request to r.
 func (m *Model) finish(r *resource) {
-	if r.body != nil && len(r.views) == 0 && r.stamp == nil && !isPersonal("", r.body) {
+	switch static := len(r.views) == 0 && r.stamp == nil; {
+	case r.reply != nil:
+		m.finishCaptured(r, static)
+	case r.body != nil && static && !isPersonal("", r.body):
 		r.fixed = sync.OnceValue(func() view { return m.newView(maps.Clone(r.body), "") })
 	}
 }
@@ -183,7 +210,7 @@ func (m *Model) route(method, path string) (r *resource, id string) {
 		return r, ""
 	}
 	if collection, ok := strings.CutSuffix(key, "/members"); ok && method == http.MethodPost {
-		if r := m.resources[collection]; r != nil && r.body["Members"] != nil {
+		if r := m.resources[collection]; r != nil && (r.body["Members"] != nil || r.asText && r.reply.IsCollection) {
 			return r, ""
 		}
 	}

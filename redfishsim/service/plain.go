@@ -2,6 +2,7 @@ package service
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -20,7 +21,10 @@ var plainProperties = map[string][]string{
 	"Manager": {"DateTimeLocalOffset", "ServiceIdentification", "GraphicalConsole/ServiceEnabled", "CommandShell/ServiceEnabled"},
 	"ManagerNetworkProtocol": {
 		"NTP/ProtocolEnabled", "NTP/NTPServers", "SSH/ProtocolEnabled", "IPMI/ProtocolEnabled", "SNMP/ProtocolEnabled",
+		"HTTP/ProtocolEnabled", "SSDP/ProtocolEnabled", "KVMIP/ProtocolEnabled", "VirtualMedia/ProtocolEnabled",
+		"NTP/Port", "SSH/Port", "IPMI/Port", "SNMP/Port", "HTTP/Port", "HTTPS/Port", "KVMIP/Port", "VirtualMedia/Port",
 	},
+	"HostInterface":     {"InterfaceEnabled", "CredentialBootstrapping/Enabled", "CredentialBootstrapping/EnableAfterReset"},
 	"EthernetInterface": {"HostName", "StaticNameServers", "DHCPv4/DHCPEnabled"},
 }
 
@@ -59,6 +63,10 @@ func plainField(model, draft document.Object, path string) field {
 			draft[path] = value()
 			return nil
 		})
+	}
+	if strings.HasSuffix(path, "/Port") {
+		var port int
+		return keep(intField(&port, 1, math.MaxUint16), func() any { return port })
 	}
 	names := strings.Split(path, "/")
 	switch document.Get[any](model, names...).(type) {

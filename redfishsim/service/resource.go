@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/internal/capture"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 )
@@ -26,6 +27,12 @@ type resource struct {
 	// ids lists the members that exist, and is nil for any other resource.
 	ids func(*call) []string
 
+	// reply is what a capture has at this URI, or nil.
+	reply *capture.Reply
+	// asText marks a captured resource that is kept only as text, since it has no state.
+	asText bool
+	// gained names the properties that views may add to a captured resource.
+	gained []string
 	// superseded marks a captured member of a collection that clients now fill.
 	superseded bool
 
@@ -57,6 +64,8 @@ type resource struct {
 func (r *resource) addView(view func(*call, document.Object)) { r.views = append(r.views, view) }
 
 func (r *resource) addEdit(offer func(*call, *edit)) { r.edits = append(r.edits, offer) }
+
+func (r *resource) gains(names ...string) { r.gained = append(r.gained, names...) }
 
 func (r *resource) accepts(method string) bool {
 	switch method {

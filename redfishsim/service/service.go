@@ -7,6 +7,7 @@ package service
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -65,7 +66,7 @@ func (m *Model) New(config Config) (*Service, error) {
 		Systems:         systems,
 		FirmwareVersion: cmp.Or(config.FirmwareVersion, m.manager.firmwareVersion),
 		Username:        config.Username, Password: config.Password,
-		Accounts: m.profile.Accounts, Sessions: m.profile.Sessions, Timing: m.profile.Timing,
+		Accounts: m.accounts, Sessions: m.sessions, Timing: m.profile.Timing,
 		TimeScale: cmp.Or(config.TimeScale, m.profile.InstantScale),
 		Clock:     config.Clock, Hooks: hooks,
 	})
@@ -80,10 +81,22 @@ func (m *Model) Check(config Config) error {
 
 func (m *Model) systemConfigs(config Config) ([]machine.SystemConfig, error) {
 	systems := make([]machine.SystemConfig, len(m.systems))
+	// A capture may list, beside the host, a system that has no BIOS, such as a GPU baseboard.
+	anyBIOS := slices.ContainsFunc(m.systems, func(s boundSystem) bool { return s.config.Registry != nil })
+	if len(m.systems) == 0 && len(config.BIOS) > 0 {
+		return nil, errors.New("bios: this BMC has no system")
+	}
 	for i, system := range m.systems {
-		values, err := system.config.Registry.Parse(config.BIOS)
+		texts := config.BIOS
+		if anyBIOS && system.config.Registry == nil {
+			texts = nil
+		}
+		values, err := system.config.Registry.Parse(texts)
 		if err != nil {
 			return nil, fmt.Errorf("bios: %w", err)
+		}
+		if len(values) > 0 {
+			values = system.config.Registry.Apply(nil, values)
 		}
 		systems[i] = system.config
 		systems[i].Power, systems[i].BIOS = config.Power, values

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
@@ -14,17 +15,40 @@ func (m *Model) bindSessions() {
 	if sessions == nil {
 		return
 	}
-	set(m.root(), document.Link(document.Target(service, "Sessions")), "Links", "Sessions")
-	unit := m.profile.Protocol.SessionTimeoutUnit
-	m.at(service).addView(func(c *call, body document.Object) {
-		body["SessionTimeout"] = int64(c.state.Sessions.Policy.Timeout / unit)
-	})
-	m.at(service).addEdit(func(c *call, e *edit) {
-		timeout := c.state.Sessions.Policy.Timeout
-		e.offer(fields{"SessionTimeout": durationField(&timeout, unit, 30*time.Second)}, func() { c.state.Sessions.SetTimeout(timeout) })
-	})
+	m.bindSessionTimeout(m.at(service))
+	m.bindSessionCollection(m.at(sessions))
 
-	collection := m.at(sessions)
+	// Clients log in where the root says, which need not be where the service does.
+	linked := m.tree.Follow(m.root(), "Links", "Sessions")
+	switch {
+	case linked == nil || !m.isCapture():
+		set(m.root(), document.Link(document.Target(service, "Sessions")), "Links", "Sessions")
+	case m.at(linked) != m.at(sessions):
+		m.bindSessionCollection(m.at(linked))
+	}
+}
+
+func (m *Model) bindSessionTimeout(service *resource) {
+	const name = "SessionTimeout"
+	unit := m.profile.Protocol.SessionTimeoutUnit
+	if service.reply != nil {
+		if has(m.root(), "Oem", "Hpe") || has(m.root(), "Oem", "Hp") {
+			unit = time.Minute // iLO counts minutes, whichever profile it is served with.
+		}
+		adopt(&m.sessions.Timeout, m.captured.vendor.Sessions.Timeout, service.body[name], unit)
+		m.sessions.Timeout = cmp.Or(m.sessions.Timeout, m.profile.Sessions.Timeout)
+	}
+	service.gains(name)
+	service.addView(func(c *call, body document.Object) {
+		showNumber(c, body, name, int(c.state.Sessions.Policy.Timeout/unit), int(m.sessions.Timeout/unit))
+	})
+	service.addEdit(func(c *call, e *edit) {
+		timeout := c.state.Sessions.Policy.Timeout
+		e.offer(fields{name: durationField(&timeout, unit, 30*time.Second)}, func() { c.state.Sessions.SetTimeout(timeout) })
+	})
+}
+
+func (m *Model) bindSessionCollection(collection *resource) {
 	collection.op = journal.Login
 	member := m.bindCollection(collection, func(c *call) []string {
 		return idsOf(c.state.Sessions.All, func(s *machine.Session) string { return s.ID })

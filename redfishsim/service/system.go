@@ -21,6 +21,12 @@ func (m *Model) bindSystems() {
 			m.bindSystem(m.at(body), len(m.systems))
 		}
 	}
+	// A version that an entry or an update sets must show somewhere.
+	if !slices.ContainsFunc(m.systems, func(s boundSystem) bool { return has(m.tree.At(s.uri), "BiosVersion") }) {
+		for _, system := range m.systems {
+			m.resources[document.Key(system.uri)].gains("BiosVersion")
+		}
+	}
 }
 
 func (m *Model) bindSystem(r *resource, index int) {
@@ -28,17 +34,15 @@ func (m *Model) bindSystem(r *resource, index int) {
 		part.claim(index)
 	}
 	uuid := document.Text(r.body, "UUID")
-	if uuid == "" || slices.ContainsFunc(m.systems, func(other boundSystem) bool { return other.uuidLabel == uuid }) {
-		uuid = r.uri
-		r.body["UUID"] = uuid
+	repeats := func(other boundSystem) bool { return other.uuidLabel == uuid }
+	if derivationOf("UUID", uuid) == nil {
+		uuid = r.uri // The host has one all the same, which Redfish does not show.
+	} else if !m.isCapture() && slices.ContainsFunc(m.systems, repeats) {
+		uuid, r.body["UUID"] = r.uri, r.uri
 	}
 	system := boundSystem{uri: r.uri, uuidLabel: uuid, macLabel: m.firstMAC(r)}
 	system.config = machine.SystemConfig{
-		Boot: machine.Boot{
-			Override: machine.Disabled, Target: machine.NoTarget,
-			Mode:  textOr(r.body, "UEFI", "Boot", "BootSourceOverrideMode"),
-			Order: document.Items[string](r.body, "Boot", "BootOrder"),
-		},
+		Boot:              m.initialBoot(r),
 		NetworkOptions:    m.networkOptions(r),
 		OverrideNeedsUEFI: m.profile.Boot.NeedsUEFI,
 		BIOSVersion:       document.Text(r.body, "BiosVersion"),
@@ -50,7 +54,7 @@ func (m *Model) bindSystem(r *resource, index int) {
 
 	r.polled = true
 	r.addView(showSystem)
-	m.bindBoot(r, system.config.Boot.Order)
+	m.bindBoot(r, system.config.Boot)
 	m.bindReset(r)
 	m.bindMedia(r, index)
 }
@@ -86,7 +90,12 @@ var networkBoot = regexp.MustCompile(`(?i)pxe|http|network`)
 
 func showSystem(c *call, body document.Object) {
 	host := c.host()
-	body["PowerState"], body["BiosVersion"] = host.Power, host.BIOS.Version
+	body["PowerState"] = host.Power
+	showChanged(c, body, host.BIOS.Version, c.model().systems[c.System].config.BIOSVersion, "BiosVersion")
+	settled := host.Stage == machine.Stopped || host.Stage == machine.Disk
+	if c.resource.reply != nil && settled && document.Text(c.resource.body, "PowerState") == string(host.Power) {
+		return // The host is as it was captured.
+	}
 	progress := "OSRunning"
 	switch host.Stage {
 	case machine.Stopped:

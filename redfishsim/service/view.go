@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/internal/capture"
 )
 
 // view is a resource as a client would see it at one moment. It is never changed.
@@ -20,27 +21,34 @@ type view struct {
 	revision uint64
 }
 
+const countKey = "Members@odata.count"
+
 // newView takes over body, and makes its counts and its tag true.
 func (m *Model) newView(body document.Object, secretVersion string) view {
 	delete(body, "@odata.etag")
 	if members, ok := body["Members"].([]any); ok {
-		body["Members@odata.count"] = len(members)
-		delete(body, "Members@odata.nextLink")
+		body[countKey] = len(members)
+		delete(body, capture.NextLink)
 	}
 	v := view{body: body, json: encode(body), schema: describedBy(body)}
-	hash := fnv.New64a()
-	hash.Write(v.json)
-	hash.Write([]byte(secretVersion))
-	v.etag = fmt.Sprintf(`"%016x"`, hash.Sum64())
-	if !m.profile.Protocol.StrongETags {
-		v.etag = "W/" + v.etag
-	}
+	v.etag = m.tagOf(v.json, secretVersion)
 	if kind := document.Type(body); kind == "ManagerAccount" || kind == "ComputerSystem" && m.profile.Protocol.SystemETag {
 		// Splicing it in spares encoding the body a second time.
 		body["@odata.etag"] = v.etag
 		v.json = slices.Concat([]byte(`{"@odata.etag":`), encode(v.etag), []byte(","), v.json[1:])
 	}
 	return v
+}
+
+// tagOf returns the entity tag of a body.
+func (m *Model) tagOf(json []byte, secretVersion string) string {
+	hash := fnv.New64a()
+	hash.Write(json)
+	hash.Write([]byte(secretVersion))
+	if m.profile.Protocol.StrongETags {
+		return fmt.Sprintf(`"%016x"`, hash.Sum64())
+	}
+	return fmt.Sprintf(`W/"%016x"`, hash.Sum64())
 }
 
 // with returns v with a merge patch applied, under the same tag.
@@ -73,6 +81,9 @@ func (c *call) view() view {
 	if r.fixed != nil {
 		return r.fixed()
 	}
+	if r.asText && !r.reply.IsCollection {
+		return c.model().textView(r, s.identity().personalizeText(r.reply.Body))
+	}
 	if cached, ok := s.cache[r]; ok && cached.revision == c.state.Revision() {
 		return cached
 	}
@@ -90,6 +101,9 @@ func (c *call) view() view {
 // render is view without the caches, so its body is always there.
 func (c *call) render() view {
 	r := c.resource
+	if r.reply != nil {
+		return c.renderCaptured()
+	}
 	body := c.service.identity().personalize(r.body)
 	if r.ids != nil {
 		body["@odata.id"], body["Id"] = c.uri(), c.id
@@ -154,6 +168,14 @@ func has(body document.Object, path ...string) bool {
 func refresh(body document.Object, value any, path ...string) {
 	if has(body, path...) {
 		set(body, value, path...)
+	}
+}
+
+// showChanged sets a property only if its value is not the one that the BMC
+// started with. Until then a capture's own value, or its lack of one, shows.
+func showChanged[T comparable](c *call, body document.Object, now, atStart T, path ...string) {
+	if now != atStart || c.resource.reply == nil {
+		set(body, now, path...)
 	}
 }
 

@@ -2,18 +2,21 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/profile"
+	"github.com/bmclab-dev/bmclab/redfishsim/service"
 )
 
 // bindSpec adds the flags that say what kind of BMC to start.
 func bindSpec(flags *pflag.FlagSet, spec *redfishsim.Spec) {
 	flags.StringVar(&spec.Profile, "profile", profile.Default, "vendor: one that 'redfishsim profiles' lists, or a YAML file")
 	flags.StringVar(&spec.Mockup, "mockup", "", "capture of a real machine to serve live: a `folder` or a .tar.gz")
+	flags.StringSliceVar(&spec.Add, "add", nil, "`what` to add to the capture if it lacks it: "+strings.Join(service.Additions(), ", "))
 	flags.IntVar(&spec.Systems, "systems", 1, "hosts behind each BMC")
 	flags.StringVar((*string)(&spec.Power), "power", "Off", "initial power: On or Off")
 	flags.StringSliceVar(&spec.Quirks, "quirk", nil, "`name` of a firmware bug that 'redfishsim quirks' lists")
@@ -53,21 +56,6 @@ func newQuirksCommand() *cobra.Command {
 				}
 			}
 			return failed(err)
-		},
-	}
-}
-
-func newCheckCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "check FILE",
-		Short: "Check a fleet file, and the profiles and mockups that it names",
-		Args:  cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			file, err := redfishsim.ReadFile(args[0])
-			if err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "%s, %s\n", plural(len(file.Specs), "BMC"), plural(len(file.Faults), "fault"))
-			}
-			return err
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/control"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	"github.com/bmclab-dev/bmclab/redfishsim/profile"
+	"github.com/bmclab-dev/bmclab/redfishsim/service"
 )
 
 // completionTimeout keeps a fleet that does not answer from freezing the shell.
@@ -24,6 +25,7 @@ func (r *remote) offerCompletions(root *cobra.Command) {
 	byFlag := map[string]cobra.CompletionFunc{
 		"profile": cobra.FixedCompletions(profile.Names(), cobra.ShellCompDirectiveDefault),
 		"quirk":   completeQuirk,
+		"add":     oneOf(service.Additions()...),
 		"power":   oneOf("On", "Off"),
 		"op":      oneOf(ops...),
 		"bmc":     r.completeBMC,
@@ -58,6 +60,9 @@ func (r *remote) completeArguments(cmd *cobra.Command, args []string, typed stri
 		return r.completeBMC(cmd, args, typed)
 	case len(args) == 1 && cmd.Name() == "host":
 		return []string{string(control.PowerOn), string(control.PowerOff), string(control.Reboot)}, cobra.ShellCompDirectiveNoFileComp
+	case len(args) == 1 && cmd.Name() == "hardware":
+		_, actions, _ := strings.Cut(strings.TrimSuffix(cmd.Use, "]"), "[")
+		return strings.Split(actions, "|"), cobra.ShellCompDirectiveNoFileComp
 	}
 	return nil, cobra.ShellCompDirectiveNoFileComp
 }

@@ -83,14 +83,16 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddGroup(&cobra.Group{ID: "local", Title: "Run a fleet:"}, &cobra.Group{ID: "remote", Title: "Script a running fleet:"})
-	for _, cmd := range []*cobra.Command{newServeCommand(), newCheckCommand(), newProfilesCommand(), newQuirksCommand()} {
+	for _, cmd := range []*cobra.Command{
+		newServeCommand(), newCheckCommand(), newProfilesCommand(), newQuirksCommand(),
+	} {
 		cmd.GroupID = "local"
 		root.AddCommand(cmd)
 	}
 	r := &remote{}
 	for _, cmd := range []*cobra.Command{
 		r.listCommand(), r.addCommand(), r.removeCommand(), r.stateCommand(), r.hostCommand(), r.restartCommand(),
-		r.faultCommand(), r.journalCommand(), r.resetCommand(),
+		r.hardwareCommand(), r.faultCommand(), r.journalCommand(), r.resetCommand(),
 	} {
 		cmd.GroupID = "remote"
 		r.bind(cmd.PersistentFlags())

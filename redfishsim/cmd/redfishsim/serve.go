@@ -69,7 +69,7 @@ func newServeCommand() *cobra.Command {
 	flags.Int64Var(&o.fleet.Seed, "seed", 0, "seed of identities and of faults that have a probability")
 	flags.IntVar(&o.fleet.JournalLimit, "journal-limit", journal.DefaultLimit, "journal entries to keep; negative keeps all")
 	flags.StringSliceVar(&o.eventNetworks, "allow-events", nil, "`network` to which events may be delivered beside loopback, such as 192.0.2.0/24")
-	for _, flag := range []string{"count", "profile", "mockup", "systems", "power", "quirk"} {
+	for _, flag := range []string{"count", "profile", "mockup", "add", "systems", "power", "quirk"} {
 		cmd.MarkFlagsMutuallyExclusive("fleet", flag)
 	}
 	for _, flag := range []string{"cert", "cert-out", "cert-host"} {

@@ -1,4 +1,4 @@
-package mockup
+package capture
 
 import (
 	"archive/tar"
@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"regexp"
 	"strings"
 )
 
@@ -18,7 +19,12 @@ const (
 	MaxBytes = 512 << 20
 )
 
-// collector gathers the JSON files of a capture, within the limits.
+// notAReply matches the files that tools and people keep beside the replies:
+// DMTF's headers and timings, macOS's and git's own files, and notes.
+var notAReply = regexp.MustCompile(
+	`(^|/)(\.[^/]*|headers\.json|time\.json|Dockerfile|(README|LICENSE)(\.\w+)?)$|(^|/)\.git/`)
+
+// collector gathers the files of a capture, within the limits.
 type collector struct {
 	files map[string][]byte
 	count int
@@ -37,21 +43,20 @@ func readFiles(name string) (map[string][]byte, error) {
 	return c.files, c.readArchive(name)
 }
 
-// admit counts a file towards the limits, and reports whether it is a resource.
+// admit counts a file towards the limits, and reports whether it is a reply.
 func (c *collector) admit(name string, size int64) (bool, error) {
 	c.count++
 	if c.size += size; c.count > MaxFiles || size > MaxBytes || c.size > MaxBytes {
 		return false, fmt.Errorf("it is over the limit of %d files and %d MiB", MaxFiles, MaxBytes>>20)
 	}
-	// DMTF's tool keeps headers and timings beside each resource, and macOS its own notes.
-	base := path.Base(name)
-	return path.Ext(base) == ".json" && base != "headers.json" && base != "time.json" && !strings.HasPrefix(base, "._"), nil
+	return !notAReply.MatchString(name), nil
 }
 
-// readFolder passes over symbolic links, which could lead out of the folder.
+// readFolder passes over symbolic links, which could lead out of the folder. It
+// adds up the sizes first, so that one over the limit is refused unread.
 func (c *collector) readFolder(name string) error {
 	folder := os.DirFS(name)
-	return fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
@@ -61,10 +66,16 @@ func (c *collector) readFolder(name string) error {
 		}
 		wanted, err := c.admit(file, info.Size())
 		if wanted {
-			c.files[file], err = fs.ReadFile(folder, file)
+			c.files[file] = nil
 		}
 		return err
 	})
+	for file := range c.files {
+		if err == nil {
+			c.files[file], err = fs.ReadFile(folder, file)
+		}
+	}
+	return err
 }
 
 func (c *collector) readArchive(name string) error {
@@ -99,7 +110,8 @@ func (c *collector) readEntry(header *tar.Header, body io.Reader) error {
 	}
 	wanted, err := c.admit(name, header.Size)
 	if wanted && header.Typeflag == tar.TypeReg {
-		c.files[name], err = io.ReadAll(body)
+		c.files[name] = make([]byte, header.Size)
+		_, err = io.ReadFull(body, c.files[name])
 	}
 	return err
 }
