@@ -17,6 +17,14 @@ import (
 	"time"
 )
 
+// leaf returns the certificate that every BMC shows, or nil for plain HTTP.
+func (f *Fleet) leaf() *x509.Certificate {
+	if f.tls == nil {
+		return nil
+	}
+	return f.tls.Certificates[0].Leaf
+}
+
 // CertificatePEM returns the certificate to trust in order to verify every BMC.
 // It is nil for a fleet that speaks plain HTTP.
 func (f *Fleet) CertificatePEM() []byte {
@@ -50,7 +58,9 @@ func setUpTLS(opts Options, specs []Spec) (*tls.Config, *http.Client, error) {
 	}
 	transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool()}
 	transport.TLSClientConfig.RootCAs.AddCert(leaf)
-	return &tls.Config{Certificates: []tls.Certificate{*certificate}, MinVersion: tls.VersionTLS12}, client, nil
+	served := *certificate
+	served.Leaf = leaf
+	return &tls.Config{Certificates: []tls.Certificate{served}, MinVersion: tls.VersionTLS12}, client, nil
 }
 
 func certificateHosts(opts Options, specs []Spec) []string {

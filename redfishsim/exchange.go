@@ -41,6 +41,7 @@ func (x *exchange) finish() {
 func (c *conn) serve(w http.ResponseWriter, r *http.Request) {
 	b := c.bmc
 	request := b.service.Read(r, c.sender)
+	request.Certificate = b.fleet.leaf()
 	x := c.record(journal.Entry{
 		Op: request.Op, Method: request.Method, System: request.System,
 		Path: b.service.RedactPath(request), Body: b.service.Redact(request), HostName: hostNameOf(r),

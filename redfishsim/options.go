@@ -42,8 +42,8 @@ type Options struct {
 	KeepCredentials bool
 	// EventNetworks are where events may be delivered, beside loopback.
 	EventNetworks []netip.Prefix
-	// Logger is told of undelivered events, failed handshakes and unreadable
-	// files in a mockup. The default discards.
+	// Logger is told of undelivered events, failed handshakes, and the
+	// files of a mockup that are not JSON. The default discards.
 	Logger *slog.Logger
 
 	// Identify names the sender of a connection, or returns "" if it cannot. It

@@ -40,7 +40,7 @@ type Spec struct {
 	Mockup string `yaml:"mockup,omitempty"`
 	// Add names what to add to Mockup where it lacks it: uuid, boot, powerState,
 	// settings, events or tasks. [Spec.Changes] lists the result.
-	Add []string `yaml:"-"`
+	Add []string `yaml:"add,omitempty"`
 	// Systems is the number of hosts; zero means one.
 	Systems int `yaml:"systems,omitempty"`
 	// Power is On or, by default, Off.

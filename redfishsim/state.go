@@ -19,6 +19,14 @@ type State struct {
 	Sessions []SessionState          `json:"sessions"`
 }
 
+// System returns the host with that index, or the zero one. A captured switch or power shelf has none.
+func (s State) System(index int) SystemState {
+	if index < 0 || index >= len(s.Systems) {
+		return SystemState{}
+	}
+	return s.Systems[index]
+}
+
 // SystemState is one host.
 type SystemState struct {
 	URI   string        `json:"uri"`

@@ -225,6 +225,7 @@ components:
         quirks: {$ref: "#/components/schemas/Strings"}
         username: {type: string}
         password: {type: string, format: password}
+        add: {$ref: "#/components/schemas/Strings"}
         listen: {type: string, description: The first address; by default a free port}
         network: {type: string, description: Ignored}
         owner: {type: string, description: Ignored}

@@ -46,18 +46,8 @@ func (c *Change) validate() error {
 // Apply changes the machine at which a request arrived.
 func (c *Change) Apply(a *Arrival) {
 	a.Machine.Do(func(s *machine.State) {
-		host := s.Systems[max(a.Entry.System, 0)]
-		if c.Boot != (BootChange{}) {
-			boot := host.Boot
-			boot.Override, boot.Target = cmp.Or(c.Boot.Override, boot.Override), cmp.Or(c.Boot.Target, boot.Target)
-			boot.Mode = cmp.Or(c.Boot.Mode, boot.Mode)
-			host.SetBoot(boot)
-		}
-		if c.DiscardBIOS {
-			host.BIOS.Discard()
-		}
-		if c.Reset != "" {
-			_ = host.Reset(c.Reset) // validate has checked the type
+		if host := a.host(s); host != nil {
+			c.applyToHost(host)
 		}
 		if c.EndSessions {
 			s.EndSessions()
@@ -66,4 +56,19 @@ func (c *Change) Apply(a *Arrival) {
 			s.Manager.Reset()
 		}
 	})
+}
+
+func (c *Change) applyToHost(host *machine.System) {
+	if c.Boot != (BootChange{}) {
+		boot := host.Boot
+		boot.Override, boot.Target = cmp.Or(c.Boot.Override, boot.Override), cmp.Or(c.Boot.Target, boot.Target)
+		boot.Mode = cmp.Or(c.Boot.Mode, boot.Mode)
+		host.SetBoot(boot)
+	}
+	if c.DiscardBIOS {
+		host.BIOS.Discard()
+	}
+	if c.Reset != "" {
+		_ = host.Reset(c.Reset) // validate has checked the type
+	}
 }

@@ -64,7 +64,7 @@ func (c *Condition) holds(a *Arrival) bool {
 	}
 	var holds bool
 	a.Machine.Do(func(s *machine.State) {
-		holds = c.holdsForBMC(s) && c.holdsForSystem(s.Systems[max(a.Entry.System, 0)])
+		holds = c.holdsForBMC(s) && c.holdsForSystem(a.host(s))
 	})
 	return holds
 }
@@ -77,6 +77,9 @@ func (c *Condition) holdsForBMC(s *machine.State) bool {
 }
 
 func (c *Condition) holdsForSystem(s *machine.System) bool {
+	if s == nil {
+		return c.Power == "" && c.Stage == "" && c.BIOSJob == nil
+	}
 	return (c.Power == "" || c.Power == s.Power) &&
 		(c.Stage == "" || c.Stage == s.Stage) &&
 		(c.BIOSJob == nil || *c.BIOSJob == (s.BIOS.Job != nil))

@@ -67,6 +67,14 @@ type Arrival struct {
 	Machine *machine.Machine
 }
 
+// host returns the system that the request concerns, or else the first. It is nil for a capture that has none.
+func (a *Arrival) host(s *machine.State) *machine.System {
+	if len(s.Systems) == 0 {
+		return nil
+	}
+	return s.Systems[max(a.Entry.System, 0)]
+}
+
 func (r *Rule) matches(a *Arrival) bool {
 	forConnections := slices.Contains(r.Request.Ops, journal.Connect) && r.Effect.suitsConnection()
 	if a.Entry.Op == journal.Connect && !forConnections {
