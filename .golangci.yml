@@ -53,13 +53,18 @@ linters:
           deny:
             - {pkg: github.com/bmclab-dev/bmclab, desc: api imports nothing of ours}
         redfishsim:
-          files: ["${base-path}/redfishsim/**"]
+          files: ["${base-path}/redfishsim/**", "!${base-path}/redfishsim/internal/clients/*_test.go"]
           list-mode: lax
           allow: [github.com/bmclab-dev/bmclab/redfishsim, github.com/bmclab-dev/bmclab/internal/plaintext, github.com/bmclab-dev/bmclab/internal/yamljson]
           deny:
             - {pkg: github.com/bmclab-dev/bmclab, desc: redfishsim imports nothing of ours but plaintext and yamljson}
             - {pkg: k8s.io, desc: redfishsim imports nothing of Kubernetes}
             - {pkg: sigs.k8s.io, desc: redfishsim imports nothing of Kubernetes}
+        test-helpers:
+          files: ["!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/bmclab-dev/bmclab/internal/ironic, desc: only tests run Ironic}
         operator:
           files: ["${base-path}/operator/**", "!$test"]
           list-mode: lax

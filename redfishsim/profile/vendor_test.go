@@ -43,6 +43,20 @@ func TestEveryLinkLeadsToAWellFormedResource(t *testing.T) {
 	}
 }
 
+func TestSomeManagersNameNoManufacturer(t *testing.T) {
+	for name, named := range map[string]bool{"dell": false, "hpe": false, "lenovo": false, "supermicro": true} {
+		c := sim.Start(t, redfishsim.Spec{Profile: name})
+		_, has := c.Get(c.Get("/redfish/v1/Managers").Members()[0]).Body["Manufacturer"]
+		NewWithT(t).Expect(has).To(Equal(named), name)
+	}
+}
+
+func TestAVersionIsMadeFitForAnID(t *testing.T) {
+	c := sim.Start(t, redfishsim.Spec{Profile: "p.yaml", ProfileText: "{name: p, extends: dell, bios: {version: A42 (1/2)}}"})
+	entry := c.Get("/redfish/v1/UpdateService/FirmwareInventory/Installed-159-A42__1_2___BIOS.Setup.1-1")
+	NewWithT(t).Expect(entry.Text("Version")).To(Equal("A42 (1/2)"))
+}
+
 func TestVendorsDifferInTheirNames(t *testing.T) {
 	for name, want := range map[string]struct {
 		manufacturer, system, manager, pending, registry, admin string

@@ -23,7 +23,7 @@ type openCollection struct {
 
 // bindOpenCollection serves the members that clients create as copies of template, and lets any member be deleted.
 func (m *Model) bindOpenCollection(collection *resource, template document.Object) *openCollection {
-	o := &openCollection{resource: collection, highestID: highestID(collection.body)}
+	o := &openCollection{resource: collection, highestID: m.highestID(collection.body)}
 	o.member = m.bindMembers(o.uri, func(c *call) []string {
 		return idsOf(c.state.Collections.Created(o.uri), func(member machine.Created) string { return member.ID })
 	})
@@ -48,8 +48,9 @@ func (m *Model) bindOpenCollection(collection *resource, template document.Objec
 	return o
 }
 
-func highestID(collection document.Object) (highest int) {
-	for _, member := range document.Items[document.Object](collection, "Members") {
+func (m *Model) highestID(collection document.Object) (highest int) {
+	for _, item := range m.tree.Links(collection) {
+		member, _ := item.(document.Object)
 		if id, err := strconv.ParseUint(path.Base(document.URI(member)), 10, 48); err == nil {
 			highest = max(highest, int(id))
 		}

@@ -42,7 +42,7 @@ func (m *Model) bindExport(manager *resource) {
 	}
 	for name := range document.Get[document.Object](manager.body, "Actions", "Oem") {
 		target := document.Text(manager.body, "Actions", "Oem", name, "target")
-		if !strings.HasSuffix(name, "."+exportAction) || target == "" || m.tree.At(target) != nil {
+		if !strings.HasSuffix(name, "."+exportAction) || target == "" || m.resources[document.Key(target)] != nil {
 			continue
 		}
 		action := m.add(target)

@@ -55,6 +55,11 @@ func FuzzRequest(f *testing.F) {
 		{"POST", sim.Sessions + "/Members", `{"UserName": "admin", "Password": "password"}`},
 		{"POST", sim.Subscriptions, `{"Destination": "http://[::1", "HttpHeaders": [{"a": 1}]}`},
 		{"POST", sim.SimpleUpdate, `{"ImageURI": "/", "Targets": [null, {}]}`},
+		{"GET", "/redfish/v1?$expand=*($levels=2)&$select=Systems/Members/Id,*", ""},
+		{"POST", volumes, onDrives(`"RAIDType": "RAID1", "CapacityBytes": 1e3`, 1, 2)},
+		{"PATCH", managerNIC, `{"IPv4StaticAddresses": [{}, null, {"Address": null}], "VLAN": {"VLANId": 1}}`},
+		{"PATCH", sim.Manager, `{"DateTime": "2030-01-01T00:00:00Z", "DateTimeLocalOffset": "x"}`},
+		{"POST", certificateActions + "ReplaceCertificate", `{"CertificateUri": {"@odata.id": ""}, "CertificateString": 1}`},
 		{"DELETE", sim.Accounts + "/%", "\xff"},
 	} {
 		f.Add(seed[0], seed[1], []byte(seed[2]))

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/internal/capture"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 )
 
@@ -71,7 +72,7 @@ func (m *Model) bindLog(service *resource, sources []int) {
 	if entries == nil {
 		return
 	}
-	log := &boundLog{entries: entries, sources: sources, highestID: highestID(entries.body)}
+	log := &boundLog{entries: entries, sources: sources, highestID: m.highestID(entries.body)}
 	entries.addView(log.show)
 	m.bindAction(service, "LogService.ClearLog", service.op, log.clear)
 	if len(sources) == 0 {
@@ -100,8 +101,8 @@ func (l *boundLog) originalEntries() string { return document.Child(l.entries.ur
 func (l *boundLog) show(c *call, body document.Object) {
 	if c.state.Collections.Removed(l.originalEntries()) {
 		body["Members"] = []any{}
-		refresh(body, 0, "Members@odata.count")
-		delete(body, "Members@odata.nextLink")
+		refresh(body, 0, countKey)
+		delete(body, capture.NextLink)
 	}
 	recorded := c.state.Logs.Entries(l.sources...)
 	if len(recorded) == 0 {
@@ -133,7 +134,7 @@ func (l *boundLog) clear(c *call) *Response {
 	c.state.Logs.Clear(l.sources...)
 	c.state.Collections.Remove(l.originalEntries())
 	for _, entry := range c.model().below(l.entries.uri) {
-		if entry != l.entries && document.Type(entry.body) == "LogEntry" {
+		if entry != l.entries && entry.post == nil {
 			c.state.Collections.Remove(entry.uri)
 		}
 	}

@@ -60,6 +60,7 @@ func (s *Service) Read(r *http.Request, sender string) *Request {
 	if request.resource, request.id = s.model.route(r.Method, request.Path); request.resource != nil {
 		request.System = request.resource.system
 	}
+	s.model.routeCapturedPage(request)
 	switch boundary := s.model.uploadBoundary(request); {
 	case len(r.URL.Path)+len(r.URL.RawQuery) > MaxURILength:
 		request.unreadable = uriTooLong()

@@ -34,7 +34,7 @@ type eventStream struct {
 func (m *Model) bindEventStream() {
 	service := m.tree.Follow(m.root(), "EventService")
 	uri := document.Text(service, "ServerSentEventUri")
-	if !strings.HasPrefix(uri, "/") || m.tree.Follow(service, "Subscriptions") == nil || m.tree.At(uri) != nil {
+	if !strings.HasPrefix(uri, "/") || m.tree.Follow(service, "Subscriptions") == nil || m.resources[document.Key(uri)] != nil {
 		return
 	}
 	m.add(uri).get = func(c *call) *Response {

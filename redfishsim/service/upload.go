@@ -34,10 +34,13 @@ type upload struct {
 
 func (m *Model) bindUpload(service *resource, u *updater) {
 	uri := document.Text(service.body, uploadAction)
-	if !strings.HasPrefix(uri, "/") || m.resources[document.Key(uri)] != nil {
+	r := m.resources[document.Key(uri)] // A capture may have the refusal of a GET there.
+	if !strings.HasPrefix(uri, "/") || r != nil && (r.body != nil || r.post != nil) {
 		return
 	}
-	r := m.add(uri)
+	if r == nil {
+		r = m.add(uri)
+	}
 	r.op, r.writer, r.post = journal.Update, service.writer, u.installUpload
 	m.tasks.upload = r
 }

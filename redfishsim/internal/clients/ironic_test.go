@@ -145,6 +145,10 @@ func (n node) bootSettings() {
 		n.Expect(n.set("boot_mode", mode[0]).BootMode).To(Equal(mode[0]))
 		n.Expect(n.bmc.Get(n.system).Text("Boot/BootSourceOverrideMode")).To(Equal(mode[1]))
 	}
+	for _, enabled := range []bool{true, false} {
+		n.Expect(n.set("secure_boot", enabled).SecureBoot).To(Equal(enabled))
+		n.Expect(n.bmc.Get(n.system + "/SecureBoot").At("SecureBootEnable")).To(Equal(enabled))
+	}
 	n.Expect(n.ask(http.MethodGet, "/management/boot_device/supported", nil)["supported_boot_devices"]).To(ContainElements("pxe", "disk", "cdrom"))
 	for device, target := range map[string]string{"pxe": "Pxe", "disk": "Hdd", "bios": "BiosSetup"} {
 		n.call(http.MethodPut, "/management/boot_device", object{"boot_device": device})
@@ -152,10 +156,6 @@ func (n node) bootSettings() {
 			HaveKeyWithValue("BootSourceOverrideTarget", target), HaveKeyWithValue("BootSourceOverrideEnabled", "Once"),
 		))
 		n.Expect(n.ask(http.MethodGet, "/management/boot_device", nil)).To(HaveKeyWithValue("boot_device", device))
-	}
-	for _, enabled := range []bool{true, false} {
-		n.Expect(n.set("secure_boot", enabled).SecureBoot).To(Equal(enabled))
-		n.Expect(n.bmc.Get(n.system + "/SecureBoot").At("SecureBootEnable")).To(Equal(enabled))
 	}
 }
 
