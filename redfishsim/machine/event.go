@@ -21,21 +21,22 @@ const (
 
 	// The kinds below are only logged. Each comment says what the entry's Detail is.
 
-	HostBooted        // the stage
-	BIOSConfigured    // nothing
-	FirmwareInstalled // the version
-	ManagerRestarted  // nothing
-	DefaultsRestored  // nothing
-	ClockSet          // nothing
-	AccountCreated    // the user name
-	AccountChanged    // the user name
-	AccountDeleted    // the user name
-	AccountLocked     // the user name
-	MediaInserted     // the id of the drive
-	MediaEjected      // the id of the drive
-	ResourceCreated   // the URI
-	ResourceReplaced  // the URI
-	ResourceRemoved   // the URI
+	HostBooted           // the stage
+	BIOSConfigured       // nothing
+	FirmwareInstalled    // the version
+	ManagerRestarted     // nothing
+	DefaultsRestored     // nothing
+	ClockSet             // nothing
+	AccountCreated       // the user name
+	AccountChanged       // the user name
+	AccountDeleted       // the user name
+	AccountLocked        // the user name
+	MediaInserted        // the id of the drive
+	MediaEjected         // the id of the drive
+	DiagnosticsCollected // the report
+	ResourceCreated      // the URI
+	ResourceReplaced     // the URI
+	ResourceRemoved      // the URI
 )
 
 // Event is something that subscribers are told.

@@ -133,6 +133,12 @@ func (s *System) boot() {
 	s.state.touch()
 }
 
+// HasPassword reports whether an attribute has that value now. One that was never set is empty.
+func (b *BIOS) HasPassword(name, password string) bool {
+	current, _ := b.value(name).(string)
+	return current == password
+}
+
 // bootBIOS lets the BIOS apply what waits for a boot, and logs what that was.
 func (s *System) bootBIOS() {
 	bios := &s.BIOS
@@ -142,9 +148,9 @@ func (s *System) bootBIOS() {
 	if bios.StagedVersion != "" {
 		s.state.Logs.Record(s.Index, FirmwareInstalled, bios.StagedVersion)
 	}
-	waiting := len(bios.pending)
+	waiting := len(bios.waiting())
 	bios.boot()
-	if len(bios.pending) < waiting {
+	if len(bios.waiting()) < waiting {
 		s.state.Logs.Record(s.Index, BIOSConfigured, "")
 	}
 }

@@ -65,6 +65,8 @@ type boundLog struct {
 	sources []int
 	// highestID is added to the numbers of the machine's entries.
 	highestID int
+	// reports is the URI under which collected diagnostic data is read.
+	reports string
 }
 
 func (m *Model) bindLog(service *resource, sources []int) {
@@ -88,6 +90,7 @@ func (m *Model) bindLog(service *resource, sources []int) {
 			}
 		}
 	})
+	m.bindDiagnostics(service, log, member)
 }
 
 const logEntryType = "#LogEntry.v1_15_0.LogEntry"
@@ -122,6 +125,10 @@ func (l *boundLog) describe(c *call, entry machine.LogEntry, body document.Objec
 	body["@odata.id"], body["Id"], body["Name"] = document.Child(l.entries.uri, l.id(entry)), l.id(entry), "Log entry"
 	body["EntryType"], body["Created"], body["Severity"] = "Event", timestamp(entry.Time), words.severity
 	body["MessageId"], body["Message"], body["MessageArgs"] = words.id, words.text, append([]string{}, words.args...)
+	if entry.Kind == machine.DiagnosticsCollected {
+		body["DiagnosticDataType"], body["AdditionalDataSizeBytes"] = "Manager", len(entry.Detail)
+		body["AdditionalDataURI"] = document.Child(l.reports, l.id(entry))
+	}
 	if words.origin != "" {
 		set(body, document.Link(words.origin), "Links", "OriginOfCondition")
 	}

@@ -109,3 +109,17 @@ func TestVendorsKeepTheirLogsInTheirOwnPlaces(t *testing.T) {
 		g.Expect(logged(c, document.Root+logs[1])).To(ConsistOf("The BMC was restarted."), name)
 	}
 }
+
+func TestDiagnosticDataStaysAsItWasCollected(t *testing.T) {
+	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{})
+	const collect = managerLog + "/Actions/LogService.CollectDiagnosticData"
+	g.Expect(c.Post(collect, `{"DiagnosticDataType": "OS"}`)).To(sim.Answer(400, "ActionParameterValueNotInList"))
+
+	entry := c.Post(collect, `{"DiagnosticDataType": "Manager"}`).Location()
+	c.Power("On")
+
+	report := c.Get(entry).Text("AdditionalDataURI")
+	g.Expect(c.Get(report).Raw).To(ContainSubstring("System 0: power Off"))
+	c.Post(managerLog+clearLog, "{}")
+	g.Expect(c.Get(report)).To(sim.Answer(404))
+}

@@ -145,8 +145,9 @@ func inUse(reason string) *message {
 	return newMessage(http.StatusConflict, "ResourceInUse", "The resource is in use.").because(reason)
 }
 
-func noRoom(reason string) *message {
-	return badRequest("ResourceCreationConflict", "The resource does not fit beside the others.").because(reason)
+func noRoom(collection, reason string) *message {
+	return badRequest("ResourceCreationConflict", "The resource does not fit beside those in %s.", collection).
+		because(reason)
 }
 
 // The messages about actions.
@@ -161,6 +162,10 @@ func parameterMissing(action, name string) *message {
 
 func parameterUnknown(action, name string) *message {
 	return badRequest("ActionParameterUnknown", "The action %s has no parameter %s.", action, name).about(name)
+}
+
+func parameterWrong(action, name string) *message {
+	return badRequest("ActionParameterValueError", "The parameter %s of the action %s is wrong.", name, action).about(name)
 }
 
 // flaw is what is wrong with a value, wherever it stood. Its kind ends the key

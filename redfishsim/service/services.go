@@ -23,6 +23,7 @@ func (m *Model) bindServices() {
 		r := m.resources[document.Key(system.uri)]
 		m.bindDefaultBootOrder(r)
 		m.bindBootSources(r)
+		m.bindBIOSPassword(r, system.config.Registry)
 	}
 	if manager := m.resources[document.Key(m.manager.uri)]; manager != nil {
 		m.bindClock(manager)

@@ -34,7 +34,7 @@ func openStream(t *testing.T, c sim.Client, user, password string) stream {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL()+streamURI, nil)
 	g.Expect(err).NotTo(HaveOccurred())
 	request.SetBasicAuth(user, password)
-	reply, err := c.Fleet.Client().Do(request) //nolint:bodyclose // It is closed when the test ends.
+	reply, err := c.Fleet.Client().Do(request)
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { reply.Body.Close() })
 	g.Expect(reply).To(And(HaveField("StatusCode", 200), HaveHTTPHeaderWithValue("Content-Type", "text/event-stream")))

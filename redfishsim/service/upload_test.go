@@ -3,6 +3,7 @@ package service_test
 import (
 	"io"
 	"math/rand/v2"
+	"net/http"
 	"net/http/httptest"
 	"runtime"
 	"strings"
@@ -84,7 +85,7 @@ func TestAnEndlessUploadIsCutOffAndTakesNoMemory(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	s := newService(g, model)
 	endless := io.MultiReader(strings.NewReader(imagePart("bmc-2.0.bin", "")), rand.NewChaCha8([32]byte{}))
-	r := httptest.NewRequest("POST", uploadURI, endless)
+	r := httptest.NewRequest(http.MethodPost, uploadURI, endless)
 	r.Header.Set("Content-Type", formType)
 	r.SetBasicAuth("admin", "password")
 	var before, after runtime.MemStats

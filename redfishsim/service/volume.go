@@ -197,7 +197,8 @@ func (a *array) place(c *call, v *volume) *message {
 			}
 		}
 		if len(v.drives) < level.leastDrives {
-			return noRoom(fmt.Sprintf("%s needs %d drives with room, and there are %d", v.raidType, level.leastDrives, len(v.drives)))
+			reason := fmt.Sprintf("%s needs %d drives with room, and there are %d", v.raidType, level.leastDrives, len(v.drives))
+			return noRoom(a.volumes.uri, reason)
 		}
 	}
 	if len(v.drives) < level.leastDrives || len(v.drives)%level.spans != 0 {
@@ -215,7 +216,7 @@ func (a *array) place(c *call, v *volume) *message {
 	}
 	room := smallest * v.dataDrives()
 	if v.capacity = cmp.Or(v.capacity, room); room == 0 || v.capacity > room {
-		return noRoom(fmt.Sprintf("these drives have room for %d bytes of %s", room, v.raidType))
+		return noRoom(a.volumes.uri, fmt.Sprintf("these drives have room for %d bytes of %s", room, v.raidType))
 	}
 	return nil
 }

@@ -52,6 +52,8 @@ func (m *Model) word(kind machine.EventKind, system int, detail string) wording 
 		return say("ResourceChanged", "An image was inserted in the virtual drive "+detail+".")
 	case machine.MediaEjected:
 		return say("ResourceChanged", "The virtual drive "+detail+" was ejected.")
+	case machine.DiagnosticsCollected:
+		return say("ResourceCreated", "Diagnostic data was collected.")
 	case machine.ResourceCreated:
 		return say("ResourceCreated", detail+" was created.")
 	case machine.ResourceReplaced:

@@ -203,7 +203,8 @@ func (a ansible) facts() {
 	a.Expect(a.run("info Systems GetPsuInventory")).To(ContainSubstring(`"redfish_facts": {}`))
 	// These read HPE's own properties.
 	for _, command := range []string{"info Chassis GetHPEThermalConfig", "info Chassis GetHPEFanPercentMin"} {
-		a.Expect(a.try(command)).To(ContainSubstring(`"ret": false`), command)
+		_, err := a.try(command)
+		a.Expect(err).To(HaveOccurred(), command)
 	}
 }
 

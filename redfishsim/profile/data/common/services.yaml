@@ -275,10 +275,13 @@ resources:
     OverWritePolicy: WrapsWhenFull
     Entries: -> <self>/Entries
     Actions:
-      "#LogService.ClearLog": {target: /redfish/v1<self>/Actions/LogService.ClearLog}
+      "#LogService.ClearLog": &clear {target: /redfish/v1<self>/Actions/LogService.ClearLog}
+      "#LogService.CollectDiagnosticData":
+        target: /redfish/v1<self>/Actions/LogService.CollectDiagnosticData
+        DiagnosticDataType@Redfish.AllowableValues: [Manager]
   /Managers/<manager>/LogServices/Log1/Entries: &entries
     "@odata.type": "#LogEntryCollection.LogEntryCollection"
     Name: Log entries
   /Systems/<system>/LogServices: *logs
-  /Systems/<system>/LogServices/Log1: *log
+  /Systems/<system>/LogServices/Log1: {<<: *log, Actions: {"#LogService.ClearLog": *clear}}
   /Systems/<system>/LogServices/Log1/Entries: *entries

@@ -68,6 +68,7 @@ resources:
     Name: BIOS settings
     Actions:
       "#Bios.ResetBios": {target: /redfish/v1/Systems/<system>/Bios/Actions/Bios.ResetBios}
+      "#Bios.ChangePassword": {target: /redfish/v1<self>/Actions/Bios.ChangePassword}
   /Systems/<system>/SecureBoot:
     "@odata.type": "#SecureBoot.v1_1_0.SecureBoot"
     Name: UEFI Secure Boot

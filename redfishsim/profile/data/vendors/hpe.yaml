@@ -38,7 +38,14 @@ rules:
       [{"MessageId": "Base.1.4.PropertyUnknown", "MessageArgs": ["DeliveryRetryPolicy"]}]}}
 
 resources:
-  /Managers/<manager>: {Model: iLO 5, Manufacturer: null}
+  /Managers/<manager>:
+    Model: iLO 5
+    Manufacturer: null
+    Oem:
+      Hpe:
+        "@odata.type": "#HpeiLO.v2_8_1.HpeiLO"
+        License: {LicenseString: iLO Advanced, LicenseType: Perpetual}
+        iLOSelfTestResults: [{SelfTestName: NVRAMData, Status: OK, Notes: ""}]
   /AccountService: {AccountLockoutThreshold: null, AccountLockoutDuration: null}
   /EventService: {ServerSentEventUri: null}
   /UpdateService: {MultipartHttpPushUri: null}

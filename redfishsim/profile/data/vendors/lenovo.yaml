@@ -61,3 +61,6 @@ resources:
     Name: Log entries
   /Systems/<system>/LogServices/AuditLog: {<<: *log, Name: Audit log}
   /Systems/<system>/LogServices/AuditLog/Entries: *entries
+  # It lists the faults that are present, and the simulated hardware has none.
+  /Systems/<system>/LogServices/ActiveLog: {<<: *log, Name: Active log, Actions: null}
+  /Systems/<system>/LogServices/ActiveLog/Entries: *entries

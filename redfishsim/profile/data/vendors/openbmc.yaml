@@ -16,3 +16,4 @@ protocol: {strongETags: true, exactETags: true, maxConnections: 200}
 
 resources:
   /Managers/<manager>: {Model: OpenBmc}
+  /Systems/<system>/Bios: {Actions: {"#Bios.ChangePassword": null}}
