@@ -14,8 +14,9 @@ const (
 	// apiVersion is the latest of Ironic 21.4.
 	apiVersion = "1.82"
 	// patience is how long anything may take, on a machine that is busy with other tests.
-	patience     = 5 * time.Minute
-	pollInterval = 300 * time.Millisecond
+	patience = 5 * time.Minute
+	// pollInterval is long because Ironic is one thread, and answering polls would take most of its time.
+	pollInterval = time.Second
 )
 
 // Do sends a request, and decodes the reply into result unless that is nil. While the node is

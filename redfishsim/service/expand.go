@@ -95,7 +95,7 @@ func (x *expander) read(uri string) document.Object {
 	inner.Method, inner.Path, inner.query, inner.Header = http.MethodGet, uri, "", nil
 	reply := inner.serve()
 	x.links, x.bytes = x.links+1, x.bytes+len(reply.Body)
-	if reply.Status != http.StatusOK {
+	if reply.Status != http.StatusOK || x.overflows() {
 		return nil
 	}
 	body, _ := document.Decode(reply.Body) // Not every resource is JSON.

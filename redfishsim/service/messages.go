@@ -89,7 +89,7 @@ func queryOutOfRange(value, name, allowed string) *message {
 }
 
 func expansionTooLarge() *message {
-	return newMessage(http.StatusInsufficientStorage, "InsufficientStorage", "The expanded resource is too large.").
+	return newMessage(http.StatusInsufficientStorage, "InsufficientStorage", "The reply is too large for this query.").
 		because(fmt.Sprintf("the limit is %d links and %d bytes", maxExpandLinks, maxExpandBytes))
 }
 

@@ -88,6 +88,9 @@ func parseCount(name, value string) (int, *message) {
 
 // reshape applies $expand and then $select to a reply.
 func (c *call) reshape(reply *Response, query options) *Response {
+	if len(reply.Body) > maxExpandBytes { // Decoded, a captured one could be too large for memory.
+		return c.refuse(expansionTooLarge())
+	}
 	body, err := document.Decode(reply.Body)
 	if err != nil {
 		return reply

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -61,6 +62,18 @@ func TestExpandIsBounded(t *testing.T) {
 	g.Expect(c.Get("/redfish/v1/Systems?$expand=*($levels=4)")).To(sim.Answer(400, "QueryParameterOutOfRange"))
 	g.Expect(c.To("dell").Get("/redfish/v1/Systems?$expand=*($levels=1)")).To(sim.Answer(200))
 	g.Expect(c.To("dell").Get("/redfish/v1/Systems?$expand=*($levels=2)")).To(sim.Answer(400, "QueryParameterOutOfRange"))
+}
+
+func TestAQueryOnAHugeResourceIsRefused(t *testing.T) {
+	g, folder := NewWithT(t), t.TempDir()
+	sim.WriteFile(t, folder, "index.json", `{"@odata.id": "/redfish/v1", "Huge": {"@odata.id": "/redfish/v1/Huge"},
+		"ProtocolFeaturesSupported": {"SelectQuery": true, "ExpandQuery": {"NoLinks": true}}}`)
+	sim.WriteFile(t, folder, "Huge/index.json", `{"Id": "Huge", "Text": "`+strings.Repeat("x", 8<<20)+`"}`)
+	c := sim.Start(t, redfishsim.Spec{Mockup: folder})
+
+	g.Expect(c.Get("/redfish/v1/Huge?$select=Id").Status).To(Equal(507))
+	g.Expect(c.Get("/redfish/v1?$expand=.").Status).To(Equal(507))
+	g.Expect(c.Get("/redfish/v1?$expand=*").Status).To(Equal(501))
 }
 
 func TestABadQueryIsRefused(t *testing.T) {
