@@ -84,7 +84,7 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddGroup(&cobra.Group{ID: "local", Title: "Run a fleet:"}, &cobra.Group{ID: "remote", Title: "Script a running fleet:"})
 	for _, cmd := range []*cobra.Command{
-		newServeCommand(), newCheckCommand(), newProfilesCommand(), newQuirksCommand(),
+		newServeCommand(), newCheckCommand(), newCaptureCommand(), newProfilesCommand(), newQuirksCommand(),
 	} {
 		cmd.GroupID = "local"
 		root.AddCommand(cmd)
