@@ -84,6 +84,45 @@ func TestAFleetFileCannotGiveOneAddressTwice(t *testing.T) {
 	NewWithT(t).Expect(err).To(MatchError(`fleet.yaml:4: BMC "rack-1" already listens on 127.0.0.1:8001`))
 }
 
+func TestEntriesThatCannotFitAreRefusedWithoutBeingExpanded(t *testing.T) {
+	const entries = 100
+	for want, entry := range map[string]string{
+		"more than the limit of 65535 BMCs": "  - {name: n%d, count: 65535}\n",
+		"there is already a BMC called":     "  - {name: twin, count: 30000, network: n%d}\n",
+	} {
+		text := "fleet:\n"
+		for i := range entries {
+			text += fmt.Sprintf(entry, i)
+		}
+		var err error
+
+		allocations := testing.AllocsPerRun(1, func() { _, err = redfishsim.ParseFile("fleet.yaml", []byte(text)) })
+
+		g := NewWithT(t)
+		g.Expect(err).To(And(HaveLen(entries-1), HaveEach(MatchError(ContainSubstring(want)))))
+		g.Expect(allocations).To(BeNumerically("<", entries*30000/2), "only the first entry's names are worked out")
+	}
+}
+
+func BenchmarkRefuseOverLargeEntries(b *testing.B) {
+	text := "fleet:\n"
+	for i := range 2000 {
+		text += fmt.Sprintf("  - {name: n%d, count: 65535}\n", i)
+	}
+	for b.Loop() {
+		NewWithT(b).Expect(redfishsim.ParseFile("fleet.yaml", []byte(text))).Error().To(HaveOccurred())
+	}
+}
+
+func TestAddIsChecked(t *testing.T) {
+	_, err := redfishsim.ParseFile("fleet.yaml", []byte("fleet:\n  - name: a\n    add: uid\n"))
+
+	NewWithT(t).Expect(strings.Split(fmt.Sprint(err), "\n")).To(HaveExactElements(
+		HavePrefix("fleet.yaml:3: add is for what a capture lacks"),
+		Equal(`fleet.yaml:3: unknown addition "uid"; did you mean "uuid"?`),
+	))
+}
+
 func TestAFaultThatMayFireNoTimesIsRefused(t *testing.T) {
 	_, err := redfishsim.ParseFile("fleet.yaml", []byte("fleet: [{name: a}]\nfaults: [{name: f, drop: true, times: 0}]"))
 

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/clock"
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
@@ -39,7 +40,7 @@ func (m *Model) Changes(config Config) ([]Change, error) {
 	if !m.isCapture() {
 		return nil, nil
 	}
-	config.Clock = clock.Wall{}
+	config.Clock = clock.NewManual(time.Unix(0, 0)) // At no capture's time, so that a running clock is always listed.
 	s, err := m.New(config)
 	if err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package recorder
 import (
 	"crypto/rand"
 	"crypto/sha3"
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -40,14 +39,15 @@ type anonymizer struct {
 	names    map[string]bool
 	replacer *strings.Replacer
 	// versions look like IPv4 addresses, but are known as versions.
-	versions  map[string]bool
-	addresses map[netip.Addr]netip.Addr
+	versions map[string]bool
+	// addresses numbers the IP addresses, from 1.
+	addresses map[netip.Addr]int
 }
 
 // anonymize replaces what identifies the machine, in the replies and in their URIs.
 func (r *Recorder) anonymize() {
 	a := &anonymizer{
-		key: rand.Text(), names: map[string]bool{}, versions: map[string]bool{}, addresses: map[netip.Addr]netip.Addr{},
+		key: rand.Text(), names: map[string]bool{}, versions: map[string]bool{}, addresses: map[netip.Addr]int{},
 	}
 	if host := r.client.origin.Hostname(); !dotted.MatchString(host) && !strings.Contains(host, ":") {
 		a.remember(host)
@@ -155,19 +155,18 @@ func (a *anonymizer) address(text string) string {
 	if err != nil || isMask || !real.IsGlobalUnicast() && !real.IsLinkLocalUnicast() || len(text) < len("1.1.1.1") {
 		return text
 	}
-	if _, known := a.addresses[real]; !known {
-		number := uint32(len(a.addresses) + 1)
-		const testRange, testRangeSize = 198<<24 | 18<<16, 1 << 17
-		standIn := netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, testRange+number%testRangeSize)))
-		if prefix := "2001:db8"; real.Is6() {
-			if real.IsLinkLocalUnicast() {
-				prefix = "fe80"
-			}
-			standIn = netip.MustParseAddr(fmt.Sprintf("%s::%x:%x", prefix, number>>16, number&0xffff))
-		}
-		a.addresses[real] = standIn
+	const most = 1<<16 - 1 // Any more share the number 0.
+	if a.addresses[real] == 0 && len(a.addresses) < most {
+		a.addresses[real] = len(a.addresses) + 1
 	}
-	return a.addresses[real].String()
+	switch number := a.addresses[real]; {
+	case real.Is4():
+		return fmt.Sprintf("198.18.%d.%d", number>>8, number&0xff)
+	case real.IsLinkLocalUnicast():
+		return fmt.Sprintf("fe80::%x", number)
+	default:
+		return fmt.Sprintf("2001:db8::%x", number)
+	}
 }
 
 // disguise replaces each letter and digit. Spellings of a value that differ only in case and separators stay alike.

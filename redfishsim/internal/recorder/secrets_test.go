@@ -49,7 +49,7 @@ func TestSecretsAreRemoved(t *testing.T) {
 	g.Expect(r.read(g, "Account")).To(HaveKeyWithValue("Password", BeNil()))
 	g.Expect(r.read(g, "Text")).To(HaveKeyWithValue("Image", "https://files.example/a.iso?X-Signature=[removed]"))
 	g.Expect(document.Decode([]byte(kept))).To(Equal(r.read(g, "Kept")))
-	g.Expect(os.Stat(r.folder)).To(HaveField("Mode().Perm()", os.FileMode(0o700)))
+	g.Expect(os.Stat(r.folder)).To(HaveField("Mode()", os.ModeDir|0o700))
 }
 
 func TestIdentitiesAreReplacedAlikeEverywhereOnRequest(t *testing.T) {

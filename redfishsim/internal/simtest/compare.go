@@ -43,7 +43,7 @@ var statusLine = regexp.MustCompile(`^HTTP (\d+)|^\{\s*"status": (\d+)`)
 func (c Client) Compare(folder string, changes []redfishsim.Change) Comparison {
 	r := &comparer{client: c, listed: map[[2]string]bool{}}
 	for _, change := range changes {
-		r.listed[[2]string{document.Key(change.URI), change.Property}] = false
+		r.listed[[2]string{document.Key(change.URI), change.Property}] = change.Reason == "clock" // It may agree by chance.
 	}
 	files, captured := os.DirFS(folder), map[string]bool{}
 	prefix := ""
