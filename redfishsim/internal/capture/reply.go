@@ -173,18 +173,29 @@ const (
 	largeProperty = 64 << 10
 	// largeList is for the lists that the simulator reads.
 	largeList = 8 << 20
+	// largeResource is for all its properties together.
+	largeResource = largeList + 1<<20
 )
 
-func isLarge(name string, value []byte) bool {
-	if name == "Members" || name == "Attributes" || name == "RegistryEntries" {
-		return len(value) > largeList
+// largeProperties returns the choice of what stays as text, for the properties of one resource in turn.
+func largeProperties() func(name string, value []byte) bool {
+	room := largeResource
+	return func(name string, value []byte) bool {
+		most := largeProperty
+		if name == "Members" || name == "Attributes" || name == "RegistryEntries" {
+			most = largeList
+		}
+		if len(value) > min(most, room) {
+			return true
+		}
+		room -= len(value)
+		return false
 	}
-	return len(value) > largeProperty
 }
 
 // Decode returns a resource as an object whose @odata.id is its URI. A large
 // property stays a [json.RawMessage].
-func (r *Reply) Decode() document.Object { return r.DecodeExcept(isLarge) }
+func (r *Reply) Decode() document.Object { return r.DecodeExcept(largeProperties()) }
 
 // DecodeExcept is [Reply.Decode] with another choice of what stays as text.
 func (r *Reply) DecodeExcept(keep func(name string, value []byte) bool) document.Object {
@@ -193,7 +204,7 @@ func (r *Reply) DecodeExcept(keep func(name string, value []byte) bool) document
 		switch {
 		case value[0] == '"':
 			object[name] = rawjson.Text(value)
-		case (value[0] == '{' || value[0] == '[') && keep(name, value):
+		case isContainer(value) && keep(name, value):
 			object[name] = json.RawMessage(value)
 		default:
 			var decoded any
@@ -207,11 +218,14 @@ func (r *Reply) DecodeExcept(keep func(name string, value []byte) bool) document
 	return object
 }
 
+func isContainer(value []byte) bool { return value[0] == '{' || value[0] == '[' }
+
 // decodedValues returns how many values [Reply.Decode] would make.
 func (r *Reply) decodedValues() (total int) {
+	isLarge := largeProperties()
 	for name, value := range rawjson.Properties(r.Body) {
 		values := 1
-		if !isLarge(name, value) {
+		if isContainer(value) && !isLarge(name, value) {
 			values, _ = rawjson.Measure(value)
 		}
 		total += values
