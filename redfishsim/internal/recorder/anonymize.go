@@ -53,15 +53,18 @@ func (r *Recorder) anonymize() {
 		a.remember(host)
 	}
 	for _, got := range r.replies {
-		if got.isJSON {
+		if got.isJSON && !got.isReference() {
 			rawjson.Values(got.body, a.collect)
 		}
 	}
 	a.replacer = newReplacer(slices.Collect(maps.Keys(a.names)), a.disguise)
 	for _, got := range r.replies {
-		if got.uri = a.text(got.uri); got.isJSON {
+		switch got.uri = a.text(got.uri); {
+		case got.isReference():
+			got.body = replaceInStrings(got.body, a.replacer)
+		case got.isJSON:
 			got.body = rawjson.Rewrite(got.body, a.replace)
-		} else {
+		default:
 			got.body = []byte(a.text(string(got.body)))
 		}
 	}
@@ -70,7 +73,7 @@ func (r *Recorder) anonymize() {
 // identifies reports whether the whole of a string is a serial number or a host name.
 func identifies(s rawjson.String) bool {
 	name := s.Property()
-	if s.IsName || name == "" || s.Path[0] == "definitions" || strings.Contains(name, "@") {
+	if s.IsName || name == "" || settingName.MatchString(name) {
 		return false
 	}
 	if _, err := netip.ParseAddr(s.Text); err == nil && !hexPair.MatchString(s.Text) {
@@ -152,7 +155,7 @@ func (a *anonymizer) text(text string) string {
 func (a *anonymizer) address(text string) string {
 	real, err := netip.ParseAddr(text)
 	isMask := real.Is4() && real.As4()[0] == 255
-	if err != nil || isMask || !real.IsGlobalUnicast() && !real.IsLinkLocalUnicast() || len(text) < len("1.1.1.1") {
+	if err != nil || isMask || !real.IsGlobalUnicast() && !real.IsLinkLocalUnicast() || len(text) < len("1.1.1.1") || text[0] == ':' {
 		return text
 	}
 	const most = 1<<16 - 1 // Any more share the number 0.

@@ -19,9 +19,9 @@ const secretWords = `passw|passphrase|passcode|pwd|token|secret|credential|autho
 
 var (
 	secretName = regexp.MustCompile(`(?i)` + secretWords + `|(pass|keys?|salt|psk|pin|cookie|licensestring)\d*$`)
-	// aboutSecret matches the names of settings about secrets, which are none themselves.
-	aboutSecret = regexp.MustCompile(`(?i)@|(types?|protocol|algorithms?|status|state|policy|length|mode|expiration|time|` +
-		`date|ur[il]|required|supported|passwordname|bypass|spin)$`)
+	// settingName matches the names of settings about a secret or an identity, which are none themselves.
+	settingName = regexp.MustCompile(`(?i)@|(types?|protocol|algorithms?|status|state|policy|length|mode|expiration|time|` +
+		`date|ur[il]|required|supported|scope|score|source|format|protection|passwordname|bypass|spin|(slot|quit|lang|hot)key)$`)
 	// plainValue matches what a switch or a mask may hold, whatever it is called.
 	plainValue = regexp.MustCompile(`(?i)^(\**|(en|dis)abled?|on|off|yes|no|true|false|none|auto|(un)?locked|/redfish/.*)$`)
 
@@ -64,7 +64,7 @@ func removeSecrets(replies []*reply, options Options) int {
 		s.readRegistry(r)
 	}
 	for _, r := range replies {
-		if r.isJSON {
+		if r.isJSON && !r.isReference() {
 			rawjson.Values(r.body, s.collect)
 		}
 	}
@@ -76,13 +76,30 @@ func removeSecrets(replies []*reply, options Options) int {
 	s.values[options.Password] = options.Password != ""
 	s.quotes = newReplacer(quoted, func(string) string { return removedText })
 	for _, r := range replies {
-		if r.isJSON {
+		switch {
+		case r.isReference():
+			r.body = replaceInStrings(r.body, s.quotes)
+		case r.isJSON:
 			r.body = rawjson.Rewrite(r.body, s.replace)
-		} else {
+		default:
 			r.body = []byte(s.clean(string(r.body)))
 		}
 	}
 	return s.count
+}
+
+// isReference reports whether a reply is a schema or a registry of messages. Those only describe secrets and identities.
+func (r *reply) isReference() bool {
+	return r.property("$schema") != nil || strings.HasPrefix(rawjson.Text(r.property("@odata.type")), "#MessageRegistry.")
+}
+
+func replaceInStrings(text []byte, replacer *strings.Replacer) []byte {
+	return rawjson.Rewrite(text, func(s rawjson.String) []byte {
+		if replaced := replacer.Replace(s.Text); replaced != s.Text && !s.IsName {
+			return rawjson.Quote(replaced)
+		}
+		return nil
+	})
 }
 
 // newReplacer replaces the longest of the texts that fits.
@@ -119,14 +136,14 @@ func (s *scrubber) readRegistry(r *reply) {
 
 func (s *scrubber) isSecretName(name string) bool {
 	kind := s.types[name]
-	return kind == "Password" || kind != "Enumeration" && secretName.MatchString(name) && !aboutSecret.MatchString(name)
+	return kind == "Password" || kind != "Enumeration" && secretName.MatchString(name) && !settingName.MatchString(name)
 }
 
 // isSecret must see the strings of a reply in order.
 func (s *scrubber) isSecret(text rawjson.String) bool {
 	name, depth := text.Property(), len(text.Path)
 	switch {
-	case text.IsName || depth == 0 || text.Path[0] == "definitions" || isLink(name): // A schema only describes secrets.
+	case text.IsName || depth == 0 || isLink(name):
 		return false
 	case name == "Name" || name == "AttributeName":
 		s.pairName = text.Text

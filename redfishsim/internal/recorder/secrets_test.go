@@ -22,10 +22,10 @@ func (r recording) read(g Gomega, name string) document.Object {
 
 func TestSecretsAreRemoved(t *testing.T) {
 	const kept = `{"PasswordChangeRequired": true, "MinPasswordLength": 8, "PasswordStatus": "Unlocked", "KeyType": "SSH",
-		"HashAlgorithm": "SHA256", "Password@Redfish.AllowableValues": ["Any"], "SetupPassword": "", "PowerBypass": "Fast",
+		"HashAlgorithm": "SHA256", "Password@Redfish.AllowableValues": ["Any"], "SetupPassword": "", "PowerBypass": "Fast", "SlotKey": "A",
 		"Attributes": {"PasswordPrompt": "Always"}, "Keys": {"@odata.id": "/redfish/v1/Kept"}}`
 	g, b := NewWithT(t), startFake(t, handlers{
-		"Kept": ok(kept),
+		"Kept": ok(kept), "Schema": ok(`{"$schema": "", "enumDescriptions": {"Token": "Log in with a token."}}`),
 		"Account": ok(`{"Password": "hush", "SNMP": {"AuthenticationKey": "hush", "CommunityStrings": [{"CommunityString": "hush"}]},
 			"Attributes": {"Users.2.SHA256Password": "hush", "Users.2.SHA256PasswordSalt": "hush", "Users.2.IPMIKey": "hush",
 			"Unlock": "hush"}, "HttpHeaders": [{"X-Own": "hush"}], "Token": "hush-1234", "KeyString": "hush",
@@ -49,6 +49,7 @@ func TestSecretsAreRemoved(t *testing.T) {
 	g.Expect(r.read(g, "Account")).To(HaveKeyWithValue("Password", BeNil()))
 	g.Expect(r.read(g, "Text")).To(HaveKeyWithValue("Image", "https://files.example/a.iso?X-Signature=[removed]"))
 	g.Expect(document.Decode([]byte(kept))).To(Equal(r.read(g, "Kept")))
+	g.Expect(r.text(g)).To(ContainSubstring("Log in with a token."))
 	g.Expect(os.Stat(r.folder)).To(HaveField("Mode()", os.ModeDir|0o700))
 }
 
@@ -65,7 +66,8 @@ func TestIdentitiesAreReplacedAlikeEverywhereOnRequest(t *testing.T) {
 				"Option": "PXE MAC:b0-7b-25-aa-01-02 MAC(B07B25AA0102) `+strings.ToUpper(uuid)+`", "Log": "Login from 10.20.30.40.",
 				"Certificate": "-----BEGIN CERTIFICATE-----\nQUJD",
 				"Same": {"FirmwareVersion": "2.10.1.5", "Name": "BIOS 2.10.1.5", "SubnetMask": "255.255.255.0", "Gateway": "0.0.0.0",
-				"Time": "2030-01-01T12:30:45+00:00", "SerialNumber": "N/A", "MACAddress": "00:00:00:00:00:00", "Slot": "0000:3b:00"}}`)(w, r)
+				"Time": "2030-01-01T12:30:45+00:00", "SerialNumber": "N/A", "MACAddress": "00:00:00:00:00:00", "Slot": "0000:3b:00",
+				"DurableNameFormat": "EUI"}}`)(w, r)
 		},
 	})
 	g, options := NewWithT(t), optionsFor(b.URL)
