@@ -49,7 +49,8 @@ func (c *Checker) Captures(specs ...Spec) ([]CaptureReport, error) {
 				return nil, err
 			}
 			places[key] = len(reports)
-			reports = append(reports, CaptureReport{Mockup: s.Mockup, Changes: changes, Lacking: append([]string{}, model.Lacking()...)})
+			lacking := append([]string{}, model.Lacking()...)
+			reports = append(reports, CaptureReport{Mockup: s.Mockup, Changes: changes, Lacking: lacking})
 		}
 		reports[places[key]].BMCs = append(reports[places[key]].BMCs, s.Name)
 	}

@@ -180,6 +180,18 @@ func TestPagesAreServedAsCaptured(t *testing.T) {
 	g.Expect(changes).To(ContainElement(change("count", "removed", root+"/Cut", "Members@odata.nextLink")))
 }
 
+func TestAServiceIsAddedIfItIsLinkedButNotInPlaceOfAnError(t *testing.T) {
+	g := NewWithT(t)
+	c, _ := serveAndCompare(t, redfishsim.Spec{Profile: "dell", Mockup: write(t, files{
+		"": `{"@odata.id": "/redfish/v1", "EventService": {"@odata.id": "/redfish/v1/EventService"},
+			"Tasks": {"@odata.id": "/redfish/v1/TaskService"}}`,
+		"TaskService": `{"error": {"code": "Base.1.0.InternalError"}}`,
+	}, nil)})
+
+	g.Expect(c.Post(sim.Subscriptions, `{"Destination": "http://127.0.0.1:9"}`)).To(sim.Answer(201))
+	g.Expect(c.Get(root + "/TaskService")).To(sim.Answer(500))
+}
+
 func TestACaptureNeedsNoSystem(t *testing.T) {
 	c, _ := serveAndCompare(t, redfishsim.Spec{Mockup: write(t, files{"Systems": `{"error": {"code": "A.1.InsufficientPrivilege"}}`}, nil)})
 

@@ -33,8 +33,8 @@ func (c biosClient) stage(values string) sim.Reply {
 	return c.Patch(board+"/Bios/Settings", `{"Attributes": {`+values+`}}`)
 }
 
-func (c biosClient) entry(index int) document.Object {
-	return document.Items[document.Object](c.Get(registry).Body, "RegistryEntries", "Attributes")[index]
+func (c biosClient) firstEntry() document.Object {
+	return document.Items[document.Object](c.Get(registry).Body, "RegistryEntries", "Attributes")[0]
 }
 
 func dependency(attribute, property, value string, terms ...string) string {
@@ -62,16 +62,16 @@ func TestALockFollowsItsParentAndShowsAsTheBMCShowedIt(t *testing.T) {
 
 		g.Expect(c.stage(`"Turbo": "On"`)).To(sim.Answer(400, "PropertyNotWritable"))
 		g.Expect(c.stage(`"Profile": "Custom", "Turbo": "On"`)).To(sim.Answer(200))
-		g.Expect(c.entry(0)).To(HaveKeyWithValue("ReadOnly", shown))
+		g.Expect(c.firstEntry()).To(HaveKeyWithValue("ReadOnly", shown))
 		g.Expect(c.Reboot(0)).To(Succeed())
-		g.Expect(c.entry(0)).To(HaveKeyWithValue("ReadOnly", false))
+		g.Expect(c.firstEntry()).To(HaveKeyWithValue("ReadOnly", false))
 
 		g.Expect(c.stage(`"Profile": "Fast", "Turbo": "Off"`)).To(sim.Answer(400, "PropertyNotWritable"))
 		g.Expect(c.stage(`"Turbo": "Off"`)).To(sim.Answer(200))
 		g.Expect(c.stage(`"Profile": "Fast"`)).To(sim.Answer(200))
 		g.Expect(c.Reboot(0)).To(Succeed())
 		g.Expect(c.Host().BIOS).To(HaveKeyWithValue("Turbo", "Max"))
-		g.Expect(c.entry(0)).To(HaveKeyWithValue("ReadOnly", shown))
+		g.Expect(c.firstEntry()).To(HaveKeyWithValue("ReadOnly", shown))
 	}
 }
 
@@ -96,7 +96,7 @@ func TestTermsAreReadAsEachVendorWritesThem(t *testing.T) {
 		c := startBIOS(t, `"A": 1, "B": 2, "C": 3`, `{"AttributeName": "Unlisted", "CurrentValue": 0}`,
 			dependency("C", "ReadOnly", `"true"`, written...))
 
-		NewWithT(t).Expect(c.stage(`"C": 4`).Status == 400).To(Equal(locked), terms)
+		NewWithT(t).Expect(c.stage(`"C": 4`)).To(sim.Answer(map[bool]int{true: 400, false: 200}[locked]), terms)
 	}
 }
 
@@ -112,7 +112,7 @@ func TestDependenciesNarrowHideAndEnd(t *testing.T) {
 
 	g.Expect(c.SetBIOS(0, map[string]string{"On": "true"})).To(Succeed()) // X and Y chase each other.
 
-	g.Expect(c.entry(0)).To(And(HaveKeyWithValue("Hidden", true), HaveKeyWithValue("UpperBound", BeEquivalentTo("4"))))
+	g.Expect(c.firstEntry()).To(And(HaveKeyWithValue("Hidden", true), HaveKeyWithValue("UpperBound", BeEquivalentTo("4"))))
 	g.Expect(c.stage(`"Size": 5`)).To(sim.Answer(400, "PropertyValueOutOfRange"))
 	g.Expect(c.stage(`"Pick": "b"`)).To(sim.Answer(400, "PropertyValueNotInList"))
 	g.Expect(c.stage(`"Size": 4`)).To(sim.Answer(200))
@@ -129,7 +129,7 @@ func TestValuesAreReportedByDisplayNameIfTheyWere(t *testing.T) {
 	g.Expect(c.stage(`"Dog": "Up"`).Raw).To(ContainSubstring("choose from Off, On"))
 	g.Expect(c.stage(`"Dog": "On", "Bark": "1"`).At("Attributes")).To(Equal(document.Object{"Dog": "On", "Bark": "On"}))
 	g.Expect(c.Reboot(0)).To(Succeed())
-	g.Expect(c.entry(0)).To(HaveKeyWithValue("CurrentValue", "On"))
+	g.Expect(c.firstEntry()).To(HaveKeyWithValue("CurrentValue", "On"))
 }
 
 func TestOddBoundsAreServedAsCaptured(t *testing.T) {

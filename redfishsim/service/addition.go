@@ -20,16 +20,21 @@ type addition struct {
 }
 
 var additions = []addition{
-	{"uuid", true,
-		func(_ *Model, system document.Object) bool { return derivationOf("UUID", system["UUID"]) == nil },
-		func(_ *Model, system document.Object) { system["UUID"] = document.URI(system) }},
-	{"boot", true,
-		func(_ *Model, system document.Object) bool { return !has(system, "Boot", bootTarget) },
-		(*Model).addBoot},
-	{"powerState", true,
-		func(_ *Model, system document.Object) bool { return !has(system, "PowerState") },
-		func(_ *Model, system document.Object) { system["PowerState"] = nil }},
-	{"settings", true, (*Model).lacksBIOSSettings, (*Model).addBIOSSettings},
+	{
+		name: "uuid", ofSystem: true,
+		lacks: func(_ *Model, system document.Object) bool { return derivationOf("UUID", system["UUID"]) == nil },
+		add:   func(_ *Model, system document.Object) { system["UUID"] = document.URI(system) },
+	},
+	{
+		name: "boot", ofSystem: true, add: (*Model).addBoot,
+		lacks: func(_ *Model, system document.Object) bool { return !has(system, "Boot", bootTarget) },
+	},
+	{
+		name: "powerState", ofSystem: true,
+		lacks: func(_ *Model, system document.Object) bool { return !has(system, "PowerState") },
+		add:   func(_ *Model, system document.Object) { system["PowerState"] = nil },
+	},
+	{name: "settings", ofSystem: true, lacks: (*Model).lacksBIOSSettings, add: (*Model).addBIOSSettings},
 	serviceAddition("events", capture.Events),
 	serviceAddition("tasks", capture.Tasks),
 }
@@ -113,7 +118,8 @@ func (m *Model) addServices() {
 		}
 	}
 	// An update or a job has no other place to report.
-	if has(m.tree.Follow(root, "UpdateService"), "Actions", "#"+updateAction) || m.profile.BIOS.Jobs {
+	needsTasks := has(m.tree.Follow(root, "UpdateService"), "Actions", "#"+updateAction) || m.profile.BIOS.Jobs
+	if needsTasks && !has(root, capture.Tasks.Link) {
 		m.tree.AddService(capture.Tasks, donor)
 	}
 }

@@ -51,7 +51,8 @@ func (m *Model) initialBoot(system *resource) machine.Boot {
 	}
 	if m.isCapture() {
 		boot.Target = textOr(shown, boot.Target, bootTarget)
-		if override := machine.Override(document.Text(shown, bootEnabled)); override == machine.Once || override == machine.Continuous {
+		override := machine.Override(document.Text(shown, bootEnabled))
+		if override == machine.Once || override == machine.Continuous {
 			boot.Override = override
 		}
 	}

@@ -122,9 +122,9 @@ func (c *call) renderCaptured() view {
 	if r.asText {
 		captured = r.reply.Decode()
 	}
+	captured = m.joinPages(captured, c.query != "")
 	body := c.service.identity().personalize(captured)
 	restoreID(body, r.reply)
-	m.joinPages(body, captured, c.query != "")
 	var before []byte
 	if len(r.views) > 0 {
 		before = encode(body)
@@ -140,7 +140,9 @@ func (c *call) renderCaptured() view {
 
 	v := m.textView(r, encode(body))
 	v.body = body
-	if len(r.views) > 0 && !bytes.Equal(before, v.json) || r.reply.Tag != "" && v.etag != r.reply.Tag && len(r.edits) > 0 {
+	// The captured tag stands until the state changes, unless a client could not send it back.
+	unusable := r.reply.Tag != "" && !usableTag(r.reply.Tag) && len(r.edits) > 0
+	if unusable || len(r.views) > 0 && !bytes.Equal(before, v.json) {
 		if v.etag = m.tagOf(v.json, ""); r.reply.Tag != "" {
 			body["@odata.etag"] = v.etag
 			v.json = encode(body)
@@ -170,16 +172,12 @@ func restoreID(body document.Object, reply *capture.Reply) {
 
 // joinPages ends a collection at a page that was not captured, since the real BMC
 // did have it. For a query, which is about the whole collection, it lists every page.
-func (m *Model) joinPages(body, captured document.Object, whole bool) {
-	next := document.Text(captured, capture.NextLink)
-	switch {
-	case next == "":
-	case m.tree.Reply(next) == nil:
-		delete(body, capture.NextLink)
-	case whole:
-		body["Members"] = m.tree.Links(captured)
-		delete(body, capture.NextLink)
+func (m *Model) joinPages(page document.Object, whole bool) document.Object {
+	next := document.Text(page, capture.NextLink)
+	if next == "" || !whole && m.tree.Reply(next) != nil {
+		return page
 	}
+	return document.Merge(page, document.Object{"Members": m.tree.Links(page), capture.NextLink: nil})
 }
 
 // prune removes from body the properties that captured lacks, at any depth of
@@ -221,8 +219,9 @@ func adopt[T ~int | ~int64](own *T, vendor T, captured any, unit T) {
 
 // showNumber shows a number of a policy. Where a capture has none, or zero for none, that stays until it is changed.
 func showNumber(c *call, body document.Object, name string, now, atStart int) {
-	if captured, _ := document.Integer(body[name]); captured > 0 || now != atStart || c.resource.reply == nil ||
-		name == "AccountLockoutThreshold" && now > 0 {
+	captured, _ := document.Integer(body[name])
+	locksOut := name == "AccountLockoutThreshold" && now > 0 // By a quirk, though the capture does not.
+	if captured > 0 || locksOut || now != atStart || c.resource.reply == nil {
 		body[name] = now
 	}
 }

@@ -52,7 +52,8 @@ func (m *Model) declareFeatures(root document.Object) {
 	}
 	features := document.Get[document.Object](root, featuresKey)
 	for name, value := range features {
-		if value == true && (name == "ExcerptQuery" || name == "IncludeOriginOfConditionQuery" || strings.HasPrefix(name, "Filter")) {
+		unanswered := name == "ExcerptQuery" || name == "IncludeOriginOfConditionQuery" || strings.HasPrefix(name, "Filter")
+		if value == true && unanswered {
 			features[name] = false
 		}
 	}

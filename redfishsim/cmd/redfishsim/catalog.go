@@ -16,7 +16,8 @@ import (
 func bindSpec(flags *pflag.FlagSet, spec *redfishsim.Spec) {
 	flags.StringVar(&spec.Profile, "profile", profile.Default, "vendor: one that 'redfishsim profiles' lists, or a YAML file")
 	flags.StringVar(&spec.Mockup, "mockup", "", "capture of a real machine to serve live: a `folder` or a .tar.gz")
-	flags.StringSliceVar(&spec.Add, "add", nil, "`what` to add to the capture if it lacks it: "+strings.Join(service.Additions(), ", "))
+	flags.StringSliceVar(&spec.Add, "add", nil,
+		"`what` to add to the capture if it lacks it: "+strings.Join(service.Additions(), ", "))
 	flags.IntVar(&spec.Systems, "systems", 1, "hosts behind each BMC")
 	flags.StringVar((*string)(&spec.Power), "power", "Off", "initial power: On or Off")
 	flags.StringSliceVar(&spec.Quirks, "quirk", nil, "`name` of a firmware bug that 'redfishsim quirks' lists")

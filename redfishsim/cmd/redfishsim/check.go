@@ -72,15 +72,20 @@ func printChanges(out io.Writer, report redfishsim.CaptureReport) {
 	fmt.Fprintf(out, "\n%s: %s is served as captured, but for %s:\n",
 		names, printable(report.Mockup), plural(len(report.Changes), "change"))
 	table := newTable(out, "REASON", "CHANGE", "RESOURCE AND PROPERTIES")
-	for rest := report.Changes; len(rest) > 0; {
-		first, properties := rest[0], []string{}
-		for ; len(rest) > 0 && rest[0].Reason == first.Reason && rest[0].URI == first.URI && rest[0].How == first.How; rest = rest[1:] {
-			properties = append(properties, rest[0].Property)
+	var properties []string
+	for i, change := range report.Changes {
+		properties = append(properties, change.Property)
+		if i+1 == len(report.Changes) || !sameLine(change, report.Changes[i+1]) {
+			table.row(change.Reason, change.How, strings.TrimSpace(change.URI+" "+strings.Join(properties, ", ")))
+			properties = nil
 		}
-		table.row(first.Reason, first.How, strings.TrimSpace(first.URI+" "+strings.Join(properties, ", ")))
 	}
 	table.flush()
 	if len(report.Lacking) > 0 {
 		fmt.Fprintf(out, "What it lacks is not added unless the entry asks: add: [%s]\n", strings.Join(report.Lacking, ", "))
 	}
+}
+
+func sameLine(a, b redfishsim.Change) bool {
+	return a.Reason == b.Reason && a.How == b.How && a.URI == b.URI
 }

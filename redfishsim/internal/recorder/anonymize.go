@@ -18,7 +18,8 @@ var (
 	// serialName and hostName match the properties whose whole value identifies a machine or its site.
 	serialName = regexp.MustCompile(`(?i)serial_?(number|num|no)|serial$|servicetag|svctag|assettag|servicecode|` +
 		`ppid|nodeid|durablename|guid|uuid|ww[np]?n|eui|iqn|initiatorname|fingerprint|engineid|duid|mac_?addr`)
-	hostName    = regexp.MustCompile(`(?i)host_?name|fqdn|domain_?name|dnsracname|servername|commonname|alternativenames|ntp(servers|\d)$`)
+	hostName = regexp.MustCompile(`(?i)host_?name|fqdn|domain_?name|dnsracname|` +
+		`servername|commonname|alternativenames|ntp(servers|\d)$`)
 	switchValue = regexp.MustCompile(`(?i)^((en|dis)abled?|on|off|yes|no|true|false|auto|localhost)$`)
 	// versionName matches properties whose four dotted numbers are no address.
 	versionName = regexp.MustCompile(`(?i)version|revision|firmware|mask|^(@odata\.\w+|id|target)$`)
@@ -115,7 +116,9 @@ func (a *anonymizer) remember(name string) {
 func (a *anonymizer) replace(s rawjson.String) []byte {
 	var replaced string
 	switch name := s.Property(); {
-	case s.IsName && !strings.ContainsAny(s.Text, "0123456789"), !s.IsName && (name == "@odata.type" || name == "MessageId"):
+	case s.IsName && !strings.ContainsAny(s.Text, "0123456789"):
+		return nil
+	case !s.IsName && (name == "@odata.type" || name == "MessageId"):
 		return nil
 	case !s.IsName && strings.Contains(s.Text, "-----BEGIN CERTIFICATE"):
 		return []byte("null") // It names the machine, and cannot be edited.

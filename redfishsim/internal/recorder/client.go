@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -56,7 +57,7 @@ func newClient(options Options) (*client, error) {
 		return nil, errors.New("the URL must not hold a user name or password")
 	case err != nil || origin.Hostname() == "" || origin.Scheme != "https" && origin.Scheme != "http":
 		return nil, errors.New("the URL must be like https://192.0.2.7 or https://bmc.example:8443")
-	case !strings.HasPrefix(document.Root+"/", document.Key(origin.Path)+"/") || origin.RawQuery != "":
+	case !slices.Contains([]string{"", "/redfish", document.Root}, document.Key(origin.Path)) || origin.RawQuery != "":
 		return nil, errors.New("the URL must have no path but /redfish/v1: a capture begins at the service root")
 	}
 	return &client{

@@ -136,12 +136,12 @@ const rootURI = document.Root + "/"
 
 func (r *Recorder) crawl(ctx context.Context) error {
 	r.enqueue(target{uri: rootURI})
-	for read := 0; read < len(r.queue); read++ {
+	for read := 0; read < len(r.queue); { // The queue grows as it is read.
 		if err := r.visit(ctx, r.queue[read]); err != nil {
 			return err
 		}
-		if r.options.Progress != nil {
-			r.options.Progress(read+1, len(r.queue))
+		if read++; r.options.Progress != nil {
+			r.options.Progress(read, len(r.queue))
 		}
 	}
 	if r.overLimit {

@@ -14,11 +14,11 @@ import (
 const removedText = "[removed]"
 
 // secretWords are in the names of properties that hold a secret.
-const secretWords = `passw|passphrase|passcode|pwd|token|secret|credential|authorization|communit|privatekey|` +
+const secretWords = `passw|passphrase|passcode|pwd|token|secret|credential|authorization|community|communities|privatekey|` +
 	`keystring|keytab|hash|sha256|sha1v3|md5v3`
 
 var (
-	secretName = regexp.MustCompile(`(?i)` + secretWords + `|(pass|keys?|salt|psk|pin|cookie|licensestring)\d*$`)
+	secretName = regexp.MustCompile(`(?i)` + secretWords + `|(pass|keys?|salt|psk|pin|cookie)\d*$`)
 	// settingName matches the names of settings about a secret or an identity, which are none themselves.
 	settingName = regexp.MustCompile(`(?i)@|(types?|protocol|algorithms?|status|state|policy|length|mode|expiration|time|` +
 		`date|ur[il]|required|supported|scope|score|source|format|protection|passwordname|bypass|spin|(slot|quit|lang|hot)key)$`)
