@@ -20,10 +20,10 @@ const crashFault = "(crash point)"
 
 // crashPoints returns a point before and one after each write that an instance got through to a BMC by some time.
 func crashPoints(h *history.History, faults []scenario.Fault, until time.Time) []scenario.CrashPoint {
-	// A fault other than a delay takes a request for itself.
+	// A fault that does not stack takes a request for itself.
 	takes := map[string]bool{}
 	for _, f := range faults {
-		takes[f.Name] = f.Effect.Delay == 0
+		takes[f.Name] = !f.Effect.Stacks()
 	}
 	type sort struct {
 		bmc string
@@ -32,7 +32,7 @@ func crashPoints(h *history.History, faults []scenario.Fault, until time.Time) [
 	counts := map[sort]int{}
 	var points []scenario.CrashPoint
 	for _, request := range h.Fleet.Requests {
-		if !request.Op.Is(journal.Write) || request.Sender == "" || request.Blocked || takes[request.Fault] || request.Time.After(until) {
+		if !request.Op.Is(journal.Write) || !isReplica(request.Sender) || request.Blocked || takes[request.Fault] || request.Time.After(until) {
 			continue
 		}
 		counts[sort{request.BMC, request.Op}]++
@@ -47,6 +47,8 @@ func crashPoints(h *history.History, faults []scenario.Fault, until time.Time) [
 	return points
 }
 
+func isReplica(sender string) bool { return sender != "" && !history.IsActor(sender) }
+
 // crash kills the sender of one write, and starts it again. A nil crash does nothing.
 type crash struct {
 	point  scenario.CrashPoint
@@ -54,12 +56,16 @@ type crash struct {
 }
 
 // armCrash has the BMC hold the write, or its reply, so that the sender cannot get past the point.
-func armCrash(ctx context.Context, world *lab.Lab, point scenario.CrashPoint) (*crash, error) {
+func armCrash(ctx context.Context, world *lab.Lab, s *scenario.Scenario, point scenario.CrashPoint) (*crash, error) {
 	if _, exists := world.BMCs[point.BMC]; !exists {
 		return nil, fmt.Errorf("crash point %s: the fleet has no BMC %q", point, point.BMC)
 	}
+	writes := scenario.RequestFilter{BMCs: []string{point.BMC}, Op: []journal.Op{point.Op}}
+	for _, instance := range s.Instances {
+		writes.From = append(writes.From, instance.Name)
+	}
 	return &crash{point: point}, world.Do(ctx, &scenario.Step{Fault: &scenario.Fault{
-		Name: crashFault, Request: scenario.RequestFilter{BMCs: []string{point.BMC}, Op: []journal.Op{point.Op}},
+		Name: crashFault, Request: writes,
 		Effect: fault.Effect{Hold: !point.After, HoldReply: point.After}, Skip: point.Nth - 1, Times: 1, Yields: true,
 	}})
 }
@@ -74,7 +80,7 @@ func (c *crash) strike(ctx context.Context, world *lab.Lab, h *history.History) 
 		return nil
 	}
 	i := slices.IndexFunc(h.Fleet.Requests, isAtCrashPoint)
-	if c.struck = i >= 0; !c.struck || h.Fleet.Requests[i].Sender == "" {
+	if c.struck = i >= 0; !c.struck {
 		return nil
 	}
 	instance, replica, _ := strings.Cut(h.Fleet.Requests[i].Sender, "/")

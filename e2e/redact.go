@@ -9,6 +9,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/internal/credential"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim"
 )
 
 const secretKind = "BMCSecret"
@@ -20,6 +21,9 @@ func (t *Trial) redactor(h *history.History) func(string) string {
 	add := func(username, password string) { secrets.Add(username, password, "") }
 	for _, bmc := range t.lab.BMCs {
 		add(bmc.Username, bmc.Password)
+	}
+	for _, password := range h.Fleet.Passwords {
+		add(redfishsim.DefaultUsername, password)
 	}
 	for _, seen := range h.Fleet.Credentials {
 		if !credential.IsWord(seen.Secret) {

@@ -119,11 +119,14 @@ func (r *Runner) Close() error { return r.backends.close() }
 // Load reads and lints the scenarios in files and folders, or the bundled ones if there are no paths.
 // crdDir is as in [Options].
 func Load(crdDir string, paths ...string) ([]*scenario.Scenario, error) {
-	crds, err := readCRDs(crdDir)
-	if err != nil {
+	return LoadWith(scenario.Loader{}, crdDir, paths...)
+}
+
+// LoadWith is [Load] with a loader that may choose among the scenarios. Its CRDs are those of crdDir.
+func LoadWith(loader scenario.Loader, crdDir string, paths ...string) (_ []*scenario.Scenario, err error) {
+	if loader.CRDs, err = readCRDs(crdDir); err != nil {
 		return nil, err
 	}
-	loader := scenario.Loader{CRDs: crds}
 	if len(paths) == 0 {
 		return loader.LoadFS(scenarios.FS, "scenarios")
 	}

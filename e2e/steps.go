@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
@@ -17,7 +19,7 @@ func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step
 	for i := 0; i < len(steps) && t.Passing(); i++ {
 		step := &steps[i]
 		began := time.Now()
-		verdict, message, err := t.runStep(ctx, step)
+		verdict, message, err := t.resolveAndRun(ctx, step)
 		if err := t.absorb(err); err != nil {
 			return err
 		}
@@ -25,14 +27,26 @@ func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step
 			verdict, message = check.Inconclusive, "cut short: "+t.cutShort.Error()
 		}
 		outcome := report.Step{
-			File: file, Line: step.Line, Title: step.Title, Verdict: verdict, Message: message, Began: began, Seconds: time.Since(began).Seconds(),
+			File: cmp.Or(step.File, file), Line: step.Line, Origin: step.Origin, Title: step.Title,
+			Verdict: verdict, Message: message, Output: t.printed, Began: began, Seconds: time.Since(began).Seconds(),
 		}
 		t.result.Steps = append(t.result.Steps, outcome)
 		redact := t.redactor(t.latest)
-		outcome.Title, outcome.Message = redact(outcome.Title), redact(outcome.Message)
+		outcome.Title, outcome.Origin, outcome.Message = redact(outcome.Title), redact(outcome.Origin), redact(outcome.Message)
 		t.options.Console.StepEnded(outcome)
 	}
 	return nil
+}
+
+func (t *Trial) resolveAndRun(ctx context.Context, written *scenario.Step) (check.Verdict, string, error) {
+	step, problems := written.Resolve(t.saved)
+	if problems != nil {
+		return check.Fail, "with the saved values, the step is not valid: " + problems.Error(), nil //nolint:nilerr // it is the step's failure, not the lab's
+	}
+	if step != written {
+		t.offered = append(t.offered, offeredSecrets([]scenario.Step{*step}, t.lab.BMCs)...)
+	}
+	return t.runStep(ctx, step)
 }
 
 func (t *Trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict, string, error) {
@@ -45,12 +59,29 @@ func (t *Trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict
 	if step.Assertion() != nil {
 		return t.assert(ctx, step, h.End())
 	}
+	if step.Save != nil {
+		return t.save(ctx, step.Save, h.End())
+	}
 	if step.Fault != nil {
 		t.faults = append(t.faults, *step.Fault)
 	}
 	err = t.lab.Do(ctx, step)
 	if failure, ok := errors.AsType[*lab.StepError](err); ok {
+		t.printed = failure.Output
 		return check.Fail, failure.Message, nil
+	}
+	return check.Pass, "", err
+}
+
+// save waits until its expression has a value.
+func (t *Trial) save(ctx context.Context, save *scenario.Save, start history.Mark) (check.Verdict, string, error) {
+	var missing error
+	err := t.observe(ctx, start.Time.Add(save.Within), func(h *history.History) bool {
+		t.saved[save.As], missing = check.Value(save, h)
+		return missing == nil
+	})
+	if err == nil && missing != nil {
+		return check.Fail, fmt.Sprintf("no value within %s: %s", save.Within, missing), nil
 	}
 	return check.Pass, "", err
 }

@@ -33,6 +33,8 @@ type Trial struct {
 	offered []*unstructured.Unstructured
 	// starts are the marks of the named steps so far.
 	starts map[string]history.Mark
+	// saved are the values of the save steps so far.
+	saved map[string]any
 	// questions are the assertions so far, by the index of their step in the result.
 	questions map[int]check.Question
 	alarm     alarm
@@ -41,6 +43,8 @@ type Trial struct {
 	faults []scenario.Fault
 	// cutShort is why the steps did not all run, if so.
 	cutShort error
+	// printed is the output of the program that failed a step, if one did.
+	printed string
 	// wentWrong is the moment of what failed a step, if it has one.
 	wentWrong time.Time
 }
@@ -55,6 +59,7 @@ func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
 	s := job.Scenario
 	t := &Trial{
 		scenario: s, sequel: s.Sequel(), options: r.options, starts: map[string]history.Mark{}, questions: map[int]check.Question{},
+		saved:  map[string]any{},
 		result: report.Result{Name: s.Name, File: s.File, Seed: job.Seed, Crash: job.Crash, Began: time.Now(), Scenario: s},
 	}
 	if t.options.Parallel > 1 {
@@ -83,7 +88,7 @@ func (t *Trial) open(ctx context.Context, job Job) error {
 	}
 	t.begin, t.latest = h.End(), h
 	if job.Crash != nil {
-		if t.crash, err = armCrash(ctx, t.lab, *job.Crash); err != nil {
+		if t.crash, err = armCrash(ctx, t.lab, t.scenario, *job.Crash); err != nil {
 			return err
 		}
 	}

@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
@@ -15,6 +15,12 @@ import (
 func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	result := &t.result
 	result.Violations, result.Doubts = check.Invariants(t.scenario, h), check.Doubts(t.scenario, h)
+	// Steps that ended early may have left no time to reach a BMC, so the fact stands but not the advice after it.
+	for i, doubt := range result.Doubts {
+		if doubt.Rule == "idle-instance" && !t.Passing() {
+			result.Doubts[i].Message, _, _ = strings.Cut(doubt.Message, "; ")
+		}
+	}
 	if t.cutShort != nil && len(result.Violations)+len(result.Doubts) == 0 {
 		result.Doubts = []check.Finding{{Rule: "cut-short", Message: "the steps did not all run: " + t.cutShort.Error()}}
 	}
@@ -47,7 +53,7 @@ func (t *Trial) noteSteps(h *history.History) (notes []check.Finding) {
 			continue
 		}
 		if step.Message = question.Caveat(h); step.Message != "" {
-			notes = append(notes, check.Finding{Rule: "idle-assertion", Message: fmt.Sprintf("line %d: %s", step.Line, step.Message)})
+			notes = append(notes, check.Finding{Rule: "idle-assertion", Message: step.Place(t.scenario.File) + ": " + step.Message})
 		}
 	}
 	return notes

@@ -96,7 +96,7 @@ func (q Question) since() history.Mark {
 	return q.Begin
 }
 
-// timeline samples the subject from a mark on. For requests and calls, `since` says
+// timeline samples the subject from a mark on. For requests, calls and lines, `since` says
 // where counting starts; for a state, it moves the mark itself.
 func (q Question) timeline(h *history.History, from history.Mark) timeline {
 	switch {
@@ -104,6 +104,10 @@ func (q Question) timeline(h *history.History, from history.Mark) timeline {
 		return q.requests(h).timeline(*q.Count, q.since(), from)
 	case q.API != nil:
 		return q.calls(h).timeline(*q.Count, q.since(), from)
+	case q.Log != nil:
+		return q.logLines(h).timeline(*q.Count, q.since(), from)
+	case q.Sequence != nil:
+		return q.sequenceTimeline(h, from)
 	case q.Since != "":
 		from = q.SinceMark
 	}

@@ -25,6 +25,13 @@ func (q Question) Caveat(h *history.History) string {
 		return q.requestCaveat(h)
 	case q.API != nil && countsOnAbsence:
 		return q.callCaveat(h)
+	case q.Negated:
+		for _, item := range q.Sequence {
+			if caveat := q.about(item).Caveat(h); caveat != "" {
+				return caveat
+			}
+		}
+		return ""
 	default:
 		return ""
 	}

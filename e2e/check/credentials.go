@@ -6,6 +6,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/internal/credential"
+	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
@@ -17,6 +18,12 @@ func credentialsHeld(w *world) []Finding {
 	var passwords []string
 	for _, secret := range w.remaining("BMCSecret") {
 		passwords = append(passwords, credential.Data(secret.Object)[v1alpha1.PasswordKey])
+	}
+	// Nor is an instance to blame for a password that someone else has set.
+	for _, seen := range w.Fleet.Credentials {
+		if seen.Use == redfishsim.SetByHand || seen.Use == presentedByActor {
+			passwords = append(passwords, seen.Secret)
+		}
 	}
 	// An account that no instance wrote to is as the fleet began, whoever knows its password.
 	written := map[string]bool{}

@@ -25,7 +25,12 @@ func Doubts(s *scenario.Scenario, h *history.History) []Finding {
 			}
 		}
 	}
-	unreaching := Unreaching(s, h)
+	findings = append(findings, underRule("failed-actor", failedActors(h))...)
+	var unreaching []string
+	// A crash ends the scenario, and is reason enough why BMCs were not reached.
+	if !slices.ContainsFunc(h.Processes, func(p history.Process) bool { return p.Ending == history.Crashed }) {
+		unreaching = Unreaching(s, h)
+	}
 	for _, instance := range s.Instances {
 		started := slices.ContainsFunc(h.Processes, func(p history.Process) bool { return history.InstanceOf(p.Sender) == instance.Name })
 		if started && !history.HasWatched(h.Calls, instance.Name, time.Time{}) {
@@ -65,12 +70,12 @@ func Unreaching(s *scenario.Scenario, h *history.History) []string {
 // unnamed returns the requests that have no sender. It leaves out an empty
 // connection from the moment when the lab was ending a process: its socket had lost its owner.
 func unnamed(h *history.History) []journal.Entry {
-	used := map[uint64]bool{}
+	used, processes := map[uint64]bool{}, slices.Concat(h.Processes, h.Actors)
 	for _, request := range h.Fleet.Requests {
 		used[request.Conn] = used[request.Conn] || request.Op != journal.Connect
 	}
 	return slices.DeleteFunc(slices.Clone(h.Fleet.Requests), func(request journal.Entry) bool {
-		return request.Sender != "" || !used[request.Conn] && slices.ContainsFunc(h.Processes, func(process history.Process) bool {
+		return request.Sender != "" || !used[request.Conn] && slices.ContainsFunc(processes, func(process history.Process) bool {
 			ending := history.Span{From: process.Asked.Add(-noticeTime), Until: process.Life.Until.Add(noticeTime)}
 			return !process.Asked.IsZero() && ending.Contains(request.Time)
 		})

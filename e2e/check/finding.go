@@ -85,6 +85,9 @@ func describeRequest(request journal.Entry) string {
 }
 
 func describeSender(sender string) string {
+	if history.IsActor(sender) {
+		return "actor " + sender
+	}
 	if instance, replica, _ := strings.Cut(sender, "/"); replica != "0" {
 		return fmt.Sprintf("instance %s (replica %s)", instance, replica)
 	}
@@ -99,7 +102,7 @@ func describeCall(call history.Call) string {
 	if call.Fault != nil {
 		outcome += " (fault " + call.Fault.Name + ")"
 	}
-	return fmt.Sprintf("%s called %s on %s at %s, %s", describeSender(call.From), call.Verb, call.Target(), call.Sent().Local().Format(clock), outcome)
+	return fmt.Sprintf("%s called %s on %s at %s, %s", describeSender(call.From+call.Actor), call.Verb, call.Target(), call.Sent().Local().Format(clock), outcome)
 }
 
 // offences gathers offending requests under their reasons.

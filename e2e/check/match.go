@@ -62,15 +62,27 @@ func show(value any) string {
 
 // whyNot describes the first of an assertion's tests that an object fails, or returns nothing.
 func whyNot(a *scenario.Assertion, match map[string]any, object *unstructured.Unstructured) string {
+	why := failedTest(a, match, object)
+	if why != "" && whatKeeps(object) != "" {
+		why += "; " + whatKeeps(object)
+	}
+	return why
+}
+
+// whyStuck adds the Ready condition to a text, if that is not true. It usually says why an object is stuck.
+func whyStuck(text string, object *unstructured.Unstructured) string {
+	if ready := FindCondition(object, "Ready"); ready != nil && ready.Status != "True" {
+		return text + "; " + describeCondition(ready)
+	}
+	return text
+}
+
+func failedTest(a *scenario.Assertion, match map[string]any, object *unstructured.Unstructured) string {
 	if a.Exists != nil && !*a.Exists {
-		return "it exists"
+		return whyStuck("it exists", object)
 	}
 	if why := mismatch(match, object.Object, nil); why != "" {
-		// The Ready condition usually says why an object is stuck.
-		if ready := FindCondition(object, "Ready"); ready != nil && ready.Status != "True" {
-			why += "; " + describeCondition(ready)
-		}
-		return why
+		return whyStuck(why, object)
 	}
 	if want := a.Condition; want != nil {
 		got := FindCondition(object, want.Type)
@@ -79,6 +91,9 @@ func whyNot(a *scenario.Assertion, match map[string]any, object *unstructured.Un
 		}
 		if got.Status != cmp.Or(want.Status, got.Status) || got.Reason != cmp.Or(want.Reason, got.Reason) || !strings.Contains(got.Message, want.Message) {
 			return describeCondition(got)
+		}
+		if observed := conditionFields(object, want.Type)["observedGeneration"]; want.Current && observed != object.GetGeneration() {
+			return fmt.Sprintf("condition %s is not current: its observedGeneration is %s, and the generation is %d", want.Type, show(observed), object.GetGeneration())
 		}
 	}
 	if a.Program != nil {
@@ -106,13 +121,20 @@ func showFields(paths [][]string, object *unstructured.Unstructured) string {
 
 // FindCondition returns an object's condition of a type, or nil.
 func FindCondition(object *unstructured.Unstructured, conditionType string) *scenario.Condition {
+	fields := conditionFields(object, conditionType)
+	if fields == nil {
+		return nil
+	}
+	text := func(key string) string { value, _ := fields[key].(string); return value }
+	return &scenario.Condition{Type: conditionType, Status: text("status"), Reason: text("reason"), Message: text("message")}
+}
+
+func conditionFields(object *unstructured.Unstructured, conditionType string) map[string]any {
 	field, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", "conditions")
 	conditions, _ := field.([]any)
 	for _, item := range conditions {
-		fields, _ := item.(map[string]any)
-		text := func(key string) string { value, _ := fields[key].(string); return value }
-		if text("type") == conditionType {
-			return &scenario.Condition{Type: conditionType, Status: text("status"), Reason: text("reason"), Message: text("message")}
+		if fields, _ := item.(map[string]any); fields["type"] == conditionType {
+			return fields
 		}
 	}
 	return nil

@@ -18,7 +18,7 @@ func misdirectedCredentials(w *world) []Finding {
 	for _, seen := range append(slices.Clone(w.Fleet.Credentials), w.loginsInWrites()...) {
 		switch rightful := owners[seen.Secret]; {
 		case seen.Use == redfishsim.Configured || slices.Contains(rightful, seen.BMC):
-		case seen.Use == redfishsim.TokenIssued || len(rightful) == 0:
+		case seen.Use == redfishsim.TokenIssued || seen.Use == redfishsim.SetByHand || len(rightful) == 0:
 			// A password that an instance made up belongs to the first BMC that it gave it to.
 			owners[seen.Secret] = append(rightful, seen.BMC)
 		case seen.Sender != "" && !reported[seen.Sender+" "+seen.BMC]:

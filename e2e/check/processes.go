@@ -23,7 +23,8 @@ func noSessionLeak(w *world) []Finding {
 			}
 			thwarted := slices.ContainsFunc(w.Fleet.Requests, func(request journal.Entry) bool {
 				return request.BMC == bmc && request.Sender == session.Sender && request.Time.After(session.Opened) &&
-					request.Fault != "" && !request.Applied && (request.Op == journal.Logout || request.Op == journal.Connect)
+					!request.Applied && (request.Op == journal.Logout || request.Op == journal.Connect) &&
+					(request.Fault != "" || request.Blocked || w.stateAt(bmc, request.Time).Unplugged)
 			})
 			if !thwarted {
 				findings = append(findings, foundAt(session.Opened, "%s stopped cleanly, and left open the session that it opened on BMC %s at %s",
@@ -32,6 +33,16 @@ func noSessionLeak(w *world) []Finding {
 		}
 	}
 	return findings
+}
+
+// stateAt returns a BMC's state at some time, or the zero one before its first.
+func (w *world) stateAt(bmc string, t time.Time) history.BMCState {
+	for _, state := range slices.Backward(w.Fleet.States) {
+		if state.BMC == bmc && !state.Time.After(t) {
+			return state
+		}
+	}
+	return history.BMCState{}
 }
 
 // noCrash finds processes that exited unasked, or that did not stop cleanly when asked.

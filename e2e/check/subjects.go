@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	simulated "github.com/bmclab-dev/bmclab/redfishsim/machine"
 )
 
 // sample is the truth of a subject from one change to the next.
@@ -68,7 +69,7 @@ func isVersionOf(change history.Change, ref scenario.ObjectRef) bool {
 
 // population is the objects that a selector picks at one time.
 type population struct {
-	passing map[string]bool
+	passing map[string]*unstructured.Unstructured
 	failing map[string]string
 }
 
@@ -76,7 +77,7 @@ func (q Question) objectsTimeline(h *history.History, from history.Mark) timelin
 	match := scenario.Expand(q.Match, q.BMCs)
 	// replay runs the first n changes. Details are rebuilt on demand, since keeping one for each sample would be quadratic.
 	replay := func(n int, after func(index int, p population)) population {
-		p := population{map[string]bool{}, map[string]string{}}
+		p := population{map[string]*unstructured.Unstructured{}, map[string]string{}}
 		for i, change := range h.Changes[:n] {
 			if change.Object.GetKind() != q.Objects.Name {
 				continue
@@ -86,7 +87,7 @@ func (q Question) objectsTimeline(h *history.History, from history.Mark) timelin
 			delete(p.failing, name)
 			if !change.Deleted && q.Selector.Matches(labels.Set(change.Object.GetLabels())) {
 				if why := whyNot(q.Assertion, match, change.Object); why == "" {
-					p.passing[name] = true
+					p.passing[name] = change.Object
 				} else {
 					p.failing[name] = why
 				}
@@ -121,47 +122,72 @@ func (q Question) describe(p population) string {
 		return fmt.Sprintf("no %s is selected", q.Objects.Name)
 	}
 	text := fmt.Sprintf("%d of %d pass", len(p.passing), len(p.passing)+len(p.failing))
-	if passing := slices.Sorted(maps.Keys(p.passing)); len(passing) > 0 && !q.All {
-		text += fmt.Sprintf(" (%.200s)", strings.Join(passing, ", "))
+	passing := slices.Sorted(maps.Keys(p.passing))
+	if q.Count != nil && !q.Count.Allows(len(passing)) {
+		text += fmt.Sprintf(", where %s should", q.Count)
 	}
-	if failing := slices.Sorted(maps.Keys(p.failing)); len(failing) > 0 {
-		text += fmt.Sprintf("; %s: %s", failing[0], p.failing[failing[0]])
+	// Where too few pass, those that fail are the news, unless some are missing altogether.
+	tooFew := q.All && len(p.failing) > 0 || q.Count != nil && len(passing) < q.Count.Min
+	if len(passing) > 0 && !q.All && (!tooFew || len(p.failing) == 0) {
+		text += " (" + listed(passing) + ")"
+	}
+	if len(p.failing) > 0 && (tooFew || len(passing) == 0) {
+		text += "; " + stragglers(p.failing)
+	}
+	if i := slices.IndexFunc(passing, func(name string) bool { return whatKeeps(p.passing[name]) != "" }); i >= 0 && !tooFew {
+		text += "; " + passing[i] + ": " + whyStuck(whatKeeps(p.passing[passing[i]]), p.passing[passing[i]])
 	}
 	return text
 }
 
-// bmcTimeline holds while every BMC that the name selects matches.
+// bmcTimeline holds while every BMC that the names select matches.
 func (q Question) bmcTimeline(h *history.History, from history.Mark) timeline {
-	match := scenario.Expand(q.Match, q.BMCs)
-	failing := map[string]string{}
-	selected := map[string]bool{}
-	for _, name := range q.Scenario.SelectBMCs([]string{q.BMC}, nil) {
-		selected[name], failing[name] = true, "no state was recorded"
+	match, selected := scenario.Expand(q.Match, q.BMCs), map[string]bool{}
+	for _, name := range q.Scenario.SelectBMCs(q.Names(), nil) {
+		selected[name] = true
+	}
+	// replay runs the first n states, as that of objectsTimeline does.
+	replay := func(n int, after func(index int, failing map[string]string)) map[string]string {
+		failing := map[string]string{}
+		for name := range selected {
+			failing["BMC "+name] = "no state was recorded"
+		}
+		for i, state := range h.Fleet.States[:n] {
+			if name := "BMC " + state.BMC; selected[state.BMC] {
+				if failing[name] = mismatch(match, q.viewOf(state), nil); failing[name] == "" {
+					delete(failing, name)
+				}
+				after(i, failing)
+			}
+		}
+		return failing
 	}
 	var samples timeline
-	for i, state := range h.Fleet.States {
-		if !selected[state.BMC] {
-			continue
-		}
-		if failing[state.BMC] = mismatch(match, q.viewOf(state), nil); failing[state.BMC] == "" {
-			delete(failing, state.BMC)
-		}
-		s := sample{holds: true, detail: say("BMC %s matched from %s", q.BMC, state.Time.Format(clock))}
-		for name, why := range failing {
-			s = sample{detail: say("BMC %s: %s", name, why)}
-			break
-		}
-		s.at = state.Time
-		samples.add(i < from.States, s)
-	}
+	replay(len(h.Fleet.States), func(i int, failing map[string]string) {
+		at := h.Fleet.States[i].Time
+		samples.add(i < from.States, sample{at: at, holds: len(failing) == 0, detail: func() string {
+			failing := replay(i+1, func(int, map[string]string) {})
+			switch {
+			case len(failing) == 0:
+				return fmt.Sprintf("BMC %s matched from %s", listed(q.Names()), at.Format(clock))
+			case len(selected) == 1:
+				return stragglers(failing)
+			}
+			return fmt.Sprintf("%d of %d pass; %s", len(selected)-len(failing), len(selected), stragglers(failing))
+		}})
+	})
 	return samples
 }
 
 func (q Question) viewOf(state history.BMCState) map[string]any {
-	system := state.Systems[q.System]
+	system := state.System(q.System)
 	view := scenario.BMCState{
 		Power: string(system.Power), BIOS: system.BIOS, PendingBIOS: map[string]any{},
 		Accounts: map[string]scenario.AccountState{}, Sessions: len(state.Sessions),
+		BIOSVersion: system.BIOSVersion, FirmwareVersion: state.FirmwareVersion,
+	}
+	if system.Stage != simulated.Stopped && system.Stage != simulated.POST {
+		view.BootedFrom = string(system.Stage)
 	}
 	maps.Copy(view.PendingBIOS, system.PendingBIOS)
 	for name, account := range state.Accounts {

@@ -35,12 +35,12 @@ func newEstate(w *world) *estate {
 	byUUID := e.followPower()
 	for _, server := range w.byKind["Server"] {
 		for _, m := range byUUID[strings.ToLower(server.text("spec", "systemUUID"))] {
-			if !w.selects(server, m) || !w.leadsTo(server, m.bmc) {
+			if !w.selects(server, m, w.uuidAt(m, server.When.Until)) || !w.leadsTo(server, m.bmc) {
 				continue
 			}
 			e.servers[m] = append(e.servers[m], server)
 			if claimOf(server) != claimOf(server.previous) {
-				e.tenancies[m] = append(e.tenancies[m], w.tenanciesFrom(server)...)
+				e.tenancies[m] = append(e.tenancies[m], w.untilReplaced(m, w.tenanciesFrom(server))...)
 			}
 		}
 	}
@@ -49,15 +49,22 @@ func newEstate(w *world) *estate {
 
 // followPower fills in the running periods. It returns the machines by UUID, and all of them under "".
 func (e *estate) followPower() map[string][]machine {
-	byUUID, seen := map[string][]machine{}, map[machine]bool{}
+	byUUID, uuids := map[string][]machine{}, map[machine]string{}
 	for _, state := range e.Fleet.States {
 		for i, system := range state.Systems {
 			m, since := machine{state.BMC, i}, state.Time
-			if uuid := strings.ToLower(system.UUID); !seen[m] {
-				byUUID[uuid], byUUID[""] = append(byUUID[uuid], m), append(byUUID[""], m)
-				seen[m], since = true, time.Time{}
+			periods, uuid := e.running[m], strings.ToLower(system.UUID)
+			last, seen := uuids[m]
+			if uuids[m] = uuid; !seen {
+				byUUID[""], since = append(byUUID[""], m), time.Time{}
 			}
-			periods := e.running[m]
+			if uuid != last && uuid != "" {
+				byUUID[uuid] = append(byUUID[uuid], m)
+			}
+			// What ran on the old board does not run on the new one.
+			if uuid != last && len(periods) > 0 && periods[len(periods)-1].Until.IsZero() {
+				periods[len(periods)-1].Until = state.Time
+			}
 			switch was, is := len(periods) > 0 && periods[len(periods)-1].Until.IsZero(), system.Power != simulated.Off; {
 			case is && !was:
 				e.running[m] = append(periods, history.Span{From: since})
@@ -79,10 +86,8 @@ func (e *estate) runningAt(m machine, t time.Time) (history.Span, bool) {
 }
 
 func (e *estate) powerAt(m machine, t time.Time) simulated.Power {
-	for _, state := range slices.Backward(e.Fleet.States) {
-		if state.BMC == m.bmc && !state.Time.After(t) {
-			return state.Systems[m.system].Power
-		}
+	if systems := e.stateAt(m.bmc, t).Systems; systems != nil {
+		return systems[m.system].Power
 	}
 	return ""
 }
@@ -115,6 +120,19 @@ func (w *world) tenanciesFrom(binding *version) (found []tenancy) {
 		}
 	}
 	return found
+}
+
+// untilReplaced ends tenancies where another machine took the place of theirs.
+func (w *world) untilReplaced(m machine, tenancies []tenancy) []tenancy {
+	for i := range tenancies {
+		span := &tenancies[i].span
+		for _, r := range w.replacements[m] {
+			if span.Contains(r.at) {
+				span.Until = r.at
+			}
+		}
+	}
+	return tenancies
 }
 
 // serves reports whether what ran on a machine in a period was the tenant's: it started for the claim, or a user said so.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
@@ -15,7 +16,7 @@ import (
 // standsFor reports whether a version of a Server or UnmanagedServer leads to the host of a request.
 // A request to the BMC as a whole concerns each of its hosts.
 func (w *world) standsFor(host *version, request journal.Entry) bool {
-	if system := w.systemOf(request); system >= 0 && !w.selects(host, machine{request.BMC, system}) {
+	if m := (machine{request.BMC, w.systemOf(request)}); m.system >= 0 && !w.selects(host, m, w.uuidAt(m, request.Time)) {
 		return false
 	}
 	ref := host.text("spec", "bmcRef", "name")
@@ -33,6 +34,21 @@ type machine struct {
 	system int
 }
 
+// replacement is a host getting another UUID, with a new board or as part of a new machine.
+type replacement struct {
+	at         time.Time
+	uuidBefore string
+}
+
+func (w *world) uuidAt(m machine, t time.Time) string {
+	for _, r := range w.replacements[m] {
+		if r.at.After(t) {
+			return r.uuidBefore
+		}
+	}
+	return w.lastState[m.bmc].Systems[m.system].UUID
+}
+
 // systemOf returns the index of the system that a request concerns, or -1. The path tells even where the simulator has no resource.
 func (w *world) systemOf(request journal.Entry) int {
 	systems := w.lastState[request.BMC].Systems
@@ -44,11 +60,11 @@ func (w *world) systemOf(request journal.Entry) int {
 	})
 }
 
-// selects reports whether the systemUUID and systemURI of a Server or UnmanagedServer allow a machine.
-func (w *world) selects(host *version, m machine) bool {
+// selects reports whether the systemUUID and systemURI of a Server or UnmanagedServer allow a machine, while it has a UUID.
+func (w *world) selects(host *version, m machine, itsUUID string) bool {
 	uuid, uri := host.text("spec", "systemUUID"), strings.TrimSuffix(host.text("spec", "systemURI"), "/")
 	system := w.lastState[m.bmc].Systems[m.system]
-	return (uuid == "" || strings.EqualFold(uuid, system.UUID)) && (uri == "" || strings.EqualFold(uri, strings.TrimSuffix(system.URI, "/")))
+	return (uuid == "" || strings.EqualFold(uuid, itsUUID)) && (uri == "" || strings.EqualFold(uri, strings.TrimSuffix(system.URI, "/")))
 }
 
 // everSharedScope tells a reference that relabelling has cut from one that never led anywhere.

@@ -104,15 +104,18 @@ type world struct {
 	holders map[string][]*version
 	// lastState is each BMC's latest state.
 	lastState map[string]history.BMCState
+	// replacements are the times at which a machine became another, oldest first.
+	replacements map[machine][]replacement
 	// gets are the instances' reads of single objects, by sender.
 	gets map[string][]history.Call
 }
 
 func newWorld(s *scenario.Scenario, h *history.History) *world {
+	h = withoutActors(s, h)
 	w := &world{
 		History: h, scenario: s,
 		byKind: map[string][]*version{}, byName: map[string][]*version{}, holders: map[string][]*version{},
-		lastState: map[string]history.BMCState{}, gets: map[string][]history.Call{},
+		lastState: map[string]history.BMCState{}, gets: map[string][]history.Call{}, replacements: map[machine][]replacement{},
 	}
 	addresses := newAddressBook(h.Fleet)
 	latest := map[string]*version{}
@@ -134,6 +137,11 @@ func newWorld(s *scenario.Scenario, h *history.History) *world {
 		}
 	}
 	for _, state := range h.Fleet.States {
+		for i, before := range w.lastState[state.BMC].Systems {
+			if m := (machine{state.BMC, i}); before.UUID != state.Systems[i].UUID {
+				w.replacements[m] = append(w.replacements[m], replacement{state.Time, before.UUID})
+			}
+		}
 		w.lastState[state.BMC] = state
 	}
 	for _, call := range h.Calls {

@@ -20,6 +20,9 @@ import (
 // UserPrefix starts the API user name of a replica; instance/replica follows.
 const UserPrefix = "bmclab:instance:"
 
+// ActorPrefix starts the API user name of an actor; its name follows.
+const ActorPrefix = "bmclab:actor:"
+
 // markParameter tags a request whose only purpose is to show that the log has come this far.
 const markParameter = "bmclab-mark"
 
@@ -157,6 +160,8 @@ func newCall(event auditEvent, query url.Values) Call {
 	}
 	if sender, isInstance := strings.CutPrefix(event.User.Username, UserPrefix); isInstance {
 		call.From = sender
+	} else if actor, isActor := strings.CutPrefix(event.User.Username, ActorPrefix); isActor {
+		call.Actor = actor
 	}
 	return call
 }

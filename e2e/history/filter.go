@@ -9,7 +9,7 @@ import (
 
 // CallFilter selects calls. A call must match every field, and matches a field that is empty or lists one of its values.
 type CallFilter struct {
-	// Senders are instances or instance/replica.
+	// Senders are instances, instance/replica or actors.
 	Senders      []string
 	Verbs        []string
 	Resources    []schema.GroupResource
@@ -30,7 +30,7 @@ type ObjectKey struct {
 // Matches reports whether f selects a call.
 func (f CallFilter) Matches(call Call) bool {
 	resource := call.Resource.GroupResource()
-	return (admits(f.Senders, call.From) || admits(f.Senders, InstanceOf(call.From))) &&
+	return (admits(f.Senders, call.From) || admits(f.Senders, InstanceOf(call.From)) || admits(f.Senders, call.Actor)) &&
 		admits(f.Verbs, call.Verb) &&
 		admits(f.Resources, resource) &&
 		admits(f.Objects, ObjectKey{resource, call.Namespace, call.Name}) &&

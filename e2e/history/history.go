@@ -23,14 +23,26 @@ type History struct {
 	Taken time.Time
 	// Changes are in the API server's order within each kind.
 	Changes []Change
-	// Calls are those of the instances, and the writes of everyone else.
+	// Calls are those of the instances and the actors, and the writes of everyone else.
 	Calls []Call
 	Fleet Fleet
 	Proxy Proxy
 	// Processes are the runs of the instances' replicas.
 	Processes []Process
+	// Actors are the runs of the actors' programs. Their Sender is the actor's name.
+	Actors []Process
+	// Logs are set only for a scenario that asserts on them.
+	Logs []LogLine
 	// Gaps describe evidence that is known to be missing.
 	Gaps []string
+}
+
+// LogLine is a line that an instance or an actor printed.
+type LogLine struct {
+	Sender string
+	// Time is when the lab read it.
+	Time time.Time
+	Text string
 }
 
 // Fleet is what the simulator saw.
@@ -89,7 +101,9 @@ type Change struct {
 // Call is one request to the API server.
 type Call struct {
 	// From is instance/replica, or empty for a caller that is no instance.
-	From            string
+	From string
+	// Actor is the name of the caller, if that is an actor.
+	Actor           string
 	Verb            string
 	Resource        schema.GroupVersionResource
 	Subresource     string
@@ -187,6 +201,9 @@ func (p Process) PausedSince() (time.Time, bool) {
 	last := p.Pauses[len(p.Pauses)-1]
 	return last.From, last.Until.IsZero()
 }
+
+// IsActor tells an actor from a replica, whose name has a number.
+func IsActor(sender string) bool { return sender != "" && !strings.Contains(sender, "/") }
 
 // InstanceOf returns the instance of a sender.
 func InstanceOf(sender string) string {

@@ -99,6 +99,9 @@ type Process interface {
 	Output() string
 }
 
+// lifelikePower is more than a host of any built-in profile takes to go on or off, at time scale 1.
+const lifelikePower = 90 * time.Second
+
 // OperatorArgs returns the flags that give an instance its declared scope, and keep waits short.
 func OperatorArgs(instance *scenario.Instance) []string {
 	args := []string{
@@ -107,7 +110,7 @@ func OperatorArgs(instance *scenario.Instance) []string {
 		"--protocol=https",
 		"--server-resync-interval=2s",
 		"--power-polling-interval=250ms",
-		"--power-polling-timeout=5s",
+		"--power-polling-timeout=" + (5*time.Second + time.Duration(instance.TimeScale*float64(lifelikePower))).Round(time.Millisecond).String(),
 		"--resource-polling-interval=250ms",
 	}
 	if instance.WatchFilter != "" {

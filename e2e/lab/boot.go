@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"maps"
 	"regexp"
 	"strings"
 	"sync"
@@ -90,6 +91,13 @@ func (b *bootService) remember(change history.Change) {
 			b.registries[key] = string(match[1])
 		}
 	}
+}
+
+// forget ends the reports of some hosts of a BMC, which have been replaced.
+func (b *bootService) forget(bmc string, replaced func(system int) bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	maps.DeleteFunc(b.probes, func(_ string, p *probe) bool { return p.BMC == bmc && replaced(p.System) })
 }
 
 func (b *bootService) hostBooted(boot redfishsim.Boot) {

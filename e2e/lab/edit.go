@@ -55,7 +55,9 @@ func (l *Lab) expectRefusal(ctx context.Context, refused *scenario.Refused) erro
 func (l *Lab) edit(ctx context.Context, edit *scenario.Edit) error {
 	switch {
 	case edit.Patch != nil:
-		return l.merge(ctx, stub(edit.Patch.Object), scenario.Expand(edit.Patch.Merge, l.BMCs))
+		return l.eachTarget(ctx, []scenario.ObjectRef{edit.Patch.Object}, edit.Patch.Selection, func(object *unstructured.Unstructured) error {
+			return l.merge(ctx, object, scenario.Expand(edit.Patch.Merge, l.BMCs))
+		})
 	case edit.Label != nil:
 		return l.setKeys(ctx, "labels", edit.Label)
 	case edit.Annotate != nil:
@@ -63,7 +65,9 @@ func (l *Lab) edit(ctx context.Context, edit *scenario.Edit) error {
 	case edit.Move != nil:
 		return l.move(ctx, edit.Move)
 	case edit.Delete != nil:
-		return each(edit.Delete.Objects, func(ref scenario.ObjectRef) error { return l.api.Delete(ctx, stub(ref)) })
+		return l.eachTarget(ctx, edit.Delete.Objects, edit.Delete.Selection, func(object *unstructured.Unstructured) error {
+			return l.api.Delete(ctx, object)
+		})
 	default:
 		return each(edit.Apply, func(object unstructured.Unstructured) error { return l.apply(ctx, object) })
 	}
@@ -74,6 +78,31 @@ func each[T any](items []T, do func(T) error) error {
 		if err := do(item); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// eachTarget acts on the objects that an edit names or selects. One that goes after it was selected is passed over.
+func (l *Lab) eachTarget(ctx context.Context, refs []scenario.ObjectRef, selection scenario.Selection, do func(*unstructured.Unstructured) error) error {
+	if selection.Kind == nil {
+		return each(refs, func(ref scenario.ObjectRef) error { return do(stub(ref)) })
+	}
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(selection.Kind.GroupVersionKind())
+	if err := l.api.List(ctx, list, &client.ListOptions{Raw: &metav1.ListOptions{LabelSelector: selection.Selector}}); err != nil {
+		return err
+	}
+	done := 0
+	for _, item := range list.Items {
+		ref := scenario.ObjectRef{Kind: *selection.Kind, Namespace: item.Namespace, Name: item.Name}
+		if err := do(stub(ref)); err == nil {
+			done++
+		} else if !apierrors.IsNotFound(err) || !apierrors.IsNotFound(l.api.Get(ctx, client.ObjectKeyFromObject(&item), stub(ref))) {
+			return fmt.Errorf("%s: %w", ref, err)
+		}
+	}
+	if done == 0 {
+		return stepErrorf("no %s is selected", selection.Kind.Name)
 	}
 	return nil
 }
@@ -130,8 +159,8 @@ func (l *Lab) setKeys(ctx context.Context, field string, set *scenario.SetKeys) 
 			values[key] = scenario.ExpandText(*value, l.BMCs)
 		}
 	}
-	return each(set.Objects, func(ref scenario.ObjectRef) error {
-		return l.merge(ctx, stub(ref), map[string]any{"metadata": map[string]any{field: values}})
+	return l.eachTarget(ctx, set.Objects, set.Selection, func(object *unstructured.Unstructured) error {
+		return l.merge(ctx, object, map[string]any{"metadata": map[string]any{field: values}})
 	})
 }
 

@@ -23,8 +23,8 @@ func (l *Lab) enrol(ctx context.Context) error {
 		if entry.Enroll == scenario.EnrollNone {
 			continue
 		}
-		for _, name := range entry.BMCNames() {
-			for _, object := range l.objectsFor(entry, name) {
+		for i, name := range entry.BMCNames() {
+			for _, object := range l.objectsFor(entry.Member(i), name) {
 				writes.Go(func() error {
 					if err := l.create(ctx, object); err != nil {
 						return fmt.Errorf("enrolling BMC %s: %w", name, err)
@@ -70,7 +70,7 @@ func (l *Lab) objectsFor(entry scenario.FleetEntry, name string) []runtime.Objec
 	}
 	bmc.Spec.ServerLifecycle = v1alpha1.ServerLifecycleExternal
 	host := &v1alpha1.UnmanagedServer{TypeMeta: kind("UnmanagedServer"), ObjectMeta: meta, Spec: v1alpha1.UnmanagedServerSpec{BMCRef: &self}}
-	if entry.Systems > 1 {
+	if max(entry.Systems, entry.Hosts) > 1 {
 		host.Spec.SystemUUID = access.UUID
 	}
 	return []runtime.Object{secret, bmc, host}

@@ -7,11 +7,14 @@ import (
 )
 
 func (l *Lab) addFault(f *scenario.Fault) error {
-	rule := fault.Rule{Name: f.Name, Effect: l.expandEffect(f.Effect), Skip: f.Skip, Times: f.Times, For: f.For, Yields: f.Yields}
-	if f.API != nil {
-		return l.proxy.Add(apiproxy.Fault{Rule: rule, Calls: f.API.Calls(l.Aliases), Expire: f.Expire})
+	rule, err := f.Rule(l.Aliases)
+	if err != nil {
+		return err
 	}
-	rule.Request = f.Request.Journal(l.Aliases)
+	rule.Effect = l.expandEffect(rule.Effect)
+	if api := f.Extra.API; api != nil {
+		return l.proxy.Add(apiproxy.Fault{Rule: rule, Calls: api.Calls(l.Aliases), Expire: f.Extra.Expire})
+	}
 	return l.site.Fleet().AddFault(rule)
 }
 

@@ -20,11 +20,17 @@ import (
 )
 
 // StepError is an action that did not go as the scenario says. Any other error means that the lab itself broke.
-type StepError struct{ Message string }
+type StepError struct {
+	Message string
+	// Output is what a program printed, if the step ran one.
+	Output string
+}
 
 func (e *StepError) Error() string { return e.Message }
 
-func stepErrorf(format string, args ...any) error { return &StepError{fmt.Sprintf(format, args...)} }
+func stepErrorf(format string, args ...any) error {
+	return &StepError{Message: fmt.Sprintf(format, args...)}
+}
 
 // Options tune a lab.
 type Options struct {
@@ -37,7 +43,7 @@ type Options struct {
 
 // Lab is the running world of one scenario. Its methods are for one goroutine.
 type Lab struct {
-	// BMCs says how to reach each BMC.
+	// BMCs says how to reach each BMC. A hardware step replaces the map.
 	BMCs map[string]scenario.BMCValues
 	// Aliases are the names that steps have given to replicas so far.
 	Aliases scenario.Aliases
@@ -49,22 +55,31 @@ type Lab struct {
 	api      client.Client
 	audit    *history.AuditLog
 	recorder *history.Recorder
-	runs     []*run
-	finished bool
+	boots    *bootService
+	// passwords are those that the BMCs started with.
+	passwords map[string]string
+	runs      []*run
+	actors    []actorRun
+	logs      logReader
+	finished  bool
 
 	stopServices context.CancelFunc
 	services     sync.WaitGroup
 	lapses       lapses
 }
 
-// Open builds a scenario's fleet, enrols it and sets the opening faults. No instance runs yet.
+// Open builds a scenario's fleet, enrols it, sets the opening faults and starts the actors. No instance runs yet.
 func Open(ctx context.Context, backend Backend, s *scenario.Scenario, options Options) (*Lab, error) {
-	boots, proxy := newBootService(), apiproxy.New()
+	boots, proxy := newBootService(), apiproxy.New(options.Seed)
 	site, err := backend.Prepare(ctx, Plan{Scenario: s, Seed: options.Seed, OnBoot: boots.hostBooted, Intercept: proxy.Intercept})
 	if err != nil {
 		return nil, err
 	}
 	l := &Lab{BMCs: site.Fleet().BMCs(), Aliases: scenario.Aliases{}, scenario: s, options: options, site: site, proxy: proxy}
+	l.boots, l.passwords = boots, map[string]string{}
+	for name, bmc := range l.BMCs {
+		l.passwords[name] = bmc.Password
+	}
 	if err := l.populate(ctx, boots); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
@@ -101,7 +116,10 @@ func (l *Lab) populate(ctx context.Context, boots *bootService) (err error) {
 			return err
 		}
 	}
-	return l.enrol(ctx)
+	if err := l.enrol(ctx); err != nil {
+		return err
+	}
+	return l.startActors()
 }
 
 // Config returns an administrator's access to the API server.
@@ -116,7 +134,7 @@ func (l *Lab) Kubeconfig() ([]byte, error) { return kubeconfigOf(l.Config()) }
 // Controls is [Fleet.Controls].
 func (l *Lab) Controls() map[string]http.Handler { return l.site.Fleet().Controls() }
 
-// Do carries out a step that is no assertion.
+// Do carries out a step that is no assertion and no save.
 func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {
 	switch {
 	case step.Refused != nil:
@@ -125,6 +143,10 @@ func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {
 		return l.actOnInstance(ctx, step.Instance)
 	case step.Host != nil:
 		return l.actOnHosts(step.Host)
+	case step.Hardware != nil:
+		return l.actOnHardware(step.Hardware)
+	case step.Run != nil:
+		return l.runProgram(ctx, step.Run)
 	case step.Fault != nil:
 		return l.addFault(step.Fault)
 	case step.Clear != "":
@@ -132,15 +154,6 @@ func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {
 	default:
 		return l.expectSuccess(ctx, &step.Edit)
 	}
-}
-
-func (l *Lab) actOnHosts(action *scenario.HostAction) error {
-	for _, bmc := range l.scenario.SelectBMCs([]string{action.BMC}, nil) {
-		if err := l.site.Fleet().Host(bmc, action); err != nil {
-			return stepErrorf("BMC %s: %s", bmc, err)
-		}
-	}
-	return nil
 }
 
 // Snapshot returns the history so far, once every source has caught up with the moment of the call.
@@ -156,9 +169,9 @@ func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) {
 	l.proxy.AddEvidence(h)
 	h.Gaps, h.Processes = slices.Concat(h.Gaps, gaps, l.lapses.list()), l.processes()
 	h.MarkDeposed()
-	h.Fleet.Passwords = map[string]string{}
-	for name, bmc := range l.BMCs {
-		h.Fleet.Passwords[name] = bmc.Password
+	h.Fleet.Passwords, h.Actors = l.passwords, l.actorProcesses()
+	if l.scenario.ReadsLogs {
+		l.logs.addEvidence(h, slices.Concat(l.runs, l.actorRuns()))
 	}
 	return h, nil
 }
@@ -171,9 +184,9 @@ func (l *Lab) processes() []history.Process {
 	return processes
 }
 
-// Finish stops every instance, and returns the whole history.
+// Finish stops every instance and actor, and returns the whole history.
 func (l *Lab) Finish(ctx context.Context) (*history.History, error) {
-	stopAll(ctx, l.runs)
+	stopAll(ctx, slices.Concat(l.runs, l.actorRuns()))
 	l.finished = true
 	h, err := l.Snapshot(ctx)
 	if err != nil {
@@ -186,10 +199,10 @@ func (l *Lab) Finish(ctx context.Context) (*history.History, error) {
 	return h, nil
 }
 
-// Logs returns what each replica has printed, by instance/replica.
+// Logs returns what each replica has printed, by instance/replica, and each actor, by its name.
 func (l *Lab) Logs() map[string]string {
 	logs := map[string]string{}
-	for _, run := range l.runs {
+	for _, run := range slices.Concat(l.runs, l.actorRuns()) {
 		logs[run.sender] += run.Output()
 	}
 	return logs

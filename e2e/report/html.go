@@ -140,6 +140,7 @@ func pageRunOf(title string, result Result) pageRun {
 	run.Origin = origin.Local().Format("15:04:05.000")
 	for _, step := range result.Steps {
 		step.File, step.Title, step.Message = plaintext.Line(step.File), plaintext.Line(step.Title), plaintext.Line(step.Message)
+		step.Origin = plaintext.Line(step.Origin)
 		run.Steps = append(run.Steps, pageStep{step, step.Began.Sub(origin).Seconds()})
 	}
 	if s := result.Scenario; s != nil {

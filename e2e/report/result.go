@@ -9,6 +9,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/plaintext"
+	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
 
 // Result is the verdict on one run of a scenario, with its reasons. It holds no credentials of the fleet.
@@ -47,13 +48,29 @@ type Result struct {
 
 // Step is the verdict on one step.
 type Step struct {
-	File    string        `json:"file"`
-	Line    int           `json:"line"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Origin has the values of each, and the includes, that led to the step.
+	Origin  string        `json:"origin,omitempty"`
 	Title   string        `json:"title"`
 	Verdict check.Verdict `json:"verdict"`
 	Began   time.Time     `json:"began"`
 	Seconds float64       `json:"seconds"`
 	Message string        `json:"message,omitempty"`
+	// Output is what the program of a run step that failed had printed. The actor's log has it too.
+	Output string `json:"-"`
+}
+
+// Place says where the step stands, and how it was reached. A step of the given file needs only its line.
+func (s Step) Place(file string) string {
+	place := fmt.Sprintf("%s:%d", s.File, s.Line)
+	if s.File == file {
+		place = fmt.Sprintf("line %d", s.Line)
+	}
+	if s.Origin != "" {
+		place += " (" + s.Origin + ")"
+	}
+	return place
 }
 
 // Evidence says how much a verdict rests on.
@@ -79,7 +96,7 @@ func (r *Result) Redact(redact func(string) string) {
 		}
 	}
 	for i := range r.Steps {
-		apply(&r.Steps[i].Title, &r.Steps[i].Message)
+		apply(&r.Steps[i].Title, &r.Steps[i].Origin, &r.Steps[i].Message, &r.Steps[i].Output)
 	}
 	for _, findings := range [][]check.Finding{r.Violations, r.Doubts, r.Notes} {
 		for i := range findings {
@@ -104,7 +121,14 @@ func (r Result) Explain(perRule int) string {
 	writeFindings(&text, r.File, "broken invariant", r.Violations, perRule)
 	for _, step := range r.Steps {
 		if step.Verdict != check.Pass {
-			fmt.Fprintf(&text, "%s:%d: %s\n    %s\n", plaintext.Line(step.File), step.Line, plaintext.Line(step.Title), plaintext.Line(step.Message))
+			fmt.Fprintf(&text, "%s:%d: %s\n", plaintext.Line(step.File), step.Line, plaintext.Line(step.Title))
+			if step.Origin != "" {
+				fmt.Fprintf(&text, "    at: %s\n", plaintext.Line(step.Origin))
+			}
+			fmt.Fprintf(&text, "    %s\n", plaintext.Line(step.Message))
+			if step.Output != "" {
+				fmt.Fprintln(&text, plaintext.Block(supervise.Excerpt(step.Output)))
+			}
 		}
 	}
 	writeFindings(&text, r.File, "inconclusive,", r.Doubts, perRule)

@@ -36,7 +36,7 @@ const (
 type Event struct {
 	Time time.Time
 	Kind EventKind
-	// Sender is instance/replica. It is empty for the lab's own changes, and for a sender that could not be named.
+	// Sender is instance/replica, or an actor. It is empty for the lab's own changes, and for a sender that could not be named.
 	Sender string
 	// Target is a BMC or an object.
 	Target          string
@@ -156,7 +156,7 @@ func refusalEvents(h *history.History) []Event {
 
 func processEvents(h *history.History) []Event {
 	var events []Event
-	for _, process := range h.Processes {
+	for _, process := range slices.Concat(h.Processes, h.Actors) {
 		add := func(when time.Time, op string) {
 			if !when.IsZero() {
 				events = append(events, Event{Time: when, Kind: ProcessEvent, Sender: process.Sender, Op: op})

@@ -16,7 +16,7 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
-// Assertion has exactly one subject: Object, Objects, Request, API or BMC.
+// Assertion has exactly one subject: Object, Objects, Request, API, BMC, Sequence or Log.
 type Assertion struct {
 	yamlfile.Position
 	Within time.Duration `yaml:"within"`
@@ -28,7 +28,11 @@ type Assertion struct {
 	Objects *Kind          `yaml:"objects"`
 	Request *RequestFilter `yaml:"request"`
 	API     *CallFilter    `yaml:"api"`
-	BMC     string         `yaml:"bmc"`
+	// BMC is a BMC or a fleet entry. BMCs takes its place for several.
+	BMC      string         `yaml:"bmc"`
+	BMCs     []string       `yaml:"bmc"`
+	Sequence []SequenceItem `yaml:"sequence"`
+	Log      *LogFilter     `yaml:"log"`
 
 	// System is the host of BMC whose power and BIOS are meant.
 	System      int    `yaml:"system"`
@@ -48,6 +52,23 @@ type Assertion struct {
 	Exists     *bool `yaml:"exists"`
 }
 
+// Names returns the BMCs and fleet entries of the bmc subject.
+func (a *Assertion) Names() []string { return bothOf(a.BMC, a.BMCs) }
+
+// SequenceItem has one of Request and API.
+type SequenceItem struct {
+	yamlfile.Position
+	Request *RequestFilter `yaml:"request"`
+	API     *CallFilter    `yaml:"api"`
+}
+
+// LogFilter matches the lines that instances and actors print. An empty From matches anyone.
+type LogFilter struct {
+	yamlfile.Position
+	From     []string `yaml:"from"`
+	Contains string   `yaml:"contains"`
+}
+
 // Condition matches an item of status.conditions. An empty field matches anything.
 type Condition struct {
 	Type   string `yaml:"type"`
@@ -55,6 +76,8 @@ type Condition struct {
 	Reason string `yaml:"reason"`
 	// Message is a part of the message.
 	Message string `yaml:"message"`
+	// Current requires that its observedGeneration is the object's generation.
+	Current bool `yaml:"current"`
 }
 
 // RequestFilter matches requests to BMCs. An empty field matches anything.
@@ -74,13 +97,17 @@ type RequestFilter struct {
 
 	// BMCs are the BMCs that BMC and Network select, or nil for all.
 	BMCs []string
+	// Networks takes the place of Network where steps move BMCs. A request then goes by where its BMC was at the time.
+	Networks []string
 	// Unserved are the items of Path that none of those BMCs has a resource for.
 	Unserved []string
 }
 
 // Journal returns the filter in the simulator's terms, with the aliases of replicas resolved.
 func (f *RequestFilter) Journal(aliases Aliases) journal.Filter {
-	filter := journal.Filter{Senders: aliases.Resolve(f.From), BMCs: f.BMCs, Ops: f.Op, Methods: f.Method, Paths: f.Path, Statuses: f.Status}
+	filter := journal.Filter{
+		Senders: aliases.Resolve(f.From), BMCs: f.BMCs, Networks: f.Networks, Ops: f.Op, Methods: f.Method, Paths: f.Path, Statuses: f.Status,
+	}
 	if len(f.Applied) > 0 && !slices.Contains(f.Applied, !f.Applied[0]) {
 		filter.Applied = &f.Applied[0]
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -72,6 +73,7 @@ func addStatusWords(object *shape, kind string) {
 // catalog knows the kinds by name, and their fields.
 type catalog struct {
 	kinds  map[string]Kind
+	mu     sync.Mutex // guards shapes, which grow while parallel runs read further steps
 	shapes map[schema.GroupVersionKind]*shape
 	// watched are the kinds that the invariants need in every scenario.
 	watched []Kind
@@ -111,6 +113,8 @@ func (c *catalog) names() []string { return slices.Collect(maps.Keys(c.kinds)) }
 
 // shapeOf returns nil for a kind whose fields are unknown.
 func (c *catalog) shapeOf(kind schema.GroupVersionKind) *shape {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.shapes[kind] == nil {
 		if object, err := scheme.Scheme.New(kind); err == nil {
 			c.shapes[kind] = shapeOfType(reflect.TypeOf(object))

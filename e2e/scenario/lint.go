@@ -18,20 +18,34 @@ type linter struct {
 	*batch
 	file     *yamlfile.File
 	scenario *Scenario
-	// combination fills in the manifests that the scenario names.
-	combination combination
+	// matrix fills in the manifests and the steps that the scenario names.
+	matrix variables
+	// paths is the file that paths are relative to, and stepVariables fill in the manifests of the current step.
+	paths         string
+	stepVariables []variables
+	// reported are the problems of steps so far.
+	reported map[yamlfile.Problem]bool
 
 	bmcs map[string]*FleetEntry
+	// rezones means that steps may move BMCs between networks.
+	rezones bool
 	// What the steps so far have named.
-	stepNames, faultNames, activeFaults []string
-	aliases                             map[string][]string
+	stepNames                       map[string]stepName
+	faultNames, activeFaults, saved []string
+	aliases                         map[string][]string
 }
 
 // plainName is safe in a file name, a label and a sender's instance/replica.
 var plainName = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9])?$`)
 
+// lint takes the document that the scenario was decoded from. It decodes the steps itself.
 func (l *linter) lint(document *yaml.Node) {
 	s := l.scenario
+	l.paths, l.rezones = s.File, l.openEnded
+	l.stepNames, l.aliases, l.reported = map[string]stepName{}, map[string][]string{}, map[yamlfile.Problem]bool{}
+	if !(s.TimeScale >= 0 && s.TimeScale <= MaxTimeScale) {
+		l.file.Problemf(s.LineOf("timeScale"), "timeScale must be from 0 (instant) to %d; 1 is lifelike", MaxTimeScale)
+	}
 	l.checkName(s.Position, "a scenario", s.Name)
 	if !s.Has("grace") {
 		s.Grace = DefaultGrace
@@ -39,18 +53,24 @@ func (l *linter) lint(document *yaml.Node) {
 	s.Watched = slices.Clone(l.catalog.watched)
 	if l.openEnded {
 		s.Watched = slices.Collect(maps.Values(l.catalog.kinds))
-		s.Proxied = l.instanceNames()
+		s.Proxied, s.ReadsLogs = l.instanceNames(), true
 	}
 	if len(s.Instances) == 0 {
 		l.file.Problemf(s.LineOf("instances"), "a scenario needs at least one item under instances")
 	}
 	l.lintFleet()
+	flat, complete := l.flatten(yamlfile.Lookup(document, "steps"))
+	l.findRezoning(flat)
 	l.lintInstances()
-	l.aliases = map[string][]string{}
+	l.lintActors()
+	if actors := yamlfile.Lookup(document, "actors"); actors != nil {
+		l.checkPlaceholders(l.file, actors)
+	}
 	for i := range s.Faults {
 		l.lintFault(&s.Faults[i])
 	}
-	if asserts := l.lintSteps(s.Steps, yamlfile.Lookup(document, "steps")); !asserts && !l.openEnded {
+	var asserts bool
+	if s.Steps, asserts = l.lintSteps(flat); !asserts && complete && !l.openEnded {
 		l.file.Problemf(s.LineOf("steps"), "the scenario asserts nothing; add a step with eventually, holds, never or refused")
 	}
 }
@@ -102,8 +122,10 @@ func (l *linter) checkNotEmpty(n *yaml.Node) {
 	for key, value := range yamlfile.Pairs(n) {
 		if yamlfile.IsNull(value) || value.Kind == yaml.SequenceNode && len(value.Content) == 0 {
 			l.file.Problemf(key.Line, "%s is empty; give it a value, or leave it out", key.Value)
-		} else if slices.Contains([]string{"request", "api", "condition", "count"}, key.Value) {
-			l.checkNotEmpty(value)
+		} else if slices.Contains([]string{"request", "api", "condition", "count", "log", "sequence"}, key.Value) {
+			for _, item := range yamlfile.Items(value) {
+				l.checkNotEmpty(item)
+			}
 		}
 	}
 }
@@ -122,10 +144,31 @@ func (l *linter) exactlyOne(at yamlfile.Position, what string, keys ...string) s
 	return ""
 }
 
-// besideScenario resolves a path that the scenario gives.
-func (l *linter) besideScenario(path string) string {
+// beside resolves a path that a file gives.
+func beside(file, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
-	return filepath.Join(filepath.Dir(l.scenario.File), path)
+	return filepath.Join(filepath.Dir(file), path)
+}
+
+// reportEach records each line of an error as a problem.
+func (l *linter) reportEach(line int, err error) { reportLines(l.file, line, err) }
+
+func reportLines(file *yamlfile.File, line int, err error) {
+	if err == nil {
+		return
+	}
+	for problem := range strings.SplitSeq(err.Error(), "\n") {
+		file.Problemf(line, "%s", problem)
+	}
+}
+
+// forbid reports each of the keys that was written.
+func (l *linter) forbid(at yamlfile.Position, where string, keys ...string) {
+	for _, key := range keys {
+		if at.Has(key) {
+			l.file.Problemf(at.LineOf(key), "%s has no meaning %s", key, where)
+		}
+	}
 }

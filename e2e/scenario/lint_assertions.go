@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
@@ -18,6 +20,10 @@ type BMCState struct {
 	PendingBIOS map[string]any          `json:"pendingBios"`
 	Accounts    map[string]AccountState `json:"accounts"`
 	Sessions    int                     `json:"sessions"`
+	// BootedFrom is empty unless the host has booted and still runs.
+	BootedFrom      string `json:"bootedFrom,omitempty"`
+	BIOSVersion     string `json:"biosVersion"`
+	FirmwareVersion string `json:"firmwareVersion"`
 }
 
 // AccountState is an account in a [BMCState].
@@ -35,25 +41,29 @@ var (
 		"request": {"count"},
 		"api":     {"count"},
 		"bmc":     {"match", "system"},
+		"log":     {"count"},
 	}
-	apiVerbs = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
-	methods  = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}
+	bootSources = []string{string(machine.Disk), string(machine.Network), string(machine.Removable), string(machine.Setup)}
+	apiVerbs    = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
+	methods     = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}
 )
 
 func (l *linter) lintAssertion(a *Assertion, verb string) {
 	if verb == "eventually" {
 		l.forbid(a.Position, "in eventually; use within", "for")
 		if !a.Has("within") {
-			a.Within = DefaultWithin
+			a.Within = l.scenario.defaultWithin()
 		}
 	} else {
 		l.forbid(a.Position, "in "+verb+"; use for", "within")
 	}
-	if a.Has("since") {
-		l.checkChoice(a.LineOf("since"), "earlier step", a.Since, l.stepNames...)
+	if name, known := l.stepNames[a.Since]; known {
+		a.Since = name.latest
+	} else if a.Has("since") {
+		l.checkChoice(a.LineOf("since"), "earlier step", a.Since, slices.Collect(maps.Keys(l.stepNames))...)
 	}
 
-	subject := l.exactlyOne(a.Position, verb, "object", "objects", "request", "api", "bmc")
+	subject := l.exactlyOne(a.Position, verb, "object", "objects", "request", "api", "bmc", "sequence", "log")
 	if subject == "" {
 		return
 	}
@@ -75,22 +85,50 @@ func (l *linter) lintAssertion(a *Assertion, verb string) {
 		l.lintCallFilter(a.API)
 	case subject == "bmc":
 		l.lintBMCSubject(a)
+	case a.Log != nil:
+		l.lintLog(a.Log)
+	default:
+		l.lintSequence(a)
 	}
-	if a.Count == nil && (a.Request != nil || a.API != nil) {
+	if a.Count == nil && (a.Request != nil || a.API != nil || a.Log != nil) {
 		a.Count = &Count{Min: 1}
+	}
+}
+
+func (l *linter) lintSequence(a *Assertion) {
+	if len(a.Sequence) == 1 {
+		l.file.Problemf(a.LineOf("sequence"), "a sequence needs at least two items")
+	}
+	for _, item := range a.Sequence {
+		l.exactlyOne(item.Position, "an item of a sequence", "request", "api")
+		if item.Request != nil {
+			l.lintRequestFilter(item.Request)
+		} else if item.API != nil {
+			l.lintCallFilter(item.API)
+		}
+	}
+}
+
+func (l *linter) lintLog(filter *LogFilter) {
+	l.scenario.ReadsLogs = true
+	l.checkSenders(filter.LineOf("from"), filter.From)
+	if l.require(filter.Position, "log", "contains") && (filter.Contains == "" || strings.Contains(filter.Contains, "\n")) {
+		l.file.Problemf(filter.LineOf("contains"), "contains needs some text, on one line")
 	}
 }
 
 func (l *linter) lintBMCSubject(a *Assertion) {
 	state := shapeOfType(reflect.TypeFor[BMCState]())
 	state.fields["power"] = &shape{form: formText, choices: powerStates}
+	state.fields["bootedFrom"] = &shape{form: formText, choices: bootSources}
 	a.Match = l.convertMap(a.RawMatch, a.LineOf("match"), "match", state, false)
 
-	entry := l.checkHost(a.Position, a.BMC, a.System)
+	entries := l.checkHosts(a.Position, a.BMCs, a.System)
+	a.BMC, a.BMCs = oneOrMany(a.BMCs)
 	for _, key := range []string{"bios", "pendingBios"} {
 		for name, value := range yamlfile.Pairs(yamlfile.Lookup(a.RawMatch, key)) {
 			if !yamlfile.IsNull(value) && !placeholder.MatchString(value.Value) {
-				l.checkBIOS(name.Line, entry, map[string]string{name.Value: value.Value})
+				l.checkBIOS(name.Line, entries, map[string]string{name.Value: value.Value})
 			}
 		}
 	}
@@ -112,10 +150,15 @@ func (l *linter) lintObjects(a *Assertion) {
 	}
 }
 
-func (l *linter) lintObjectTests(a *Assertion, kind Kind) {
+// watch has the objects of a kind recorded.
+func (l *linter) watch(kind Kind) {
 	if !slices.Contains(l.scenario.Watched, kind) {
 		l.scenario.Watched = append(l.scenario.Watched, kind)
 	}
+}
+
+func (l *linter) lintObjectTests(a *Assertion, kind Kind) {
+	l.watch(kind)
 	if a.Has("match") {
 		a.Match = l.convertMap(a.RawMatch, a.LineOf("match"), "match", l.catalog.shapeOf(kind.GroupVersionKind()), false)
 	}
@@ -156,8 +199,12 @@ func (l *linter) lintRequestFilter(filter *RequestFilter) {
 	for _, network := range filter.Network {
 		known = l.checkChoice(filter.LineOf("network"), "network", network, l.scenario.Networks()...) && known
 	}
-	if known && len(filter.BMC)+len(filter.Network) > 0 {
-		if filter.BMCs = l.scenario.SelectBMCs(filter.BMC, filter.Network); filter.BMCs == nil {
+	fixed := filter.Network
+	if l.rezones {
+		fixed, filter.Networks = nil, filter.Network
+	}
+	if known && len(filter.BMC)+len(fixed) > 0 {
+		if filter.BMCs = l.scenario.SelectBMCs(filter.BMC, fixed); filter.BMCs == nil {
 			l.file.Problemf(filter.LineOf("network"), "none of these BMCs is on that network, so nothing could match")
 		}
 	}
@@ -172,10 +219,13 @@ func (l *linter) lintRequestFilter(filter *RequestFilter) {
 	}
 	serviceTree := "/redfish"
 	for _, path := range filter.Path {
-		if fixed, _, _ := strings.Cut(path, "*"); !strings.HasPrefix(fixed, serviceTree) && !strings.HasPrefix(serviceTree, fixed) {
-			l.file.Problemf(filter.LineOf("path"), "path %q could match nothing; start it with /redfish or *", path)
-		} else if !l.isServed(path, filter.BMCs) {
+		start, _, _ := strings.Cut(path, "*")
+		switch {
+		case l.isServed(path, filter.BMCs): // a capture may have files outside the tree
+		case strings.HasPrefix(start, serviceTree) || strings.HasPrefix(serviceTree, start):
 			filter.Unserved = append(filter.Unserved, path)
+		default:
+			l.file.Problemf(filter.LineOf("path"), "path %q could match nothing; start it with /redfish or *", path)
 		}
 	}
 }
@@ -184,7 +234,7 @@ func (l *linter) lintRequestFilter(filter *RequestFilter) {
 func (l *linter) isServed(path string, bmcs []string) bool {
 	return slices.ContainsFunc(l.scenario.Fleet, func(entry FleetEntry) bool {
 		selected := bmcs == nil || slices.ContainsFunc(entry.BMCNames(), func(name string) bool { return slices.Contains(bmcs, name) })
-		return selected && entry.Spec(entry.Name).Serves(path)
+		return selected && l.specs.Serves(entry.Spec(entry.Name), path)
 	})
 }
 

@@ -2,9 +2,11 @@ package scenario
 
 import (
 	"cmp"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
@@ -17,25 +19,44 @@ func (l *linter) lintEdit(edit *Edit, line int, refused bool) {
 		l.lintApply(edit, refused)
 	case edit.Patch != nil:
 		patch := edit.Patch
-		if l.require(patch.Position, "patch", "object", "merge") && l.resolveObject(patch.LineOf("object"), &patch.Object) {
-			patch.Merge = l.convertMap(patch.RawMerge, patch.LineOf("merge"), "merge", l.catalog.shapeOf(patch.Object.Kind.GroupVersionKind()), refused)
+		refs := []ObjectRef{patch.Object}
+		if kind, known := l.lintTargets(patch.Position, "patch", refs, &patch.Selection); l.require(patch.Position, "patch", "merge") && known {
+			patch.Object, patch.Merge = refs[0], l.convertMap(patch.RawMerge, patch.LineOf("merge"), "merge", l.catalog.shapeOf(kind.GroupVersionKind()), refused)
 		}
 	case set != nil:
-		if l.require(set.Position, "the step", "object", "set") {
-			l.resolveObjects(set.LineOf("object"), set.Objects)
-			if len(set.Set) == 0 {
-				l.file.Problemf(set.LineOf("set"), "set is empty")
-			}
+		l.lintTargets(set.Position, "the step", set.Objects, &set.Selection)
+		if l.require(set.Position, "the step", "set") && len(set.Set) == 0 {
+			l.file.Problemf(set.LineOf("set"), "set is empty")
 		}
 	case edit.Move != nil:
 		l.lintMove(edit.Move)
 	case edit.Delete != nil:
-		if l.require(edit.Delete.Position, "delete", "object") {
-			l.resolveObjects(edit.Delete.LineOf("object"), edit.Delete.Objects)
-		}
+		l.lintTargets(edit.Delete.Position, "delete", edit.Delete.Objects, &edit.Delete.Selection)
 	default:
 		l.file.Problemf(line, "the edit is empty")
 	}
+}
+
+// lintTargets resolves the objects of an edit, by name or by selection, and returns the kind of the first.
+func (l *linter) lintTargets(at yamlfile.Position, what string, refs []ObjectRef, selection *Selection) (kind Kind, known bool) {
+	switch key := l.exactlyOne(at, what, "object", "objects"); {
+	case key == "object":
+		l.forbid(at, "beside object; use objects", "selector")
+		if l.resolveObjects(at.LineOf(key), refs) && len(refs) > 0 {
+			return refs[0].Kind, true
+		}
+	case key == "objects" && selection.Kind == nil:
+		l.file.Problemf(at.LineOf(key), "objects needs a kind")
+	case key == "objects":
+		if _, err := labels.Parse(selection.Selector); err != nil {
+			l.file.Problemf(at.LineOf("selector"), "selector: %s", err)
+		} else if at.Has("selector") && strings.TrimSpace(selection.Selector) == "" {
+			l.file.Problemf(at.LineOf("selector"), "selector is empty; leave it out to pick every %s", selection.Kind.Name)
+		}
+		known = l.resolveKind(at.LineOf(key), selection.Kind)
+		return *selection.Kind, known
+	}
+	return Kind{}, false
 }
 
 func (l *linter) lintApply(edit *Edit, refused bool) {
@@ -44,32 +65,35 @@ func (l *linter) lintApply(edit *Edit, refused bool) {
 		l.file.Problemf(edit.RawApply.Line, "apply is empty")
 	}
 	for _, item := range items {
-		if item.Kind != yaml.ScalarNode {
+		if item.Kind == yaml.ScalarNode {
+			edit.Apply = append(edit.Apply, l.readManifest(item.Line, beside(l.paths, item.Value), refused)...)
+		} else {
 			edit.Apply = append(edit.Apply, l.convertObject(l.file, item, refused))
-			continue
-		}
-		path := l.besideScenario(item.Value)
-		l.companions[path] = true
-		manifest, err := l.read(path)
-		if err != nil {
-			l.reportEach(item.Line, err)
-			continue
-		}
-		l.manifestFiles = append(l.manifestFiles, manifest)
-		if len(manifest.Documents) == 0 {
-			l.file.Problemf(item.Line, "%s holds no object", path)
-		}
-		for _, document := range manifest.Documents {
-			document, filled := l.combination.fill(manifest, document)
-			if !filled {
-				continue
-			}
-			l.checkPlaceholders(manifest, document)
-			for _, object := range yamlfile.Items(cmp.Or(yamlfile.Lookup(document, "items"), document)) {
-				edit.Apply = append(edit.Apply, l.convertObject(manifest, object, refused))
-			}
 		}
 	}
+}
+
+func (l *linter) readManifest(line int, path string, refused bool) (objects []unstructured.Unstructured) {
+	manifest, err := l.readCompanion(path)
+	if err != nil {
+		l.reportEach(line, err)
+		return nil
+	}
+	if len(manifest.Documents) == 0 {
+		l.file.Problemf(line, "%s holds no object", path)
+	}
+	for _, document := range manifest.Documents {
+		document, filled := fillAll(manifest, document, l.stepVariables...)
+		if !filled {
+			continue
+		}
+		l.checkPlaceholders(manifest, document)
+		for _, object := range yamlfile.Items(cmp.Or(yamlfile.Lookup(document, "items"), document)) {
+			objects = append(objects, l.convertObject(manifest, object, refused))
+		}
+	}
+	l.file.Adopt(manifest.Problems()...)
+	return objects
 }
 
 func (l *linter) convertObject(file *yamlfile.File, n *yaml.Node, refused bool) unstructured.Unstructured {
@@ -131,8 +155,10 @@ func (l *linter) resolveObject(line int, ref *ObjectRef) bool {
 	return true
 }
 
-func (l *linter) resolveObjects(line int, refs []ObjectRef) {
+func (l *linter) resolveObjects(line int, refs []ObjectRef) (known bool) {
+	known = true
 	for i := range refs {
-		l.resolveObject(line, &refs[i])
+		known = l.resolveObject(line, &refs[i]) && known
 	}
+	return known
 }

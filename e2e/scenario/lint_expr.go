@@ -12,23 +12,29 @@ import (
 
 var objectField = regexp.MustCompile(`\bobject((?:\.\w+)+)(\()?`)
 
-// compile returns nil for an expression that has a problem.
+// compile takes a test. It returns nil for an expression that has a problem.
 func (l *linter) compile(key, source string, line int, object *shape) cel.Program {
+	program, result := l.compileValue(key, source, line, object)
+	if result != nil && result != cel.BoolType && result != cel.DynType {
+		l.file.Problemf(line, "%s gives %s, not true or false", key, result)
+	}
+	return program
+}
+
+// compileValue is compile for an expression of any type.
+func (l *linter) compileValue(key, source string, line int, object *shape) (cel.Program, *cel.Type) {
 	const costLimit = 10_000_000
 	environment, err := cel.NewEnv(cel.Variable("object", cel.MapType(cel.StringType, cel.DynType)), cel.OptionalTypes())
 	if err != nil {
 		l.reportEach(line, err)
-		return nil
+		return nil, nil
 	}
 	tree, issues := environment.Compile(source)
 	for _, issue := range issues.Errors() {
 		l.file.Problemf(line, "%s, at column %d: %s", key, issue.Location.Column()+1, issue.Message)
 	}
 	if issues.Err() != nil {
-		return nil
-	}
-	if result := tree.OutputType(); result != cel.BoolType && result != cel.DynType {
-		l.file.Problemf(line, "%s gives %s, not true or false", key, result)
+		return nil, nil
 	}
 	// A misspelt field only makes the expression fail, which counts as not true.
 	ast.PreOrderVisit(tree.NativeRep().Expr(), ast.NewExprVisitor(func(expr ast.Expr) {
@@ -37,7 +43,7 @@ func (l *linter) compile(key, source string, line int, object *shape) cel.Progra
 	}))
 	program, err := environment.Program(tree, cel.CostLimit(costLimit))
 	l.reportEach(line, err)
-	return program
+	return program, tree.OutputType()
 }
 
 // checkComparison finds a misspelt word in object.a.b == 'word'.

@@ -44,23 +44,30 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 		return
 	}
 	if IsYAML(entry.Profile) {
-		entry.Profile = l.besideScenario(entry.Profile)
-		l.companions[entry.Profile] = true
+		entry.Profile = beside(l.paths, entry.Profile)
 		// A file that cannot be read is reported with the rest of the entry.
-		if file, err := l.read(entry.Profile); err == nil {
+		if file, err := l.readCompanion(entry.Profile); err == nil {
 			entry.profileText, entry.ProfileFaults = file.Text, faultNamesIn(file)
 		}
+	}
+	if entry.Mockup != "" {
+		entry.Mockup = beside(l.paths, entry.Mockup)
 	}
 	if len(validation.IsDNS1123Subdomain(entry.Name)) > 0 || len(entry.Name) > 200 {
 		l.file.Problemf(entry.LineOf("name"), "name %.210q: objects are named after it, so use up to 200 lower-case letters, digits, '-' and '.'", entry.Name)
 	} else {
-		l.reportEach(entry.Line, entry.Spec(entry.Name).Validate())
+		l.reportEach(entry.Line, l.specs.Validate(entry.Spec(entry.Name)))
 	}
-	for _, key := range slices.Sorted(maps.Keys(entry.Labels)) {
+	if entry.Hosts = max(entry.Systems, 1); entry.Mockup != "" {
+		entry.Hosts = max(l.specs.Systems(entry.Spec(entry.Name)), 1)
+	}
+	// The last BMC has the longest index.
+	labels := entry.Member(max(entry.Count-1, 0)).Labels
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if owner := l.scenario.Instance(entry.Owner); key == v1alpha1.WatchFilterLabel && (owner == nil || owner.LabelSelector == "") {
 			l.file.Problemf(entry.LineOf("labels"), "labels: owner sets %s", key)
 		}
-		for _, problem := range append(validation.IsQualifiedName(key), validation.IsValidLabelValue(entry.Labels[key])...) {
+		for _, problem := range append(validation.IsQualifiedName(key), validation.IsValidLabelValue(labels[key])...) {
 			l.file.Problemf(entry.LineOf("labels"), "labels: %s: %s", key, problem)
 		}
 	}
@@ -106,12 +113,17 @@ func (l *linter) checkBMC(line int, name string) bool {
 	return l.checkChoice(line, "BMC", name, choices...)
 }
 
-// checkHost returns the fleet entry of a BMC or entry that has the system, or nil.
-func (l *linter) checkHost(at yamlfile.Position, name string, system int) *FleetEntry {
-	if !l.checkBMC(at.LineOf("bmc"), name) {
-		return nil
+// checkHosts returns the fleet entries of some BMCs or entries, and reports those that lack the system.
+func (l *linter) checkHosts(at yamlfile.Position, names []string, system int) (entries []*FleetEntry) {
+	for _, name := range names {
+		if !l.checkBMC(at.LineOf("bmc"), name) {
+			continue
+		}
+		// A name that is no BMC's is that of an entry with a count.
+		if entry := cmp.Or(l.bmcs[name], l.bmcs[name+"-0"]); entry != nil && !slices.Contains(entries, entry) {
+			l.checkRange(at, "system", system, 0, max(entry.Hosts, 1)-1)
+			entries = append(entries, entry)
+		}
 	}
-	entry := l.bmcs[l.scenario.SelectBMCs([]string{name}, nil)[0]]
-	l.checkRange(at, "system", system, 0, max(entry.Systems, 1)-1)
-	return entry
+	return entries
 }

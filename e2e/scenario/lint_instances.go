@@ -24,6 +24,7 @@ func (l *linter) lintInstances() {
 		if l.scenario.Instance(instance.Name) != instance {
 			l.file.Problemf(instance.LineOf("name"), "two instances are named %q", instance.Name)
 		}
+		instance.TimeScale = l.scenario.TimeScale
 		l.lintScope(instance)
 		l.lintOverlay(instance)
 		if !instance.Has("networks") {
@@ -31,7 +32,7 @@ func (l *linter) lintInstances() {
 		}
 		for _, network := range instance.Networks {
 			if !slices.Contains(networks, network) {
-				l.file.Problemf(instance.LineOf("networks"), "%s (a network exists once a fleet entry is on it)", yamlfile.Unknown("network", network, networks))
+				l.file.Problemf(instance.LineOf("networks"), "%s (a network exists once a fleet entry is on it, or a step moves one there)", yamlfile.Unknown("network", network, networks))
 			}
 		}
 		if !l.checkRange(instance.Position, "replicas", instance.Replicas, 1, MaxReplicas) || instance.Replicas == 0 {
@@ -39,7 +40,7 @@ func (l *linter) lintInstances() {
 		}
 		instance.Started = instance.Started || !instance.Has("started")
 		if strings.Contains(instance.Operator, "/") {
-			instance.Operator = l.besideScenario(instance.Operator)
+			instance.Operator = beside(l.paths, instance.Operator)
 			if !filepath.IsAbs(instance.Operator) {
 				instance.Operator = "./" + instance.Operator
 			}

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"maps"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -48,12 +49,17 @@ func (l *linter) checkEnrolledInScope(owner *Instance, entry FleetEntry) {
 		withoutExpression := *owner
 		withoutExpression.Program, owner = nil, &withoutExpression
 	}
-	object := Scoped{Name: entry.BMCNames()[0]}
-	object.Labels, object.Annotations = owner.Marks(entry)
-	for _, object.Kind = range enrolledKinds[entry.Enroll] {
-		if !owner.Owns(object) {
-			l.file.Problemf(entry.Line, "%s/%s would be outside the scope of its owner %s; give the entry labels that put it there", object.Kind, object.Name, owner.Name)
-			return
+	for i, name := range entry.BMCNames() {
+		object := Scoped{Name: name}
+		object.Labels, object.Annotations = owner.Marks(entry.Member(i))
+		for _, object.Kind = range enrolledKinds[entry.Enroll] {
+			if !owner.Owns(object) {
+				l.file.Problemf(entry.Line, "%s/%s would be outside the scope of its owner %s; give the entry labels that put it there", object.Kind, name, owner.Name)
+				return
+			}
+		}
+		if maps.Equal(entry.Labels, entry.Member(i).Labels) {
+			return // the others have the same labels
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
@@ -18,6 +17,11 @@ import (
 type Loader struct {
 	// CRDs define the kinds and fields that scenarios may use.
 	CRDs []*apiextensionsv1.CustomResourceDefinition
+	// Choose, if set, picks scenarios by their name and tags. The others are left out, and so are their problems.
+	// A file that is not YAML is a problem all the same, since nobody can tell what it holds.
+	Choose func(name string, tags []string) bool
+	// LeftOut, if set, is told of each scenario that Choose leaves out, and of its problems if it has any.
+	LeftOut func(problems error)
 }
 
 // Load reads files, and the .yaml and .yml files below folders.
@@ -61,9 +65,9 @@ func (l Loader) ParseOpenEnded(name string, text []byte) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := newBatch(newCatalog(l.CRDs), yamlfile.Read)
+	b := l.newBatch(yamlfile.Read)
 	b.openEnded = true
-	if err := b.withManifestProblems(b.loadParsed(file)); err != nil {
+	if err := b.loadParsed(file); err != nil {
 		return nil, err
 	}
 	if len(b.scenarios) != 1 {
@@ -100,32 +104,8 @@ func IsYAML(path string) bool {
 	return extension == ".yaml" || extension == ".yml"
 }
 
-// batch is the state that the files of one load share.
-type batch struct {
-	catalog   *catalog
-	read      func(path string) (*yamlfile.File, error)
-	scenarios []*Scenario
-	named     map[string]*Scenario
-	// companions are the manifests and profiles that scenarios name, by clean path.
-	companions    map[string]bool
-	manifestFiles []*yamlfile.File
-	// openEnded is for scenarios whose steps are yet to come.
-	openEnded bool
-}
-
-func newBatch(kinds *catalog, read func(string) (*yamlfile.File, error)) *batch {
-	return &batch{catalog: kinds, read: read, named: map[string]*Scenario{}, companions: map[string]bool{}}
-}
-
-func (b *batch) withManifestProblems(problems ...error) error {
-	for _, manifest := range b.manifestFiles {
-		problems = append(problems, manifest.Err())
-	}
-	return errors.Join(problems...)
-}
-
 func (l Loader) load(paths []string, read func(string) (*yamlfile.File, error)) ([]*Scenario, error) {
-	b := newBatch(newCatalog(l.CRDs), read)
+	b := l.newBatch(read)
 	var unique []string
 	byFile := map[string]error{}
 	for _, path := range paths {
@@ -137,95 +117,18 @@ func (l Loader) load(paths []string, read func(string) (*yamlfile.File, error)) 
 	// A companion may lie among the scenarios. Any other file must be one, or a typo in its header would hide it.
 	var problems []error
 	for _, path := range unique {
-		if !b.companions[path] {
-			problems = append(problems, byFile[path])
+		if b.companions[path] && !b.holdsScenario[path] {
+			continue
+		}
+		problems = append(problems, byFile[path])
+		for _, leftOut := range b.leftOut[path] {
+			if l.LeftOut != nil {
+				l.LeftOut(leftOut)
+			}
 		}
 	}
-	if err := b.withManifestProblems(problems...); err != nil {
+	if err := errors.Join(problems...); err != nil {
 		return nil, err
 	}
 	return b.scenarios, nil
-}
-
-func (b *batch) loadFile(path string) error {
-	file, err := b.read(path)
-	if err != nil {
-		return err
-	}
-	return b.loadParsed(file)
-}
-
-func (b *batch) loadParsed(file *yamlfile.File) error {
-	if len(file.Documents) == 0 {
-		file.Problemf(1, "the file holds no scenario")
-	}
-	for _, document := range file.Documents {
-		if hasHeader(file, document) {
-			b.loadDocument(file, document)
-		}
-	}
-	return file.Err()
-}
-
-// loadDocument adds one scenario for each combination of the document's matrix.
-func (b *batch) loadDocument(file *yamlfile.File, document *yaml.Node) {
-	all := combinations(file, document)
-	complete := len(all) > 0
-	for _, c := range all {
-		filled, ok := c.fill(file, without(document, "matrix"))
-		if complete = complete && ok; !ok {
-			continue
-		}
-		s := &Scenario{File: file.Path}
-		file.Decode(filled, s)
-		if s.Name != "" && !matrixPlaceholder.MatchString(yamlfile.Lookup(document, "name").Value) {
-			s.Name += c.suffix
-		}
-		s.linter = &linter{batch: b, file: file, scenario: s, combination: c}
-		s.linter.lint(filled)
-		b.add(file, s)
-	}
-	for axis := range yamlfile.Pairs(yamlfile.Lookup(document, "matrix")) {
-		if complete && !all[0].used[axis.Value] {
-			file.Problemf(axis.Line, "matrix: nothing uses ${matrix.%s}, so its scenarios would all be the same", axis.Value)
-		}
-	}
-}
-
-func (b *batch) add(file *yamlfile.File, s *Scenario) {
-	if other := b.named[s.Name]; other != nil && other.File == s.File && other.Line == s.Line {
-		file.Problemf(s.LineOf("name"), "two combinations of the matrix are both named %q", s.Name)
-	} else if other != nil {
-		file.Problemf(s.LineOf("name"), "the name %q is taken by the scenario at %s:%d", s.Name, other.File, other.Line)
-	} else if s.Name != "" {
-		b.named[s.Name] = s
-	}
-	b.scenarios = append(b.scenarios, s)
-}
-
-// without returns a copy of a map that lacks a key.
-func without(n *yaml.Node, name string) *yaml.Node {
-	rest := *n
-	rest.Content = nil
-	for key, value := range yamlfile.Pairs(n) {
-		if key.Value != name {
-			rest.Content = append(rest.Content, key, value)
-		}
-	}
-	return &rest
-}
-
-func hasHeader(file *yamlfile.File, document *yaml.Node) bool {
-	for _, want := range [][2]string{{"apiVersion", APIVersion}, {"kind", DocumentKind}} {
-		got := yamlfile.Lookup(document, want[0])
-		if got == nil {
-			file.Problemf(document.Line, "not a scenario: it lacks the line `%s: %s`", want[0], want[1])
-			return false
-		}
-		if got.Value != want[1] {
-			file.Problemf(got.Line, "not a scenario: %s is %s, not %q", want[0], yamlfile.Describe(got), want[1])
-			return false
-		}
-	}
-	return true
 }

@@ -2,7 +2,9 @@ package scenario
 
 import (
 	"fmt"
+	"net"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -13,14 +15,16 @@ type BMCValues struct {
 	Scheme, MAC, UUID, Username, Password string
 }
 
+const indexPlaceholder = "${index}"
+
 var (
 	placeholder       = regexp.MustCompile(`\$\{bmc\.([^}]*?)(?:\.([^.}]*))?\}`)
-	placeholderFields = []string{"ip", "port", "scheme", "mac", "uuid", "UUID", "username", "password"}
+	placeholderFields = []string{"url", "ip", "port", "scheme", "mac", "uuid", "UUID", "username", "password"}
 )
 
 func (v BMCValues) field(name string) any {
 	return map[string]any{
-		"ip": v.IP, "port": int64(v.Port), "scheme": v.Scheme, "mac": v.MAC,
+		"url": v.Scheme + "://" + net.JoinHostPort(v.IP, strconv.Itoa(v.Port)), "ip": v.IP, "port": int64(v.Port), "scheme": v.Scheme, "mac": v.MAC,
 		"uuid": v.UUID, "UUID": strings.ToUpper(v.UUID), "username": v.Username, "password": v.Password,
 	}[name]
 }

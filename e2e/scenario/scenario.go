@@ -4,6 +4,8 @@ package scenario
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/google/cel-go/cel"
@@ -28,7 +30,11 @@ const (
 	DefaultWithin  = 30 * time.Second
 	MaxBMCs        = 10_000
 	MaxReplicas    = 9
+	MaxTimeScale   = 1000
 )
+
+// lifelikeWait is what a step may have to wait for at time scale 1: two boots, a shutdown and a restart of the BMC.
+const lifelikeWait = 4 * time.Minute
 
 // Scenario is a lab to build and the steps to take in it. [Loader] fills in every default.
 type Scenario struct {
@@ -44,18 +50,27 @@ type Scenario struct {
 	// Matrix is here so that its key is known. In a loaded scenario it is filled in, and nil.
 	Matrix *yaml.Node `yaml:"matrix"`
 	// Grace is how long an instance may go on using a BMC that has left its scope.
-	Grace     time.Duration `yaml:"grace"`
-	Instances []Instance    `yaml:"instances"`
-	Fleet     []FleetEntry  `yaml:"fleet"`
+	Grace time.Duration `yaml:"grace"`
+	// TimeScale multiplies how long the fleet's transitions take: 0 is instant and 1 lifelike.
+	TimeScale float64      `yaml:"timeScale"`
+	Instances []Instance   `yaml:"instances"`
+	Actors    []Actor      `yaml:"actors"`
+	Fleet     []FleetEntry `yaml:"fleet"`
 	// Faults are in place before any instance starts.
 	Faults []Fault `yaml:"faults"`
-	Steps  []Step  `yaml:"steps"`
+	// Steps have no each and no include left, in a loaded scenario.
+	Steps []Step `yaml:"steps"`
 
 	// Watched are the kinds whose history is recorded.
 	Watched []Kind
 	// Proxied are the instances that reach the API server through the lab's proxy, so that faults can touch their calls.
 	Proxied []string
 
+	// ReadsLogs means that the lab must follow the logs while the steps run.
+	ReadsLogs bool
+
+	// laterNetworks are those that only steps put BMCs on.
+	laterNetworks []string
 	// linter knows what the steps have named, for a [Sequel].
 	linter *linter
 }
@@ -84,6 +99,20 @@ type Instance struct {
 	Operator string `yaml:"operator"`
 	// Overlay is a shipped kustomize folder, such as config/default, that the kind backend applies unchanged.
 	Overlay string `yaml:"overlay"`
+
+	// TimeScale is the scenario's.
+	TimeScale float64
+}
+
+// Actor is a program that is no instance, such as Ironic. What it does is recorded under its name, and is not judged.
+type Actor struct {
+	yamlfile.Position
+	Name string `yaml:"name"`
+	// Command runs from the start of the lab. Without one, the actor only lends its name to run steps.
+	Command []string          `yaml:"command"`
+	Env     map[string]string `yaml:"env"`
+	// Dir is the folder that Command runs in.
+	Dir string
 }
 
 // Enrolment says which objects the lab creates for a BMC.
@@ -106,6 +135,8 @@ type FleetEntry struct {
 	// Count is 0 for a single BMC that has the entry's own name.
 	Count           int               `yaml:"count"`
 	Profile         string            `yaml:"profile"`
+	Mockup          string            `yaml:"mockup"`
+	Add             []string          `yaml:"add"`
 	Network         string            `yaml:"network"`
 	Systems         int               `yaml:"systems"`
 	Power           string            `yaml:"power"`
@@ -119,6 +150,8 @@ type FleetEntry struct {
 	// Unreached marks BMCs that their owner is not expected to get to.
 	Unreached bool `yaml:"unreached"`
 
+	// Hosts is the number of systems behind each BMC, which a capture decides for itself.
+	Hosts int
 	// ProfileFaults are the names of the faults and rules that are written in the file that Profile names.
 	ProfileFaults []string
 
@@ -138,10 +171,21 @@ func (e FleetEntry) BMCNames() []string {
 	return names
 }
 
+// Member returns the entry as it is for its BMC with that index: ${index} in its labels is filled in.
+func (e FleetEntry) Member(index int) FleetEntry {
+	fill, written := strings.NewReplacer(indexPlaceholder, strconv.Itoa(index)).Replace, e.Labels
+	e.Labels = make(map[string]string, len(written))
+	for key, value := range written {
+		e.Labels[fill(key)] = fill(value)
+	}
+	return e
+}
+
 // Spec describes one of the entry's BMCs to the simulator.
 func (e FleetEntry) Spec(name string) redfishsim.Spec {
 	return redfishsim.Spec{
-		Name: name, Profile: e.Profile, ProfileText: e.profileText, Systems: e.Systems, Power: machine.Power(e.Power),
+		Name: name, Profile: e.Profile, ProfileText: e.profileText, Mockup: e.Mockup, Add: e.Add,
+		Systems: e.Systems, Power: machine.Power(e.Power),
 		BIOSVersion: e.BIOSVersion, FirmwareVersion: e.FirmwareVersion, BIOS: e.BIOS, Quirks: e.Quirks,
 	}
 }
@@ -154,7 +198,20 @@ func (s *Scenario) Instance(name string) *Instance {
 	return nil
 }
 
-// Networks returns the networks that the fleet is on.
+// Actor returns the actor with a name, or nil.
+func (s *Scenario) Actor(name string) *Actor {
+	if i := slices.IndexFunc(s.Actors, func(actor Actor) bool { return actor.Name == name }); i >= 0 {
+		return &s.Actors[i]
+	}
+	return nil
+}
+
+// defaultWithin is [DefaultWithin], and the time that the fleet may take on top.
+func (s *Scenario) defaultWithin() time.Duration {
+	return DefaultWithin + time.Duration(s.TimeScale*float64(lifelikeWait)).Round(time.Second)
+}
+
+// Networks returns the networks that the fleet is on, and then those that steps move it to.
 func (s *Scenario) Networks() []string {
 	var networks []string
 	for _, entry := range s.Fleet {
@@ -162,11 +219,11 @@ func (s *Scenario) Networks() []string {
 			networks = append(networks, entry.Network)
 		}
 	}
-	return networks
+	return append(networks, s.laterNetworks...)
 }
 
 // SelectBMCs returns the BMCs that have one of the names (their own or their entry's)
-// and are on one of the networks. An empty list does not narrow.
+// and start on one of the networks. An empty list does not narrow.
 func (s *Scenario) SelectBMCs(names, networks []string) []string {
 	var selected []string
 	for _, entry := range s.Fleet {

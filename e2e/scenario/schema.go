@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 )
 
 // jsonSchema is the part of JSON Schema, draft 7, that scenarios need.
@@ -32,7 +34,10 @@ type jsonSchema struct {
 // JSONSchema describes scenario files to editors. It knows the keys and their types; names,
 // and the fields of embedded objects, are for a [Loader] to check.
 func JSONSchema() ([]byte, error) {
-	d := definitions{"placeholder": {Type: []string{"string"}, Pattern: `\$\{matrix\.`}}
+	d := definitions{
+		"placeholder":     {Type: []string{"string"}, Pattern: `\$\{matrix\.`},
+		"stepPlaceholder": {Type: []string{"string"}, Pattern: `\$\{(each|with|saved)\.`},
+	}
 	root := *d.ofStruct(reflect.TypeFor[Scenario]())
 	root.Schema, root.Title, root.Definitions = "http://json-schema.org/draft-07/schema#", "bmclab scenario", d
 	return json.MarshalIndent(root, "", "  ")
@@ -71,20 +76,32 @@ func (d definitions) forms(t reflect.Type, choices []string) []*jsonSchema {
 		return []*jsonSchema{typed("boolean")}
 	case t.Kind() == reflect.Int:
 		return []*jsonSchema{typed("integer")}
+	case t.Kind() == reflect.Float64:
+		return []*jsonSchema{typed("number")}
 	default: // 2.10 and true need no quotes where text is expected
 		return []*jsonSchema{typed("string", "number", "boolean")}
 	}
 }
 
 func orPlaceholder(forms []*jsonSchema) *jsonSchema {
-	return &jsonSchema{AnyOf: append(forms[:len(forms):len(forms)], reference("placeholder"))}
+	return &jsonSchema{AnyOf: append(forms[:len(forms):len(forms)], reference("placeholder"), reference("stepPlaceholder"))}
 }
 
 func (d definitions) define(t reflect.Type) *jsonSchema {
-	if d[t.Name()] == nil {
-		d[t.Name()] = d.ofStruct(t)
+	name := nameOf(t)
+	if d[name] == nil {
+		d[name] = &jsonSchema{} // a step may hold steps
+		d[name] = d.ofStruct(t)
 	}
-	return reference(t.Name())
+	return reference(name)
+}
+
+// nameOf tells the condition of a fault from that of an object.
+func nameOf(t reflect.Type) string {
+	if t == reflect.TypeFor[fault.Condition]() {
+		return "When"
+	}
+	return t.Name()
 }
 
 func (d definitions) ofStruct(t reflect.Type) *jsonSchema {
@@ -98,8 +115,10 @@ func (d definitions) addKeys(object *jsonSchema, t reflect.Type) {
 		name, options, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		if options == "inline" {
 			d.addKeys(object, field.Type)
-		} else if name != "" {
-			note := keyNotes[t.Name()+"."+name]
+		} else if one := object.Properties[name]; one != nil { // a second field for the key takes a list
+			one.AnyOf = append(one.AnyOf, d.forms(field.Type, nil)[0])
+		} else if name != "" && name != "-" {
+			note := keyNotes[nameOf(t)+"."+name]
 			object.Properties[name] = orPlaceholder(d.forms(field.Type, note.choices))
 			object.Properties[name].Description = note.text
 			if note.required {

@@ -39,16 +39,20 @@ func HoldsSecrets(key string) bool {
 	return slices.Contains([]string{"data", "stringData"}, key) || strings.Contains(strings.ToLower(key), "password")
 }
 
+// shown puts the value of a key on one line, unless it may be secret or is code.
+func shown(key string, value *yaml.Node) string {
+	if HoldsSecrets(key) || key == "expr" {
+		return "..."
+	}
+	return oneLine(value)
+}
+
 func oneLine(n *yaml.Node) string {
 	var parts []string
 	switch n.Kind {
 	case yaml.MappingNode:
 		for key, value := range yamlfile.Pairs(n) {
-			text := "..."
-			if !HoldsSecrets(key.Value) && key.Value != "expr" {
-				text = oneLine(value)
-			}
-			parts = append(parts, key.Value+": "+text)
+			parts = append(parts, key.Value+": "+shown(key.Value, value))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case yaml.SequenceNode:

@@ -1,9 +1,11 @@
 package compat_test
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
 	"path"
@@ -27,19 +29,42 @@ var (
 // sourceNames describes the JSON and YAML keys and the environment variables in a version's source.
 // apidiff ignores struct tags, and a sample file shows only the keys that it happens to use.
 func sourceNames(t *testing.T, v version) tree {
-	names := map[string]tree{}
+	names, files := map[string]tree{}, map[string]*ast.File{}
 	err := fs.WalkDir(os.DirFS(v.root), ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, "hack/") {
 			return err
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), v.path(name), nil, parser.SkipObjectResolution)
-		if err == nil {
-			addNames(names, path.Dir(name), file)
-		}
+		files[name], err = parser.ParseFile(token.NewFileSet(), v.path(name), nil, parser.SkipObjectResolution)
 		return err
 	})
-	NewWithT(t).Expect(names, err).NotTo(BeEmpty())
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	inlineGenerics(files)
+	for name, file := range files {
+		addNames(names, path.Dir(name), file)
+	}
+	NewWithT(t).Expect(names).NotTo(BeEmpty())
 	return names
+}
+
+// inlineGenerics gives a type that is defined as G[A, B] the body of G, whose keys are its keys.
+func inlineGenerics(files map[string]*ast.File) {
+	var specs []*ast.TypeSpec
+	generics := map[string]ast.Expr{}
+	for _, file := range files {
+		for node := range ast.Preorder(file) {
+			if spec, isType := node.(*ast.TypeSpec); isType && spec.TypeParams != nil {
+				generics[spec.Name.Name] = spec.Type
+			} else if isType {
+				specs = append(specs, spec)
+			}
+		}
+	}
+	for _, spec := range specs {
+		if instance, ok := spec.Type.(*ast.IndexListExpr); ok {
+			name := types.ExprString(instance.X)
+			spec.Type = cmp.Or(generics[name[strings.LastIndex(name, ".")+1:]], spec.Type)
+		}
+	}
 }
 
 func addNames(names map[string]tree, dir string, file *ast.File) {

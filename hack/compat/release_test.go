@@ -27,7 +27,12 @@ var releases = []string{"6fa31f90a90c86cd1a45156146dffb8c31359462"}
 
 // corrections fit the reported differences that are no break, because the release was wrong there.
 // Give each a comment that says why.
-var corrections = []*regexp.Regexp{}
+var corrections = []*regexp.Regexp{
+	// The simulator now answers $select, and says so.
+	regexp.MustCompile(`^profile .*ProtocolFeaturesSupported.SelectQuery was false, and is true$`),
+	// Real Dell, HPE and Lenovo managers have no Manufacturer.
+	regexp.MustCompile(`^profile .*/Managers/(iDRAC.Embedded.)?1.body.Manufacturer was .*, and is absent$`),
+}
 
 // requireVariable, if set, makes it a failure that a release is not in the history.
 const requireVariable = "BMCLAB_REQUIRE_COMPAT"

@@ -16,6 +16,8 @@ type Command struct {
 	Args []string
 	// Env is the whole environment; nil means this process's.
 	Env []string
+	// Dir is the folder to run in; empty means this process's.
+	Dir string
 	// Output takes both standard output and standard error.
 	Output io.Writer
 }
@@ -34,7 +36,7 @@ func (w *Workspace) Start(command Command) (*Process, error) {
 	}
 	guard := exec.Command(path, command.Args...)
 	guard.Env, guard.Stdout, guard.Stderr = command.Env, command.Output, command.Output
-	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	guard.Dir, guard.SysProcAttr = command.Dir, &syscall.SysProcAttr{Setpgid: true}
 	if err := guard.Start(); err != nil {
 		return nil, err
 	}

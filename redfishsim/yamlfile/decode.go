@@ -45,7 +45,7 @@ func (p Position) LineOf(key string) int {
 // allowed. A string takes its text as written, so On, true and 2.10 need no
 // quotes. One value can stand for a list of one. A field may also be a
 // time.Duration, a *yaml.Node, an any (see [Plain]), a [Decoder] or an
-// encoding.TextUnmarshaler.
+// encoding.TextUnmarshaler. Of two fields with one key, the later one is filled.
 func (f *File) Decode(n *yaml.Node, target any) {
 	f.decode(n, reflect.ValueOf(target).Elem(), "")
 }

@@ -93,12 +93,18 @@ func (f *File) Problemf(line int, format string, args ...any) {
 	f.problems = append(f.problems, Problem{Path: f.Path, Line: line, Message: fmt.Sprintf(format, args...)})
 }
 
+// Adopt records problems that were found elsewhere, such as in a file that this one names.
+func (f *File) Adopt(problems ...Problem) { f.problems = append(f.problems, problems...) }
+
+// Problems returns the recorded problems, in the order of their files and lines.
+func (f *File) Problems() Problems { return f.problems.sorted(f.Path) }
+
 // Err returns the recorded problems as [Problems], in line order, or nil.
 func (f *File) Err() error {
 	if len(f.problems) == 0 {
 		return nil
 	}
-	return f.problems.sorted()
+	return f.Problems()
 }
 
 // IsNull reports whether a node is YAML's null, which includes a key with no value.

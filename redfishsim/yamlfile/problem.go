@@ -35,11 +35,17 @@ func (ps Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// sorted orders by line and drops repeats, which an anchor causes once for each alias.
-func (ps Problems) sorted() Problems {
+// sorted orders by file, beginning with first, and by line. It drops repeats, which an anchor causes once for each alias.
+func (ps Problems) sorted(first string) Problems {
 	ps = slices.Clone(ps)
+	rank := func(p Problem) string {
+		if p.Path == first {
+			return ""
+		}
+		return p.Path
+	}
 	slices.SortFunc(ps, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(ps)
 }

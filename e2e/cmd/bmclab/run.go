@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -116,7 +117,7 @@ func (r *runCommand) prepare(paths []string) (*e2e.Runner, []e2e.Job, error) {
 	if err := r.check(); err != nil {
 		return nil, nil, err
 	}
-	scenarios, err := r.load(paths)
+	scenarios, err := r.load(paths, os.Stderr)
 	if err != nil {
 		return nil, nil, err
 	}

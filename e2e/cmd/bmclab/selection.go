@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,23 +29,35 @@ func (s *selection) bindFlags(command *cobra.Command) {
 	command.Flags().StringVar(&s.pattern, "run", "", "only scenarios whose name matches this regular expression")
 }
 
-// load fails if nothing is chosen, since a run of nothing would pass.
-func (s *selection) load(paths []string) ([]*scenario.Scenario, error) {
+// load fails if nothing is chosen, since a run of nothing would pass. It warns of problems in the scenarios that it leaves out.
+func (s *selection) load(paths []string, warnings io.Writer) ([]*scenario.Scenario, error) {
 	pattern, err := regexp.Compile(s.pattern)
 	if err != nil {
 		return nil, fmt.Errorf("--run: %w", err)
 	}
-	all, err := e2e.Load(s.crds, paths...)
-	if err != nil {
+	var leftOut int
+	var problems []error
+	chosen, err := e2e.LoadWith(scenario.Loader{
+		Choose: func(name string, tags []string) bool {
+			tagged := len(s.tags) == 0 || slices.ContainsFunc(s.tags, func(tag string) bool { return slices.Contains(tags, tag) })
+			return tagged && pattern.MatchString(name)
+		},
+		LeftOut: func(err error) {
+			if leftOut++; err != nil {
+				problems = append(problems, err)
+			}
+		},
+	}, s.crds, paths...)
+	switch {
+	case err != nil:
 		return nil, exitError{exitUsage, err}
-	}
-	total := len(all)
-	chosen := slices.DeleteFunc(all, func(candidate *scenario.Scenario) bool {
-		tagged := len(s.tags) == 0 || slices.ContainsFunc(s.tags, func(tag string) bool { return slices.Contains(candidate.Tags, tag) })
-		return !tagged || !pattern.MatchString(candidate.Name)
-	})
-	if len(chosen) == 0 {
-		return nil, exitError{exitUsage, fmt.Errorf("bmclab: none of the %d scenarios fits --tag and --run; 'bmclab list' shows them", total)}
+	case len(chosen) == 0:
+		// The scenario that was meant may be among those with problems.
+		none := fmt.Errorf("bmclab: none of the %d scenarios fits --tag and --run; 'bmclab list' shows them", leftOut)
+		return nil, exitError{exitUsage, errors.Join(append(problems, none)...)}
+	case len(problems) > 0:
+		first, _, _ := strings.Cut(problems[0].Error(), "\n")
+		fmt.Fprintf(warnings, "warning: %d scenario(s) that --tag and --run leave out have problems, such as %s\n", len(problems), plaintext.Line(first))
 	}
 	return chosen, nil
 }
@@ -56,7 +70,7 @@ func newLintCommand() *cobra.Command {
 		Example: "  bmclab lint scenarios/",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
-			scenarios, err := choice.load(paths)
+			scenarios, err := choice.load(paths, command.ErrOrStderr())
 			if err == nil {
 				fmt.Fprintf(command.OutOrStdout(), "No problems in %d scenario(s)\n", len(scenarios))
 			}
@@ -74,7 +88,7 @@ func newListCommand() *cobra.Command {
 		Short:   "List scenarios; with no path, the bundled ones",
 		Example: "  bmclab list --tag core",
 		RunE: func(command *cobra.Command, paths []string) error {
-			scenarios, err := choice.load(paths)
+			scenarios, err := choice.load(paths, command.ErrOrStderr())
 			if err != nil {
 				return err
 			}

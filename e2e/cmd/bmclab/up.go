@@ -58,7 +58,7 @@ func (u *upCommand) run(ctx context.Context, paths []string, out io.Writer) erro
 	if len(paths)+len(u.tags) == 0 && u.pattern == "" {
 		u.pattern = "^playground$"
 	}
-	scenarios, err := u.load(paths)
+	scenarios, err := u.load(paths, os.Stderr)
 	if err != nil {
 		return err
 	}

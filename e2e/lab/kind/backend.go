@@ -70,12 +70,15 @@ func WorkersFor(scenarios ...*scenario.Scenario) int {
 }
 
 func checkSupport(s *scenario.Scenario) error {
+	if len(s.Actors) > 0 {
+		return &lab.UnsupportedError{Reason: "it has actors, which only the local backend runs"}
+	}
 	for _, size := range []struct {
 		what        string
 		count, most int
 	}{
 		{"BMCs", len(s.SelectBMCs(nil, nil)), maxBMCs},
-		{"networks", len(s.Networks()), maxNetworks},
+		{"networks", len(segmentsOf(s)), maxNetworks},
 		{"instances", len(s.Instances), maxInstances},
 	} {
 		if size.count > size.most {

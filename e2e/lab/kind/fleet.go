@@ -43,8 +43,11 @@ func newFleet(ctx context.Context, sources []*source) *fleet {
 
 // start returns the certificates to trust. The decoys' are among them, so that a leak gets as far as its first request.
 func (f *fleet) start(ctx context.Context, booted func(redfishsim.Boot)) (authorities []byte, err error) {
-	err = sideBySide(f.sources, func(s *source) (err error) {
-		s.started, err = call(ctx, s.agent, agent.StartFleet, s.plan)
+	err = sideBySide(f.sources, func(s *source) error {
+		plan, err := packCaptures(s.plan)
+		if err == nil {
+			s.started, err = call(ctx, s.agent, agent.StartFleet, plan)
+		}
 		return err
 	})
 	if err != nil {

@@ -98,7 +98,7 @@ func (s *site) adapt(container *corev1.Container, instance *scenario.Instance, f
 // namePod gives one of several replicas source addresses of its own, and only then lets it start.
 func (s *site) namePod(ctx context.Context, r *replica, sender string, number int, address netip.Addr) error {
 	pod := agent.Pod{Sender: sender, Address: address}
-	for _, n := range r.worker.attached {
+	for _, n := range r.worker.networks() {
 		pod.Sources = append(pod.Sources, netip.PrefixFrom(n.replica(r.worker.index, number), n.Bits()))
 	}
 	if err := tell(ctx, r.worker.agent, agent.NamePod, pod); err != nil {

@@ -34,7 +34,8 @@ func (c *cluster) ensureNetworks(ctx context.Context, count int) error {
 		}
 		// Without a log, because its output holds passwords.
 		n.agent, err = startAgent(c.engine, n.name, "run", "--name", n.name, "--label", labLabel+"="+c.name, "--interactive", "--pull=never",
-			"--log-driver=none", "--read-only", "--cap-add=NET_ADMIN", "--network", n.name, "--ip", n.simulator().String(), c.simulatorImage(), "network")
+			"--log-driver=none", "--read-only", "--tmpfs=/tmp", "--cap-add=NET_ADMIN",
+			"--network", n.name, "--ip", n.simulator().String(), c.simulatorImage(), "network")
 		if err != nil {
 			return err
 		}

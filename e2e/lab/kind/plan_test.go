@@ -11,6 +11,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim/control"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
@@ -42,7 +43,7 @@ func TestAWorkerHasDecoysOfExactlyTheForeignBMCs(t *testing.T) {
 		Fleet:     []scenario.FleetEntry{{Name: "rack", Count: 2, Network: "a"}, {Name: "spare", Network: "b"}},
 	}}
 	a, b := &network{addressing: networkIn(DefaultSubnet, 1)}, &network{addressing: networkIn(DefaultSubnet, 2)}
-	sources := layOut(plan, []*network{a, b}, []*worker{{}, {}})
+	sources := layOut(plan, segmentsOf(plan.Scenario), []*network{a, b}, []*worker{{}, {}})
 	g.Expect(sources).To(HaveLen(4))
 	onA, onB, prod, canary := sources[0].plan, sources[1].plan, sources[2].plan, sources[3].plan
 
@@ -98,4 +99,25 @@ func TestAnInstanceGetsAFenceOfItsOwnFilter(t *testing.T) {
 	g.Expect(accounts).To(HaveLen(3))
 	_, objects := rendered(scenario.Instance{Name: "prod", LabelSelector: "shard=1"})
 	g.Expect(objects).To(And(ContainSubstring("ServiceAccount"), Not(ContainSubstring("Admission"))))
+}
+
+func TestBMCsThatMoveTogetherGetANetworkAndDecoysOfTheirOwn(t *testing.T) {
+	g := NewWithT(t)
+	move := func(network string, bmcs ...string) scenario.Step {
+		return scenario.Step{Hardware: &scenario.HardwareAction{BMC: bmcs, Change: control.HardwareChange{Network: network}}}
+	}
+	s := &scenario.Scenario{
+		Instances: []scenario.Instance{{Name: "east", Networks: []string{"a"}, Replicas: 1}},
+		Fleet:     []scenario.FleetEntry{{Name: "rack", Count: 4, Network: "a"}},
+		Steps:     []scenario.Step{move("b", "rack-1", "rack-2", "rack-3"), move("a", "rack-3")},
+	}
+	segments := segmentsOf(s)
+	var members [][]string
+	var networks []*network
+	for j, segment := range segments {
+		members, networks = append(members, segment.bmcs), append(networks, &network{addressing: networkIn(DefaultSubnet, j+1)})
+	}
+	g.Expect(members).To(Equal([][]string{{"rack-0"}, {"rack-1", "rack-2"}, {"rack-3"}}))
+	decoys := layOut(lab.Plan{Scenario: s}, segments, networks, []*worker{{}})[3].plan
+	g.Expect(decoys.Networks).To(Equal(map[string]string{"rack-1": "a", "rack-2": "a", "rack-3": "a"}))
 }

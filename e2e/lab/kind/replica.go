@@ -128,10 +128,16 @@ func isClosed(signal <-chan struct{}) bool {
 	}
 }
 
-func (r *replica) isAt(address netip.Addr) bool {
+func (r *replica) isAt(address netip.Addr) bool { return r.currentAddress() == address }
+
+// currentAddress is the zero one before the pod has any, and after it has ended.
+func (r *replica) currentAddress() netip.Addr {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.address == address && !isClosed(r.exited)
+	if isClosed(r.exited) {
+		return netip.Addr{}
+	}
+	return r.address
 }
 
 // fetchLog keeps what it has if the pod has gone, or has not started.

@@ -26,10 +26,11 @@ const (
 	macFile         = "mac-prefixes.yaml"
 )
 
-// site is one scenario's fleet and pods. Its instance i runs on worker i, and its network j is the cluster's network j.
+// site is one scenario's fleet and pods. Its instance i runs on worker i, and its segment j is the cluster's network j.
 type site struct {
 	cluster      *cluster
 	scenario     *scenario.Scenario
+	segments     []*segment
 	programs     map[string]program // by instance
 	operatorArgs []string
 	fleet        *fleet
@@ -52,10 +53,10 @@ type site struct {
 func newSite(ctx context.Context, c *cluster, plan lab.Plan, programs map[string]program, operatorArgs []string) (*site, error) {
 	c.serial++
 	s := &site{cluster: c, scenario: plan.Scenario, programs: programs, operatorArgs: operatorArgs, dir: fmt.Sprintf("/var/lib/bmclab/%d", c.serial)}
-	s.proxies = map[*worker]io.Closer{}
+	s.proxies, s.segments = map[*worker]io.Closer{}, segmentsOf(s.scenario)
 	s.ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	err := inOrder(ctx,
-		func(ctx context.Context) error { return c.ensureNetworks(ctx, len(s.scenario.Networks())) },
+		func(ctx context.Context) error { return c.ensureNetworks(ctx, len(s.segments)) },
 		s.attachWorkers,
 		func(ctx context.Context) error { return s.startFleet(ctx, plan) },
 		func(ctx context.Context) error {
@@ -79,23 +80,27 @@ func (s *site) workerOf(instance *scenario.Instance) *worker {
 // attachWorkers goes one at a time, because the engines' network tools share firewall chains.
 func (s *site) attachWorkers(ctx context.Context) error {
 	for i, w := range s.workers() {
-		var wanted []*network
-		for j, name := range s.scenario.Networks() {
-			if slices.Contains(s.scenario.Instances[i].Networks, name) {
-				wanted = append(wanted, s.cluster.networks[j])
-			}
-		}
-		if err := s.cluster.attach(ctx, w, wanted); err != nil {
+		if err := s.cluster.attach(ctx, w, s.networksOf(i)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// networksOf returns those that worker i is to be attached to now.
+func (s *site) networksOf(i int) (networks []*network) {
+	for j, segment := range s.segments {
+		if segment.isReachedBy(s.scenario.Instances[i]) {
+			networks = append(networks, s.cluster.networks[j])
+		}
+	}
+	return networks
+}
+
 // equip probes a worker's networks, and gives it its instance's images and files.
 func (s *site) equip(ctx context.Context, w *worker) error {
 	instance := &s.scenario.Instances[w.index]
-	err := errors.Join(w.probe(ctx, s.cluster.networks[:len(s.scenario.Networks())]), w.load(operatorImage, s.programs[instance.Name]))
+	err := errors.Join(w.probe(ctx, s.cluster.networks[:len(s.segments)]), w.load(operatorImage, s.programs[instance.Name]))
 	if instance.Replicas > 1 {
 		err = errors.Join(err, w.load(agentImage, s.cluster.agent))
 	}

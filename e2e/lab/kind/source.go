@@ -11,7 +11,7 @@ import (
 
 // source is one simulator, with the lab's copy of its journal.
 type source struct {
-	// network is empty for a worker's decoys.
+	// network is the name of a segment. It is empty for a worker's decoys.
 	network string
 	agent   *session
 	plan    agent.FleetPlan

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"slices"
+	"sync"
 
 	"sigs.k8s.io/kind/pkg/cluster/nodes"
 	"sigs.k8s.io/kind/pkg/cluster/nodeutils"
@@ -21,6 +22,7 @@ type worker struct {
 	node  nodes.Node
 	agent *session
 
+	mu       sync.Mutex // guards attached, which a starting replica reads
 	attached []*network
 	// images maps the name of each loaded image to its program.
 	images map[string]program
@@ -69,11 +71,17 @@ func (w *worker) load(image string, p program) error {
 	return nil
 }
 
+func (w *worker) networks() []*network {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.attached
+}
+
 // attach leaves a worker on exactly the wanted networks.
 func (c *cluster) attach(ctx context.Context, w *worker, wanted []*network) error {
 	for _, n := range c.networks {
 		var args []string
-		switch is, should := slices.Contains(w.attached, n), slices.Contains(wanted, n); {
+		switch is, should := slices.Contains(w.networks(), n), slices.Contains(wanted, n); {
 		case is == should:
 			continue
 		case should:
@@ -85,7 +93,9 @@ func (c *cluster) attach(ctx context.Context, w *worker, wanted []*network) erro
 			return err
 		}
 	}
+	w.mu.Lock()
 	w.attached = wanted
+	w.mu.Unlock()
 	return tell(ctx, w.agent, agent.Isolate, c.subnet)
 }
 
@@ -100,7 +110,7 @@ func (w *worker) probe(ctx context.Context, networks []*network) error {
 		return err
 	}
 	for _, n := range networks {
-		switch attached, reaches := slices.Contains(w.attached, n), slices.Contains(reached, n.simulator()); {
+		switch attached, reaches := slices.Contains(w.networks(), n), slices.Contains(reached, n.simulator()); {
 		case attached && !reaches:
 			return fmt.Errorf("node %s cannot reach the network %s (%s), which it is attached to", w.name, n.name, n.Prefix)
 		case reaches && !attached:

@@ -77,11 +77,16 @@ func (b *Backend) grantRole(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(api.Create(ctx, &role), api.Create(ctx, &rbacv1.ClusterRoleBinding{
-		ObjectMeta: metav1.ObjectMeta{Name: role.Name},
-		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role.Name},
-		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: instanceGroup}},
-	}))
+	return errors.Join(api.Create(ctx, &role),
+		api.Create(ctx, binding(role.Name, role.Name, instanceGroup)), api.Create(ctx, binding(actorGroup, "cluster-admin", actorGroup)))
+}
+
+func binding(name, role, group string) *rbacv1.ClusterRoleBinding {
+	return &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
+		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: group}},
+	}
 }
 
 // Close stops the control plane.

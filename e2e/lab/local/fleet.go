@@ -43,10 +43,11 @@ func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
 	f := &fleet{senders: senders, addresses: map[string]string{}, macs: map[string]string{}}
 	var err error
 	f.simulator, err = redfishsim.Start(redfishsim.Options{
-		Seed: plan.Seed, JournalLimit: -1, KeepCredentials: true, Identify: senders.identify, OnBoot: plan.OnBoot, OnChange: f.changed,
+		Seed: plan.Seed, TimeScale: plan.Scenario.TimeScale,
+		JournalLimit: -1, KeepCredentials: true, Identify: senders.identify, OnBoot: plan.OnBoot, OnChange: f.changed,
 		Admit: func(sender, bmc string) bool {
 			instance := plan.Scenario.Instance(history.InstanceOf(sender))
-			return instance == nil || slices.Contains(instance.Networks, networks[bmc])
+			return instance == nil || slices.Contains(instance.Networks, f.simulator.BMC(bmc).Network())
 		},
 	}, specs...)
 	if err != nil {
@@ -54,6 +55,7 @@ func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
 	}
 	for _, bmc := range f.simulator.BMCs() {
 		f.addresses[bmc.Name()], f.macs[bmc.Name()] = bmc.Addr().String(), bmc.MAC()
+		bmc.Connect(networks[bmc.Name()])
 		f.changed(bmc.Name(), bmc.State())
 	}
 	return f, nil
@@ -70,7 +72,7 @@ func (f *fleet) BMCs() map[string]scenario.BMCValues {
 	for _, bmc := range f.simulator.BMCs() {
 		values[bmc.Name()] = scenario.BMCValues{
 			IP: bmc.Addr().Addr().String(), Port: int(bmc.Addr().Port()), Scheme: "https",
-			MAC: bmc.MAC(), UUID: bmc.State().Systems[0].UUID, Username: bmc.Username(), Password: bmc.Password(),
+			MAC: bmc.MAC(), UUID: bmc.State().System(0).UUID, Username: bmc.Username(), Password: bmc.Password(),
 		}
 	}
 	return values

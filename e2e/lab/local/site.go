@@ -1,6 +1,7 @@
 package local
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -22,6 +23,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/ports"
 	"github.com/bmclab-dev/bmclab/internal/supervise"
+	"github.com/bmclab-dev/bmclab/redfishsim/control"
 )
 
 // withheld are the user's variables that could aim an instance at a real cluster, or change its scope or route.
@@ -42,6 +44,8 @@ type site struct {
 	fileArgs []string
 	// registries keeps a replica's port across restarts, as a pod's address would be.
 	registries map[string]ports.Port
+	// actors are the kubeconfigs of those that have run.
+	actors map[string][]byte
 	// proxies are the listeners of the replicas whose calls pass through the faults.
 	proxies []io.Closer
 }
@@ -56,6 +60,7 @@ func newSite(backend *Backend, plan lab.Plan) (lab.Site, error) {
 		return nil, err
 	}
 	s := &site{backend: backend, plan: plan, workspace: workspace, senders: &senders{sockets: sockets}, registries: map[string]ports.Port{}}
+	s.actors = map[string][]byte{}
 	if s.fleet, err = startFleet(plan, s.senders); err != nil {
 		return nil, errors.Join(err, workspace.Close())
 	}
@@ -80,6 +85,16 @@ func (s *site) API() (*rest.Config, *history.AuditLog) { return s.backend.plane.
 
 func (s *site) Fleet() lab.Fleet { return s.fleet }
 
+// ChangeHardware implements [lab.MachineRoom].
+func (s *site) ChangeHardware(bmcs []string, change control.HardwareChange) error {
+	for _, bmc := range bmcs {
+		if err := change.Apply(s.fleet.simulator.BMC(bmc)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Report goes to loopback only, with no proxy and no redirect.
 func (s *site) Report(ctx context.Context, to *url.URL, body []byte) error {
 	if ip, err := netip.ParseAddr(to.Hostname()); err != nil || !ip.IsLoopback() {
@@ -102,7 +117,11 @@ func (s *site) Launch(instance *scenario.Instance, replica int) (lab.Process, er
 		return nil, err
 	}
 	sender := lab.SenderOf(instance.Name, replica)
-	environment, err := s.environment(sender, instance)
+	credentials, err := s.kubeconfig(sender, instance)
+	if err != nil {
+		return nil, err
+	}
+	environment, err := s.environment(filepath.Join("instances", sender), credentials, lab.OperatorEnv(instance))
 	if err != nil {
 		return nil, err
 	}
@@ -117,26 +136,29 @@ func (s *site) Launch(instance *scenario.Instance, replica int) (lab.Process, er
 		"--registry-url=http://" + registry.Address(), fmt.Sprintf("--registry-port=%d", registry.Number),
 		"--metrics-bind-address=0", "--health-probe-bind-address=0",
 	}
-	output := &supervise.Tail{}
-	started, err := s.senders.start(sender, func() (*supervise.Process, error) {
-		return s.workspace.Start(supervise.Command{
-			Path: program, Env: environment, Output: output,
-			Args: slices.Concat(lab.OperatorArgs(instance), listeners, s.fileArgs, s.backend.OperatorArgs, instance.Args),
-		})
+	return s.start(sender, supervise.Command{
+		Path: program, Env: environment,
+		Args: slices.Concat(lab.OperatorArgs(instance), listeners, s.fileArgs, s.backend.OperatorArgs, instance.Args),
 	})
+}
+
+// start runs a program whose connections are the sender's.
+func (s *site) start(sender string, command supervise.Command) (lab.Process, error) {
+	output := &supervise.Tail{}
+	command.Output = output
+	started, err := s.senders.start(sender, func() (*supervise.Process, error) { return s.workspace.Start(command) })
 	return process{started, output}, err
 }
 
-// environment gives a replica its own identity and its own folder for whatever it writes.
-func (s *site) environment(sender string, instance *scenario.Instance) ([]string, error) {
-	credentials, err := s.kubeconfig(sender, instance)
-	if err != nil {
-		return nil, err
-	}
-	dir := filepath.Join(s.workspace.Dir, "instances", sender)
+// environment gives a program its own identity, and its own folder in the workspace for whatever it writes. Later variables win.
+func (s *site) environment(folder string, credentials []byte, variables ...map[string]string) ([]string, error) {
+	dir := filepath.Join(s.workspace.Dir, folder)
 	kubeconfig := filepath.Join(dir, "kubeconfig")
-	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(kubeconfig, credentials, 0o600)); err != nil {
-		return nil, err
+	// Another program of the same actor may be reading the file.
+	if written, _ := os.ReadFile(kubeconfig); !bytes.Equal(written, credentials) {
+		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(kubeconfig, credentials, 0o600)); err != nil {
+			return nil, err
+		}
 	}
 
 	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool {
@@ -146,8 +168,10 @@ func (s *site) environment(sender string, instance *scenario.Instance) ([]string
 	// Go reads SSL_CERT_FILE on Linux only, so our operator has a variable of its own.
 	environment = append(environment, "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+dir, "TMPDIR="+dir,
 		"BMC_CA_FILE="+s.certificateFile(), "SSL_CERT_FILE="+s.certificateFile())
-	for name, value := range lab.OperatorEnv(instance) {
-		environment = append(environment, name+"="+value)
+	for _, set := range variables {
+		for name, value := range set {
+			environment = append(environment, name+"="+value)
+		}
 	}
 	return environment, nil
 }

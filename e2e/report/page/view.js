@@ -29,7 +29,7 @@ function showRun() {
 function stepItem(step, index) {
   const margin = Math.max(0.05, step.seconds / 20);
   const onclick = () => zoom({from: Math.max(0, step.start - margin), until: step.start + step.seconds + margin});
-  return element('li', {}, element('button', {onclick, title: `${step.file}:${step.line}`},
+  return element('li', {}, element('button', {onclick, title: `${step.file}:${step.line}${step.origin ? ` (${step.origin})` : ''}`},
     element('span', {className: `mark ${step.verdict}`, role: 'img', ariaLabel: step.verdict}),
     `${index + 1}. ${step.title}${step.verdict === 'pass' && step.message ? ` (${step.message})` : ''}`,
     element('span', {className: 'faint'}, `${step.seconds.toFixed(1)} s`)));

@@ -124,8 +124,8 @@ func (t *interceptor) apply(firings []fault.Firing, call history.Call, request *
 	effect := firings[0].Effect
 	waited := func() bool { return t.proxy.await(request.Context(), firings[0], time.Now()) }
 	switch {
-	case effect.Status != 0:
-		return refusal(call, effect, firings[0].Name), nil
+	case effect.Status != 0 && !effect.Applied:
+		return alter(refusal(call, effect, firings[0].Name), effect), nil
 	case effect.Drop, (effect.Delay > 0 || effect.Hold) && !waited():
 		return nil, errCut
 	}
@@ -136,8 +136,11 @@ func (t *interceptor) apply(firings []fault.Firing, call history.Call, request *
 	if effect.LoseReply || effect.HoldReply && !waited() {
 		return nil, errors.Join(errCut, response.Body.Close())
 	}
-	setHeaders(response, effect)
-	return response, nil
+	if effect.Applied {
+		_ = response.Body.Close() // nobody is to see that answer
+		response = refusal(call, effect, firings[0].Name)
+	}
+	return alter(response, effect), nil
 }
 
 // refusal has no Retry-After unless the fault gives one: client-go would retry by itself, and the operator would never see it.
@@ -145,12 +148,10 @@ func refusal(call history.Call, effect fault.Effect, name string) *http.Response
 	status := statusOf(apierrors.NewGenericServerResponse(effect.Status, "", call.Resource.GroupResource(), call.Name, "fault "+name, 0, false))
 	body, _ := json.Marshal(status) // it has only texts and numbers
 	text := cmp.Or(effect.Body, string(body))
-	response := &http.Response{
+	return &http.Response{
 		StatusCode: effect.Status, Header: http.Header{"Content-Type": {"application/json"}},
 		Body: io.NopCloser(bytes.NewBufferString(text)), ContentLength: int64(len(text)),
 	}
-	setHeaders(response, effect)
-	return response
 }
 
 func statusOf(err *apierrors.StatusError) *metav1.Status {
@@ -159,8 +160,29 @@ func statusOf(err *apierrors.StatusError) *metav1.Status {
 	return &status
 }
 
-func setHeaders(response *http.Response, effect fault.Effect) {
+// alter gives a response the headers of an effect, and cuts it off if the effect says so.
+func alter(response *http.Response, effect fault.Effect) *http.Response {
 	for name, value := range effect.Headers {
 		response.Header.Set(name, value)
 	}
+	if effect.Truncate {
+		// Of unknown length, it is sent as it is read. So the client has the status before the stream is reset.
+		response.Body, response.ContentLength = &cutBody{ReadCloser: response.Body}, -1
+	}
+	return response
+}
+
+// cutBody gives half of what its first read finds, and then fails.
+type cutBody struct {
+	io.ReadCloser
+	cut bool
+}
+
+func (b *cutBody) Read(p []byte) (int, error) {
+	if b.cut {
+		return 0, errCut
+	}
+	n, _ := b.ReadCloser.Read(p) // whatever went wrong, the next read fails
+	b.cut = true
+	return n / 2, nil
 }

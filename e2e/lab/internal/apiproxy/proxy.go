@@ -53,9 +53,9 @@ type expiry struct {
 	namespace, selector string
 }
 
-// New returns a proxy without faults.
-func New() *Proxy {
-	p := &Proxy{rules: fault.NewSet(0), faults: map[string]Fault{}, streams: map[*stream]bool{}, expired: map[expiry]bool{}}
+// New returns a proxy without faults. Their probabilities are drawn from seed.
+func New(seed int64) *Proxy {
+	p := &Proxy{rules: fault.NewSet(seed), faults: map[string]Fault{}, streams: map[*stream]bool{}, expired: map[expiry]bool{}}
 	p.ctx, p.close = context.WithCancel(context.Background())
 	return p
 }

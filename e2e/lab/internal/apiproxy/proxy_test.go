@@ -66,7 +66,7 @@ type rig struct {
 
 func newRig(t *testing.T, contentType string) *rig {
 	serial++
-	r := &rig{WithT: NewWithT(t), Proxy: apiproxy.New(), ctx: t.Context(), namespace: fmt.Sprint("rig-", serial)}
+	r := &rig{WithT: NewWithT(t), Proxy: apiproxy.New(0), ctx: t.Context(), namespace: fmt.Sprint("rig-", serial)}
 	r.SetDefaultEventuallyTimeout(patience)
 	t.Cleanup(r.Close)
 	admin := core.NewForConfigOrDie(plane.Admin)
@@ -294,4 +294,20 @@ func TestWhatIsHeldAtTheEndNeverLands(t *testing.T) {
 	r.Close()
 	r.Expect(<-ended).NotTo(Succeed())
 	r.Expect(r.find("a")).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+}
+
+func TestAnAppliedWriteLandsAndIsAnsweredWithAnError(t *testing.T) {
+	r := newRig(t, runtime.ContentTypeJSON)
+	r.add("create", fault.Rule{Name: "lying", Effect: fault.Effect{Status: http.StatusInternalServerError, Applied: true}})
+	r.Expect(r.create(r.ctx, r.through, "a")).To(Satisfy(apierrors.IsInternalError))
+	r.Expect(r.find("a")).To(Succeed())
+	r.Expect(r.evidence().Calls).To(HaveExactElements(And(HaveField("Status", 201), HaveField("Fault.Status", 500))))
+}
+
+func TestATruncatedReplyIsNoAnswerThatCanBeRead(t *testing.T) {
+	inBothFormats(t, func(r *rig) {
+		r.add("create", fault.Rule{Name: "cut", Effect: fault.Effect{Truncate: true}})
+		r.Expect(r.create(r.ctx, r.through, "a")).To(MatchError(ContainSubstring("reading response body")))
+		r.Expect(r.find("a")).To(Succeed())
+	})
 }

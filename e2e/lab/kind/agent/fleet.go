@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/netip"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -33,17 +34,27 @@ type fleet struct {
 func newFleet(plan FleetPlan) (_ *fleet, err error) {
 	f := &fleet{senders: map[netip.Addr]string{}, booted: make(chan struct{})}
 	maps.Copy(f.senders, plan.Senders)
+	// The simulator keeps a capture in memory.
+	dir, err := os.MkdirTemp("", "captures")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	specs, err := unpackedSpecs(plan, dir)
+	if err != nil {
+		return nil, err
+	}
 	f.simulator, err = redfishsim.Start(redfishsim.Options{
-		Seed: plan.Seed, JournalLimit: -1, KeepCredentials: true, OnBoot: f.hostBooted, OnChange: f.changed,
+		Seed: plan.Seed, TimeScale: plan.TimeScale, JournalLimit: -1, KeepCredentials: true, OnBoot: f.hostBooted, OnChange: f.changed,
 		Identify: func(_, remote netip.AddrPort) string { return cmp.Or(f.sender(remote.Addr()), plan.Otherwise) },
 		Admit:    func(string, string) bool { return !plan.Decoys },
-	}, plan.Specs...)
+	}, specs...)
 	if err != nil {
 		return nil, err
 	}
 	f.control = control.NewHandler(f.simulator, control.Options{})
-	if !plan.Decoys {
-		for _, bmc := range f.simulator.BMCs() {
+	for _, bmc := range f.simulator.BMCs() {
+		if bmc.Connect(plan.Networks[bmc.Name()]); !plan.Decoys {
 			f.changed(bmc.Name(), bmc.State())
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -35,6 +36,21 @@ func (k *Kernel) Take(address netip.Addr) error {
 		return fmt.Errorf("taking the address %s: %w", address, err)
 	}
 	k.taken = append(k.taken, added)
+	return nil
+}
+
+// Drop gives up an address, if it has been taken.
+func (k *Kernel) Drop(address netip.Addr) error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	i := slices.IndexFunc(k.taken, func(taken *netlink.Addr) bool { return taken.IP.Equal(address.AsSlice()) })
+	if i < 0 {
+		return nil
+	}
+	if err := netlink.AddrDel(linkOf(k.taken[i]), k.taken[i]); err != nil {
+		return fmt.Errorf("giving up the address %s: %w", address, err)
+	}
+	k.taken = slices.Delete(k.taken, i, i+1)
 	return nil
 }
 

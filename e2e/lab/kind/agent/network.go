@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -62,6 +63,27 @@ func (s *server) namePod(decoys *fleet, ctx context.Context, pod Pod) (Nothing, 
 		}
 		err := nat(ctx, "--insert", sourcesChain, "--source", pod.Address.String(), "--destination", source.Masked().String(),
 			"--jump", "SNAT", "--to-source", source.Addr().String())
+		if err != nil {
+			return Nothing{}, err
+		}
+	}
+	return Nothing{}, nil
+}
+
+// dropper is [Interfaces] that can give up one address.
+type dropper interface{ Drop(netip.Addr) error }
+
+func (s *server) hold(_ context.Context, holding Holding) (Nothing, error) {
+	interfaces, ok := s.interfaces.(dropper)
+	if !ok {
+		return Nothing{}, errors.New("these interfaces cannot give up an address")
+	}
+	for _, address := range holding.Addresses {
+		// The interface that it belongs on may have changed since it was taken.
+		err := interfaces.Drop(address)
+		if err == nil && holding.Held {
+			err = s.interfaces.Take(address)
+		}
 		if err != nil {
 			return Nothing{}, err
 		}

@@ -45,6 +45,8 @@ const (
 	NamePod   Method[Pod, Nothing]               = "/node/pod"
 	WriteFile Method[File, Nothing]              = "/node/file"
 	Signal    Method[Signalling, Nothing]        = "/node/signal"
+	// Hold gives the node the addresses of some decoys, or takes them away. The decoys go on listening.
+	Hold Method[Holding, Nothing] = "/node/hold"
 	// Divert has the connections that pods make to a service wait for [Diverted]. The zero address ends that.
 	Divert Method[netip.AddrPort, Nothing] = "/node/divert"
 	// Post sends JSON from the node, as a booted host would.
@@ -53,8 +55,13 @@ const (
 
 // FleetPlan is a fleet to serve. The container takes the address of each BMC.
 type FleetPlan struct {
-	Seed  int64
-	Specs []redfishsim.Spec
+	Seed      int64
+	TimeScale float64
+	Specs     []redfishsim.Spec
+	// Networks has the network that each BMC starts on.
+	Networks map[string]string
+	// Captures has a .tar.gz for each Mockup of the specs.
+	Captures map[string][]byte
 	// Senders names source addresses, and Otherwise all the rest.
 	Senders   map[netip.Addr]string
 	Otherwise string
@@ -106,6 +113,12 @@ type Pod struct {
 	Address netip.Addr
 	// Sources are the addresses that it sends from, each with the length of its network.
 	Sources []netip.Prefix
+}
+
+// Holding says whether some addresses are to be the node's own.
+type Holding struct {
+	Addresses []netip.Addr
+	Held      bool
 }
 
 // File is a file on the node that anyone may read.

@@ -46,6 +46,7 @@ func Serve(input io.Reader, output io.Writer, interfaces Interfaces) error {
 	Isolate.handle(mux, isolate)
 	Probe.handle(mux, probe)
 	NamePod.handle(mux, withFleet(s, s.namePod))
+	Hold.handle(mux, s.hold)
 	WriteFile.handle(mux, writeFile)
 	Signal.handle(mux, signal)
 	Post.handle(mux, post)
@@ -103,7 +104,7 @@ func (s *server) startFleet(_ context.Context, plan FleetPlan) (StartedFleet, er
 	s.fleet.Store(f)
 	started := StartedFleet{CertificatePEM: f.simulator.CertificatePEM()}
 	for _, bmc := range f.simulator.BMCs() {
-		started.BMCs = append(started.BMCs, Identity{Name: bmc.Name(), Username: bmc.Username(), MAC: bmc.MAC(), UUID: bmc.State().Systems[0].UUID})
+		started.BMCs = append(started.BMCs, Identity{Name: bmc.Name(), Username: bmc.Username(), MAC: bmc.MAC(), UUID: bmc.State().System(0).UUID})
 	}
 	return started, nil
 }
