@@ -61,7 +61,7 @@ func (r Reader) Manager(ctx context.Context, uuid string) (Manager, error) {
 		}
 		described = Manager{
 			URI:             manager.ODataID,
-			Manufacturer:    manager.Manufacturer,
+			Manufacturer:    cmp.Or(manager.Manufacturer, client.Service.Vendor), // iDRAC, iLO and XCC name none on the manager
 			Model:           manager.Model,
 			PartNumber:      manager.PartNumber,
 			SerialNumber:    manager.SerialNumber,
@@ -121,6 +121,10 @@ func (r Reader) System(ctx context.Context, uri string) (System, error) {
 	var described System
 	err := r.conn.doOnSystem(ctx, uri, func(system *schemas.ComputerSystem) error {
 		described = describeSystem(system)
+		// After a board swap, the old UUID must not go into a new Server.
+		if i := slices.IndexFunc(r.conn.survey.systems, func(known System) bool { return known.URI == described.URI }); i >= 0 {
+			r.conn.survey.systems[i] = described
+		}
 		described.resource = system
 		return nil
 	})

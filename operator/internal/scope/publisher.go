@@ -102,7 +102,7 @@ func (p *publisher) warnOfOverlaps(ctx context.Context) error {
 			continue
 		}
 		p.warned[other.Lease] = true
-		p.log.Info("Warning: another running instance can own the same objects; run kubectl metal audit", "otherScope", other.Scope.String(), "otherHost", other.Host)
+		p.log.Info("Warning: scopes can overlap, so another running instance can own the same objects; run kubectl metal audit", "otherScope", other.Scope.String(), "otherHost", other.Host)
 		p.events.Eventf(p.lease, nil, corev1.EventTypeWarning, "ScopesCanOverlap", "Publish", "%.400s can overlap %.400s", p.notice.Scope, other.Scope)
 	}
 	return err
