@@ -11,11 +11,7 @@ steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
   - name: bind
     fault: {name: slow, api: {from: prod, verb: patch, object: Server/node-system-0}, hold: true, times: 1}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
+  - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {api: {verb: patch, object: Server/node-system-0}, since: bind}
   - patch: {object: Server/node-system-0, merge: {spec: {unclaimable: true}}}
   - clear: slow

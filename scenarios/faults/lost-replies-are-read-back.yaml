@@ -12,12 +12,7 @@ steps:
   - name: lossy
     fault: {name: lossy, request: {op: [Power, SetBoot, WriteBIOS, WriteManager]}, loseReply: true}
   - fault: {name: account, request: {op: WriteAccount}, loseReply: true, times: 1}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - include: ../steps/reserve-node.yaml
   - holds: {request: {op: [Power, SetBoot]}, since: lossy, count: 2}
   - apply:
       - apiVersion: metal.ironcore.dev/v1alpha1

@@ -13,11 +13,7 @@ steps:
     fault: {name: locked, request: {op: SetBoot}, status: 400}
   - fault: {name: busy, request: {op: Power}, status: 500, times: 1}
   - fault: {name: deaf, request: {op: Power}, status: 204}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
+  - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {request: {op: SetBoot, status: 400}}
   - name: without its network boot, the host would start what is on its disk
     never: {request: {op: Power}, since: claim, for: 500ms}

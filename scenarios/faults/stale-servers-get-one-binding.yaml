@@ -17,11 +17,7 @@ steps:
   - fault: {name: stale, api: {from: prod, verb: watch, kind: Server}, hold: true}
   - name: the first patch adds the finalizer, and the second names the Server
     fault: {name: refused, api: {from: prod, verb: patch, kind: ServerClaim}, status: 500, skip: 1, times: 1}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
+  - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {object: ServerClaim/default/web, match: {spec: {serverRef: {}}}}
   - never: {objects: Server, match: {spec: {serverClaimRef: {}}}, count: {min: 2}}
   - delete: {object: ServerClaim/default/web}

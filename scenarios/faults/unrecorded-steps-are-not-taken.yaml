@@ -20,11 +20,7 @@ steps:
   - eventually: {api: {verb: patch, kind: ServerMaintenance}, count: {min: 2}}
   - never: {<<: *locked, for: 0s}
   - delete: {object: ServerMaintenance/default/repair}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
+  - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {api: {verb: patch, kind: ServerClaim}, count: {min: 2}}
   - never: {object: Server/node-system-0, match: {spec: {serverClaimRef: {}}}, for: 300ms}
   - clear: finalizers

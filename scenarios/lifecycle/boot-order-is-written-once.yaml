@@ -30,12 +30,7 @@ steps:
   - eventually: {object: Server/node-system-0, match: {status: {indicatorLED: Lit}}}
   - holds: {request: {op: Write}, since: order, count: 2, for: 1s}
 
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - include: ../steps/reserve-node.yaml
   - patch: {object: Server/node-system-0, merge: {spec: {indicatorLED: Purple}}}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, status: False, message: answered 400}}
   - patch: {object: ServerClaim/default/web, merge: {spec: {power: Off}}}

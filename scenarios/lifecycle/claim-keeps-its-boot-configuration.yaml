@@ -17,11 +17,7 @@ steps:
       metadata: {name: web}
       spec: {serverRef: {name: another}, image: "theirs:1"}
   - eventually: {object: ServerBootConfiguration/default/web, match: {status: {state: Ready}}, condition: {type: Ready, reason: NotFound}}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
+  - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {object: Server/node-system-0, match: {status: {state: Reserved}}}
   - never: {request: {op: Write}, since: start, for: 1s}
   - name: the note of an earlier claim's deletion went with the binding

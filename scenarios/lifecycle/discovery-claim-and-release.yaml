@@ -14,12 +14,7 @@ steps:
       expr: size(object.status.processors) > 0 && size(object.status.storages) > 0
   - eventually: {objects: ServerBootConfiguration, count: 0}
   - eventually: {objects: Secret, count: 0}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - include: ../steps/reserve-node.yaml
   - holds: {object: ServerBootConfiguration/default/web, match: {spec: {image: "os:1"}}}
   - holds: {bmc: node, match: {power: On}}
   - refused:

@@ -8,12 +8,7 @@ instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]
 
 steps:
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - include: ../steps/reserve-node.yaml
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: park}}
   - eventually:
       object: Server/node-system-0

@@ -13,14 +13,7 @@ steps:
   - eventually: {object: UnmanagedServer/node, condition: {type: Ready, status: True}}
   - name: open
     annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: BIOSSettings
-      metadata: {name: tune}
-      spec:
-        unmanagedServerRef: {name: node}
-        version: "2.1"
-        settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]
+  - include: ../steps/tune-unmanaged-node.yaml
   - eventually: &not-found
       object: BIOSSettings/tune
       condition: {type: Ready, status: False, reason: NotFound, message: UnmanagedServer "node" not found}

@@ -8,12 +8,7 @@ instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]
 
 steps:
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - include: ../steps/reserve-node.yaml
   - fault: {name: busy, request: {op: WriteBIOS}, status: 409}
   - fault: {name: stuck, request: {op: Power}, status: 409}
   - apply:

@@ -8,12 +8,7 @@ instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]
 
 steps:
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - include: ../steps/reserve-node.yaml
   - name: the Server names the maintenance, but is not in Maintenance yet
     fault: {name: entering, api: {from: prod, verb: update, kind: Server}, hold: true}
   - fault: {name: own, request: &pending {op: Read, path: /redfish/v1/Systems/1/Bios/Settings}, merge: {Attributes: {PxeRetryCount: 9}}}

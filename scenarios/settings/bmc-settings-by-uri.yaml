@@ -16,12 +16,7 @@ instances: [{name: prod}]
 fleet: [{name: node, owner: prod, profile: "${matrix.vendor.profile}", firmwareVersion: "7"}]
 
 steps:
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - include: ../steps/reserve-node.yaml
   - name: tune
     apply:
       apiVersion: metal.ironcore.dev/v1alpha1

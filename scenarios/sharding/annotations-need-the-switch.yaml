@@ -10,10 +10,5 @@ fleet: [{name: node, owner: prod}]
 steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
   - annotate: {object: [BMC/node, BMCSecret/node, Server/node-system-0], set: {metal.ironcore.dev/scope: elsewhere}}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - include: ../steps/reserve-node.yaml
   - never: {request: {op: Logout}}

@@ -13,11 +13,8 @@ steps:
   - instance: {name: prod, do: resume, replica: first}
   - fault: {name: boot, request: {from: prod/first, op: SetBoot}, holdReply: true}
   - name: claim
-    apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
+    include: ../steps/claim.yaml
+    with: {claim: web}
   - eventually: {request: {op: SetBoot}, since: claim}
   - name: last read
     fault: {name: read, request: {from: prod/first, op: Read, path: /redfish/v1/Systems/*}, hold: true}

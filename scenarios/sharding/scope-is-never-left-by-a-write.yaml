@@ -14,9 +14,5 @@ fleet: [{name: node, owner: prod, systems: 2}]
 steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
   - eventually: {object: Server/node-system-1, condition: {type: Ready, reason: OutOfScope, message: cannot create}}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
+  - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready, reason: OutOfScope, message: cannot change}}

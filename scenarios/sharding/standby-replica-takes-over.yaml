@@ -12,11 +12,7 @@ steps:
   - holds: {bmc: node, match: {sessions: 1}}
   - name: kill
     instance: {name: prod, do: kill, replica: leader, as: first}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
+  - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {bmc: node, match: {power: On}}
   - holds: {request: {from: prod/first, op: Power}, count: 2}
   - holds: {request: {from: prod, op: Power}, since: kill, count: 1}

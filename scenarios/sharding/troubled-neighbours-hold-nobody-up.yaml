@@ -23,11 +23,6 @@ steps:
   - instance: {name: paused, do: pause}
   - name: start
     instance: {name: prod, do: start}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: ServerClaim
-      metadata: {name: web}
-      spec: {image: "os:1", power: On}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - include: ../steps/reserve-node.yaml
   - eventually: {request: {from: flooded, status: 503}, since: start, count: {min: 40}}
   - instance: {name: paused, do: resume}

@@ -9,14 +9,7 @@ fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.
 
 steps:
   - fault: {name: slow, request: {op: WriteBIOS}, holdReply: true}
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: BIOSSettings
-      metadata: {name: tune}
-      spec:
-        unmanagedServerRef: {name: node}
-        version: "2.1"
-        settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]
+  - include: ../steps/tune-unmanaged-node.yaml
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
   - eventually: {request: {op: WriteBIOS, applied: true}}
   - instance: {name: prod, do: kill}

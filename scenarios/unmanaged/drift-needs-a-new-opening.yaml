@@ -16,10 +16,7 @@ steps:
         unmanagedServerRef: {name: node}
         version: "2.1"
         settingsFlow: [{name: contact, priority: 1, settings: {AdminPhone: "112"}}]
-  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually:
-      object: UnmanagedServer/node
-      match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
+  - include: ../steps/pass-the-gate.yaml
   - holds: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
   - host: {bmc: node, bios: {AdminPhone: "999"}}
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForGate}}

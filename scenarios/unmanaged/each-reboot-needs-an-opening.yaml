@@ -18,10 +18,7 @@ steps:
         settingsFlow:
           - {name: second, priority: 2, settings: {PxeRetryCount: 7, SriovEnabled: true}}
           - {name: first, priority: 1, settings: {ProcTurboMode: Disabled}}
-  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually:
-      object: UnmanagedServer/node
-      match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
+  - include: ../steps/pass-the-gate.yaml
   - holds: {bmc: node, match: {pendingBios: {ProcTurboMode: Disabled, PxeRetryCount: null}}}
   - holds:
       object: BIOSSettings/tune
@@ -31,10 +28,7 @@ steps:
       object: BIOSSettings/tune
       match: {status: {flowState: [{name: first, flowState: Applied}, {name: second, flowState: Pending}]}}
       condition: {type: Ready, reason: WaitingForGate}
-  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually:
-      object: UnmanagedServer/node
-      match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
+  - include: ../steps/pass-the-gate.yaml
   - host: {bmc: node, do: reboot}
   - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
   - holds: {bmc: node, match: {bios: {PxeRetryCount: 7, SriovEnabled: true}}}

@@ -8,14 +8,7 @@ instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]
 
 steps:
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: BIOSSettings
-      metadata: {name: tune}
-      spec:
-        unmanagedServerRef: {name: node}
-        version: "2.1"
-        settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]
+  - include: ../steps/tune-unmanaged-node.yaml
   - eventually:
       object: BIOSSettings/tune
       match: {status: {state: Pending}}
@@ -25,10 +18,7 @@ steps:
   - never: {request: {op: Write}, for: 2s}
   - name: any other value is the user's, and stays
     holds: {object: UnmanagedServer/node, match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: "True"}}}}
-  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually:
-      object: UnmanagedServer/node
-      match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
+  - include: ../steps/pass-the-gate.yaml
   - holds:
       object: BIOSSettings/tune
       match: {status: {state: InProgress}}

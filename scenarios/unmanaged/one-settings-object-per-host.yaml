@@ -8,14 +8,7 @@ instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]
 
 steps:
-  - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: BIOSSettings
-      metadata: {name: tune}
-      spec:
-        unmanagedServerRef: {name: node}
-        version: "2.1"
-        settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]
+  - include: ../steps/tune-unmanaged-node.yaml
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForGate}}
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
@@ -27,10 +20,7 @@ steps:
         settingsFlow: [{name: contact, priority: 1, settings: {AdminPhone: "112"}}]
   - name: before the gate opens
     eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: Conflict}, within: 10s}
-  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually:
-      object: UnmanagedServer/node
-      match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: null}}}
+  - include: ../steps/pass-the-gate.yaml
   - eventually: {object: BIOSSettings/rival, condition: {type: Ready, reason: Conflict}, within: 10s}
   - holds: {request: {op: WriteBIOS}, count: 1, for: 500ms}
   - holds: {bmc: node, match: {pendingBios: {ProcTurboMode: Disabled}}}
