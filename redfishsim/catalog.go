@@ -98,8 +98,12 @@ func (c *catalog) build(s Spec) (*service.Model, error) {
 	return model, nil
 }
 
+func (c *catalog) capture(path string) (*capture.Capture, error) {
+	return c.captures.get(path, c.logger == nil, func() (*capture.Capture, error) { return capture.Read(path) })
+}
+
 func (c *catalog) buildCaptured(s Spec, p *profile.Profile) (*service.Model, error) {
-	captured, err := c.captures.get(s.Mockup, c.logger == nil, func() (*capture.Capture, error) { return capture.Read(s.Mockup) })
+	captured, err := c.capture(s.Mockup)
 	if err != nil {
 		return nil, &specError{"mockup", err}
 	}

@@ -16,7 +16,9 @@ type CaptureReport struct {
 	BMCs    []string `json:"bmcs"`
 	Changes []Change `json:"changes"`
 	// Lacking names what [Spec.Add] could still add.
-	Lacking []string `json:"lacking"`
+	Lacking []string `json:"lacking,omitempty"`
+	// Malformed says which .json files hold no JSON object. They are served as they are, and have no state.
+	Malformed []string `json:"malformed,omitempty"`
 }
 
 // Changes lists all that the simulator adds to the spec's capture, changes in it
@@ -40,21 +42,32 @@ func (c *Checker) Captures(specs ...Spec) ([]CaptureReport, error) {
 		}
 		key := fmt.Sprintf("%#v", []any{keyOfModel(s), s.Power, s.BIOSVersion, s.FirmwareVersion, s.BIOS, s.Username})
 		if _, known := places[key]; !known {
-			model, err := c.catalog.check(s)
+			report, err := c.report(s)
 			if err != nil {
 				return nil, err
 			}
-			changes, err := model.Changes(s.config())
-			if err != nil {
-				return nil, err
-			}
-			places[key] = len(reports)
-			lacking := append([]string{}, model.Lacking()...)
-			reports = append(reports, CaptureReport{Mockup: s.Mockup, Changes: changes, Lacking: lacking})
+			places[key], reports = len(reports), append(reports, report)
 		}
 		reports[places[key]].BMCs = append(reports[places[key]].BMCs, s.Name)
 	}
 	return reports, nil
+}
+
+func (c *Checker) report(s Spec) (CaptureReport, error) {
+	model, err := c.catalog.check(s)
+	if err != nil {
+		return CaptureReport{}, err
+	}
+	captured, err := c.catalog.capture(s.Mockup)
+	if err != nil {
+		return CaptureReport{}, err
+	}
+	report := CaptureReport{Mockup: s.Mockup, Lacking: model.Lacking()}
+	for _, problem := range captured.Malformed {
+		report.Malformed = append(report.Malformed, problem.Error())
+	}
+	report.Changes, err = model.Changes(s.config())
+	return report, err
 }
 
 // ReadFile is the package's [ReadFile], and keeps the profiles and captures that it reads for further questions.

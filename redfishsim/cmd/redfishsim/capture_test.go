@@ -79,6 +79,7 @@ func TestCheckListsWhatIsChangedInACapture(t *testing.T) {
 	g, folder := NewWithT(t), t.TempDir()
 	for name, content := range map[string]string{
 		"index.json":           `{"@odata.id": "/redfish/v1", "Systems": {"@odata.id": "/redfish/v1/Systems"}}`,
+		"Chassis/index.json":   `{"a": 1,}`,
 		"Systems/index.json":   `{"Members": [{"@odata.id": "/redfish/v1/Systems/1"}]}`,
 		"Systems/1/index.json": `{"PowerState": "On", "SerialNumber": "S1", "Oem": {"\u001b[2J": {"UUID": "U1"}}}`,
 	} {
@@ -94,7 +95,7 @@ func TestCheckListsWhatIsChangedInACapture(t *testing.T) {
 	g.Expect(checked).To(prints(`(?s)^4 BMCs, 0 faults\n\na-0 and 2 more: .*gpu is served as captured, but for \d+ changes:\n` +
 		`.*\naccounts +added +/redfish/v1/AccountService\n.*\npower +changed +/redfish/v1/Systems/1 PowerState\n` +
 		`.*add: \[uuid, boot, events, tasks\]\n\nb: .*\nboot +added +/redfish/v1/Systems/1 Boot\n`))
-	g.Expect(checked.Out).NotTo(ContainSubstring("\x1b"))
+	g.Expect(checked.Out).To(And(ContainSubstring("no state: Chassis/index.json: not JSON"), Not(ContainSubstring("\x1b"))))
 	var decoded checkResult
 	g.Expect(json.Unmarshal([]byte(command(t, "check", "--json", filepath.Join(folder, "gpu")).Out), &decoded)).To(Succeed())
 	g.Expect(decoded.Captures).To(ConsistOf(HaveField("Changes", ContainElement(

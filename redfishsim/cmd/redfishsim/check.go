@@ -81,6 +81,9 @@ func printChanges(out io.Writer, report redfishsim.CaptureReport) {
 		}
 	}
 	table.flush()
+	for _, problem := range report.Malformed {
+		fmt.Fprintln(out, "Served as it is, with no state:", printable(problem))
+	}
 	if len(report.Lacking) > 0 {
 		fmt.Fprintf(out, "What it lacks is not added unless the entry asks: add: [%s]\n", strings.Join(report.Lacking, ", "))
 	}
