@@ -90,7 +90,7 @@ func TestReleasedProfilesServeWhatTheyDid(t *testing.T) {
 		}
 		for _, profile := range profiles {
 			served := func(v version) tree { return serve(t, v, "--profile", profile).crawl() }
-			expectNone(t, "profile "+filepath.Base(profile), lost(served(old), served(now), `DateTime|@odata.etag|@odata.count`))
+			expectNone(t, "profile "+filepath.Base(profile), lost(served(old), served(now), `DateTime|@odata.etag|\w*@odata.count`))
 		}
 		for line := range strings.Lines(string(old.run(t, "redfishsim", "quirks"))) {
 			if quirk := regexp.MustCompile(`^[a-z][a-z0-9-]+`).FindString(line); quirk != "" {

@@ -146,11 +146,19 @@ resources:
     Actions:
       "#CertificateService.GenerateCSR":
         target: /redfish/v1<self>/Actions/CertificateService.GenerateCSR
-        KeyPairAlgorithm@Redfish.AllowableValues: [TPM_ALG_ECDSA, TPM_ALG_RSA]
-        KeyCurveId@Redfish.AllowableValues: [TPM_ECC_NIST_P256, TPM_ECC_NIST_P384]
+        "@Redfish.ActionInfo": /redfish/v1<self>/GenerateCSRActionInfo
       "#CertificateService.ReplaceCertificate":
         target: /redfish/v1<self>/Actions/CertificateService.ReplaceCertificate
         CertificateType@Redfish.AllowableValues: [PEM, PEMchain]
+  /CertificateService/GenerateCSRActionInfo:
+    "@odata.type": "#ActionInfo.v1_1_2.ActionInfo"
+    Name: Parameters of a signing request
+    Parameters:
+      - {Name: CertificateCollection, Required: true, DataType: Object}
+      - {Name: CommonName, Required: true, DataType: String}
+      - {Name: KeyPairAlgorithm, Required: false, DataType: String, AllowableValues: [TPM_ALG_ECDSA, TPM_ALG_RSA]}
+      - {Name: KeyCurveId, Required: false, DataType: String, AllowableValues: [TPM_ECC_NIST_P256, TPM_ECC_NIST_P384]}
+      - {Name: KeyBitLength, Required: false, DataType: Number, MinimumValue: 2048, MaximumValue: 2048}
   /CertificateService/CertificateLocations:
     "@odata.type": "#CertificateLocations.v1_0_2.CertificateLocations"
     Name: Certificate locations
