@@ -35,7 +35,9 @@ func (m *Model) bindCertificates() {
 		if collection.system < 0 {
 			collection.op = journal.WriteManager
 		}
-		o := m.bindOpenCollection(collection, document.Object{"@odata.type": "#Certificate.v1_8_0.Certificate", "Name": "Certificate"})
+		o := m.bindOpenCollection(collection, document.Object{
+			"@odata.type": "#Certificate.v1_8_0.Certificate", "Name": "Certificate",
+		})
 		collection.post = func(c *call) *Response { return installCertificate(c, o) }
 		for _, r := range o.original {
 			r.addView(showCertificate)
@@ -56,7 +58,7 @@ func (m *Model) bindCertificates() {
 // showCertificate is for one that the model came with.
 func showCertificate(c *call, body document.Object) {
 	replacement := c.state.Properties(c.resource.uri)
-	if replacement == nil && body["CertificateString"] == listenerLabel {
+	if replacement == nil && body["CertificateString"] == listenerLabel && !c.model().isCapture() {
 		body["CertificateString"], body["CertificateType"] = nil, nil
 		if c.Certificate != nil {
 			replacement = describeCertificates([]*x509.Certificate{c.Certificate})
@@ -108,7 +110,8 @@ func (s *certificateStore) replace(c *call) *Response {
 		}
 		return nil
 	})
-	if problems := c.parameters(replaceAction, known, "CertificateString", "CertificateType", "CertificateUri"); len(problems) > 0 {
+	problems := c.parameters(replaceAction, known, "CertificateString", "CertificateType", "CertificateUri")
+	if len(problems) > 0 {
 		return c.refuse(problems...)
 	}
 	if old.resource.ids == nil {

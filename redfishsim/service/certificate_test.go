@@ -21,7 +21,8 @@ const (
 )
 
 func certificateBody(g *WithT, text, uri string) string {
-	body, err := json.Marshal(document.Object{"CertificateString": text, "CertificateType": "PEM", "CertificateUri": document.Link(uri)})
+	body, err := json.Marshal(document.Object{"CertificateString": text, "CertificateType": "PEM",
+		"CertificateUri": document.Link(uri)})
 	g.Expect(err).NotTo(HaveOccurred())
 	return string(body)
 }
@@ -36,7 +37,8 @@ func TestCertificatesAreStoredWithoutTheirKeys(t *testing.T) {
 	for _, uri := range []string{certificates + "/1", certificates + "/2"} {
 		g.Expect(c.Post(certificateActions+"ReplaceCertificate", certificateBody(g, other+key, uri))).To(sim.Answer(200))
 		g.Expect(c.Get(uri).Body).To(And(
-			HaveKeyWithValue("CertificateString", other), HaveKeyWithValue("Subject", HaveKeyWithValue("CommonName", "redfishsim")),
+			HaveKeyWithValue("CertificateString", other),
+			HaveKeyWithValue("Subject", HaveKeyWithValue("CommonName", "redfishsim")),
 		))
 	}
 	g.Expect(c.Delete(certificates + "/1")).To(sim.Answer(204))
@@ -45,10 +47,12 @@ func TestCertificatesAreStoredWithoutTheirKeys(t *testing.T) {
 	g.Expect(locations.At("Links/Certificates")).To(ConsistOf(document.Link(certificates + "/2")))
 	g.Expect(c.Entries(journal.WriteManager)).To(And(HaveLen(4), HaveEach(HaveField("Body", Not(ContainSubstring("BEGIN"))))))
 	for _, body := range []string{
-		certificateBody(g, key, certificates+"/2"), certificateBody(g, other, certificates+"/1"), certificateBody(g, other, sim.System),
+		certificateBody(g, key, certificates+"/2"), certificateBody(g, other, certificates+"/1"),
+		certificateBody(g, other, sim.System),
 	} {
 		reply := c.Post(certificateActions+"ReplaceCertificate", body)
-		g.Expect(reply).To(And(sim.Answer(400, "ActionParameterValueFormatError"), HaveField("Raw", Not(ContainSubstring("BEGIN")))))
+		g.Expect(reply).To(And(sim.Answer(400, "ActionParameterValueFormatError"),
+			HaveField("Raw", Not(ContainSubstring("BEGIN")))))
 	}
 }
 
@@ -69,7 +73,8 @@ func TestASigningRequestIsValid(t *testing.T) {
 			HaveField("DNSNames", ConsistOf("b.test")), HaveField("IPAddresses", HaveLen(1)),
 		))
 	}
-	g.Expect(c.Post(certificateActions+"GenerateCSR", `{"CommonName": "a", "CertificateCollection": {"@odata.id": "`+licenses+`"}}`)).To(
+	g.Expect(c.Post(certificateActions+"GenerateCSR",
+		`{"CommonName": "a", "CertificateCollection": {"@odata.id": "`+licenses+`"}}`)).To(
 		sim.Answer(400, "ActionParameterValueFormatError"))
 }
 
@@ -78,10 +83,12 @@ func TestLicensesAreInstalledAndDeleted(t *testing.T) {
 	g.Expect(c.Post(licenses, `{"LicenseString": "not Base64"}`)).To(sim.Answer(400, "PropertyValueFormatError"))
 
 	g.Expect(c.Post(licenses, `{"LicenseString": "aHVzaA=="}`)).To(sim.Answer(201))
-	fetched := c.Post("/redfish/v1/LicenseService/Actions/LicenseService.Install", `{"LicenseFileURI": "http://127.0.0.1:1/gold.xml?hush"}`)
+	fetched := c.Post("/redfish/v1/LicenseService/Actions/LicenseService.Install",
+		`{"LicenseFileURI": "http://127.0.0.1:1/gold.xml?hush"}`)
 	g.Expect(c.Delete(licenses + "/1")).To(sim.Answer(204))
 
 	g.Expect(c.Get(licenses).Members()).To(ConsistOf(fetched.Location()))
 	g.Expect(fetched.Text("Name")).To(Equal("gold.xml"))
-	g.Expect(c.Entries(journal.WriteManager)).To(And(HaveLen(4), HaveEach(HaveField("Body", Not(MatchRegexp("aHVzaA|hush"))))))
+	g.Expect(c.Entries(journal.WriteManager)).To(
+		And(HaveLen(4), HaveEach(HaveField("Body", Not(MatchRegexp("aHVzaA|hush"))))))
 }

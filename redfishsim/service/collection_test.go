@@ -22,14 +22,16 @@ var usedMachine = map[string]string{
 	"Systems/1/Logs/SEL": `{"@odata.type": "#LogService.v1_0_0.LogService", "Entries": {"@odata.id": "~/Logs/SEL/Entries"},
 		"Actions": {"#LogService.ClearLog": {"target": "~/Logs/SEL/Actions/LogService.ClearLog"}}}`,
 	"Systems/1/Logs/SEL/Entries": `{"@odata.type": "#LogEntryCollection.LogEntryCollection", "Members@odata.count": 2,
-		"Members": [{"@odata.id": "~/Logs/SEL/Entries/1", "Message": "old"}], "Members@odata.nextLink": "~/Logs/SEL/Entries?$skip=1"}`,
+		"Members": [{"@odata.id": "~/Logs/SEL/Entries/1", "Message": "old"}],
+			"Members@odata.nextLink": "~/Logs/SEL/Entries?$skip=1"}`,
 	"Systems/1/Logs/SEL/Entries?$skip=1": `{"@odata.type": "#LogEntryCollection.LogEntryCollection", "Members@odata.count": 2,
 		"Members": [{"@odata.id": "~/Logs/SEL/Entries/40", "Message": "newer"}]}`,
 	"Systems/1/Logs/SEL/Entries/1": `{"@odata.type": "#LogEntry.v1_0_0.LogEntry", "Message": "old"}`,
 	"Systems/1/Storage/1": `{"@odata.type": "#Storage.v1_0_0.Storage", "Volumes": {"@odata.id": "~/Storage/1/Volumes"},
 		"Drives": [{"@odata.id": "~/Storage/1/Drives/1"}]}`,
 	"Systems/1/Storage/1/Drives/1": `{"@odata.type": "#Drive.v1_0_0.Drive", "CapacityBytes": 100}`,
-	"Systems/1/Storage/1/Volumes":  `{"@odata.type": "#VolumeCollection.VolumeCollection", "Members": [{"@odata.id": "~/Storage/1/Volumes/7"}]}`,
+	"Systems/1/Storage/1/Volumes": `{"@odata.type": "#VolumeCollection.VolumeCollection",
+		"Members": [{"@odata.id": "~/Storage/1/Volumes/7"}]}`,
 	"Systems/1/Storage/1/Volumes/7": `{"@odata.type": "#Volume.v1_0_0.Volume", "CapacityBytes": 60,
 		"Links": {"Drives": [{"@odata.id": "~/Storage/1/Drives/1"}]}}`,
 	"UpdateService": `{"FirmwareInventory": {"@odata.id": "/redfish/v1/UpdateService/Images"},
@@ -44,7 +46,8 @@ func startUsedMachine(t *testing.T) sim.Client {
 	g, folder := NewWithT(t), t.TempDir()
 	files := map[string]string{}
 	for path, body := range usedMachine {
-		files[path] = `{"@odata.id": "` + document.Child(document.Root, path) + `", ` + strings.ReplaceAll(body[1:], "~", sim.System)
+		files[path] = `{"@odata.id": "` + document.Child(document.Root, path) + `", ` + strings.ReplaceAll(body[1:],
+			"~", sim.System)
 		sim.WriteFile(t, folder, path+"/index.json", files[path])
 	}
 	c := sim.Start(t, redfishsim.Spec{Mockup: folder})
@@ -65,7 +68,8 @@ func TestNewLogEntriesJoinTheCapturedOnes(t *testing.T) {
 	g.Expect(all.Members()).To(HaveExactElements(log+"/Entries/1", log+"/Entries/40", log+"/Entries/41", log+"/Entries/42"))
 	g.Expect([]any{all.At("Members@odata.count"), c.Get(log + "/Entries").At("Members@odata.count")}).To(HaveEach(4))
 	g.Expect(c.Post(log+clearLog, "{}")).To(sim.Answer(204))
-	g.Expect(c.Get(log + "/Entries").Body).To(And(HaveKeyWithValue("Members", BeEmpty()), Not(HaveKey("Members@odata.nextLink"))))
+	g.Expect(c.Get(log + "/Entries").Body).To(
+		And(HaveKeyWithValue("Members", BeEmpty()), Not(HaveKey("Members@odata.nextLink"))))
 	g.Expect(c.Get(log + "/Entries/1")).To(sim.Answer(404))
 }
 

@@ -42,7 +42,9 @@ func (s *certificateStore) generateCSR(c *call) *Response {
 		"KeyCurveId":       choiceField(&curve, "TPM_ECC_NIST_P256", "TPM_ECC_NIST_P384"),
 		"KeyBitLength":     intField(&bits, rsaBits, rsaBits),
 	}
-	for _, name := range []string{"ChallengePassword", "ContactPerson", "GivenName", "Initials", "KeyUsage", "Surname", "UnstructuredName"} {
+	for _, name := range []string{
+		"ChallengePassword", "ContactPerson", "GivenName", "Initials", "KeyUsage", "Surname", "UnstructuredName",
+	} {
 		known[name] = ignoredField
 	}
 	for name, values := range nameParts(&request.Subject) {

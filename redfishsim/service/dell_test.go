@@ -23,7 +23,8 @@ func TestDellNamesItselfInItsOwnPlaces(t *testing.T) {
 	c.Post(sim.SimpleUpdate, `{"ImageURI": "http://127.0.0.1/bmc-7.1.bin"}`)
 
 	g.Expect(c.Get(document.Root).At("Oem/Dell")).To(And(
-		HaveKeyWithValue("ServiceTag", c.Get(dellSystem).Text("SerialNumber")), HaveKeyWithValue("ManagerMACAddress", c.MAC()),
+		HaveKeyWithValue("ServiceTag", c.Get(dellSystem).Text("SerialNumber")),
+		HaveKeyWithValue("ManagerMACAddress", c.MAC()),
 	))
 	g.Expect(c.Get(dellSystem + "/Bios/BiosRegistry").At("RegistryEntries")).To(And(
 		Not(BeEmpty()), Equal(c.Get("/redfish/v1/Registries/BiosAttributeRegistry.v1_0_0/Registry").At("RegistryEntries")),
@@ -37,7 +38,8 @@ func TestDellNamesItselfInItsOwnPlaces(t *testing.T) {
 func TestDellsBootSourcesApplyThroughAJob(t *testing.T) {
 	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Profile: "dell"})
 	const settings = dellSystem + "/BootSources/Settings"
-	g.Expect(c.Patch(settings, `{"Attributes": {"UefiBootSeq": [{"Id": "Boot0002", "Index": 0, "Enabled": true}]}}`)).To(sim.Answer(400))
+	g.Expect(c.Patch(settings, `{"Attributes": {"UefiBootSeq": [{"Id": "Boot0002", "Index": 0,
+		"Enabled": true}]}}`)).To(sim.Answer(400))
 	g.Expect(c.Patch(settings, networkOnly)).To(sim.Answer(200))
 	c.Power("On")
 	g.Expect(c.Host().Stage).To(Equal(machine.Disk))
@@ -56,7 +58,8 @@ func TestDeletingDellsJobQueueDropsWhatWasPending(t *testing.T) {
 	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Profile: "dell"})
 	const deleteQueue = dellManager + "/Oem/Dell/DellJobService/Actions/DellJobService.DeleteJobQueue"
 	c.Patch(dellSystem+"/BootSources/Settings", networkOnly)
-	c.Patch(dellSystem+"/Bios/Settings", `{"Attributes": {"LogicalProc": "Disabled"}, "@Redfish.SettingsApplyTime": {"ApplyTime": "OnReset"}}`)
+	c.Patch(dellSystem+"/Bios/Settings",
+		`{"Attributes": {"LogicalProc": "Disabled"}, "@Redfish.SettingsApplyTime": {"ApplyTime": "OnReset"}}`)
 	g.Expect(c.Post(deleteQueue, `{"JobID": "JID_7"}`)).To(sim.Answer(400, "ActionParameterValueNotInList"))
 
 	g.Expect(c.Post(deleteQueue, `{"JobID": "JID_CLEARALL"}`)).To(sim.Answer(200))
@@ -74,7 +77,8 @@ func TestDellExportsItsConfigurationWithoutPasswords(t *testing.T) {
 	}
 
 	asJSON := c.Get(export(`{"ExportFormat": "JSON", "ShareParameters": {"Target": "ALL"}}`).Location())
-	asXML := c.Get(export(`{"ExportFormat": "XML", "IncludeInExport": "IncludeReadOnly", "ShareParameters": {"Target": "BIOS"}}`).Location())
+	asXML := c.Get(export(`{"ExportFormat": "XML", "IncludeInExport": "IncludeReadOnly",
+		"ShareParameters": {"Target": "BIOS"}}`).Location())
 
 	g.Expect(asJSON.At("SystemConfiguration/Components")).To(HaveExactElements(
 		HaveKeyWithValue("Attributes", ContainElement(document.Object{"Name": "AssetTag", "Value": "a<b"})),
@@ -82,7 +86,9 @@ func TestDellExportsItsConfigurationWithoutPasswords(t *testing.T) {
 	))
 	g.Expect(asJSON.Raw).NotTo(MatchRegexp("hush|SystemModelName"))
 	g.Expect(asXML.Raw).To(And(
-		ContainSubstring(`<Attribute Name="AssetTag">a&lt;b<`), ContainSubstring("SystemModelName"), Not(MatchRegexp("hush|iDRAC")),
+		ContainSubstring(`<Attribute Name="AssetTag">a&lt;b<`), ContainSubstring("SystemModelName"),
+		Not(MatchRegexp("hush|iDRAC")),
 	))
-	g.Expect(export(`{"ExportFormat": "XML", "ShareParameters": {"ShareType": "NFS"}}`)).To(sim.Answer(400, "PropertyValueNotInList"))
+	g.Expect(export(`{"ExportFormat": "XML", "ShareParameters": {"ShareType": "NFS"}}`)).To(
+		sim.Answer(400, "PropertyValueNotInList"))
 }

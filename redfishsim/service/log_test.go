@@ -28,7 +28,8 @@ func logged(c sim.Client, log string) (messages []string) {
 
 // asRole returns a client of a new account.
 func asRole(g *WithT, c sim.Client, role string) sim.Client {
-	g.Expect(c.Post(sim.Accounts, `{"UserName": "`+role+`", "Password": "long enough", "RoleId": "`+role+`"}`)).To(sim.Answer(201))
+	g.Expect(c.Post(sim.Accounts, `{"UserName": "`+role+`", "Password": "long enough", "RoleId": "`+role+`"}`)).To(
+		sim.Answer(201))
 	return c.As(role, "long enough")
 }
 
@@ -51,7 +52,8 @@ func TestAHostsLogRecordsWhatHappensToIt(t *testing.T) {
 	g.Expect(logged(c, "/redfish/v1/Systems/2/LogServices/Log1")).To(BeEmpty())
 	g.Expect(logged(c, managerLog)).To(BeEmpty())
 	g.Expect(c.Get(systemLog + "/Entries/2").Body).To(And(
-		HaveKeyWithValue("MessageId", "ResourceEvent.1.3.ResourcePoweredOn"), HaveKeyWithValue("Created", "2030-01-01T00:00:00+00:00"),
+		HaveKeyWithValue("MessageId", "ResourceEvent.1.3.ResourcePoweredOn"),
+		HaveKeyWithValue("Created", "2030-01-01T00:00:00+00:00"),
 		HaveKeyWithValue("Links", HaveKeyWithValue("OriginOfCondition", document.Link(sim.System))),
 	))
 }

@@ -123,7 +123,7 @@ func checkAddress(address document.Object, checks map[string]check) *flaw {
 
 func showNetwork(c *call, body document.Object) {
 	for _, address := range document.Items[document.Object](body, "IPv4Addresses") {
-		if address["Address"] == listenerLabel {
+		if address["Address"] == listenerLabel && !c.model().isCapture() {
 			showLease(address, c.listener())
 		}
 	}
@@ -136,7 +136,8 @@ func showNetwork(c *call, body document.Object) {
 		return slices.ContainsFunc(paths, func(path string) bool { return stored[path] != nil })
 	}
 	dhcp := document.Get[bool](body, "DHCPv4", "DHCPEnabled")
-	if static := staticInUse(body, "IPv4StaticAddresses", nil); wrote("IPv4StaticAddresses", "DHCPv4/DHCPEnabled") && !dhcp && len(static) > 0 {
+	static := staticInUse(body, "IPv4StaticAddresses", nil)
+	if wrote("IPv4StaticAddresses", "DHCPv4/DHCPEnabled") && !dhcp && len(static) > 0 {
 		refresh(body, static, "IPv4Addresses")
 	}
 	if wrote("IPv6StaticAddresses") {
@@ -187,7 +188,8 @@ func (c *call) listener() netip.Addr {
 func showLease(lease document.Object, address netip.Addr) {
 	gateway := address.As4()
 	gateway[3] = 254
-	lease["Address"], lease["SubnetMask"], lease["Gateway"] = address.String(), "255.255.255.0", netip.AddrFrom4(gateway).String()
+	lease["Address"], lease["SubnetMask"] = address.String(), "255.255.255.0"
+	lease["Gateway"] = netip.AddrFrom4(gateway).String()
 }
 
 func boolCheck(value any) *flaw { return boolField(new(bool))(value) }

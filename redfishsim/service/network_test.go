@@ -18,7 +18,8 @@ func TestTheManagersAddressesFollowItsSettings(t *testing.T) {
 	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{})
 	leased := ConsistOf(And(HaveKeyWithValue("Address", "127.0.0.1"), HaveKeyWithValue("AddressOrigin", "DHCP")))
 
-	c.Patch(managerNIC, `{"IPv4StaticAddresses": [{"Address": "192.0.2.1", "SubnetMask": "255.255.0.0"}, {"Address": "192.0.2.2"}]}`)
+	c.Patch(managerNIC, `{"IPv4StaticAddresses": [{"Address": "192.0.2.1", "SubnetMask": "255.255.0.0"},
+		{"Address": "192.0.2.2"}]}`)
 	g.Expect(c.Get(managerNIC).At("IPv4Addresses")).To(leased)
 	reply := c.Patch(managerNIC, `{
 		"DHCPv4": {"DHCPEnabled": false}, "IPv4StaticAddresses": [{"Gateway": "192.0.2.254"}, null],
@@ -29,7 +30,8 @@ func TestTheManagersAddressesFollowItsSettings(t *testing.T) {
 	g.Expect(reply.At("IPv4Addresses")).To(ConsistOf(document.Object{
 		"Address": "192.0.2.1", "SubnetMask": "255.255.0.0", "Gateway": "192.0.2.254", "AddressOrigin": "Static",
 	}))
-	g.Expect(reply.At("IPv6Addresses")).To(ConsistOf(HaveKeyWithValue("Address", "2001:db8::1"), HaveKeyWithValue("Address", "fe80::1")))
+	g.Expect(reply.At("IPv6Addresses")).To(
+		ConsistOf(HaveKeyWithValue("Address", "2001:db8::1"), HaveKeyWithValue("Address", "fe80::1")))
 	g.Expect([]any{reply.At("VLAN/VLANId"), reply.At("HostName"), reply.At("NameServers")}).To(
 		Equal([]any{42, "rack1", []any{"192.0.2.8", "192.0.2.53"}}))
 	g.Expect(c.Patch(managerNIC, `{"DHCPv4": {"DHCPEnabled": true}}`).At("IPv4Addresses")).To(leased)
@@ -57,7 +59,8 @@ func TestTheManagersClockRunsOnFromWhereItIsSet(t *testing.T) {
 	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{})
 	session := c.InSession(c.Login())
 
-	g.Expect(c.Patch(sim.Manager, `{"DateTime": "2500-06-01T12:00:00+01:00", "DateTimeLocalOffset": "-05:30"}`)).To(sim.Answer(200))
+	g.Expect(c.Patch(sim.Manager, `{"DateTime": "2500-06-01T12:00:00+01:00", "DateTimeLocalOffset": "-05:30"}`)).To(
+		sim.Answer(200))
 	c.Clock.Advance(time.Minute)
 
 	g.Expect(session.Get(sim.Manager).Text("DateTime")).To(Equal("2500-06-01T05:31:00-05:30"))

@@ -10,7 +10,7 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
 )
 
-// protocolFeatures declares the query parameters that the simulator answers.
+// protocolFeatures is the list of query parameters for a service root that has none of its own.
 func protocolFeatures() document.Object {
 	return document.Object{
 		"OnlyMemberQuery": true, "TopSkipQuery": true,

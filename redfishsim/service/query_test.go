@@ -78,7 +78,8 @@ func TestAQueryOnAHugeResourceIsRefused(t *testing.T) {
 
 func TestABadQueryIsRefused(t *testing.T) {
 	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{})
-	for _, query := range []string{"$expand=", "$expand=Bios", "$expand=.($levels=x)", "$select=", "$select=Id,,Name", "$select=Boot/"} {
+	for _, query := range []string{"$expand=", "$expand=Bios", "$expand=.($levels=x)", "$select=", "$select=Id,,Name",
+		"$select=Boot/"} {
 		g.Expect(c.Get(sim.System+"?"+query)).To(sim.Answer(400, "QueryParameterValueFormatError"), query)
 	}
 	g.Expect(c.Patch(sim.System+"?$select=Id", `{"AssetTag": "a"}`)).To(sim.Answer(400, "QueryNotSupportedOnOperation"))

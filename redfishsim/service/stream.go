@@ -46,7 +46,9 @@ func (m *Model) bindEventStream() {
 		}
 		reply := &Response{Status: http.StatusOK, mediaType: streamMediaType}
 		if c.Method == http.MethodGet {
-			reply.stream = &eventStream{ctx: c.ctx, service: c.service, account: c.account, destination: "redfish-sse://" + c.peer}
+			reply.stream = &eventStream{
+				ctx: c.ctx, service: c.service, account: c.account, destination: "redfish-sse://" + c.peer,
+			}
 		}
 		return reply
 	}

@@ -115,7 +115,9 @@ func (u *updater) installUpload(c *call) *Response {
 		return c.refuse(headerInvalid(http.StatusUnsupportedMediaType, "Content-Type").because("send " + multipartType))
 	}
 	var targets []string
-	known := fields{"Targets": u.targetsField(&targets), imagePart: ignoredField, "ForceUpdate": ignoredField, "Stage": ignoredField}
+	known := fields{
+		"Targets": u.targetsField(&targets), imagePart: ignoredField, "ForceUpdate": ignoredField, "Stage": ignoredField,
+	}
 	if problems := c.parameters(uploadAction, known); len(problems) > 0 {
 		return c.refuse(problems...)
 	}

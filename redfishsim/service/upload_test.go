@@ -38,14 +38,16 @@ func TestAnUploadIsInstalledAndNotKept(t *testing.T) {
 	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{})
 	parameters := parametersPart(`{"Targets": ["` + sim.BIOS + `"], "Oem": {"Password": "hush"}}`)
 
-	reply := c.With("Content-Type", formType).Post(uploadURI, imagePart("fw-4.2.bin", strings.Repeat("x", 3<<20))+parameters+formEnd)
+	reply := c.With("Content-Type", formType).Post(uploadURI,
+		imagePart("fw-4.2.bin", strings.Repeat("x", 3<<20))+parameters+formEnd)
 
 	g.Expect(reply).To(sim.Answer(202))
 	g.Expect(c.Get(reply.Location()).Text("TaskState")).To(Equal("Completed"))
 	c.Power("On")
 	g.Expect(c.Host().BIOSVersion).To(Equal("4.2"))
 	g.Expect(c.Entries(journal.Update)).To(ConsistOf(HaveField("Body", MatchJSON(`{
-		"Targets": ["`+sim.BIOS+`"], "Oem": {"Password": "[redacted]"}, "UpdateFile": {"Name": "fw-4.2.bin", "Bytes": 3145728}}`))))
+		"Targets": ["`+sim.BIOS+`"], "Oem": {"Password": "[redacted]"}, "UpdateFile": {"Name": "fw-4.2.bin",
+			"Bytes": 3145728}}`))))
 }
 
 func TestEachVendorTakesUploadsWhereItSays(t *testing.T) {

@@ -197,7 +197,8 @@ func (a *array) place(c *call, v *volume) *message {
 			}
 		}
 		if len(v.drives) < level.leastDrives {
-			reason := fmt.Sprintf("%s needs %d drives with room, and there are %d", v.raidType, level.leastDrives, len(v.drives))
+			reason := fmt.Sprintf("%s needs %d drives with room, and there are %d", v.raidType, level.leastDrives,
+				len(v.drives))
 			return noRoom(a.volumes.uri, reason)
 		}
 	}

@@ -53,7 +53,8 @@ func TestVolumesAreCreatedAndDeleted(t *testing.T) {
 	g.Expect(c.Delete(volumes + "/2")).To(sim.Answer(204))
 	g.Expect(c.Delete(volumes + "/2")).To(sim.Answer(404))
 	g.Expect(c.Get(drives + "1").At("Links/Volumes")).To(BeEmpty())
-	g.Expect(logged(c, systemLog)).To(Equal([]string{volumes + "/1 was deleted.", volumes + "/2 was created.", volumes + "/2 was deleted."}))
+	g.Expect(logged(c, systemLog)).To(
+		Equal([]string{volumes + "/1 was deleted.", volumes + "/2 was created.", volumes + "/2 was deleted."}))
 	c.Fleet.Reset()
 	g.Expect(c.Get(volumes).Members()).To(ConsistOf(volumes + "/1"))
 }
@@ -99,5 +100,6 @@ func TestABadVolumeIsRefused(t *testing.T) {
 	for range machine.MaxCreated {
 		g.Expect(c.Post(volumes, `{"RAIDType": "RAID0", "CapacityBytes": 1}`)).To(sim.Answer(201))
 	}
-	g.Expect(c.Post(volumes, `{"RAIDType": "RAID0", "CapacityBytes": 1}`)).To(sim.Answer(400, "CreateLimitReachedForResource"))
+	g.Expect(c.Post(volumes, `{"RAIDType": "RAID0", "CapacityBytes": 1}`)).To(
+		sim.Answer(400, "CreateLimitReachedForResource"))
 }

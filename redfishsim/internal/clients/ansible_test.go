@@ -48,7 +48,8 @@ for name in "info", "command", "config":
 	}
 	a.Expect(a.untried).NotTo(BeEmpty())
 
-	for _, part := range []func(){a.power, a.boot, a.bios, a.lightsAndMedia, a.accounts, a.sessions, a.update, a.facts, a.manager} {
+	for _, part := range []func(){a.power, a.boot, a.bios, a.lightsAndMedia, a.accounts, a.sessions, a.update, a.facts,
+		a.manager} {
 		part()
 	}
 
@@ -106,7 +107,8 @@ func (a ansible) power() {
 
 func (a ansible) boot() {
 	const enabled = "Boot/BootSourceOverrideEnabled"
-	a.change("command Systems SetOneTimeBoot", object{"bootdevice": "Pxe"}, sim.System, "Boot/BootSourceOverrideTarget", "Pxe")
+	a.change("command Systems SetOneTimeBoot", object{"bootdevice": "Pxe"}, sim.System, "Boot/BootSourceOverrideTarget",
+		"Pxe")
 	a.change("command Systems EnableContinuousBootOverride", object{"bootdevice": "Cd"}, sim.System, enabled, "Continuous")
 	a.Expect(a.run("info Systems GetBootOverride")).To(ContainSubstring(`"BootSourceOverrideTarget": "Cd"`))
 	a.change("command Systems DisableBootOverride", nil, sim.System, enabled, "Disabled")
@@ -142,7 +144,8 @@ func (a ansible) lightsAndMedia() {
 func (a ansible) accounts() {
 	const uri = sim.Accounts + "/2"
 	user := func(name string, value any) object { return object{"account_username": "ops", name: value} }
-	a.change("command Accounts AddUser", object{"new_username": "ops", "new_password": "first secret", "roleid": "ReadOnly"}, uri, "UserName", "ops")
+	a.change("command Accounts AddUser", object{"new_username": "ops", "new_password": "first secret",
+		"roleid": "ReadOnly"}, uri, "UserName", "ops")
 	a.Expect(a.run("info Accounts ListUsers")).To(ContainSubstring(`"UserName": "ops"`))
 	a.change("command Accounts DisableUser", user("id", "2"), uri, "Enabled", false)
 	a.change("command Accounts EnableUser", user("id", "2"), uri, "Enabled", true)
@@ -153,14 +156,16 @@ func (a ansible) accounts() {
 	a.run("command Accounts DeleteUser", object{"account_username": "dev"})
 	a.Expect(a.bmc.Get(uri)).To(sim.Answer(404))
 	policy := object{"account_properties": object{"AccountLockoutThreshold": 5}}
-	a.change("command Accounts UpdateAccountServiceProperties", policy, "/redfish/v1/AccountService", "AccountLockoutThreshold", 5)
+	a.change("command Accounts UpdateAccountServiceProperties", policy, "/redfish/v1/AccountService",
+		"AccountLockoutThreshold", 5)
 }
 
 func (a ansible) sessions() {
 	const count = "Members@odata.count"
 	a.change("command Sessions CreateSession", nil, sim.Sessions, count, 1)
 	a.Expect(a.run("info Sessions GetSessions")).To(ContainSubstring(`"Name": "Session"`))
-	a.change("command Sessions DeleteSession", object{"session_uri": a.bmc.Get(sim.Sessions).Members()[0]}, sim.Sessions, count, 0)
+	a.change("command Sessions DeleteSession", object{"session_uri": a.bmc.Get(sim.Sessions).Members()[0]},
+		sim.Sessions, count, 0)
 	a.bmc.Login()
 	a.change("command Sessions ClearSessions", nil, sim.Sessions, count, 0)
 	timeout := object{"sessions_config": object{"SessionTimeout": 600}}
@@ -218,11 +223,13 @@ func (a ansible) manager() {
 		"DHCPv4":              object{"DHCPEnabled": false},
 		"IPv4StaticAddresses": object{"Address": "192.0.2.9", "SubnetMask": "255.255.255.0", "Gateway": "192.0.2.1"},
 	}}
-	a.change("config Manager SetManagerNic", static, nic, "IPv4Addresses", ConsistOf(HaveKeyWithValue("Address", "192.0.2.9")))
+	a.change("config Manager SetManagerNic", static, nic, "IPv4Addresses",
+		ConsistOf(HaveKeyWithValue("Address", "192.0.2.9")))
 
 	for _, command := range []string{"GracefulRestart", "PowerGracefulRestart", "PowerForceRestart", "PowerReboot"} {
 		a.change("command Manager ClearLogs", nil, entries, "Members", BeEmpty())
-		a.change("command Manager "+command, nil, entries, "Members", ConsistOf(HaveKeyWithValue("Message", "The BMC was restarted.")))
+		a.change("command Manager "+command, nil, entries, "Members",
+			ConsistOf(HaveKeyWithValue("Message", "The BMC was restarted.")))
 	}
 	a.Expect(a.run("command Manager PowerOn")).To(ContainSubstring(`"changed": false`))
 	// A BMC cannot be switched off.

@@ -60,7 +60,8 @@ func enroll(t *testing.T, server *ironic.Ironic, vendor string, m ironic.Machine
 	bmc := sim.Start(t, redfishsim.Spec{Name: m.Name, Profile: vendor})
 	m.URL, m.Username, m.Password, m.CertificatePEM = bmc.URL(), bmc.Username(), bmc.Password(), bmc.Fleet.CertificatePEM()
 	n := node{WithT: NewWithT(t), t: t, ironic: server, machine: m, bmc: bmc, system: bmc.Host().URI}
-	n.Expect(server.Enroll(t.Context(), m)).To(And(HaveField("ProvisionState", "manageable"), HaveField("PowerState", "power off")))
+	n.Expect(server.Enroll(t.Context(), m)).To(
+		And(HaveField("ProvisionState", "manageable"), HaveField("PowerState", "power off")))
 	return n
 }
 
@@ -134,10 +135,12 @@ func (n node) power() {
 		before := len(n.bmc.Entries(journal.Power))
 		n.Expect(n.set("power", step.target).PowerState).To(Equal("power " + strings.ToLower(string(step.power))))
 		n.Expect(n.bmc.Host().Power).To(Equal(step.power), step.target)
-		n.Expect(n.bmc.Entries(journal.Power)[before:]).To(ContainElement(HaveField("Body", ContainSubstring(`"`+step.sent+`"`))))
+		n.Expect(n.bmc.Entries(journal.Power)[before:]).To(
+			ContainElement(HaveField("Body", ContainSubstring(`"`+step.sent+`"`))))
 	}
 	n.call(http.MethodPut, "/management/inject_nmi", object{})
-	n.Expect(n.bmc.Entries(journal.Power)).To(ContainElement(And(HaveField("Body", ContainSubstring("Nmi")), HaveField("Applied", true))))
+	n.Expect(n.bmc.Entries(journal.Power)).To(
+		ContainElement(And(HaveField("Body", ContainSubstring("Nmi")), HaveField("Applied", true))))
 }
 
 func (n node) bootSettings() {
@@ -149,7 +152,8 @@ func (n node) bootSettings() {
 		n.Expect(n.set("secure_boot", enabled).SecureBoot).To(Equal(enabled))
 		n.Expect(n.bmc.Get(n.system + "/SecureBoot").At("SecureBootEnable")).To(Equal(enabled))
 	}
-	n.Expect(n.ask(http.MethodGet, "/management/boot_device/supported", nil)["supported_boot_devices"]).To(ContainElements("pxe", "disk", "cdrom"))
+	n.Expect(n.ask(http.MethodGet, "/management/boot_device/supported", nil)["supported_boot_devices"]).To(
+		ContainElements("pxe", "disk", "cdrom"))
 	for device, target := range map[string]string{"pxe": "Pxe", "disk": "Hdd", "bios": "BiosSetup"} {
 		n.call(http.MethodPut, "/management/boot_device", object{"boot_device": device})
 		n.Expect(n.bmc.Get(n.system).At("Boot")).To(And(
@@ -175,7 +179,8 @@ func (n node) subscriptions() {
 	defer listener.Close()
 	const passthru = "/vendor_passthru?method="
 
-	created := n.ask(http.MethodPost, passthru+"create_subscription", object{"Destination": listener.URL + "/events", "Context": "ironic"})
+	created := n.ask(http.MethodPost, passthru+"create_subscription",
+		object{"Destination": listener.URL + "/events", "Context": "ironic"})
 	n.Expect(n.bmc.PowerOn(0)).To(Succeed())
 
 	n.Eventually(delivered, sim.Patience).Should(Receive(Equal("/events")))
@@ -227,7 +232,8 @@ func (n node) raid() {
 	n.clean("raid", "delete_configuration", object{})
 	n.Expect(n.bmc.Get(volumes).Members()).To(BeEmpty())
 
-	n.call(http.MethodPut, "/states/raid", object{"logical_disks": []object{{"raid_level": "1", "size_gb": 100, "is_root_volume": true}}})
+	n.call(http.MethodPut, "/states/raid",
+		object{"logical_disks": []object{{"raid_level": "1", "size_gb": 100, "is_root_volume": true}}})
 	cleaned := n.clean("raid", "create_configuration", object{})
 
 	n.Expect(n.bmc.Get(volumes).Members()).To(HaveLen(1))
@@ -275,6 +281,7 @@ func (n node) bios() {
 		n.call(http.MethodPut, "/maintenance", object{})
 		n.call(http.MethodDelete, "", nil)
 		n.Expect(n.ironic.Enroll(n.t.Context(), n.machine)).Error().NotTo(HaveOccurred())
-		n.Expect(document.Text(n.ask(http.MethodGet, "/bios/ProcTurboMode", nil), "ProcTurboMode", "value")).To(Equal(step.want))
+		n.Expect(document.Text(n.ask(http.MethodGet, "/bios/ProcTurboMode", nil), "ProcTurboMode", "value")).To(
+			Equal(step.want))
 	}
 }
