@@ -107,7 +107,7 @@ func (r *fileReader) addEntry(entry Entry) {
 	count, err := entry.size()
 	r.report(entry.Position, err)
 	// Nothing is expanded or read for an entry that cannot fit, so that a refusal is quick.
-	if len(r.result.Specs)+count > MaxBMCs {
+	if len(r.lines)+count > MaxBMCs {
 		r.report(entry.Position, entry.Spec.checkFields())
 		r.file.Problemf(entry.Line, "the file describes more than the limit of %d BMCs", MaxBMCs)
 		return

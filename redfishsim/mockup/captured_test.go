@@ -216,8 +216,10 @@ func TestStateStartsAsCaptured(t *testing.T) {
 	g.Expect(tagged.Patch(board, `{"Boot": {"BootSourceOverrideEnabled": "Continuous"}}`)).To(sim.Answer(200))
 	g.Expect(tagged.Patch(board, `{"Boot": {"BootSourceOverrideEnabled": "Once"}}`)).To(sim.Answer(412))
 	g.Expect(c.Get(board).Text("@odata.etag")).To(Equal(c.Get(board).Header.Get("ETag")))
+	c.Fleet.Reset()
 	g.Expect(c.Reboot(0)).To(Succeed())
 	g.Expect(c.Host().Stage).To(Equal(machine.Network))
+	g.Expect(c.Get(board).Text("Boot/BootSourceOverrideEnabled")).To(Equal("Disabled"))
 	g.Expect(c.Post(drive+"/Eject", `{}`)).To(sim.Answer(204))
 	g.Expect(c.Get(drive).Body).To(And(HaveKeyWithValue("Inserted", false), Not(HaveKey("ConnectedVia"))))
 }

@@ -263,6 +263,23 @@ func TestARunThatStopsEarlyKeepsWhatItHas(t *testing.T) {
 	})
 }
 
+func TestABMCThatTurnsAwayIsLeftAlone(t *testing.T) {
+	for want, answer := range map[string]http.HandlerFunc{
+		"so as not to lock the account": reply(http.StatusUnauthorized, ""),
+		"GET /redfish/v1/Later/4":       func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+	} {
+		var later []string
+		for i := range 9 {
+			later = append(later, root+"/Later/"+strconv.Itoa(i))
+		}
+		g, b := NewWithT(t), startFake(t, handlers{"Later": answer}, later...)
+
+		g.Expect(record(t.Context(), t, optionsFor(b.URL))).To(And(HaveField("Err", MatchError(ContainSubstring(want))),
+			HaveField("Replies", BeNumerically(">=", 2))))
+		g.Expect(b.seen()).NotTo(ContainElement(HaveSuffix("/Later/5")))
+	}
+}
+
 func TestAReplyThatNeverComesTimesOut(t *testing.T) {
 	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	defer silent.Close()
