@@ -75,12 +75,12 @@ func (t *Trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict
 
 // save waits until its expression has a value.
 func (t *Trial) save(ctx context.Context, save *scenario.Save, start history.Mark) (check.Verdict, string, error) {
-	var missing error
+	var missing string
 	err := t.observe(ctx, start.Time.Add(save.Within), func(h *history.History) bool {
 		t.saved[save.As], missing = check.Value(save, h)
-		return missing == nil
+		return missing == ""
 	})
-	if err == nil && missing != nil {
+	if err == nil && missing != "" {
 		return check.Fail, fmt.Sprintf("no value within %s: %s", save.Within, missing), nil
 	}
 	return check.Pass, "", err

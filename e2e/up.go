@@ -36,7 +36,7 @@ func (r *Runner) Up(ctx context.Context, job Job, use func(*lab.Lab) error) (err
 			break
 		}
 		if err := world.Do(ctx, &step); err != nil {
-			return fmt.Errorf("%s:%d: %w", job.Scenario.File, step.Line, err)
+			return fmt.Errorf("%s:%d: %w", step.File, step.Line, err)
 		}
 	}
 	return use(world)
