@@ -31,6 +31,7 @@ type ansible struct {
 }
 
 func TestAnsible(t *testing.T) {
+	t.Parallel()
 	const script = `
 import importlib, sys
 for name in "info", "command", "config":

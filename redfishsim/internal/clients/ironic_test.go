@@ -31,6 +31,7 @@ type node struct {
 
 // Each story gets a BMC of each vendor. They all run at once, since they mostly wait for Ironic's timers.
 func TestIronic(t *testing.T) {
+	t.Parallel()
 	server := ironic.Start(t)
 	var stories sync.WaitGroup
 	for _, vendor := range []string{"generic", "dell", "hpe", "lenovo", "supermicro"} {
