@@ -2,7 +2,9 @@ package bmc
 
 import (
 	"context"
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/stmcginnis/gofish/schemas"
 )
@@ -73,6 +75,14 @@ func (p Power) BootFromNetworkOnce(ctx context.Context) error {
 			want.BootSourceOverrideMode = schemas.UEFIBootSourceOverrideMode
 		} else if have.BootSourceOverrideEnabled == want.BootSourceOverrideEnabled && have.BootSourceOverrideTarget == want.BootSourceOverrideTarget {
 			return nil
+		}
+		// Newer Supermicro boards fall back to Legacy unless every override names UEFI. Older ones refuse that.
+		if have.BootSourceOverrideMode == schemas.UEFIBootSourceOverrideMode && strings.EqualFold(system.Manufacturer, "Supermicro") {
+			named := want
+			named.BootSourceOverrideMode = have.BootSourceOverrideMode
+			if err := system.Patch(system.ODataID, struct{ Boot schemas.Boot }{named}); err == nil || !HasStatus(p.conn.classify(err), http.StatusBadRequest) {
+				return err
+			}
 		}
 		return system.SetBoot(&want)
 	})
