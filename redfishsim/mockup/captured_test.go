@@ -1,6 +1,8 @@
 package mockup_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"maps"
 	"testing"
 	"time"
@@ -263,4 +265,18 @@ func TestABIOSValueIsNeverAcceptedAndHidden(t *testing.T) {
 	g.Expect(unlinked.PowerOn(0)).To(Succeed())
 	g.Expect(unlinked.Host().BIOS).To(Equal(map[string]any{"Mode": "Safe", "A": int64(2), "B": int64(1)}))
 	g.Expect(unlinked.Get(bios + "/SD").At("Attributes")).To(BeEmpty())
+}
+
+func TestAnAttributeThatDescribesItselfKeepsItsShape(t *testing.T) {
+	g := NewWithT(t)
+	const turbo = `{"AllowableValues": ["Off", "On"], "current_value": "%s", "default_value": "On"}`
+	c, _ := serveAndCompare(t, redfishsim.Spec{Mockup: write(t, files{
+		"Systems/1/Bios": `{"Attributes": {"Core Boost": ` + fmt.Sprintf(turbo, "On") + `}, "Oem": {"Board Serial Number": "JG8N0142"}}`,
+	}, nil)})
+
+	g.Expect(c.Patch(board+"/Bios", `{"Attributes": {"Core Boost": "banana"}}`).Status).To(Equal(400))
+	g.Expect(c.Patch(board+"/Bios", `{"Attributes": {"Core Boost": "Off"}}`).Status).To(BeNumerically("<", 300))
+	bios := c.Get(board + "/Bios")
+	g.Expect(json.Marshal(bios.At("Attributes/Core Boost"))).To(MatchJSON(fmt.Sprintf(turbo, "Off")))
+	g.Expect(bios.Text("Oem/Board Serial Number")).To(And(Not(BeEmpty()), Not(Equal("JG8N0142"))))
 }

@@ -30,6 +30,12 @@ func (m *Model) readRegistry(owner document.Object) *machine.Registry {
 	}
 	for name, value := range values {
 		attribute := readAttribute(entries[name], value)
+		if described, ok := selfDescribed(value); ok {
+			attribute = readAttribute(entries[name], described[crayValue])
+			if choices := document.Items[string](described, "AllowableValues"); len(choices) > 0 {
+				attribute.Type, attribute.Values = machine.Enumeration, choices
+			}
+		}
 		if entries[name] == nil && attribute.Type == machine.String && strings.HasSuffix(name, "Password") {
 			attribute.Type = machine.Password
 		}
@@ -47,6 +53,14 @@ func (m *Model) readRegistry(owner document.Object) *machine.Registry {
 		m.bindRegistry(m.at(source), owner, registry)
 	}
 	return registry
+}
+
+const crayValue = "current_value"
+
+// selfDescribed recognises an attribute that is an object with its own value and choices, as on Cray's EX blades.
+func selfDescribed(value any) (document.Object, bool) {
+	described, _ := value.(document.Object)
+	return described, scalar(described[crayValue]) != nil
 }
 
 func registryEntries(registry document.Object) []document.Object {
@@ -162,7 +176,9 @@ func scalar(value any) any {
 func showAttributes(body document.Object, settings *machine.Settings) {
 	values := settings.Current()
 	for name, attribute := range settings.Registry.Attributes {
-		if _, shown := values[name]; !shown {
+		if described, ok := selfDescribed(attributesOf(body)[name]); ok {
+			values[name] = document.Merge(described, document.Object{crayValue: values[name]})
+		} else if _, shown := values[name]; !shown {
 			values[name] = attributesOf(body)[name]
 			if attribute.Type == machine.Password {
 				values[name] = nil

@@ -99,7 +99,7 @@ func derivationOf(name string, value any) derivation {
 	}
 	derive := personalProperties[name]
 	if derive == nil && !strings.Contains(name, "@") { // An annotation is about a property.
-		name = strings.ToLower(name)
+		name = strings.ReplaceAll(strings.ToLower(name), " ", "")
 		for _, pattern := range personalPatterns {
 			if derive == nil && strings.Contains(name, pattern.inName) && pattern.value.MatchString(label) {
 				derive = pattern.derive

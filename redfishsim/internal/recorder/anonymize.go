@@ -16,8 +16,8 @@ import (
 
 var (
 	// serialName and hostName match the properties whose whole value identifies a machine or its site.
-	serialName = regexp.MustCompile(`(?i)serial_?(number|num|no)|serial$|servicetag|svctag|assettag|servicecode|` +
-		`ppid|nodeid|durablename|guid|uuid|ww[np]?n|eui|iqn|initiatorname|fingerprint|engineid|duid|mac_?addr`)
+	serialName = regexp.MustCompile(`(?i)serial[ _-]?(number|num|no)|serial$|(service|svc|asset)[ _-]?tag|servicecode|` +
+		`ppid|nodeid|durablename|guid|uuid|ww[np]?n|eui|iqn|initiatorname|fingerprint|engineid|duid|mac[ _-]?addr|^mac$`)
 	hostName = regexp.MustCompile(`(?i)host_?name|fqdn|domain_?name|dnsracname|` +
 		`servername|commonname|alternativenames|ntp(servers|\d)$`)
 	switchValue = regexp.MustCompile(`(?i)^((en|dis)abled?|on|off|yes|no|true|false|auto|localhost)$`)

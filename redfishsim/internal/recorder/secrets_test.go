@@ -64,7 +64,7 @@ func TestIdentitiesAreReplacedAlikeEverywhereOnRequest(t *testing.T) {
 			ok(`{"Id": "QSBP7410", "SerialNumber": "QSBP7410", "SKU": "QSBP7410", "UUID": "`+uuid+`", "HostName": "db7.corp.example",
 				"Nic": {"MACAddress": "B0:7B:25:AA:01:02", "Address": "10.20.30.40", "V6": "fd12:3456::77", "SerialNumber": "X9"},
 				"Option": "PXE MAC:b0-7b-25-aa-01-02 MAC(B07B25AA0102) `+strings.ToUpper(uuid)+`", "Log": "Login from 10.20.30.40.",
-				"Certificate": "-----BEGIN CERTIFICATE-----\nQUJD",
+				"Board Serial Number": "JG8NG900142", "MAC": "AABBCCDDEE02", "Certificate": "-----BEGIN CERTIFICATE-----\nQUJD",
 				"Same": {"FirmwareVersion": "2.10.1.5", "Name": "BIOS 2.10.1.5", "SubnetMask": "255.255.255.0", "Gateway": "0.0.0.0",
 				"Time": "2030-01-01T12:30:45+00:00", "SerialNumber": "N/A", "MACAddress": "00:00:00:00:00:00", "Slot": "0000:3b:00",
 				"DurableNameFormat": "EUI"}}`)(w, r)
@@ -78,7 +78,7 @@ func TestIdentitiesAreReplacedAlikeEverywhereOnRequest(t *testing.T) {
 
 	g.Expect(plain).To(HaveKeyWithValue("UUID", uuid))
 	g.Expect(r.Err).NotTo(HaveOccurred())
-	g.Expect(r.text(g)).NotTo(MatchRegexp(`(?i)QSBP7410|4c4c4544|db7|corp|7B.?25.?AA|10\.20\.30|fd12:|QUJD`))
+	g.Expect(r.text(g)).NotTo(MatchRegexp(`(?i)QSBP7410|4c4c4544|db7|corp|7B.?25.?AA|10\.20\.30|fd12:|QUJD|JG8NG9|AABBCC`))
 	member := document.URI(document.Items[document.Object](r.read(g, "Systems"), "Members")[0])
 	system := r.read(g, strings.TrimPrefix(member, root))
 	mac := document.Text(system, "Nic", "MACAddress")
