@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -47,7 +48,7 @@ func (t *Trial) redactor(h *history.History) func(string) string {
 	return secrets.Redact
 }
 
-// offeredSecrets returns the BMCSecrets that steps apply, and the patches of them.
+// offeredSecrets returns the BMCSecrets that steps apply, the patches of them, and one for each password that a step gives a BMC.
 func offeredSecrets(steps []scenario.Step, bmcs map[string]scenario.BMCValues) (secrets []*unstructured.Unstructured) {
 	add := func(kind string, content map[string]any) {
 		if kind == secretKind {
@@ -62,8 +63,11 @@ func offeredSecrets(steps []scenario.Step, bmcs map[string]scenario.BMCValues) (
 		for _, object := range edit.Apply {
 			add(object.GetKind(), object.Object)
 		}
-		if edit.Patch != nil {
-			add(edit.Patch.Object.Kind.Name, edit.Patch.Merge)
+		if patch := edit.Patch; patch != nil {
+			add(cmp.Or(patch.Selection.Kind, &patch.Object.Kind).Name, patch.Merge)
+		}
+		if step.Hardware != nil {
+			add(secretKind, map[string]any{"stringData": map[string]any{v1alpha1.PasswordKey: step.Hardware.Change.Password}})
 		}
 	}
 	return secrets

@@ -17,9 +17,12 @@ import (
 func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step) error {
 	t.offered = append(t.offered, offeredSecrets(steps, t.lab.BMCs)...)
 	for i := 0; i < len(steps) && t.Passing(); i++ {
-		step := &steps[i]
 		began := time.Now()
-		verdict, message, err := t.resolveAndRun(ctx, step)
+		step, invalid := t.resolve(&steps[i])
+		verdict, message, err := check.Fail, invalid, error(nil)
+		if invalid == "" {
+			verdict, message, err = t.runStep(ctx, step)
+		}
 		if err := t.absorb(err); err != nil {
 			return err
 		}
@@ -38,15 +41,16 @@ func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step
 	return nil
 }
 
-func (t *Trial) resolveAndRun(ctx context.Context, written *scenario.Step) (check.Verdict, string, error) {
-	step, problems := written.Resolve(t.saved)
-	if problems != nil {
-		return check.Fail, "with the saved values, the step is not valid: " + problems.Error(), nil //nolint:nilerr // it is the step's failure, not the lab's
+// resolve fills a step's saved values in, or returns it as it is and says why they do not fit.
+func (t *Trial) resolve(written *scenario.Step) (step *scenario.Step, invalid string) {
+	step, err := written.Resolve(t.saved)
+	if err != nil {
+		return written, "with the saved values, the step is not valid: " + err.Error()
 	}
 	if step != written {
 		t.offered = append(t.offered, offeredSecrets([]scenario.Step{*step}, t.lab.BMCs)...)
 	}
-	return t.runStep(ctx, step)
+	return step, ""
 }
 
 func (t *Trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict, string, error) {

@@ -25,6 +25,8 @@ func (q Question) Caveat(h *history.History) string {
 		return q.requestCaveat(h)
 	case q.API != nil && countsOnAbsence:
 		return q.callCaveat(h)
+	case q.Negated && len(q.Names()) > 0:
+		return q.loneBMCCaveat(h)
 	case q.Negated:
 		for _, item := range q.Sequence {
 			if caveat := q.about(item).Caveat(h); caveat != "" {
@@ -35,6 +37,26 @@ func (q Question) Caveat(h *history.History) string {
 	default:
 		return ""
 	}
+}
+
+// loneBMCCaveat points out a never over several BMCs that one of them alone would have broken. It reads as if it meant any of them.
+func (q Question) loneBMCCaveat(h *history.History) string {
+	selected := q.Scenario.SelectBMCs(q.Names(), nil)
+	match, current := scenario.Expand(q.Match, q.BMCs), map[string]bool{}
+	since, until := q.since().States, q.Start.Time.Add(q.For)
+	for i, state := range h.Fleet.States {
+		if len(selected) < 2 || state.Time.After(until) {
+			break
+		}
+		// What matched before the mark counts only if it still did then.
+		if slices.Contains(selected, state.BMC) {
+			current[state.BMC] = mismatch(match, q.viewOf(state), nil) == "" || i >= since && current[state.BMC]
+		}
+	}
+	if i := slices.IndexFunc(selected, func(bmc string) bool { return current[bmc] }); i >= 0 {
+		return fmt.Sprintf("BMC %s did match; over several BMCs, never means never all at once. Use each to say it of every one", selected[i])
+	}
+	return ""
 }
 
 func (q Question) objectCaveat(h *history.History) string {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -23,34 +24,59 @@ var (
 		"None", "Pxe", "Floppy", "Cd", "Usb", "Hdd", "BiosSetup", "Utilities", "Diags", "UefiShell", "UefiTarget",
 		"SDCard", "UefiHttp", "RemoteDrive", "UefiBootNext", "Recovery",
 	}
-	// commonKeys are known even in a run where no request had them.
-	commonKeys = []string{
-		"ResetType", "Boot", "BootOrder", "BootSourceOverrideEnabled", "BootSourceOverrideMode", "BootSourceOverrideTarget",
-		"Attributes", "UserName", "Password", "RoleId", "Enabled",
-	}
+	// bootKeys lie under Boot. They and commonKeys are known even in a run where no request had them.
+	bootKeys   = []string{"BootOrder", "BootSourceOverrideEnabled", "BootSourceOverrideMode", "BootSourceOverrideTarget"}
+	commonKeys = append([]string{"ResetType", "Boot", "Attributes", "UserName", "Password", "RoleId", "Enabled"}, bootKeys...)
 )
 
-// bodyCaveat points out a reset type or a boot target that Redfish lacks, or a key that is almost a known one. Other keys may be a vendor's.
+// bodyCaveat points out a reset type or a boot target that Redfish lacks, or a key that is almost a known one or at the wrong depth. Other keys may be a vendor's.
 func bodyCaveat(wanted map[string]any, requests []journal.Entry) string {
 	if wanted == nil {
 		return ""
 	}
-	if reset, isText := wanted["ResetType"].(string); isText && !slices.Contains(resetTypes, reset) {
-		return yamlfile.Unknown("ResetType", reset, resetTypes)
-	}
 	boot, _ := wanted["Boot"].(map[string]any)
-	if target, isText := boot["BootSourceOverrideTarget"].(string); isText && !slices.Contains(bootTargets, target) {
-		return yamlfile.Unknown("BootSourceOverrideTarget", target, bootTargets)
+	if unknown := cmp.Or(unknownChoice(wanted, "ResetType", resetTypes), unknownChoice(boot, "BootSourceOverrideTarget", bootTargets)); unknown != "" {
+		return unknown
 	}
-	known := slices.Clone(commonKeys)
+	known, atTop, under := slices.Clone(commonKeys), map[string]bool{}, map[string]string{}
+	for _, key := range bootKeys {
+		under[key] = "Boot"
+	}
 	for _, request := range requests {
 		var body map[string]any
-		if request.Body != "" && json.Unmarshal([]byte(request.Body), &body) == nil {
-			known = append(known, keysIn(body)...)
+		if request.Body == "" || json.Unmarshal([]byte(request.Body), &body) != nil {
+			continue
+		}
+		known = append(known, keysIn(body)...)
+		for top, value := range body {
+			inner, _ := value.(map[string]any)
+			for key := range inner {
+				under[key] = min(cmp.Or(under[key], top), top)
+			}
+			atTop[top] = true
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(wanted)) {
+		if under[key] != "" && !atTop[key] {
+			return fmt.Sprintf("no request had the key %s at the top of its body; did you mean {%s: {%[1]s: ...}}?", key, under[key])
 		}
 	}
 	if key, meant := nearMiss(keysIn(wanted), known); key != "" {
 		return fmt.Sprintf("no request had the key %s in its body; did you mean %s?", key, meant)
+	}
+	return ""
+}
+
+// unknownChoice points out a value of a key, or an item of its list, that is not among the choices.
+func unknownChoice(wanted map[string]any, key string, choices []string) string {
+	values, isList := wanted[key].([]any)
+	if !isList {
+		values = []any{wanted[key]}
+	}
+	for _, value := range values {
+		if text, isText := value.(string); isText && !slices.Contains(choices, text) {
+			return yamlfile.Unknown(key, text, choices)
+		}
 	}
 	return ""
 }

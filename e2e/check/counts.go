@@ -41,10 +41,29 @@ func (q Question) requests(h *history.History) countable[journal.Entry] {
 			{"applied", journal.Filter{Applied: filter.Applied}.Matches},
 			{"body", func(request journal.Entry) bool {
 				var sent map[string]any
-				return len(body) == 0 || json.Unmarshal([]byte(request.Body), &sent) == nil && mismatch(body, sent, nil) == ""
+				return len(body) == 0 || json.Unmarshal([]byte(request.Body), &sent) == nil && mismatch(chooseFrom(body, sent), sent, nil) == ""
 			}},
 		},
 	}
+}
+
+// chooseFrom returns a wanted body in which each list that stands against a single value has become that value, if it lists it.
+func chooseFrom(want, got any) any {
+	switch want := want.(type) {
+	case map[string]any:
+		sent, _ := got.(map[string]any)
+		chosen := make(map[string]any, len(want))
+		for key, value := range want {
+			chosen[key] = chooseFrom(value, sent[key])
+		}
+		return chosen
+	case []any:
+		_, isList := got.([]any)
+		if i := slices.IndexFunc(want, func(item any) bool { return mismatch(item, got, nil) == "" }); i >= 0 && !isList {
+			return want[i]
+		}
+	}
+	return want
 }
 
 func (q Question) calls(h *history.History) countable[history.Call] {

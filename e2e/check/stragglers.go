@@ -3,10 +3,13 @@ package check
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
 // listed names the first few of some things, and counts the rest.
@@ -42,4 +45,34 @@ func whatKeeps(object *unstructured.Unstructured) string {
 		text = strings.Replace(text, "finalizers", "finalizer", 1)
 	}
 	return text
+}
+
+// derivedName strips the kind and a Server's suffix from a name. What is left is a BMC's, after any prefix that a set gives its children.
+var derivedName = regexp.MustCompile(`^\w+/(.+?)(-system-\d+)?$`)
+
+// bmcsWithoutObject returns the enrolled BMCs that none of some objects is named after, if all of those are named after BMCs.
+// An object that was never made cannot say why it fails, but its BMC can be named.
+func (q Question) bmcsWithoutObject(objects []string) []string {
+	if len(objects) == 0 || !q.Selector.Empty() {
+		return nil
+	}
+	var enrolled []string
+	for _, entry := range q.Scenario.Fleet {
+		if entry.Enroll != scenario.EnrollNone && (q.Objects.Name != "Server" || entry.Enroll != scenario.EnrollUnmanaged) &&
+			(q.Objects.Name != "UnmanagedServer" || entry.Enroll == scenario.EnrollUnmanaged) {
+			enrolled = append(enrolled, entry.BMCNames()...)
+		}
+	}
+	present := map[string]bool{}
+	for _, object := range objects {
+		name := derivedName.FindStringSubmatch(object)[1]
+		for !slices.Contains(enrolled, name) {
+			var cut bool
+			if _, name, cut = strings.Cut(name, "-"); !cut {
+				return nil
+			}
+		}
+		present[name] = true
+	}
+	return slices.DeleteFunc(enrolled, func(bmc string) bool { return present[bmc] })
 }

@@ -134,6 +134,9 @@ func (q Question) describe(p population) string {
 	if len(p.failing) > 0 && (tooFew || len(passing) == 0) {
 		text += "; " + stragglers(p.failing)
 	}
+	if absent := q.bmcsWithoutObject(slices.Concat(passing, slices.Collect(maps.Keys(p.failing)))); tooFew && !q.All && len(absent) > 0 {
+		text += "; none is named after BMC " + listed(absent)
+	}
 	if i := slices.IndexFunc(passing, func(name string) bool { return whatKeeps(p.passing[name]) != "" }); i >= 0 && !tooFew {
 		text += "; " + passing[i] + ": " + whyStuck(whatKeeps(p.passing[passing[i]]), p.passing[passing[i]])
 	}

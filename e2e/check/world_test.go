@@ -15,7 +15,7 @@ import (
 )
 
 const world = `instances: [{name: prod}, {name: canary, watchFilter: experimental, networks: [b]}], actors: [{name: ironic}],
-fleet: [{name: node, systems: 2, owner: prod}, {name: rack, count: 3}], steps: [{name: earlier, hardware: {bmc: node, network: b}}, `
+fleet: [{name: node, systems: 2, owner: prod}, {name: rack, count: 3, owner: prod}], steps: [{name: earlier, hardware: {bmc: node, network: b}}, `
 
 // stateAt adds a state of node at some time.
 func (s *story) stateAt(when float64, change func(*redfishsim.State)) {
@@ -61,17 +61,19 @@ func TestSubjectsOfTheWorld(t *testing.T) {
 		"never: {log: {contains: can overlap}}":                       "scopes can overlap",
 		"never: {log: {contains: can overlap}, since: earlier}":       "",
 
-		"never: {request: {from: prod, network: b}}":             "",
-		"holds: {request: {from: ironic, network: b}}":           "",
-		"holds: {api: {from: ironic}}":                           "",
-		"never: {api: {from: prod}}":                             "",
-		"holds: {request: {bmc: rack, op: WriteBIOS}, count: 3}": "2 of 3 BMCs got 1, but rack-1 got 0",
+		"never: {request: {from: prod, network: b}}":                                                            "",
+		"holds: {request: {from: ironic, network: b}}":                                                          "",
+		"never: {request: {op: SetBoot, body: {Attributes: {A: [w, x]}}}}":                                      "instance prod sent POST",
+		"never: {request: {op: SetBoot, body: {Attributes: {A: [w, y]}}}}":                                      "",
+		"holds: {api: {from: ironic}}":                                                                          "",
+		"never: {api: {from: prod}}":                                                                            "",
+		"holds: {request: {bmc: rack, op: WriteBIOS}, count: 3}":                                                "2 of 3 BMCs got 1, but rack-1 got 0",
 		"holds: {bmc: [rack-0, rack-2], match: {bootedFrom: network, biosVersion: 2.10, firmwareVersion: 7.0}}": "",
 		"holds: {bmc: rack, match: {bootedFrom: network}}":                                                      `2 of 3 pass; BMC rack-1: bootedFrom is absent, not "network"`,
 		"holds: {objects: Server, condition: {type: Ready}, count: 3}":                                          "",
 		"holds: {objects: Server, condition: {type: Ready, current: true}, count: 3}": "2 of 3 pass, where 3 should; Server/rack-1: " +
 			"condition Ready is not current: its observedGeneration is 1, and the generation is 2",
-		"holds: {objects: Server, count: 4}":        "3 of 3 pass, where 4 should (Server/rack-0, Server/rack-1, Server/rack-2)",
+		"holds: {objects: Server, count: 4}":        "3 of 3 pass, where 4 should (Server/rack-0, Server/rack-1, Server/rack-2); none is named after BMC node",
 		"holds: {object: BMC/going, exists: false}": "it exists; it is being deleted, and is kept by the finalizers a.dev/one, a.dev/two",
 		"holds: {objects: BMC, count: 0}":           "BMC/going: it is being deleted, and is kept by the finalizers a.dev/one, a.dev/two",
 	} {
@@ -89,6 +91,33 @@ func TestSubjectsOfTheWorld(t *testing.T) {
 			g.Expect(answer.Verdict).To(Equal(check.Fail))
 			g.Expect(answer.Detail()).To(ContainSubstring(failure))
 		})
+	}
+}
+
+func TestANeverThatReadsAsMoreThanItSaysGetsANote(t *testing.T) {
+	var earlier history.Mark
+	h := tell(func(s *story) {
+		for i, power := range []machine.Power{machine.On, machine.Off, machine.PoweringOn} {
+			s.stateAt(float64(i), func(state *redfishsim.State) { state.Systems[0].Power = power })
+			s.Fleet.States[len(s.Fleet.States)-1].BMC = "rack-1"
+			if i == 1 {
+				earlier = s.End()
+			}
+		}
+		s.request(3, prod, journal.WriteBIOS)
+		s.Taken = at(4)
+	})
+	for step, want := range map[string]OmegaMatcher{
+		"{bmc: rack, match: {power: On}}":                     HavePrefix("BMC rack-1 did match; over several BMCs"),
+		"{bmc: rack, match: {power: Off}, since: earlier}":    HavePrefix("BMC rack-1 did match"),
+		"{bmc: rack, match: {power: On}, since: earlier}":     BeEmpty(),
+		"{request: {body: {BootSourceOverrideTarget: Pxe}}}":  ContainSubstring("did you mean {Boot: {BootSourceOverrideTarget: ...}}?"),
+		"{request: {body: {A: x}}}":                           ContainSubstring("did you mean {Attributes: {A: ...}}?"),
+		"{request: {body: {ResetType: [ForceOff, ForceOf]}}}": ContainSubstring(`unknown ResetType "ForceOf"`),
+	} {
+		s := loadText(t, world+"{never: "+step+"}]")
+		question := check.Question{Assertion: s.Steps[1].Never, Scenario: s, Begin: history.Mark{States: 1}, Start: h.End(), SinceMark: earlier, Negated: true}
+		NewWithT(t).Expect(question.Caveat(h)).To(want, step)
 	}
 }
 

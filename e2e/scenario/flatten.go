@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -191,6 +192,11 @@ func (f *flattener) valuesOf(file *yamlfile.File, with *yaml.Node) variables {
 
 // readSteps returns the documents of a file of steps, with the matrix filled in, or nil if it has a problem.
 func (f *flattener) readSteps(includer *yamlfile.File, line int, path string) (lists []*yaml.Node) {
+	// Reading a pipe would wait for ever.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		includer.Problemf(line, "%s is not a regular file", path)
+		return nil
+	}
 	file, err := f.readCompanion(path)
 	if err != nil {
 		reportLines(includer, line, err)

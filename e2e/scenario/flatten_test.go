@@ -73,6 +73,7 @@ func TestProblemsInEachAndIncludeNameTheLineAndTheValue(t *testing.T) {
 		{"{each: {a: " + values(200) + "}, steps: [{each: {b: " + values(200) + "}, steps: [{each: {c: " + values(200) + "}, steps: [{" + reboot + "}]}]}]}", "more than the limit of 10000 steps", nil},
 		{"{" + reboot + ", with: {a: b}}", "with has no meaning without include", nil},
 		{"include: absent.yaml", "dir/s.yaml:7: open absent.yaml", nil},
+		{"include: /dev/null", "/dev/null is not a regular file", nil},
 		{"include: s.yaml", "include goes round in a circle: dir/s.yaml includes dir/s.yaml", nil},
 		{"include: a.yaml", "dir/b/b.yaml:1: include goes round in a circle: dir/s.yaml includes dir/a.yaml includes dir/b/b.yaml includes dir/a.yaml",
 			[]string{"a.yaml", "- include: b/b.yaml", "b/b.yaml", "- include: ../a.yaml"}},
@@ -106,13 +107,21 @@ func TestAStepWithSavedValuesIsReadAgainWithThem(t *testing.T) {
 	with := func(value any) map[string]any { return map[string]any{"v": value} }
 
 	g.Expect(steps[0].Resolve(nil)).To(BeIdenticalTo(&steps[0]))
-	g.Expect(steps[1].Resolve(with("007"))).To(And(HaveField("Title", ContainSubstring("${saved.v}")),
+	g.Expect(steps[1].Resolve(with("007"))).To(And(HaveField("Title", ContainSubstring("${saved.v}")), HaveField("Origin", "saved.v=007"),
 		HaveField("Holds.Object.Name", "007"), HaveField("Holds.Match", HaveKeyWithValue("metadata", HaveKeyWithValue("name", "007")))))
 	g.Expect(steps[2].Resolve(with(int64(3)))).To(HaveField("Holds.Count.Min", 3))
 	g.Expect(steps[2].Resolve(with("many"))).Error().To(MatchError(`dir/s.yaml:9: expected a whole number, found "many"`))
 	applied, err := steps[3].Resolve(with("a: {b}"))
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(applied.Edit.Apply[0].Object["data"]).To(Equal(map[string]any{"a": "a: {b}"}))
+}
+
+func TestAValueThatIsSavedFromASecretIsNotShown(t *testing.T) {
+	loaded, err := load(t, "s.yaml", lab+"- save: {as: v, object: Secret/default/a, expr: object.data.key}\n- holds: {log: {contains: 'is ${saved.v}'}}")
+	g := NewWithT(t)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(loaded[0].Steps[1].Resolve(map[string]any{"v": "hunter2"})).To(And(
+		HaveField("Holds.Log.Contains", "is hunter2"), HaveField("Origin", ""), HaveField("Title", Not(ContainSubstring("hunter2")))))
 }
 
 func TestProblemsThatNoSavedValueCouldMend(t *testing.T) {

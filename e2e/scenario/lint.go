@@ -32,7 +32,9 @@ type linter struct {
 	// What the steps so far have named.
 	stepNames                       map[string]stepName
 	faultNames, activeFaults, saved []string
-	aliases                         map[string][]string
+	// savedSecrets are those of saved that come from a Secret or a BMCSecret.
+	savedSecrets []string
+	aliases      map[string][]string
 }
 
 // plainName is safe in a file name, a label and a sender's instance/replica.

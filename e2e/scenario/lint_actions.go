@@ -57,8 +57,8 @@ func (l *linter) checkSenders(line int, senders []string) {
 		case !l.checkChoice(line, what, instance, append(l.instanceNames(), l.actorNames()...)...) || !oneReplica:
 		case l.scenario.Instance(instance) == nil:
 			l.file.Problemf(line, "%s is an actor, which has no replicas", instance)
-		default:
-			l.checkChoice(line, "replica", replica, l.replicaNames(instance)...)
+		case !slices.Contains(l.replicaNames(instance), replica):
+			l.file.Problemf(line, "%s (an earlier instance step can name one, with as)", yamlfile.Unknown("replica", replica, l.replicaNames(instance)))
 		}
 	}
 }

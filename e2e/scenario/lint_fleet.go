@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -66,6 +67,10 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if owner := l.scenario.Instance(entry.Owner); key == v1alpha1.WatchFilterLabel && (owner == nil || owner.LabelSelector == "") {
 			l.file.Problemf(entry.LineOf("labels"), "labels: owner sets %s", key)
+		}
+		if strings.Contains(key+labels[key], "${") {
+			l.file.Problemf(entry.LineOf("labels"), "labels: %s: the only placeholder here is %s", key, indexPlaceholder)
+			continue
 		}
 		for _, problem := range append(validation.IsQualifiedName(key), validation.IsValidLabelValue(labels[key])...) {
 			l.file.Problemf(entry.LineOf("labels"), "labels: %s: %s", key, problem)

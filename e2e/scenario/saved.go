@@ -1,7 +1,10 @@
 package scenario
 
 import (
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -16,7 +19,7 @@ type deferred struct {
 }
 
 // Resolve returns the step with its ${saved.NAME} placeholders filled in, or itself if it has none.
-// An error says why the step is not valid with these values. Its title keeps the placeholders, since a value may be secret.
+// An error says why the step is not valid with these values. Its title keeps the placeholders, and its Origin has the values that came from no secret.
 func (s *Step) Resolve(saved map[string]any) (*Step, error) {
 	if s.deferred == nil {
 		return s, nil
@@ -37,7 +40,13 @@ func (s *Step) Resolve(saved map[string]any) (*Step, error) {
 	if err := l.file.Err(); err != nil {
 		return nil, err
 	}
-	resolved.Title = s.Title
+	var origin []string
+	for _, name := range slices.Sorted(maps.Keys(values.used)) {
+		if !slices.Contains(l.savedSecrets, name) {
+			origin = append(origin, fmt.Sprintf("saved.%s=%.60s", name, shown(name, values.values[name])))
+		}
+	}
+	resolved.Title, resolved.Origin = s.Title, strings.Join(append(origin, written.origin...), "; ")
 	return &resolved, nil
 }
 
@@ -91,6 +100,9 @@ func (l *linter) lintSave(save *Save) {
 		save.Within = l.scenario.defaultWithin()
 	}
 	if l.resolveObject(save.LineOf("object"), &save.Object) {
+		if strings.HasSuffix(save.Object.Kind.Name, "Secret") {
+			l.savedSecrets = append(slices.Clip(l.savedSecrets), save.As)
+		}
 		l.watch(save.Object.Kind)
 		save.Program, _ = l.compileValue("expr", save.Expr, save.LineOf("expr"), l.catalog.shapeOf(save.Object.Kind.GroupVersionKind()))
 	}

@@ -126,7 +126,7 @@ func TestEditsBySelectorAndSavedValues(t *testing.T) {
 		rack+"  - refused: {delete: {objects: BMC, selector: slot=3}, message: BMC}",
 		rack+"  - save: {as: n, object: BMC/rack-0, expr: object.spec.endpointRef.name, within: 100ms}\n"+available,
 		rack+"  - save: {as: n, object: BMC/rack-0, expr: object.kind}\n  - holds: {bmc: '${saved.n}', match: {power: Off}}",
-		rack+"  - hardware: {bmc: rack-0, password: Not-this-1, user: nobody}\n"+available))
+		rack+"  - never: {log: {contains: Not-this-1}}\n  - hardware: {bmc: rack-0, password: Not-this-1, user: nobody}\n"+available))
 	g.Expect(output).To(ContainSubstring("PASS s0"))
 	for _, want := range []string{
 		`s1\n.*\n    no BMC is selected`, `s2\n.*\n    no value within 100ms: BMC/rack-0: expr fails: no such key`,
