@@ -359,7 +359,7 @@
       find: 'have.BootSourceOverrideMode != "" && have.BootSourceOverrideMode != schemas.UEFIBootSourceOverrideMode'
       replace: 'have.BootSourceOverrideMode != ""'
   caughtBy: discovery-meets-odd-hosts
-  saying: "1 of 5 pass (Server/legacy-system-0)"
+  saying: "1 of 5 pass, where at least 2 should; Server/fixed-system-0"
 
 # An IPv4 address in IPv6 form counts as another address.
 - name: spelling-hides-an-address

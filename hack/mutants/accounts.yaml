@@ -108,21 +108,21 @@
       find: "existing.Expires.After(last.Time)"
       replace: "!existing.Expires.IsZero()"
   caughtBy: rotation-follows-period-and-expiry
-  saying: "pass (BMCSecret/node, BMCSecret/robot-"
+  saying: "should (BMCSecret/node, BMCSecret/robot-"
 
 # An expiry in the future causes a rotation.
 - name: rotation-before-the-expiry
   edits:
     - {file: controller/bmcuser/account.go, find: " && existing.Expires.Before(time.Now())", replace: ""}
   caughtBy: rotation-follows-period-and-expiry
-  saying: "pass (BMCSecret/node, BMCSecret/robot-"
+  saying: "should (BMCSecret/node, BMCSecret/robot-"
 
 # A period of zero means always, and not never.
 - name: rotation-with-period-zero
   edits:
     - {file: controller/bmcuser/account.go, find: "a.period > 0 && ", replace: ""}
   caughtBy: rotation-follows-period-and-expiry
-  saying: "pass (BMCSecret/node, BMCSecret/robot-"
+  saying: "should (BMCSecret/node, BMCSecret/robot-"
 
 # A pass that is repeated generates another secret.
 - name: user-secret-named-at-random
@@ -131,7 +131,7 @@
       find: "a.user.UID, a.user.Generation"
       replace: "rand.Text(), a.user.Generation"
   caughtBy: password-is-stored-first
-  saying: "pass (BMCSecret/node, BMCSecret/robot-"
+  saying: "should (BMCSecret/node, BMCSecret/robot-"
 
 # The BMC gets a password although the spec could not name its secret.
 - name: password-sent-before-it-is-named

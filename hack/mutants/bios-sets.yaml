@@ -73,7 +73,7 @@
       find: "sha256.Sum256([]byte(name))"
       replace: "sha256.Sum256(nil)"
   caughtBy: set-follows-its-hosts
-  saying: "1 of 1 pass (BIOSSettings/long-"
+  saying: "1 of 1 pass, where 3 should (BIOSSettings/long-"
 
 # A set with ignore-child-and-self creates children.
 - name: set-frozen-creates

@@ -305,7 +305,7 @@
       find: "return client.IgnoreNotFound(err)\n\t}\n\treturn c.Delete"
       replace: "return nil\n\t}\n\treturn c.Delete"
   caughtBy: clean-up-outlasts-failed-reads
-  saying: "1 of 1 pass (ServerBootConfiguration/default/node-system-0)"
+  saying: "1 of 1 pass, where 0 should (ServerBootConfiguration/default/node-system-0)"
 
 # Instances with one watch filter share a lease, whatever narrows their scopes.
 - name: lease-name-ignores-client-side-scope

@@ -18,11 +18,11 @@ steps:
       metadata: {name: tag, annotations: {metal.ironcore.dev/operation: allow-in-progress-delete}}
       spec: {BMCRef: {name: dies}, version: "1.0.0", settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "a"}'}}
   - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: RestartRequired}}
-  - fault: {name: deaf, request: {op: ResetManager}, status: 204}
+  - fault: {name: deaf, request: {bmc: stays, op: ResetManager}, status: 204}
+  - fault: {name: down, request: {bmc: dies, op: Read}, when: {after: managerReset}, status: 503}
   - name: ask
     annotate: {object: [BMC/stays, BMC/dies], set: {metal.ironcore.dev/operation: graceful-restart-bmc}}
   - eventually: {object: BMC/dies, condition: {type: Reset, status: True}, since: ask}
-  - fault: {name: down, request: {bmc: dies, op: Read}, status: 503}
   - eventually: {object: BMC/dies, match: {status: {state: Error}}, within: 15s}
   - name: settings that waited for it can then be deleted
     delete: {object: BMCSettings/tag}

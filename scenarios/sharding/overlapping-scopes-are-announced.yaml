@@ -25,7 +25,7 @@ steps:
   - never: {objects: Event, match: {reason: ScopesCanOverlap}, any: true, for: 1s}
   - never: {log: {contains: can overlap}}
   - instance: {name: gpu, do: start}
-  - eventually: {log: {from: gpu, contains: can overlap}}
   - eventually: {objects: Event, match: {type: Warning, reason: ScopesCanOverlap}, any: true}
+  - eventually: {log: {from: gpu, contains: can overlap}}
   - instance: {name: gpu, do: stop}
   - holds: {objects: Lease, selector: *published, count: 3}
