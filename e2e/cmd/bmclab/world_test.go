@@ -71,7 +71,10 @@ steps:
   - never: {request: {from: east, network: az-b, applied: true}}
   - name: back
     hardware: {bmc: rack-1, network: az-a}
-  - eventually: {request: {from: east, bmc: rack-1, status: 200}, since: back, within: 1m}`
+  - eventually: {request: {from: east, bmc: rack-1, status: 200}, since: back, within: 1m}
+  - name: a new connection still has a sender
+    hardware: {bmc: far, do: restart}
+  - eventually: {request: {from: west, op: Login, applied: true}, since: a new connection still has a sender}`
 	i := start(t, nil, "run", "--backend=kind", "--strict", flag,
 		scenarios(t, capturedWorld(t), thereAndBack, "actors: [{name: ironic}]\n"+passes))
 	i.Eventually(i.exited, 4*patience).Should(BeClosed())

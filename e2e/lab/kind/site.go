@@ -83,6 +83,9 @@ func (s *site) attachWorkers(ctx context.Context) error {
 		if err := s.cluster.attach(ctx, w, s.networksOf(i)); err != nil {
 			return err
 		}
+		if err := tell(ctx, w.agent, agent.Isolate, s.cluster.subnet); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -94,9 +94,9 @@ func (c *cluster) attach(ctx context.Context, w *worker, wanted []*network) erro
 		}
 	}
 	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.attached = wanted
-	w.mu.Unlock()
-	return tell(ctx, w.agent, agent.Isolate, c.subnet)
+	return nil
 }
 
 // probe checks that, of some networks, a worker reaches those that it is attached to and no other.
