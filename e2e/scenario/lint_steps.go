@@ -38,8 +38,9 @@ func (l *linter) decodeStep(written flatStep, saved ...variables) (step Step, _ 
 	if !ok {
 		return step, l.file.Problems()
 	}
-	if yamlfile.IsNull(n) {
-		l.file.Problemf(n.Line, "steps: expected a list item, found nothing")
+	if n.Kind != yaml.MappingNode {
+		l.file.Problemf(n.Line, "steps: expected a map, found %s", yamlfile.Describe(n))
+		return step, l.file.Problems()
 	}
 	l.file.Decode(n, &step)
 	step.File, step.Origin = written.file(), strings.Join(written.origin, "; ")

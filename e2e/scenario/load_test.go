@@ -2,10 +2,12 @@ package scenario_test
 
 import (
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
 	. "github.com/onsi/gomega"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/controlplane"
@@ -19,9 +21,12 @@ const (
 	ok  = "\n- never: {request: {op: Write}}\n"
 )
 
+// readCRDs reads them once, since most tests load many scenarios.
+var readCRDs = sync.OnceValues(func() ([]*apiextensionsv1.CustomResourceDefinition, error) { return controlplane.ReadCRDs(config.CRDs) })
+
 func load(t *testing.T, files ...string) ([]*scenario.Scenario, error) {
 	t.Helper()
-	crds, err := controlplane.ReadCRDs(config.CRDs)
+	crds, err := readCRDs()
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	folder := fstest.MapFS{}
 	for i := 0; i < len(files); i += 2 {

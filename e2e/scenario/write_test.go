@@ -20,8 +20,6 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
-	"github.com/bmclab-dev/bmclab/internal/controlplane"
-	"github.com/bmclab-dev/bmclab/operator/config"
 	"github.com/bmclab-dev/bmclab/redfishsim/control"
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -39,7 +37,7 @@ var sameMeaning = cmp.Options{
 func TestEveryBundledStepCanBeWrittenAndReadBack(t *testing.T) {
 	g := NewWithT(t)
 	bundled, loadErr := e2e.Load("")
-	crds, crdErr := controlplane.ReadCRDs(config.CRDs)
+	crds, crdErr := readCRDs()
 	g.Expect([]error{loadErr, crdErr}).To(HaveEach(Succeed()))
 	folder, byName := fstest.MapFS{}, map[string]*scenario.Scenario{}
 	for _, s := range bundled {
