@@ -47,9 +47,7 @@ func (m *Manager) Settings(registry *Registry) *Settings {
 // Reset restarts the BMC. Its sessions end, and its hosts are not disturbed.
 func (m *Manager) Reset() {
 	s := m.state
-	for len(s.Sessions.All) > 0 {
-		s.Sessions.Close(s.Sessions.All[0])
-	}
+	s.EndSessions()
 	s.Events.severStreams()
 	m.Down, m.LastReset = true, m.Now()
 	s.Logs.Record(ManagerLog, ManagerRestarted, "")
