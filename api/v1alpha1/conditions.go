@@ -67,6 +67,11 @@ const (
 	ReasonOutOfScope = "OutOfScope"
 	// ReasonInvalidSpec means that the spec has a value that the schema allows, but that cannot be used.
 	ReasonInvalidSpec = "InvalidSpec"
+	// ReasonIgnored and ReasonMoving mean that a write waits, because an object on the way to the hardware has that annotation.
+	ReasonIgnored = "Ignored"
+	ReasonMoving  = "Moving"
+	// ReasonLeftBehind is that of the warning event which says what a deleted object could not clean up.
+	ReasonLeftBehind = "LeftBehind"
 )
 
 // Reasons that describe the connection to a BMC.

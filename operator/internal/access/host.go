@@ -65,7 +65,7 @@ func (r *Resolver) checkNotUnmanaged(ctx context.Context, server *v1alpha1.Serve
 
 // unlessUnmanaged has a guard first ask the API server for an UnmanagedServer that the cache does not show yet.
 func (r *Resolver) unlessUnmanaged(server *v1alpha1.Server, system bmc.System, next bmc.Guard) bmc.Guard {
-	return func(ctx context.Context) error {
+	return bmc.Guard{Allow: func(ctx context.Context) error {
 		declared, err := r.LiveUnmanagedServers(ctx, server)
 		if err == nil {
 			err = r.yieldTo(ctx, declared, server, system)
@@ -73,8 +73,8 @@ func (r *Resolver) unlessUnmanaged(server *v1alpha1.Server, system bmc.System, n
 		if err != nil {
 			return err
 		}
-		return next(ctx)
-	}
+		return next.Allow(ctx)
+	}}
 }
 
 func (r *Resolver) yieldTo(ctx context.Context, rivals []v1alpha1.UnmanagedServer, server *v1alpha1.Server, system bmc.System) error {

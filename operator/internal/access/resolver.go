@@ -62,7 +62,7 @@ func (r *Resolver) Settings(ctx context.Context, object *v1alpha1.BMC, settings 
 
 // guard allows a write while the instance holds the address, the objects are unchanged and, last of all, its lease is fresh.
 func (r *Resolver) guard(link link, unchanged ...client.Object) bmc.Guard {
-	return func(ctx context.Context) error {
+	return bmc.Guard{Allow: func(ctx context.Context) error {
 		if err := link.stillHeld(ctx); err != nil {
 			return err
 		}
@@ -72,7 +72,7 @@ func (r *Resolver) guard(link link, unchanged ...client.Object) bmc.Guard {
 			}
 		}
 		return r.client.Leading()
-	}
+	}}
 }
 
 // Endpoint returns a reader for a device that has no BMC object yet. The Endpoint holds the connection until it is released.
@@ -93,7 +93,7 @@ func (r *Resolver) Accounts(ctx context.Context, user *v1alpha1.BMCUser) (bmc.Ac
 // link is a connection, with the check that the instance still holds its address.
 type link struct {
 	*bmc.Conn
-	stillHeld bmc.Guard
+	stillHeld func(context.Context) error
 	protocol  v1alpha1.ProtocolName
 }
 

@@ -22,7 +22,7 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
-func allow(context.Context) error { return nil }
+var allow = bmc.Guard{Allow: func(context.Context) error { return nil }}
 
 // rig is a pool and one simulated BMC.
 type rig struct {
@@ -111,7 +111,7 @@ func TestAnUntrustedCertificateIsRefused(t *testing.T) {
 func TestTheGuardStopsEveryWrite(t *testing.T) {
 	r, lost := newRig(t, "generic"), errors.New("no longer ours")
 	conn, system := r.connect(t)
-	refuse := func(context.Context) error { return lost }
+	refuse := bmc.Guard{Allow: func(context.Context) error { return lost }}
 	power := conn.Power(system.URI, refuse)
 	r.Expect([]error{
 		power.Reset(t.Context(), bmc.On), power.BootFromNetworkOnce(t.Context()),

@@ -33,6 +33,8 @@ type Conn struct {
 	loginBackoff time.Duration
 	biosLayouts  map[string]*biosLayout
 	survey       survey
+	// justRead is the UUID of the system that the running operation has read since its last write, if any.
+	justRead string
 	// interrupted is when the BMC last failed to answer, or had forgotten its client.
 	interrupted     time.Time
 	managerRegistry versionedRegistry
@@ -92,7 +94,7 @@ func (c *Conn) run(ctx context.Context, operation func(*gofish.APIClient) error)
 	if time.Since(c.survey.started) > surveyLifetime {
 		c.survey = survey{started: time.Now(), managerURIs: map[string]string{}}
 	}
-	err := c.classify(operation(c.client.WithContext(ctx)))
+	err := c.classify(operation(c.client.WithContext(c.withMachineCheck(ctx))))
 	if HasStatus(err, 0, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout) {
 		c.noteInterruption()
 	}

@@ -60,11 +60,11 @@ func (c *Conn) classify(err error) error {
 	if collection, ok := errors.AsType[*schemas.CollectionError](err); ok && !collection.Empty() {
 		return c.classify(collection.Failures[slices.Min(slices.Collect(maps.Keys(collection.Failures)))])
 	}
-	if failure, ok := errors.AsType[*Error](err); ok {
-		return failure
-	}
 	if refusal, ok := errors.AsType[guardError](err); ok {
 		return refusal.cause
+	}
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure
 	}
 	if answer, ok := errors.AsType[*schemas.Error](err); ok && answer.HTTPReturnedStatusCode != 0 {
 		status := answer.HTTPReturnedStatusCode

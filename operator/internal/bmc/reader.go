@@ -24,6 +24,8 @@ func (c *Conn) Reader() Reader { return Reader{c} }
 // Manager describes the BMC itself.
 type Manager struct {
 	URI string
+	// ID is for an [Identity]. It is empty if the manager has neither a UUID nor a serial number.
+	ID string
 
 	Manufacturer, Model, PartNumber, SerialNumber, FirmwareVersion string
 
@@ -61,6 +63,7 @@ func (r Reader) Manager(ctx context.Context, uuid string) (Manager, error) {
 		}
 		described = Manager{
 			URI:             manager.ODataID,
+			ID:              managerID(manager),
 			Manufacturer:    cmp.Or(manager.Manufacturer, client.Service.Vendor), // iDRAC, iLO and XCC name none on the manager
 			Model:           manager.Model,
 			PartNumber:      manager.PartNumber,
@@ -154,6 +157,7 @@ func (c *Conn) doOnSystem(ctx context.Context, uri string, operation func(*schem
 		if err != nil {
 			return err
 		}
+		c.justRead = describeSystem(system).UUID
 		return operation(system)
 	})
 }

@@ -30,9 +30,10 @@ func (r Restarter) RestartOverSSH(ctx context.Context, port int32, manufacturer 
 	if err != nil {
 		return sent, refusalf("SSH: %.300s", redact(r.conn.target.Password, err.Error()))
 	}
-	if err := r.guard(ctx); err != nil {
+	if err := r.guard.Allow(ctx); err != nil {
 		return sent, err
 	}
+	r.guard.logWrite(ctx, r.conn.target.Host, "SSH", command)
 	sent = time.Now()
 	err = session.Run(command)
 	if exit, failed := errors.AsType[*ssh.ExitError](err); failed {

@@ -2,7 +2,6 @@ package bmc
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"net/http"
 	"strings"
@@ -11,20 +10,6 @@ import (
 	"github.com/stmcginnis/gofish/schemas"
 	"golang.org/x/time/rate"
 )
-
-// Guard is asked just before each write, and stops it by returning an error.
-type Guard func(context.Context) error
-
-type guardKey struct{}
-
-// guardError carries a guard's refusal through net/http and gofish.
-type guardError struct{ cause error }
-
-func (e guardError) Error() string { return e.cause.Error() }
-
-func withGuard(ctx context.Context, guard Guard) context.Context {
-	return context.WithValue(ctx, guardKey{}, guard)
-}
 
 // transport is the one way out to a BMC.
 type transport struct {
@@ -85,12 +70,5 @@ func (t transport) admit(request *http.Request) error {
 	if err := t.limiter.Wait(request.Context()); err != nil {
 		return err
 	}
-	guard, guarded := request.Context().Value(guardKey{}).(Guard)
-	if !guarded || request.Method == http.MethodGet {
-		return nil
-	}
-	if err := guard(request.Context()); err != nil {
-		return guardError{err}
-	}
-	return nil
+	return checkGuard(request)
 }

@@ -91,7 +91,7 @@ func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BIOSSettings) 
 	case settings.Spec.ServerRef != nil:
 		return c.passManaged(ctx, settings)
 	case !settings.DeletionTimestamp.IsZero():
-		return loop.Outcome{}, nil
+		return loop.Deleted(), nil
 	case settings.Spec.UnmanagedServerRef != nil:
 		// From here on, nothing can reach a host's power.
 		return unmanagedPass{client: c.Client, access: c.Access}.run(ctx, settings)

@@ -82,7 +82,7 @@ func (j *job) write(ctx context.Context, step step, values bmc.Values) (loop.Out
 	if dropped := step.toWrite(state); len(dropped) > 0 {
 		return j.failAttempt(v1alpha1.ReasonSettingsRefused, "step %q: the BMC accepted the request, but kept none of: %.2000s", step.Name, names(dropped)), nil
 	}
-	return loop.Outcome{}, nil
+	return loop.Continue(), nil
 }
 
 func (j *job) progress(outcome loop.Outcome) loop.Outcome {

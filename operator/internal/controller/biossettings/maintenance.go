@@ -103,7 +103,7 @@ func (m *maintainedJob) stage(ctx context.Context, step step, maintenance *v1alp
 		if err := m.Client.Confirm(ctx, m.settings); err != nil {
 			return loop.Outcome{}, err
 		}
-		if refusal, err := m.write(ctx, step, values); refusal.Reason != "" || err != nil {
+		if refusal, err := m.write(ctx, step, values); refusal.EndsPass() || err != nil {
 			return refusal, err
 		}
 	}

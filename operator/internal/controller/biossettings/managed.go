@@ -16,12 +16,12 @@ func (c *Controller) passManaged(ctx context.Context, settings *v1alpha1.BIOSSet
 	err := c.Client.Get(ctx, client.ObjectKey{Name: settings.Spec.ServerRef.Name}, server)
 	// A host is not left halfway through a reboot, so a deletion waits for that.
 	if !settings.DeletionTimestamp.IsZero() && (apierrors.IsNotFound(err) || !c.isUnderWay(settings, server)) {
-		return loop.Outcome{}, c.finalize(ctx, settings, server)
+		return loop.Deleted(), c.finalize(ctx, settings, server)
 	}
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	if outcome, err := c.takeServer(ctx, settings, server); outcome.Reason != "" || err != nil {
+	if outcome, err := c.takeServer(ctx, settings, server); outcome.EndsPass() || err != nil {
 		return outcome, err
 	}
 	status := &settings.Status
@@ -32,7 +32,7 @@ func (c *Controller) passManaged(ctx context.Context, settings *v1alpha1.BIOSSet
 			forgetProgress(status)
 		},
 	}
-	if failure, err := attempts.RetryIfAsked(ctx, c.Client, settings); failure.Reason != "" || err != nil {
+	if failure, err := attempts.RetryIfAsked(ctx, c.Client, settings); failure.EndsPass() || err != nil {
 		return failure, err
 	}
 
@@ -43,7 +43,7 @@ func (c *Controller) passManaged(ctx context.Context, settings *v1alpha1.BIOSSet
 	work := &maintainedJob{Controller: c, server: server, job: job{settings: settings, system: hardware.System, bios: hardware.BIOS}}
 	outcome, err := work.run(ctx, work.step)
 	// Failed settings keep their maintenance, so that the host is not handed back in an unknown state.
-	if err == nil && (outcome.Ready || outcome.Reason == v1alpha1.ReasonVersionUpdatePending) {
+	if err == nil && (outcome.IsReady() || outcome.Reason == v1alpha1.ReasonVersionUpdatePending) {
 		outcome.Then = func(ctx context.Context) error { return c.endMaintenance(ctx, settings) }
 	}
 	return outcome, err
@@ -72,7 +72,7 @@ func (c *Controller) takeServer(ctx context.Context, settings *v1alpha1.BIOSSett
 			return loop.Outcome{}, err
 		}
 	}
-	return loop.Outcome{}, c.Client.Patch(ctx, server, func() { server.Spec.BIOSSettingsRef = &v1alpha1.Reference{Name: settings.Name} })
+	return loop.Continue(), c.Client.Patch(ctx, server, func() { server.Spec.BIOSSettingsRef = &v1alpha1.Reference{Name: settings.Name} })
 }
 
 func (c *Controller) finalize(ctx context.Context, settings *v1alpha1.BIOSSettings, server *v1alpha1.Server) error {

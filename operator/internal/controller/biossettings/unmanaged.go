@@ -83,7 +83,7 @@ func gatedStep(ctx context.Context, j *job, g gate, step step) (loop.Outcome, er
 		if err := g.take(ctx, j.settings); err != nil {
 			return loop.Outcome{}, err
 		}
-		if refusal, err := j.write(ctx, step, values); refusal.Reason != "" || err != nil {
+		if refusal, err := j.write(ctx, step, values); refusal.EndsPass() || err != nil {
 			return refusal, err
 		}
 	}

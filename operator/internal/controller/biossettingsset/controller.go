@@ -45,7 +45,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 		return err
 	}
 	// When a set is deleted, the garbage collector deletes the children, and each of those waits until it is safe.
-	reconciler := &loop.Loop[v1alpha1.BIOSSettingsSet, *v1alpha1.BIOSSettingsSet]{Client: c.Client, Pace: c.Pace, Pass: c.pass, Leftover: v1alpha1.BIOSSettingsSetFinalizer}
+	reconciler := &loop.Loop[v1alpha1.BIOSSettingsSet, *v1alpha1.BIOSSettingsSet]{Client: c.Client, Pace: c.Pace, Pass: c.pass, LegacyFinalizer: v1alpha1.BIOSSettingsSetFinalizer}
 	all := loop.EnqueueIndexed(c.Client, &v1alpha1.BIOSSettingsSetList{}, everySet, func(context.Context, client.Object) []string { return []string{everySet} })
 	relabelled := builder.WithPredicates(predicate.Or[client.Object](predicate.LabelChangedPredicate{}, predicate.AnnotationChangedPredicate{}))
 	return reconciler.Builder(mgr).

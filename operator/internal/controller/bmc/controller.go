@@ -84,7 +84,7 @@ func never[Event any](Event) bool { return false }
 
 func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outcome, error) {
 	if !object.DeletionTimestamp.IsZero() {
-		return loop.Outcome{}, c.finalize(ctx, object)
+		return loop.Deleted(), c.finalize(ctx, object)
 	}
 	if address, err := c.Access.AddressOf(ctx, object); err == nil {
 		object.Status.IP, object.Status.MACAddress = address.IP, address.MACAddress

@@ -34,7 +34,7 @@ func (c *Controller) reasonToRestart(ctx context.Context, object *v1alpha1.BMC, 
 	}
 	// One restart for one outage.
 	failing := ready.LastTransitionTime.Time
-	if last := object.Status.LastResetTime; time.Since(failing) < c.Options.FailureResetDelay || last != nil && !last.Time.Before(failing) {
+	if last := object.Status.LastResetTime; c.Pace.Clock.Since(failing) < c.Options.FailureResetDelay || last != nil && !last.Time.Before(failing) {
 		return ""
 	}
 	if unmanaged, _ := c.Access.HasUnmanagedHost(ctx, object); unmanaged {
@@ -46,7 +46,7 @@ func (c *Controller) reasonToRestart(ctx context.Context, object *v1alpha1.BMC, 
 // restartOnce records the restart and spends the annotation before it sends, because a restart cannot be read back and must not be repeated.
 func (c *Controller) restartOnce(ctx context.Context, object *v1alpha1.BMC, restarter redfish.Restarter, reason string) (loop.Outcome, error) {
 	operation := v1alpha1.OperationOf(object)
-	object.Status.State, object.Status.LastResetTime = v1alpha1.BMCStatePending, laterThan(object.Status.LastResetTime)
+	object.Status.State, object.Status.LastResetTime = v1alpha1.BMCStatePending, c.laterThan(object.Status.LastResetTime)
 	setReset(object, metav1.ConditionUnknown, v1alpha1.ReasonOutcomeUnknown, "the request may not have reached the BMC, and is not repeated")
 	// The BMC is not Ready from here on, which dates a failure that follows from before this restart.
 	meta.SetStatusCondition(&object.Status.Conditions, metav1.Condition{
@@ -82,8 +82,8 @@ func (c *Controller) restartOnce(ctx context.Context, object *v1alpha1.BMC, rest
 }
 
 // laterThan gives each restart a time of its own, although a status keeps only seconds.
-func laterThan(last *metav1.Time) *metav1.Time {
-	now := time.Now().Truncate(time.Second)
+func (c *Controller) laterThan(last *metav1.Time) *metav1.Time {
+	now := c.Pace.Clock.Now().Truncate(time.Second)
 	if last != nil && !now.After(last.Time) {
 		now = last.Add(time.Second)
 	}
@@ -108,7 +108,7 @@ func (c *Controller) hasRestarted(object *v1alpha1.BMC, manager redfish.Manager)
 
 func (c *Controller) isRestartOverdue(object *v1alpha1.BMC) bool {
 	last := object.Status.LastResetTime
-	return last == nil || time.Since(last.Time) > c.Options.ResetWait
+	return last == nil || c.Pace.Clock.Since(last.Time) > c.Options.ResetWait
 }
 
 func setReset(object *v1alpha1.BMC, status metav1.ConditionStatus, reason, message string) {

@@ -80,20 +80,20 @@ func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BMCSettings) (
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	if outcome, err := c.takeBMC(ctx, settings, object); outcome.Reason != "" || err != nil {
+	if outcome, err := c.takeBMC(ctx, settings, object); outcome.EndsPass() || err != nil {
 		return outcome, err
 	}
 	attempts := loop.Attempts{
 		Last: loop.LastFailure(status.State, status.Conditions), Failed: status.FailedAttempts,
 		Policy: settings.Spec.RetryPolicy, Default: c.Retries, Restart: restart,
 	}
-	if failure, err := attempts.RetryIfAsked(ctx, c.Client, settings); failure.Reason != "" || err != nil {
+	if failure, err := attempts.RetryIfAsked(ctx, c.Client, settings); failure.EndsPass() || err != nil {
 		return failure, err
 	}
 
 	outcome, err := (&job{Controller: c, settings: settings, bmc: object}).run(ctx)
 	// Failed settings keep their maintenances, so that no host is handed back in an unknown state.
-	if err == nil && (outcome.Ready || outcome.Reason == v1alpha1.ReasonVersionUpdatePending || outcome.Reason == v1alpha1.ReasonRestartRequired) {
+	if err == nil && (outcome.IsReady() || outcome.Reason == v1alpha1.ReasonVersionUpdatePending || outcome.Reason == v1alpha1.ReasonRestartRequired) {
 		outcome.Then = func(ctx context.Context) error { return c.endMaintenances(ctx, c.Client.Reader, settings) }
 	}
 	return outcome, err
@@ -117,7 +117,7 @@ func (c *Controller) takeBMC(ctx context.Context, settings *v1alpha1.BMCSettings
 	if err := c.Client.Patch(ctx, settings, func() { controllerutil.AddFinalizer(settings, v1alpha1.BMCSettingsFinalizer) }); err != nil {
 		return loop.Outcome{}, err
 	}
-	return loop.Outcome{}, c.Client.Patch(ctx, object, func() { object.Spec.BMCSettingsRef = &v1alpha1.Reference{Name: settings.Name} })
+	return loop.Continue(), c.Client.Patch(ctx, object, func() { object.Spec.BMCSettingsRef = &v1alpha1.Reference{Name: settings.Name} })
 }
 
 // finalize hands no Server back while its BMC is restarting.
@@ -133,5 +133,5 @@ func (c *Controller) finalize(ctx context.Context, settings *v1alpha1.BMCSetting
 			return loop.Outcome{}, err
 		}
 	}
-	return loop.Outcome{}, c.Client.Patch(ctx, settings, func() { controllerutil.RemoveFinalizer(settings, v1alpha1.BMCSettingsFinalizer) })
+	return loop.Deleted(), c.Client.Patch(ctx, settings, func() { controllerutil.RemoveFinalizer(settings, v1alpha1.BMCSettingsFinalizer) })
 }

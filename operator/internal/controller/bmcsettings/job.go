@@ -78,14 +78,14 @@ func (j *job) converge(ctx context.Context) (outcome loop.Outcome, err error) {
 		status.State = v1alpha1.SettingsInProgress
 	}
 	if len(toWrite) > 0 {
-		if outcome, err = j.write(ctx, toWrite); outcome.Reason != "" || err != nil {
+		if outcome, err = j.write(ctx, toWrite); outcome.EndsPass() || err != nil {
 			return outcome, err
 		}
 	} else if len(changes) > 0 && status.AwaitsRestartAfter == "" {
 		status.AwaitsRestartAfter = lastRestart(j.bmc)
 	}
 	if status.AwaitsRestartAfter != "" {
-		if outcome, err = j.restart(ctx); outcome.Reason != "" || err != nil {
+		if outcome, err = j.restart(ctx); outcome.EndsPass() || err != nil {
 			return outcome, err
 		}
 		if len(changes) > 0 {
@@ -130,7 +130,7 @@ func (j *job) write(ctx context.Context, changes []bmc.Change) (loop.Outcome, er
 			return j.fail(v1alpha1.ReasonSettingsValidationFailed, "the BMC has an unmanaged host, which these could control: "+strings.Join(risky, ", ")), err
 		}
 	}
-	if waiting, err := j.holdServers(ctx); waiting.Reason != "" || err != nil {
+	if waiting, err := j.holdServers(ctx); waiting.EndsPass() || err != nil {
 		return waiting, err
 	}
 	for _, batch := range bmc.Batches(changes) {
@@ -153,7 +153,7 @@ func (j *job) write(ctx context.Context, changes []bmc.Change) (loop.Outcome, er
 		j.settings.Status.AwaitsRestartAfter = lastRestart(j.bmc)
 		return loop.Poll(v1alpha1.ReasonWaitingForBMC, "the values are written, and need a restart"), nil
 	}
-	return loop.Outcome{}, nil
+	return loop.Continue(), nil
 }
 
 // writeBatch first stores what a crash must not forget: that a restart is due, or that a request must not be repeated.

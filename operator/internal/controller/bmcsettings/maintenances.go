@@ -54,7 +54,7 @@ func (j *job) holdServers(ctx context.Context) (waiting loop.Outcome, err error)
 	if waiting.Reason != "" {
 		return waiting, nil
 	}
-	return waiting, j.Access.ConfirmServers(ctx, j.bmc, servers)
+	return loop.Continue(), j.Access.ConfirmServers(ctx, j.bmc, servers)
 }
 
 func (j *job) ensureMaintenance(ctx context.Context, server string) (*v1alpha1.ServerMaintenance, error) {

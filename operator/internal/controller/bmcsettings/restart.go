@@ -47,7 +47,7 @@ func (j *job) restart(ctx context.Context) (loop.Outcome, error) {
 			return required("the values need a restart, and the last one is not known to have worked"), nil
 		}
 		j.settings.Status.AwaitsRestartAfter = ""
-		return loop.Outcome{}, nil
+		return loop.Continue(), nil
 	}
 	if unmanaged, err := j.Access.HasUnmanagedHost(ctx, j.bmc); unmanaged {
 		return required("the values need a restart, and the BMC has an unmanaged host"), err
@@ -55,7 +55,7 @@ func (j *job) restart(ctx context.Context) (loop.Outcome, error) {
 	if v1alpha1.OperationOf(j.bmc) != "" {
 		return required("the values need a restart, and the BMC has another operation"), nil
 	}
-	if waiting, err := j.holdServers(ctx); waiting.Reason != "" || err != nil {
+	if waiting, err := j.holdServers(ctx); waiting.EndsPass() || err != nil {
 		return waiting, err
 	}
 	return waitForRestart(), j.Client.Patch(ctx, j.bmc, func() {

@@ -26,6 +26,7 @@ type account struct {
 	user     *v1alpha1.BMCUser
 	accounts bmc.Accounts
 	period   time.Duration
+	now      time.Time
 }
 
 func (a *account) converge(ctx context.Context) (loop.Outcome, error) {
@@ -53,7 +54,7 @@ func (a *account) converge(ctx context.Context) (loop.Outcome, error) {
 		if existing, err = a.setPassword(ctx, existing, password); err != nil {
 			return loop.Outcome{}, err
 		}
-		status.EffectiveBMCSecretRef, status.LastRotation = new(*spec.BMCSecretRef), new(metav1.Now())
+		status.EffectiveBMCSecretRef, status.LastRotation = new(*spec.BMCSecretRef), new(metav1.NewTime(a.now))
 	}
 	meta.SetStatusCondition(&status.Conditions, passwordSet(secret))
 	if existing.Role != spec.RoleID || !existing.Enabled {
@@ -96,8 +97,8 @@ func (a *account) isRotationDue(existing *bmc.Account) bool {
 		return false
 	}
 	// A BMC that goes on reporting an old expiry must not cause a rotation in every pass.
-	expired := existing != nil && existing.Expires.After(last.Time) && existing.Expires.Before(time.Now())
-	return expired || a.period > 0 && time.Since(last.Time) > a.period
+	expired := existing != nil && existing.Expires.After(last.Time) && existing.Expires.Before(a.now)
+	return expired || a.period > 0 && a.now.Sub(last.Time) > a.period
 }
 
 // generateSecret stores a new password and makes the spec name it. The secret's name

@@ -66,7 +66,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 
 func (c *Controller) pass(ctx context.Context, user *v1alpha1.BMCUser) (loop.Outcome, error) {
 	if !user.DeletionTimestamp.IsZero() {
-		return loop.Outcome{}, c.finalize(ctx, user)
+		return loop.Deleted(), c.finalize(ctx, user)
 	}
 	if user.Spec.BMCRef == nil {
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "bmcRef names no BMC"), nil
@@ -89,7 +89,7 @@ func (c *Controller) pass(ctx context.Context, user *v1alpha1.BMCUser) (loop.Out
 	if err := c.Client.Patch(ctx, user, func() { controllerutil.AddFinalizer(user, v1alpha1.BMCUserFinalizer) }); err != nil {
 		return loop.Outcome{}, err
 	}
-	outcome, err := (&account{client: c.Client, user: user, accounts: accounts, period: period}).converge(ctx)
+	outcome, err := (&account{client: c.Client, user: user, accounts: accounts, period: period, now: c.Pace.Clock.Now()}).converge(ctx)
 	// Asking again soon would get the same answer.
 	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Refused() {
 		return loop.Wait(v1alpha1.ReasonRefused, "account %q with role %q: %s", user.Spec.UserName, user.Spec.RoleID, failure.Message), nil

@@ -26,10 +26,21 @@ func (l *Loop[T, P]) announce(object P, before *metav1.Condition, outcome Outcom
 		if strings.HasPrefix(outcome.Reason, "WaitingFor") {
 			return
 		}
-		if !outcome.Ready {
+		if !outcome.IsReady() {
 			severity = corev1.EventTypeWarning
 		}
 	}
+	l.record(object, severity, outcome)
+}
+
+// warnOfLeftovers records what a deletion could not clean up, if there is anything.
+func (l *Loop[T, P]) warnOfLeftovers(object P, outcome Outcome) {
+	if outcome.Reason == v1alpha1.ReasonLeftBehind {
+		l.record(object, corev1.EventTypeWarning, outcome)
+	}
+}
+
+func (l *Loop[T, P]) record(object P, severity string, outcome Outcome) {
 	// A note may have 1,024 bytes, and a character has up to four.
 	l.events.Eventf(object, nil, severity, outcome.Reason, "Reconcile", "%.256s", outcome.Message)
 }

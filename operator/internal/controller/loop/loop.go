@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -51,14 +52,18 @@ type Object[T any] interface {
 	ConditionList() *[]metav1.Condition
 }
 
-// Pace says how hard a controller works.
+// Pace says how hard a controller works, and by which clock.
 type Pace struct {
+	Clock clock.PassiveClock
 	// Resync is the time between passes when nothing changes.
 	Resync time.Duration
 	// Poll is the time between passes while waiting for hardware.
 	Poll    time.Duration
 	Workers int
 }
+
+// Now is the clock's time, in the form that a status takes.
+func (p Pace) Now() metav1.Time { return metav1.NewTime(p.Clock.Now()) }
 
 // Loop reconciles one kind.
 type Loop[T any, P Object[T]] struct {
@@ -68,8 +73,8 @@ type Loop[T any, P Object[T]] struct {
 	Pass func(context.Context, P) (Outcome, error)
 	// Gone, if set, is called for an object that was deleted or has left the scope; the two look the same.
 	Gone func(client.ObjectKey)
-	// Leftover, if set, is a finalizer that metal-operator put on the kind, and that has no work to guard here.
-	Leftover string
+	// LegacyFinalizer, if set, is a finalizer that metal-operator put on the kind, and that has no work to guard here.
+	LegacyFinalizer string
 
 	events  events.EventRecorder
 	stale   workqueue.TypedRateLimiter[client.ObjectKey]
@@ -127,7 +132,7 @@ func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{RequeueAfter: l.stale.When(request.NamespacedName)}, nil
 	case err != nil:
 		return reconcile.Result{}, err
-	case outcome.Poll:
+	case outcome.Result == Polling:
 		return reconcile.Result{RequeueAfter: l.Pace.Poll}, nil
 	default:
 		return reconcile.Result{RequeueAfter: wait.Jitter(l.Pace.Resync, 0.1)}, nil
@@ -158,8 +163,8 @@ func (l *Loop[T, P]) fetch(ctx context.Context, key client.ObjectKey) (P, error)
 }
 
 func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error) {
-	if l.Leftover != "" && object.GetDeletionTimestamp() != nil {
-		return Outcome{}, l.Client.Patch(ctx, object, func() { controllerutil.RemoveFinalizer(object, l.Leftover) })
+	if l.LegacyFinalizer != "" && object.GetDeletionTimestamp() != nil {
+		return Deleted(), l.Client.Patch(ctx, object, func() { controllerutil.RemoveFinalizer(object, l.LegacyFinalizer) })
 	}
 	before := object.DeepCopyObject().(P)
 	outcome, err := l.Pass(ctx, object)
@@ -169,19 +174,25 @@ func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error
 			return outcome, err
 		}
 	}
-	if outcome.Reason == "" {
+	switch outcome.Result {
+	case Succeeded, Waiting, Polling:
+	case Deleting:
+		l.warnOfLeftovers(object, outcome)
 		return outcome, nil
+	default:
+		return outcome, errors.New("the pass ended with neither a result nor an error")
 	}
 
 	ready := metav1.Condition{
 		Type: v1alpha1.ConditionReady, Status: metav1.ConditionFalse,
 		Reason: outcome.Reason, Message: outcome.Message, ObservedGeneration: object.GetGeneration(),
+		LastTransitionTime: l.Pace.Now(),
 	}
-	if outcome.Ready {
+	if outcome.IsReady() {
 		ready.Status = metav1.ConditionTrue
 	}
 	if meta.SetStatusCondition(object.ConditionList(), ready) {
-		log.FromContext(ctx).Info("Condition changed", "ready", outcome.Ready, "reason", outcome.Reason, "message", outcome.Message)
+		log.FromContext(ctx).Info("Condition changed", "ready", outcome.IsReady(), "reason", outcome.Reason, "message", outcome.Message)
 	}
 	if !equality.Semantic.DeepEqual(statusOf(before), statusOf(object)) {
 		if err := l.Client.UpdateStatus(ctx, object); err != nil {

@@ -14,30 +14,60 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
+// Result says how a pass, or one step of it, ended. The zero Result goes only with an error.
+type Result int
+
+const (
+	// Continuing means that a step is done, and the pass goes on. No pass ends with it.
+	Continuing Result = iota + 1
+	// Succeeded means that the object is as its spec asks.
+	Succeeded
+	// Waiting means that an event will announce the change that the object waits for.
+	Waiting
+	// Polling asks for the next pass soon, because no event will announce the change.
+	Polling
+	// Deleting writes no status, since the object may be gone.
+	Deleting
+)
+
 // Outcome is where one pass over an object ended. It becomes the Ready condition.
-// The zero Outcome writes no status, as for an object that is being deleted.
 type Outcome struct {
-	Ready           bool
+	Result          Result
 	Reason, Message string
-	// Poll asks for the next pass soon, because no event will announce the change.
-	Poll bool
 	// Then runs once the status is stored.
 	Then func(context.Context) error
 }
 
+// EndsPass reports whether the caller of a step is to return the outcome.
+func (o Outcome) EndsPass() bool { return o.Result != Continuing }
+
+// IsReady reports whether the outcome makes the Ready condition true.
+func (o Outcome) IsReady() bool { return o.Result == Succeeded }
+
+// Continue is the outcome of a step that leaves the next to run.
+func Continue() Outcome { return Outcome{Result: Continuing} }
+
 // Ready is the outcome for an object that is as its spec asks.
 func Ready(reason, format string, args ...any) Outcome {
-	return Outcome{Ready: true, Reason: reason, Message: fmt.Sprintf(format, args...)}
+	return Outcome{Result: Succeeded, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
 // Wait is the outcome for an object that waits for another object to change.
 func Wait(reason, format string, args ...any) Outcome {
-	return Outcome{Reason: reason, Message: fmt.Sprintf(format, args...)}
+	return Outcome{Result: Waiting, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
 // Poll is the outcome for an object that waits for hardware.
 func Poll(reason, format string, args ...any) Outcome {
-	return Outcome{Reason: reason, Message: fmt.Sprintf(format, args...), Poll: true}
+	return Outcome{Result: Polling, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Deleted is the outcome for an object that is being deleted, and holds its deletion up no longer.
+func Deleted() Outcome { return Outcome{Result: Deleting} }
+
+// DeletedLeaving is [Deleted] for an object that could not clean up. The message becomes a warning event.
+func DeletedLeaving(format string, args ...any) Outcome {
+	return Outcome{Result: Deleting, Reason: v1alpha1.ReasonLeftBehind, Message: fmt.Sprintf(format, args...)}
 }
 
 // explain turns the errors that describe the world, rather than a fault of the operator, into outcomes.

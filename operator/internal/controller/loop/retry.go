@@ -53,11 +53,11 @@ func (a Attempts) RetryIfAsked(ctx context.Context, c *scope.Client, settings cl
 		a.Restart()
 	}
 	if !asked {
-		return Outcome{}, nil
+		return Continue(), nil
 	}
 	// The status goes first, or a crash in between would swallow the request.
 	if err := c.UpdateStatus(ctx, settings); err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{}, c.Patch(ctx, settings, func() { delete(settings.GetAnnotations(), v1alpha1.OperationAnnotation) })
+	return Continue(), c.Patch(ctx, settings, func() { delete(settings.GetAnnotations(), v1alpha1.OperationAnnotation) })
 }

@@ -136,11 +136,11 @@ func (c *Controller) pass(ctx context.Context, server *v1alpha1.Server) (loop.Ou
 	// A maintenance holds a deletion up, unless the way to the hardware is gone.
 	deleted := !server.DeletionTimestamp.IsZero()
 	if deleted && server.Spec.ServerMaintenanceRef == nil {
-		return loop.Outcome{}, c.finalize(ctx, server)
+		return loop.Deleted(), c.finalize(ctx, server)
 	}
 	hardware, err := c.Access.Managed(ctx, server)
 	if deleted && apierrors.IsNotFound(err) {
-		return loop.Outcome{}, c.finalize(ctx, server)
+		return loop.Deleted(), c.finalize(ctx, server)
 	}
 	if err != nil {
 		return loop.Outcome{}, err

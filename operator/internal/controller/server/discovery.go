@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -41,7 +40,7 @@ func (h *host) initial(ctx context.Context) (loop.Outcome, error) {
 }
 
 func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
-	if report, ok := h.registry.Report(h.server.Spec.SystemUUID); ok && time.Since(report.Timestamp) < h.Options.ReportMaxAge {
+	if report, ok := h.registry.Report(h.server.Spec.SystemUUID); ok && h.Pace.Clock.Since(report.Timestamp) < h.Options.ReportMaxAge {
 		h.server.Status.NetworkInterfaces = networkInterfaces(report)
 		return h.enter(ctx, v1alpha1.ServerStateAvailable)
 	}
@@ -49,7 +48,7 @@ func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	if time.Since(configuration.CreationTimestamp.Time) > h.Options.DiscoveryTimeout {
+	if h.Pace.Clock.Since(configuration.CreationTimestamp.Time) > h.Options.DiscoveryTimeout {
 		h.server.Status.State = v1alpha1.ServerStateInitial
 		return loop.Poll(v1alpha1.ReasonWaitingForRegistration, "discovery timed out after %s, and starts again", h.Options.DiscoveryTimeout),
 			h.deleteDiscoveryConfiguration(ctx, h.server)

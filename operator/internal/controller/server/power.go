@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -97,7 +96,7 @@ func (h *host) settleTransitions(want v1alpha1.Power) (underWay, overdue bool) {
 		case condition == nil || condition.Status != metav1.ConditionTrue:
 		case h.hardware.System.Power == v1alpha1.PowerState(power):
 			h.setTransition(transition, false)
-		case time.Since(condition.LastTransitionTime.Time) < h.Options.PowerTimeout:
+		case h.Pace.Clock.Since(condition.LastTransitionTime.Time) < h.Options.PowerTimeout:
 			underWay = true
 		case power == want:
 			overdue = true
@@ -109,7 +108,7 @@ func (h *host) settleTransitions(want v1alpha1.Power) (underWay, overdue bool) {
 }
 
 func (h *host) setTransition(t transition, underWay bool) {
-	condition := metav1.Condition{Type: t.condition, Status: metav1.ConditionFalse, Reason: t.confirmed}
+	condition := metav1.Condition{Type: t.condition, Status: metav1.ConditionFalse, Reason: t.confirmed, LastTransitionTime: h.Pace.Now()}
 	if underWay {
 		condition.Status, condition.Reason = metav1.ConditionTrue, t.underWay
 	}

@@ -42,7 +42,7 @@ func FormerClaim(ctx context.Context, c *scope.Client, name string) (*v1alpha1.S
 // returnTo gives a Server that was created again back to its claim. Discovery would wipe the tenant's host at its next boot.
 func (h *host) returnTo(ctx context.Context, claim *v1alpha1.ServerClaim) (loop.Outcome, error) {
 	ready := meta.FindStatusCondition(h.server.Status.Conditions, v1alpha1.ConditionReady)
-	if ready == nil || ready.Reason != v1alpha1.ReasonWaitingForRegistration || time.Since(ready.LastTransitionTime.Time) < returnDelay {
+	if ready == nil || ready.Reason != v1alpha1.ReasonWaitingForRegistration || h.Pace.Clock.Since(ready.LastTransitionTime.Time) < returnDelay {
 		return loop.Poll(v1alpha1.ReasonWaitingForRegistration,
 			"the host is not discovered again, since it serves claim %s; the server goes back to that claim", v1alpha1.ReferenceTo(claim)), nil
 	}

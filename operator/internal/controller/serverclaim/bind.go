@@ -98,7 +98,7 @@ func (c *Controller) bind(ctx context.Context, claim *v1alpha1.ServerClaim) (*v1
 	if err != nil {
 		return nil, loop.Outcome{}, err
 	}
-	return chosen, loop.Outcome{}, nil
+	return chosen, loop.Continue(), nil
 }
 
 // whyNotFree says what keeps every claim from a Server, or nothing.

@@ -97,7 +97,7 @@ func secretsOf(claim *v1alpha1.ServerClaim) []client.ObjectKey {
 
 func (c *Controller) pass(ctx context.Context, claim *v1alpha1.ServerClaim) (loop.Outcome, error) {
 	if !claim.DeletionTimestamp.IsZero() {
-		return loop.Outcome{}, c.finalize(ctx, claim)
+		return loop.Deleted(), c.finalize(ctx, claim)
 	}
 	if err := c.Client.Patch(ctx, claim, func() { controllerutil.AddFinalizer(claim, v1alpha1.ServerClaimFinalizer) }); err != nil {
 		return loop.Outcome{}, err

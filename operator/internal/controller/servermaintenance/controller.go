@@ -86,7 +86,7 @@ func serverNames(object client.Object) []string {
 
 func (c *Controller) pass(ctx context.Context, maintenance *v1alpha1.ServerMaintenance) (loop.Outcome, error) {
 	if !maintenance.DeletionTimestamp.IsZero() {
-		return loop.Outcome{}, c.finalize(ctx, maintenance)
+		return loop.Deleted(), c.finalize(ctx, maintenance)
 	}
 	if err := c.Client.Patch(ctx, maintenance, func() { controllerutil.AddFinalizer(maintenance, v1alpha1.ServerMaintenanceFinalizer) }); err != nil {
 		return loop.Outcome{}, err
