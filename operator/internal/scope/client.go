@@ -34,6 +34,16 @@ type Client struct {
 	leadership *leadership
 }
 
+// NewClient returns a client that takes part in no election, for tests that have no manager.
+// The cache must hold only objects of the scope, or all objects if the scope is a label selector.
+func (s *Scope) NewClient(cache client.Reader, api client.Client) *Client {
+	return &Client{
+		Reader: Reader{scope: s, source: cache},
+		Live:   Reader{scope: s, source: api, unsifted: s.decidesInClient()},
+		writer: api,
+	}
+}
+
 // Leading returns [ErrNotLeading] if another replica may have taken over. It asks nobody, so it can be the last check before a write.
 func (c *Client) Leading() error { return c.leadership.check() }
 
