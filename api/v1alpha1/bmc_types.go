@@ -69,6 +69,16 @@ type BMCSpec struct {
 	ServerLifecycle ServerLifecycle `json:"serverLifecycle,omitempty"`
 }
 
+// MachineIdentity tells one machine from another, which an address cannot.
+type MachineIdentity struct {
+	// SystemUUIDs has the UUID of each of its hosts.
+	// +optional
+	SystemUUIDs []string `json:"systemUUIDs,omitempty"`
+	// ManagerID is the UUID and serial number of the BMC itself.
+	// +optional
+	ManagerID string `json:"managerID,omitempty"`
+}
+
 // InlineEndpoint is the network address of a BMC.
 type InlineEndpoint struct {
 	// IP is the BMC's IPv4 or IPv6 address.
@@ -148,6 +158,9 @@ type BMCStatus struct {
 	// EventsSubscriptionLink is the URI of the subscription to alerts.
 	// +optional
 	EventsSubscriptionLink string `json:"eventsSubscriptionLink,omitempty"`
+	// Machine is the machine that answered at first contact. Nothing is written to another.
+	// +optional
+	Machine *MachineIdentity `json:"machine,omitempty"`
 	// Conditions holds Ready, whose reason says what the object is waiting for.
 	// +listType=map
 	// +listMapKey=type

@@ -85,7 +85,8 @@ const (
 	ReasonInvalidAccess = "InvalidAccess"
 	// ReasonWaitingForBMC means that the referenced BMC is not Ready yet.
 	ReasonWaitingForBMC = "WaitingForBMC"
-	// ReasonUnknownSystem means that systemUUID and systemURI do not single out a system of the BMC.
+	// ReasonUnknownSystem means that systemUUID and systemURI do not single out a system of the BMC,
+	// or that another machine answers at the address.
 	ReasonUnknownSystem = "UnknownSystem"
 )
 

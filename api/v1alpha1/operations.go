@@ -27,6 +27,9 @@ const (
 	OperationAllowInProgressUpdate = "allow-in-progress-update"
 	OperationAllowInProgressDelete = "allow-in-progress-delete"
 
+	// OperationAcceptReplacement makes a BMC and its hosts, or one host, stand for the machine that answers now.
+	OperationAcceptReplacement = "accept-replacement"
+
 	OperationPark                  = "park"
 	OperationUnpark                = "unpark"
 	OperationGracefulRestartServer = "graceful-restart-server"

@@ -100,6 +100,9 @@ type ServerClaimStatus struct {
 	// Phase is Unbound or Bound.
 	// +optional
 	Phase Phase `json:"phase,omitempty"`
+	// SystemUUID is the UUID of the host that the claim holds. It keeps that host even while its Server is missing.
+	// +optional
+	SystemUUID string `json:"systemUUID,omitempty"`
 	// Conditions holds Ready, whose reason says what the object is waiting for.
 	// +listType=map
 	// +listMapKey=type

@@ -69,6 +69,9 @@ type UnmanagedServerStatus struct {
 	// BIOSVersion is the version of the running BIOS.
 	// +optional
 	BIOSVersion string `json:"biosVersion,omitempty"`
+	// SystemUUID is the UUID of the system that answered at first contact. Nothing is written to another.
+	// +optional
+	SystemUUID string `json:"systemUUID,omitempty"`
 	// Conditions holds Ready, whose reason says what the object is waiting for.
 	// +listType=map
 	// +listMapKey=type

@@ -47,6 +47,11 @@ const (
 	// GateOpeningAnnotation, on an UnmanagedServer, identifies the opening of the gate that a
 	// BIOSSettings is using. It is removed together with the gate's annotation.
 	GateOpeningAnnotation = Group + "/gate-opening"
+	// RebootAnnotation, on a ServerMaintenance, names the reboot for which serverPower is Off. Once the host
+	// is off, the Server's controller sets serverPower to On, and removes it.
+	RebootAnnotation = Group + "/reboot"
+	// RebootedAnnotation, on a ServerMaintenance, names the last reboot for which the host was off.
+	RebootedAnnotation = Group + "/rebooted"
 )
 
 // Finalizers.
@@ -58,6 +63,8 @@ const (
 	BMCSettingsFinalizer       = Group + "/bmcsettings"
 	// BMCFinalizer is on a BMC while it has event subscriptions.
 	BMCFinalizer = Group + "/bmc"
+	// InUseFinalizer is on a BMC, and on its BMCSecret and Endpoint, while a BMCUser needs them to remove its account.
+	InUseFinalizer = Group + "/in-use"
 	// EndpointFinalizer and BIOSSettingsSetFinalizer are only ever removed; metal-operator leaves them behind.
 	EndpointFinalizer        = Group + "/endpoint"
 	BIOSSettingsSetFinalizer = Group + "/biossettingsset"

@@ -329,6 +329,12 @@ spec:
                   SpentOpening identifies the last opening of an UnmanagedServer's gate that this status has answered,
                   so that a crash cannot spend it twice.
                 type: string
+              staged:
+                additionalProperties:
+                  type: string
+                description: Staged has the values that were sent to a Server since
+                  the settings were last Applied, to tell them from someone else's.
+                type: object
               state:
                 description: State is Pending, InProgress, Applied or Failed.
                 type: string

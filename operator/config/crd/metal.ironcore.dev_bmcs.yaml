@@ -251,6 +251,20 @@ spec:
               macAddress:
                 description: MACAddress is the BMC's MAC address.
                 type: string
+              machine:
+                description: Machine is the machine that answered at first contact.
+                  Nothing is written to another.
+                properties:
+                  managerID:
+                    description: ManagerID is the UUID and serial number of the BMC
+                      itself.
+                    type: string
+                  systemUUIDs:
+                    description: SystemUUIDs has the UUID of each of its hosts.
+                    items:
+                      type: string
+                    type: array
+                type: object
               manufacturer:
                 description: Manufacturer is the maker, as the BMC reports it.
                 type: string

@@ -253,6 +253,10 @@ spec:
               phase:
                 description: Phase is Unbound or Bound.
                 type: string
+              systemUUID:
+                description: SystemUUID is the UUID of the host that the claim holds.
+                  It keeps that host even while its Server is missing.
+                type: string
             type: object
         required:
         - spec

@@ -203,6 +203,10 @@ spec:
               serialNumber:
                 description: SerialNumber is the maker's serial number.
                 type: string
+              systemUUID:
+                description: SystemUUID is the UUID of the system that answered at
+                  first contact. Nothing is written to another.
+                type: string
             type: object
         required:
         - spec

@@ -108,19 +108,11 @@ rules:
   - metal.ironcore.dev
   resources:
   - bmcs
+  - bmcsecrets
   - servers
   verbs:
   - create
   - get
   - list
   - patch
-  - watch
-- apiGroups:
-  - metal.ironcore.dev
-  resources:
-  - bmcsecrets
-  verbs:
-  - create
-  - get
-  - list
   - watch

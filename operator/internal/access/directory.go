@@ -31,17 +31,60 @@ func (s Selector) Fits(uuid, uri string) bool {
 		(s.URI == "" || strings.EqualFold(strings.TrimSuffix(s.URI, "/"), strings.TrimSuffix(uri, "/")))
 }
 
+// gather returns what is filed under any of the keys, each object once, by name.
+func gather[T any, P interface {
+	*T
+	client.Object
+}](keys []string, under func(key string) ([]T, error)) ([]T, error) {
+	var found []T
+	for _, key := range keys {
+		objects, err := under(key)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, objects...)
+	}
+	slices.SortFunc(found, func(a, b T) int { return strings.Compare(P(&a).GetName(), P(&b).GetName()) })
+	return slices.CompactFunc(found, func(a, b T) bool { return P(&a).GetName() == P(&b).GetName() }), nil
+}
+
+func (d Directory) bmcsUnder(ctx context.Context, keys []string) ([]v1alpha1.BMC, error) {
+	return gather(keys, func(key string) ([]v1alpha1.BMC, error) {
+		var list v1alpha1.BMCList
+		err := d.client.List(ctx, &list, client.MatchingFields{Index: key})
+		return list.Items, err
+	})
+}
+
+// BMCsUsing returns the BMCs that name a BMCSecret or an Endpoint.
+func (d Directory) BMCsUsing(ctx context.Context, used client.Object) ([]v1alpha1.BMC, error) {
+	return d.bmcsUnder(ctx, d.RelatedKeys(ctx, used))
+}
+
 // Servers returns the Servers on the same BMC as a BMC, Server or UnmanagedServer, by name.
 func (d Directory) Servers(ctx context.Context, near client.Object) ([]v1alpha1.Server, error) {
 	keys, err := d.sameBMCKeys(ctx, routeOf(near))
-	var found []v1alpha1.Server
-	for i := 0; err == nil && i < len(keys); i++ {
-		var list v1alpha1.ServerList
-		err = d.client.List(ctx, &list, client.MatchingFields{Index: keys[i]})
-		found = append(found, list.Items...)
+	if err != nil {
+		return nil, err
 	}
-	slices.SortFunc(found, func(a, b v1alpha1.Server) int { return strings.Compare(a.Name, b.Name) })
-	return found, err
+	return gather(keys, func(key string) ([]v1alpha1.Server, error) {
+		var list v1alpha1.ServerList
+		err := d.client.List(ctx, &list, client.MatchingFields{Index: key})
+		return list.Items, err
+	})
+}
+
+// ClaimOn returns the live claim that holds the system with this UUID, or nil. Its Server may be missing.
+func (d Directory) ClaimOn(ctx context.Context, uuid string) (*v1alpha1.ServerClaim, error) {
+	var claims v1alpha1.ServerClaimList
+	err := d.client.List(ctx, &claims, client.MatchingFields{Index: systemKey(uuid)})
+	live := slices.DeleteFunc(claims.Items, func(claim v1alpha1.ServerClaim) bool {
+		return claim.DeletionTimestamp != nil || claim.Spec.ServerRef == nil
+	})
+	if len(live) == 0 {
+		return nil, err
+	}
+	return new(slices.MinFunc(live, func(a, b v1alpha1.ServerClaim) int { return scope.BySeniority(&a, &b) })), nil
 }
 
 // DerivedName is the name of the Server that a BMC makes for one of its systems.
@@ -94,21 +137,12 @@ func (d Directory) unmanagedServers(ctx context.Context, near client.Object, und
 	if err != nil {
 		return nil, err
 	}
-	var found []v1alpha1.UnmanagedServer
-	for _, key := range keys {
-		hosts, err := under(key)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, hosts...)
-	}
-	slices.SortFunc(found, func(a, b v1alpha1.UnmanagedServer) int { return strings.Compare(a.Name, b.Name) })
-	return found, nil
+	return gather(keys, under)
 }
 
 // HasUnmanagedHost reports whether another system may be at work through a BMC. It asks the API server, and errs towards yes.
 func (d Directory) HasUnmanagedHost(ctx context.Context, object *v1alpha1.BMC) (bool, error) {
-	if object.Spec.ServerLifecycle == v1alpha1.ServerLifecycleExternal || object.Annotations[v1alpha1.UnmanagedSystemsAnnotation] != "" {
+	if isExternal(object) || object.Annotations[v1alpha1.UnmanagedSystemsAnnotation] != "" {
 		return true, nil
 	}
 	hosts, hostsErr := d.LiveUnmanagedServers(ctx, object)

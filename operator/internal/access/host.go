@@ -3,6 +3,7 @@ package access
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 
@@ -30,27 +31,33 @@ type Unmanaged struct {
 
 // UnmanagedResolver is the part of [Resolver] that the code serving unmanaged hosts is given.
 type UnmanagedResolver interface {
-	Unmanaged(context.Context, *v1alpha1.UnmanagedServer) (Unmanaged, error)
+	Unmanaged(ctx context.Context, host *v1alpha1.UnmanagedServer, cause client.Object) (Unmanaged, error)
 	RelatedKeys(context.Context, client.Object) []string
 	Release(client.Object)
 }
 
-// Managed reads a Server's system. Each write first confirms that the Server is still as the caller sees it.
-func (r *Resolver) Managed(ctx context.Context, server *v1alpha1.Server) (Managed, error) {
+// Managed reads a Server's system, for the pass over cause. Each write first confirms that both are still as the caller sees them.
+func (r *Resolver) Managed(ctx context.Context, server *v1alpha1.Server, cause client.Object) (Managed, error) {
+	if err := r.checkOnlyServer(ctx, server); err != nil {
+		r.Release(server)
+		return Managed{}, err
+	}
 	link, err := r.follow(ctx, server)
 	if err != nil {
 		return Managed{}, err
 	}
-	system, err := findSystem(ctx, link.Reader(), Selector{UUID: server.Spec.SystemUUID, URI: server.Spec.SystemURI})
+	system, err := findSystem(ctx, link.Reader(), server, Selector{UUID: server.Spec.SystemUUID, URI: server.Spec.SystemURI})
 	if err != nil {
 		return Managed{}, err
 	}
 	if err := r.checkNotUnmanaged(ctx, server, system); err != nil {
 		return Managed{}, err
 	}
-	guard := r.guard(link, server)
-	guard = r.unlessUnmanaged(server, system, guard)
-	return Managed{System: system, Reader: link.Reader(), Power: link.Power(system.URI, guard), BIOS: link.BIOS(system, guard), Protocol: link.protocol}, nil
+	guard := r.guard(write{link: link, cause: cause, host: server, system: system})
+	return Managed{
+		System: system, Reader: link.Reader(), Power: link.Power(system.URI, guard), BIOS: link.BIOS(system, guard),
+		Protocol: routeOf(link.holder).direct.Protocol.Name,
+	}, nil
 }
 
 // checkNotUnmanaged notes a rival on the Server. One that is no longer found may only be
@@ -61,20 +68,6 @@ func (r *Resolver) checkNotUnmanaged(ctx context.Context, server *v1alpha1.Serve
 		return err
 	}
 	return r.yieldTo(ctx, rivals, server, system)
-}
-
-// unlessUnmanaged has a guard first ask the API server for an UnmanagedServer that the cache does not show yet.
-func (r *Resolver) unlessUnmanaged(server *v1alpha1.Server, system bmc.System, next bmc.Guard) bmc.Guard {
-	return bmc.Guard{Allow: func(ctx context.Context) error {
-		declared, err := r.LiveUnmanagedServers(ctx, server)
-		if err == nil {
-			err = r.yieldTo(ctx, declared, server, system)
-		}
-		if err != nil {
-			return err
-		}
-		return next.Allow(ctx)
-	}}
 }
 
 func (r *Resolver) yieldTo(ctx context.Context, rivals []v1alpha1.UnmanagedServer, server *v1alpha1.Server, system bmc.System) error {
@@ -90,15 +83,18 @@ func (r *Resolver) yieldTo(ctx context.Context, rivals []v1alpha1.UnmanagedServe
 	return nil
 }
 
-// Unmanaged reads an UnmanagedServer's system. Each write first confirms that the
-// UnmanagedServer, and so its gate, is still as the caller sees it.
-func (r *Resolver) Unmanaged(ctx context.Context, host *v1alpha1.UnmanagedServer) (Unmanaged, error) {
+// Unmanaged reads an UnmanagedServer's system, for the pass over cause, and pins it in the status in memory.
+// Each write first confirms that both objects, and so the gate, are still as the caller sees them.
+func (r *Resolver) Unmanaged(ctx context.Context, host *v1alpha1.UnmanagedServer, cause client.Object) (Unmanaged, error) {
 	link, err := r.follow(ctx, host)
 	if err != nil {
 		return Unmanaged{}, err
 	}
-	system, err := findSystem(ctx, link.Reader(), SelectorOf(host))
+	system, err := findSystem(ctx, link.Reader(), host, Selector{UUID: expectedUUID(host), URI: host.Spec.SystemURI})
 	if err != nil {
+		return Unmanaged{}, err
+	}
+	if err := r.pinHost(ctx, link, host, system); err != nil {
 		return Unmanaged{}, err
 	}
 	rivals, err := r.Servers(ctx, host)
@@ -110,11 +106,31 @@ func (r *Resolver) Unmanaged(ctx context.Context, host *v1alpha1.UnmanagedServer
 			return Unmanaged{}, obstaclef(v1alpha1.ReasonConflict, "Server %q stands for the same system", rival.Name)
 		}
 	}
-	return Unmanaged{System: system, BIOS: link.BIOS(system, r.guard(link, host))}, nil
+	return Unmanaged{System: system, BIOS: link.BIOS(system, r.guard(write{link: link, cause: cause, host: host, system: system}))}, nil
+}
+
+// pinHost makes a system the one that an UnmanagedServer stands for, unless it is on another machine than its BMC's, or is another's.
+func (r *Resolver) pinHost(ctx context.Context, link link, host *v1alpha1.UnmanagedServer, system bmc.System) error {
+	if object, ok := link.holder.(*v1alpha1.BMC); ok && expectedUUID(host) == "" {
+		systems, err := link.Reader().KnownSystems(ctx)
+		if err != nil {
+			return err
+		}
+		if machine := pinOf(object); !machine.Matches(bmc.IdentityOf(bmc.Manager{ID: machine.Manager}, systems)) {
+			return otherMachine(object)
+		}
+	}
+	err := r.checkOnlyUnmanagedServer(ctx, host, system)
+	if err == nil {
+		host.Status.SystemUUID = system.UUID
+	} else if IsGone(err) {
+		host.Status.SystemUUID = ""
+	}
+	return err
 }
 
 // findSystem checks the UUID even when the URI is known: another machine may have taken over the address.
-func findSystem(ctx context.Context, reader bmc.Reader, selector Selector) (bmc.System, error) {
+func findSystem(ctx context.Context, reader bmc.Reader, host client.Object, selector Selector) (bmc.System, error) {
 	if selector.URI == "" {
 		known, err := reader.KnownSystems(ctx)
 		if err != nil {
@@ -142,7 +158,11 @@ func findSystem(ctx context.Context, reader bmc.Reader, selector Selector) (bmc.
 	case 1:
 		return systems[0], nil
 	case 0:
-		return bmc.System{}, obstaclef(v1alpha1.ReasonUnknownSystem, "the BMC has no system with systemUUID %q and systemURI %q", selector.UUID, selector.URI)
+		missing := fmt.Sprintf("the BMC has no system with systemUUID %q and systemURI %q", selector.UUID, selector.URI)
+		if err == nil && selector.UUID != "" {
+			missing += "; " + howToAccept(host)
+		}
+		return bmc.System{}, obstaclef(v1alpha1.ReasonUnknownSystem, "%s", missing)
 	default:
 		return bmc.System{}, obstaclef(v1alpha1.ReasonUnknownSystem, "the BMC has %d systems; choose one with systemUUID or systemURI", len(systems))
 	}

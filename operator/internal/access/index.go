@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,15 +13,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 )
 
-// Index files each BMC, Server and UnmanagedServer under the keys of its route:
-// the BMC object, the address and the BMCSecret that it names.
+// Index files each BMC, Server and UnmanagedServer under the keys of its route: the BMC object, the address,
+// the BMCSecret and the Endpoint that it names, and the systems that it stands for. A claim is filed under its system.
 const Index = "access"
 
 func bmcKey(name string) string        { return "bmc:" + name }
 func addressKey(address string) string { return "address:" + address }
 func secretKey(name string) string     { return "secret:" + name }
+func endpointKey(name string) string   { return "endpoint:" + name }
+func systemKey(uuid string) string     { return "system:" + strings.ToLower(uuid) }
 
 // AddIndex registers [Index].
 func AddIndex(ctx context.Context, indexer client.FieldIndexer) error {
@@ -29,46 +33,76 @@ func AddIndex(ctx context.Context, indexer client.FieldIndexer) error {
 		indexer.IndexField(ctx, &v1alpha1.BMC{}, Index, keys),
 		indexer.IndexField(ctx, &v1alpha1.Server{}, Index, keys),
 		indexer.IndexField(ctx, &v1alpha1.UnmanagedServer{}, Index, keys),
+		indexer.IndexField(ctx, &v1alpha1.ServerClaim{}, Index, keys),
 	)
 }
 
 // route is how an object reaches its BMC: through a BMC object, or directly. A BMC object has both.
 type route struct {
-	bmc    string
-	direct *v1alpha1.BMCAccess
+	bmc, endpoint string
+	direct        *v1alpha1.BMCAccess
+	// systems has the UUIDs that the object expects there.
+	systems []string
 }
 
 func routeOf(object client.Object) route {
-	either := func(ref *v1alpha1.Reference, inline *v1alpha1.BMCAccess) route {
+	either := func(ref *v1alpha1.Reference, inline *v1alpha1.BMCAccess, uuid string) route {
 		if ref != nil {
-			return route{bmc: ref.Name}
+			return route{bmc: ref.Name, systems: []string{uuid}}
 		}
-		return route{direct: inline}
+		return route{direct: inline, systems: []string{uuid}}
 	}
 	switch o := object.(type) {
 	case *v1alpha1.Server:
-		return either(o.Spec.BMCRef, o.Spec.BMC)
+		return either(o.Spec.BMCRef, o.Spec.BMC, o.Spec.SystemUUID)
 	case *v1alpha1.UnmanagedServer:
-		return either(o.Spec.BMCRef, o.Spec.BMC)
+		return either(o.Spec.BMCRef, o.Spec.BMC, expectedUUID(o))
+	case *v1alpha1.ServerClaim:
+		return route{systems: []string{o.Status.SystemUUID}}
 	case *v1alpha1.BMC:
-		if o.Spec.Access == nil {
-			// The status has the address that the Endpoint last gave.
-			return route{o.Name, &v1alpha1.BMCAccess{Protocol: o.Spec.Protocol, Address: o.Status.IP, BMCSecretRef: o.Spec.BMCSecretRef}}
+		// The status has the address that an Endpoint last gave.
+		direct := &v1alpha1.BMCAccess{Protocol: o.Spec.Protocol, Address: o.Status.IP, BMCSecretRef: o.Spec.BMCSecretRef}
+		r := route{bmc: o.Name, direct: direct, systems: pinOf(o).Systems}
+		if o.Spec.Access != nil {
+			direct.Address = o.Spec.Access.IP
+		} else if o.Spec.EndpointRef != nil {
+			r.endpoint = o.Spec.EndpointRef.Name
 		}
-		return route{o.Name, &v1alpha1.BMCAccess{Protocol: o.Spec.Protocol, Address: o.Spec.Access.IP, BMCSecretRef: o.Spec.BMCSecretRef}}
+		return r
 	}
 	return route{}
 }
 
 func (r route) keys() []string {
-	var keys []string
+	keys := r.systemKeys()
 	if r.bmc != "" {
 		keys = append(keys, bmcKey(r.bmc))
+	}
+	if r.endpoint != "" {
+		keys = append(keys, endpointKey(r.endpoint))
 	}
 	if r.direct != nil {
 		keys = append(keys, addressKey(hostPort(r.direct)), secretKey(r.direct.BMCSecretRef.Name))
 	}
 	return keys
+}
+
+// systemKeys leaves out a UUID that many boards have.
+func (r route) systemKeys() (keys []string) {
+	for _, uuid := range r.systems {
+		if bmc.IsUnique(uuid) {
+			keys = append(keys, systemKey(uuid))
+		}
+	}
+	return keys
+}
+
+// machineKeys returns the keys that show two routes to end at one machine: its address and its systems.
+func (r route) machineKeys() []string {
+	if r.direct == nil || r.direct.Address == "" {
+		return r.systemKeys()
+	}
+	return append(r.systemKeys(), addressKey(hostPort(r.direct)))
 }
 
 func hostPort(access *v1alpha1.BMCAccess) string {
@@ -84,11 +118,14 @@ func HostPort(host, port string) string {
 	return net.JoinHostPort(host, port)
 }
 
-// RelatedKeys returns the keys in [Index] of the objects that may care about a change:
-// those that use the BMCSecret, or share a BMC with the BMC, Server or UnmanagedServer.
+// RelatedKeys returns the keys in [Index] of the objects that may care about a change: those that use
+// the BMCSecret or the Endpoint, or share a machine with the BMC, Server, UnmanagedServer or claim.
 func (d Directory) RelatedKeys(ctx context.Context, changed client.Object) []string {
-	if secret, ok := changed.(*v1alpha1.BMCSecret); ok {
-		return []string{secretKey(secret.Name)}
+	switch changed.(type) {
+	case *v1alpha1.BMCSecret:
+		return []string{secretKey(changed.GetName())}
+	case *v1alpha1.Endpoint:
+		return []string{endpointKey(changed.GetName())}
 	}
 	keys, err := d.sameBMCKeys(ctx, routeOf(changed))
 	if err != nil && ctx.Err() == nil {
@@ -97,29 +134,24 @@ func (d Directory) RelatedKeys(ctx context.Context, changed client.Object) []str
 	return keys
 }
 
-// sameBMCKeys returns the keys of every route that ends at the same BMC as this one.
+// sameBMCKeys returns the keys of every route that ends at the same BMC as this one, by whatever address.
 func (d Directory) sameBMCKeys(ctx context.Context, r route) ([]string, error) {
-	var keys []string
+	keys := r.machineKeys()
 	if r.bmc != "" {
 		keys = append(keys, bmcKey(r.bmc))
 	}
-	if r.direct == nil {
+	if r.bmc != "" && r.direct == nil {
 		var object v1alpha1.BMC
 		if err := d.client.Get(ctx, client.ObjectKey{Name: r.bmc}, &object); err != nil {
 			return keys, client.IgnoreNotFound(err)
 		}
-		r.direct = routeOf(&object).direct
+		keys = append(keys, routeOf(&object).machineKeys()...)
 	}
-	if r.direct.Address == "" {
-		return keys, nil
+	twins, err := d.bmcsUnder(ctx, keys)
+	for _, twin := range twins {
+		keys = append(keys, bmcKey(twin.Name))
+		keys = append(keys, routeOf(&twin).systemKeys()...)
 	}
-	address := addressKey(hostPort(r.direct))
-	var twins v1alpha1.BMCList
-	err := d.client.List(ctx, &twins, client.MatchingFields{Index: address})
-	for _, twin := range twins.Items {
-		if twin.Name != r.bmc {
-			keys = append(keys, bmcKey(twin.Name))
-		}
-	}
-	return append(keys, address), err
+	slices.Sort(keys)
+	return slices.Compact(keys), err
 }

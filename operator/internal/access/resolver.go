@@ -14,25 +14,17 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
-// Obstacle is something in the objects that keeps the operator from a host until someone changes it.
-type Obstacle struct{ Reason, Message string }
-
-func (o *Obstacle) Error() string { return o.Message }
-
-func obstaclef(reason, format string, args ...any) error {
-	return &Obstacle{Reason: reason, Message: fmt.Sprintf(format, args...)}
-}
-
 // Resolver opens connections for objects.
 type Resolver struct {
 	Directory
 	pool          *bmc.Pool
 	defaultScheme string
+	pins          assumedPins
 }
 
 // NewResolver returns a resolver that uses defaultScheme where an object names none.
 func NewResolver(c *scope.Client, pool *bmc.Pool, defaultScheme string) *Resolver {
-	return &Resolver{Directory: Directory{c}, pool: pool, defaultScheme: defaultScheme}
+	return &Resolver{Directory: Directory{c}, pool: pool, defaultScheme: defaultScheme, pins: assumedPins{bySystem: map[string]string{}}}
 }
 
 // Release closes the connection, if any, to an address that the object itself held. Only its kind and name matter.
@@ -49,30 +41,19 @@ type Device struct {
 
 // BMC opens a BMC object.
 func (r *Resolver) BMC(ctx context.Context, object *v1alpha1.BMC) (Device, error) {
+	if err := r.checkOnlyAtAddress(ctx, object); err != nil {
+		r.Release(object)
+		return Device{}, err
+	}
 	link, err := r.connect(ctx, object)
-	guard := r.guard(link)
+	guard := r.guard(write{link: link, cause: object})
 	return Device{link.Reader(), link.Restarter(guard), link.Subscriptions(guard)}, err
 }
 
 // Settings returns the settings of a BMC. Each write first confirms that the BMCSettings is still as the caller sees it.
 func (r *Resolver) Settings(ctx context.Context, object *v1alpha1.BMC, settings *v1alpha1.BMCSettings) (bmc.Settings, error) {
-	link, err := r.connectByName(ctx, object.Name)
-	return link.Settings(object.Spec.BMCUUID, r.guard(link, settings)), err
-}
-
-// guard allows a write while the instance holds the address, the objects are unchanged and, last of all, its lease is fresh.
-func (r *Resolver) guard(link link, unchanged ...client.Object) bmc.Guard {
-	return bmc.Guard{Allow: func(ctx context.Context) error {
-		if err := link.stillHeld(ctx); err != nil {
-			return err
-		}
-		for _, object := range unchanged {
-			if err := r.client.Confirm(ctx, object); err != nil {
-				return err
-			}
-		}
-		return r.client.Leading()
-	}}
+	link, err := r.connectToPinned(ctx, object.Name)
+	return link.Settings(object.Spec.BMCUUID, r.guard(write{link: link, cause: settings})), err
 }
 
 // Endpoint returns a reader for a device that has no BMC object yet. The Endpoint holds the connection until it is released.
@@ -86,15 +67,16 @@ func (r *Resolver) Endpoint(ctx context.Context, endpoint *v1alpha1.Endpoint, ac
 
 // Accounts returns the accounts of a BMCUser's BMC. Each write first confirms that the BMCUser is still as the caller sees it.
 func (r *Resolver) Accounts(ctx context.Context, user *v1alpha1.BMCUser) (bmc.Accounts, error) {
-	link, err := r.connectByName(ctx, user.Spec.BMCRef.Name)
-	return link.Accounts(r.guard(link, user)), err
+	link, err := r.connectToPinned(ctx, user.Spec.BMCRef.Name)
+	return link.Accounts(r.guard(write{link: link, cause: user})), err
 }
 
-// link is a connection, with the check that the instance still holds its address.
+// link is a connection, with the object that holds its address.
 type link struct {
 	*bmc.Conn
-	stillHeld func(context.Context) error
-	protocol  v1alpha1.ProtocolName
+	holder client.Object
+	// address is host:port.
+	address string
 }
 
 // follow connects a Server or an UnmanagedServer.
@@ -115,10 +97,28 @@ func (r *Resolver) connectByName(ctx context.Context, name string) (link, error)
 	if err := r.client.Get(ctx, client.ObjectKey{Name: name}, &object); err != nil {
 		return link{}, err
 	}
-	if object.Status.State != v1alpha1.BMCStateEnabled {
-		return link{}, obstaclef(v1alpha1.ReasonWaitingForBMC, "BMC %q is not Enabled; its Ready condition says why", object.Name)
+	ready := readyOf(object.Status.Conditions)
+	switch {
+	case object.Status.State != v1alpha1.BMCStateEnabled:
+		return link{}, waitForBMC(name, ready.Reason)
+	case ready.Reason == v1alpha1.ReasonUnknownSystem:
+		return link{}, obstaclef(ready.Reason, "%s", ready.Message)
 	}
 	return r.connect(ctx, &object)
+}
+
+// connectToPinned is for a write that has no host whose UUID could be checked.
+func (r *Resolver) connectToPinned(ctx context.Context, name string) (link, error) {
+	link, err := r.connectByName(ctx, name)
+	if err == nil && link.holder.(*v1alpha1.BMC).Status.Machine == nil {
+		return link, obstaclef(v1alpha1.ReasonWaitingForBMC, "BMC %q does not say yet which machine it is", name)
+	}
+	return link, err
+}
+
+func waitForBMC(name, reason string) error {
+	message := fmt.Sprintf("BMC %q is not Enabled; its Ready condition says why", name)
+	return &Obstacle{Reason: v1alpha1.ReasonWaitingForBMC, Message: message, cause: reason}
 }
 
 // connect opens the address that holder itself holds.
@@ -134,21 +134,7 @@ func (r *Resolver) connect(ctx context.Context, holder client.Object) (link, err
 		r.Release(holder)
 		return link{}, err
 	}
-	stillHeld := func(ctx context.Context) error { return r.stillHolds(ctx, holder, target.Host) }
-	return link{conn, stillHeld, routeOf(holder).direct.Protocol.Name}, nil
-}
-
-// stillHolds asks the API server whether the holder, and any Endpoint of it, is in the scope and leads to this host:port.
-func (r *Resolver) stillHolds(ctx context.Context, holder client.Object, host string) error {
-	now, err := reread(ctx, r.client.Live, holder)
-	if err != nil {
-		return err
-	}
-	access, err := accessOf(ctx, r.client.Live, now)
-	if apierrors.IsNotFound(err) || err == nil && (access == nil || hostPort(access) != host) {
-		return scope.ErrStale
-	}
-	return err
+	return link{conn, holder, target.Host}, nil
 }
 
 // reread returns the present version of an object, or [scope.ErrStale] if it is gone or was replaced.

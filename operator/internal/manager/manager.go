@@ -28,6 +28,7 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcsettings"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcuser"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/endpoint"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/serverbootconfiguration"
@@ -121,7 +122,7 @@ func runUntilStopped(ctx context.Context, mgr manager.Manager) error {
 }
 
 func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Client, resolver *access.Resolver, counts *metrics.Metrics, options Options) error {
-	if err := access.AddIndex(ctx, mgr.GetFieldIndexer()); err != nil {
+	if err := errors.Join(access.AddIndex(ctx, mgr.GetFieldIndexer()), lifecycle.AddIndex(ctx, mgr.GetFieldIndexer())); err != nil {
 		return fmt.Errorf("watching the API (are the CRDs installed?): %w", err)
 	}
 	resourcePace := loop.Pace{Clock: clock.RealClock{}, Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.ServerWorkers}

@@ -4,10 +4,12 @@ package biossettings
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -53,10 +55,12 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 	sameHost := loop.EnqueueIndexed(c.Client, &v1alpha1.BIOSSettingsList{}, HostIndex, func(_ context.Context, object client.Object) []string {
 		return keys(object)
 	})
+	sameBMC := loop.EnqueueIndexed(c.Client, &v1alpha1.BIOSSettingsList{}, HostIndex, c.hostsOf)
 	return reconciler.Builder(mgr).
 		Watches(&v1alpha1.UnmanagedServer{}, sameHost).
 		Watches(&v1alpha1.Server{}, sameHost).
 		Watches(&v1alpha1.ServerMaintenance{}, sameHost).
+		Watches(&v1alpha1.BMC{}, sameBMC, builder.WithPredicates(predicate.AnnotationChangedPredicate{})).
 		Watches(&v1alpha1.BIOSSettings{}, sameHost, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Complete(reconciler)
 }
@@ -82,27 +86,36 @@ func HostKey(object client.Object) string {
 }
 
 func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BIOSSettings) (loop.Outcome, error) {
-	status := &settings.Status
-	if status.ObservedGeneration != settings.Generation && settings.DeletionTimestamp.IsZero() {
-		status.ObservedGeneration, status.State, status.FailedAttempts = settings.Generation, v1alpha1.SettingsPending, 0
-		forgetProgress(status)
-	}
+	j := newJob(settings, c.Pace.Clock)
+	j.status.ObserveGeneration()
+	defer j.describe(settings.Status.State)
 	switch {
 	case settings.Spec.ServerRef != nil:
-		return c.passManaged(ctx, settings)
+		return c.passManaged(ctx, j)
 	case !settings.DeletionTimestamp.IsZero():
 		return loop.Deleted(), nil
 	case settings.Spec.UnmanagedServerRef != nil:
 		// From here on, nothing can reach a host's power.
-		return unmanagedPass{client: c.Client, access: c.Access}.run(ctx, settings)
+		return unmanagedPass{client: c.Client, access: c.Access}.run(ctx, j)
 	default:
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "neither serverRef nor unmanagedServerRef names a host"), nil
 	}
 }
 
-func conflict(settings, holder *v1alpha1.BIOSSettings) loop.Outcome {
-	settings.Status.State = v1alpha1.SettingsPending
-	return loop.Wait(v1alpha1.ReasonConflict, "BIOSSettings %q holds %s", holder.Name, HostKey(settings))
+// hostsOf returns the keys of the hosts of a BMC, whose settings may be waiting for it.
+func (c *Controller) hostsOf(ctx context.Context, object client.Object) (keys []string) {
+	servers, serversErr := c.Access.Servers(ctx, object)
+	hosts, hostsErr := c.Access.UnmanagedServers(ctx, object)
+	if err := errors.Join(serversErr, hostsErr); err != nil && ctx.Err() == nil {
+		log.FromContext(ctx).Error(err, "Cannot look up the hosts of a BMC")
+	}
+	for _, server := range servers {
+		keys = append(keys, HostKey(&server))
+	}
+	for _, host := range hosts {
+		keys = append(keys, HostKey(&host))
+	}
+	return keys
 }
 
 // cachedRivals returns the settings that name the same host, these among them.

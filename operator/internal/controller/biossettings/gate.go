@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -22,8 +24,8 @@ func (g gate) isOpen() bool { return g.host.Annotations[v1alpha1.MaintenanceRead
 
 func (g gate) opening() string { return g.host.Annotations[v1alpha1.GateOpeningAnnotation] }
 
-func (g gate) isOursFor(settings *v1alpha1.BIOSSettings) bool {
-	return strings.HasPrefix(g.opening(), string(settings.UID)+"/")
+func (g gate) isOursFor(settings client.Object) bool {
+	return strings.HasPrefix(g.opening(), string(settings.GetUID())+"/")
 }
 
 // admits reports whether the gate is open with an opening that the settings have not spent.

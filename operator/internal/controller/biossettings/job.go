@@ -2,103 +2,103 @@ package biossettings
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
 
-// job is what a pass does for either kind of host. What to write follows from what
-// the BMC holds now, not from the status, so a write whose reply was lost is not repeated.
+// job is what a pass does for either kind of host.
 type job struct {
 	settings *v1alpha1.BIOSSettings
-	system   bmc.System
-	bios     bmc.BIOS
+	status   lifecycle.Status
+	clock    clock.PassiveClock
 
+	system bmc.System
+	bios   bmc.BIOS
+	// state is what the BIOS held when it was last read, steps the flow, and next its first step that is not applied.
 	state bmc.BIOSState
 	steps []step
+	next  step
 }
 
-// run checks the flow, and gives each step that is not applied to advance, until one stays so.
-func (j *job) run(ctx context.Context, advance func(context.Context, step) (loop.Outcome, error)) (loop.Outcome, error) {
-	spec, status := j.settings.Spec, &j.settings.Status
-	wasApplied := status.State == v1alpha1.SettingsApplied
+func newJob(settings *v1alpha1.BIOSSettings, clock clock.PassiveClock) *job {
+	status := &settings.Status
+	return &job{settings: settings, clock: clock, status: lifecycle.Status{
+		Object: settings, State: &status.State, FailedAttempts: &status.FailedAttempts, ObservedGeneration: &status.ObservedGeneration,
+		ForgetProgress: func() { forgetProgress(status) },
+	}}
+}
+
+// Applied implements [lifecycle.Job].
+func (j *job) Applied() string { return "the host has every value" }
+
+// read takes the host's BIOS, and reads its attributes.
+func (j *job) read(ctx context.Context, system bmc.System, bios bmc.BIOS) (err error) {
+	j.system, j.bios = system, bios
+	j.state, err = bios.Read(ctx)
+	return err
+}
+
+// check orders the flow, and continues if the BIOS can take it.
+func (j *job) check() loop.Outcome {
+	spec := j.settings.Spec
 	if repeat := findRepeat(spec.SettingsFlow); repeat != "" {
-		return j.fail(v1alpha1.ReasonSettingsDuplicateKeys, "%s", repeat), nil
-	}
-	var err error
-	if j.state, err = j.bios.Read(ctx); err != nil {
-		return loop.Outcome{}, err
+		return j.status.Fail(v1alpha1.ReasonSettingsDuplicateKeys, "%s", repeat)
 	}
 	steps, problems := plan(spec.SettingsFlow, j.state)
 
 	// Attributes differ between versions, so another version explains a problem better than the problem does.
 	changes := len(problems) > 0 || slices.ContainsFunc(steps, func(s step) bool { return !s.isApplied(j.state) })
 	if version := j.system.BIOSVersion; changes && version != spec.Version {
-		status.State, status.FlowState = v1alpha1.SettingsPending, nil
-		return loop.Wait(v1alpha1.ReasonVersionUpdatePending, "the settings are for BIOS version %q, and the host runs %q", spec.Version, version), nil
+		j.steps, j.settings.Status.FlowState = nil, nil
+		return j.status.Pending(v1alpha1.ReasonVersionUpdatePending, "the settings are for BIOS version %q, and the host runs %q", spec.Version, version)
 	}
 	if len(problems) > 0 {
-		status.FlowState = nil
-		return j.fail(v1alpha1.ReasonSettingsValidationFailed, "%.2000s", strings.Join(problems, "; ")), nil
+		j.steps, j.settings.Status.FlowState = nil, nil
+		return j.status.Fail(v1alpha1.ReasonSettingsValidationFailed, "%s", strings.Join(problems, "; "))
 	}
-
-	j.steps = steps
-	defer j.describeSteps()
-	for _, step := range steps {
-		if step.isApplied(j.state) {
-			continue
-		}
-		if outcome, err := advance(ctx, step); err != nil || !step.isApplied(j.state) {
-			return outcome, err
-		}
+	if j.steps = steps; len(steps) == 0 {
+		j.settings.Status.FlowState = nil
 	}
-	status.State = v1alpha1.SettingsApplied
-	if !wasApplied {
-		status.LastAppliedTime = new(metav1.Now())
-	}
-	return loop.Ready(v1alpha1.ReasonApplied, "the host has every value"), nil
+	return loop.Continue()
 }
 
-// write sends the values and reads them back. It returns an outcome only for a refusal, and an error for what may pass.
-func (j *job) write(ctx context.Context, step step, values bmc.Values) (loop.Outcome, error) {
-	err := j.bios.Write(ctx, values)
-	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Refused() {
-		return j.failAttempt(v1alpha1.ReasonSettingsRefused, "step %q: %s", step.Name, failure.Message), nil
+// findNext reports whether a step is not applied yet.
+func (j *job) findNext() bool {
+	i := slices.IndexFunc(j.steps, func(s step) bool { return !s.isApplied(j.state) })
+	if i >= 0 {
+		j.next = j.steps[i]
 	}
-	if err != nil {
-		return loop.Outcome{}, err
+	return i >= 0
+}
+
+// writeNext sends what the next step lacks.
+func (j *job) writeNext(ctx context.Context) (loop.Outcome, error) {
+	return j.write(ctx, fmt.Sprintf("step %q", j.next.Name), j.next.toWrite(j.state))
+}
+
+// write sends values and reads them back.
+func (j *job) write(ctx context.Context, part string, values bmc.Values) (loop.Outcome, error) {
+	if refusal, err := j.status.Sent(part, j.bios.Write(ctx, values)); refusal.EndsPass() || err != nil {
+		return refusal, err
 	}
 	state, err := j.bios.Read(ctx)
 	if err != nil {
 		return loop.Outcome{}, err
 	}
 	j.state = state
-	if dropped := step.toWrite(state); len(dropped) > 0 {
-		return j.failAttempt(v1alpha1.ReasonSettingsRefused, "step %q: the BMC accepted the request, but kept none of: %.2000s", step.Name, names(dropped)), nil
+	if dropped := (step{values: values}).toWrite(state); len(dropped) > 0 {
+		return j.status.FailAttempt(v1alpha1.ReasonSettingsRefused, "%s: the BMC accepted the request, but kept none of: %s", part, names(dropped)), nil
 	}
 	return loop.Continue(), nil
-}
-
-func (j *job) progress(outcome loop.Outcome) loop.Outcome {
-	j.settings.Status.State = v1alpha1.SettingsInProgress
-	return outcome
-}
-
-func (j *job) fail(reason, format string, args ...any) loop.Outcome {
-	j.settings.Status.State = v1alpha1.SettingsFailed
-	return loop.Wait(reason, format, args...)
-}
-
-// failAttempt is for a failure that another attempt might not meet.
-func (j *job) failAttempt(reason, format string, args ...any) loop.Outcome {
-	j.settings.Status.FailedAttempts++
-	return j.fail(reason, format, args...)
 }
 
 // statusOf returns a step's entry in the status, and adds it if need be.
@@ -111,21 +111,31 @@ func (j *job) statusOf(step step) *v1alpha1.SettingsFlowStatus {
 	return &(*flow)[i]
 }
 
-// describeSteps gives the first step that is not applied the state of the whole.
-func (j *job) describeSteps() {
+// describe completes the status after a pass. The first step that is not applied gets the state of the whole.
+func (j *job) describe(before v1alpha1.SettingsState) {
+	status, now := &j.settings.Status, metav1.NewTime(j.clock.Now())
+	if status.State == v1alpha1.SettingsApplied {
+		status.Staged = nil
+		if before != v1alpha1.SettingsApplied {
+			status.LastAppliedTime = &now
+		}
+	}
+	if len(j.steps) == 0 {
+		return
+	}
 	var flow []v1alpha1.SettingsFlowStatus
-	state := j.settings.Status.State
+	state := status.State
 	for _, step := range j.steps {
 		entry := *j.statusOf(step)
 		entry.Priority = step.Priority
 		if !step.isApplied(j.state) {
 			entry.State, state = state, v1alpha1.SettingsPending
 		} else if entry.State != v1alpha1.SettingsApplied || entry.Conditions != nil {
-			entry.State, entry.LastAppliedTime, entry.Conditions = v1alpha1.SettingsApplied, new(metav1.Now()), nil
+			entry.State, entry.LastAppliedTime, entry.Conditions = v1alpha1.SettingsApplied, &now, nil
 		}
 		flow = append(flow, entry)
 	}
-	j.settings.Status.FlowState = flow
+	status.FlowState = flow
 }
 
 // forgetProgress makes the next attempt start each step from its beginning.

@@ -2,87 +2,156 @@ package biossettings
 
 import (
 	"context"
+	"fmt"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
 
-func (c *Controller) passManaged(ctx context.Context, settings *v1alpha1.BIOSSettings) (loop.Outcome, error) {
-	server := &v1alpha1.Server{}
-	err := c.Client.Get(ctx, client.ObjectKey{Name: settings.Spec.ServerRef.Name}, server)
-	// A host is not left halfway through a reboot, so a deletion waits for that.
-	if !settings.DeletionTimestamp.IsZero() && (apierrors.IsNotFound(err) || !c.isUnderWay(settings, server)) {
-		return loop.Deleted(), c.finalize(ctx, settings, server)
-	}
-	if err != nil {
-		return loop.Outcome{}, err
-	}
-	if outcome, err := c.takeServer(ctx, settings, server); outcome.EndsPass() || err != nil {
-		return outcome, err
-	}
-	status := &settings.Status
-	attempts := loop.Attempts{
-		Last: loop.LastFailure(status.State, status.Conditions), Failed: status.FailedAttempts, Policy: settings.Spec.RetryPolicy, Default: c.Options.Retries,
-		Restart: func() {
-			status.State = v1alpha1.SettingsPending
-			forgetProgress(status)
+// managedJob takes the steps of a Server's settings, each with a reboot if it needs one.
+type managedJob struct {
+	*job
+	controller *Controller
+	run        *lifecycle.Run
+	server     *v1alpha1.Server
+
+	wasRead bool
+	// unwanted has the values that take back what was staged for an earlier spec.
+	unwanted bmc.Values
+	// triedTakingBack means that this pass has sent those.
+	triedTakingBack bool
+}
+
+func (c *Controller) passManaged(ctx context.Context, j *job) (loop.Outcome, error) {
+	settings := j.settings
+	server := &v1alpha1.Server{ObjectMeta: metav1.ObjectMeta{Name: settings.Spec.ServerRef.Name}}
+	maintenances := lifecycle.MaintenanceFields{
+		Policy:  settings.Spec.ServerMaintenancePolicy,
+		OwnName: func(string) string { return settings.Name },
+		Unname: func(maintenance *v1alpha1.ServerMaintenance) {
+			if settings.Spec.ServerMaintenanceRef.Names(maintenance) {
+				settings.Spec.ServerMaintenanceRef = nil
+			}
 		},
 	}
-	if failure, err := attempts.RetryIfAsked(ctx, c.Client, settings); failure.EndsPass() || err != nil {
-		return failure, err
+	if ref := settings.Spec.ServerMaintenanceRef; ref != nil {
+		maintenances.Named = append(maintenances.Named, *ref)
 	}
-
-	hardware, err := c.Access.Managed(ctx, server)
-	if err != nil {
-		return loop.Outcome{}, err
+	run := &lifecycle.Run{
+		Lifecycle: lifecycle.Lifecycle{Client: c.Client, Namespace: c.Options.Namespace, Retries: c.Options.Retries},
+		Fields: lifecycle.Fields{
+			Status: j.status, Finalizer: v1alpha1.BIOSSettingsFinalizer, RetryPolicy: settings.Spec.RetryPolicy, Maintenances: maintenances,
+			Target: server, TargetName: HostKey(settings), Lock: &server.Spec.BIOSSettingsRef,
+		},
 	}
-	work := &maintainedJob{Controller: c, server: server, job: job{settings: settings, system: hardware.System, bios: hardware.BIOS}}
-	outcome, err := work.run(ctx, work.step)
-	// Failed settings keep their maintenance, so that the host is not handed back in an unknown state.
-	if err == nil && (outcome.IsReady() || outcome.Reason == v1alpha1.ReasonVersionUpdatePending) {
-		outcome.Then = func(ctx context.Context) error { return c.endMaintenance(ctx, settings) }
-	}
-	return outcome, err
+	return run.Pass(ctx, &managedJob{job: j, controller: c, run: run, server: server})
 }
 
-func holds(settings *v1alpha1.BIOSSettings, server *v1alpha1.Server) bool {
-	return server.Spec.BIOSSettingsRef != nil && server.Spec.BIOSSettingsRef.Name == settings.Name
+// Rivals implements [lifecycle.Change].
+func (m *managedJob) Rivals(ctx context.Context) ([]lifecycle.Object, error) {
+	rivals, err := cachedRivals(ctx, m.controller.Client, m.settings)
+	return lifecycle.Objects(rivals), err
 }
 
-func (c *Controller) isUnderWay(settings *v1alpha1.BIOSSettings, server *v1alpha1.Server) bool {
-	ref := server.Spec.ServerMaintenanceRef
-	return settings.Status.State == v1alpha1.SettingsInProgress && ref != nil && ref.Key() == c.maintenanceKey(settings)
+// Interruptible implements [lifecycle.Change]. A host is not left halfway through a reboot.
+func (m *managedJob) Interruptible() bool {
+	return m.settings.Status.State != v1alpha1.SettingsInProgress || !m.run.Holds(m.server)
 }
 
-// takeServer uses the Server's biosSettingsRef as the lock. It returns an outcome only if another has it.
-func (c *Controller) takeServer(ctx context.Context, settings *v1alpha1.BIOSSettings, server *v1alpha1.Server) (loop.Outcome, error) {
-	rivals, err := cachedRivals(ctx, c.Client, settings)
-	if err != nil {
-		return loop.Outcome{}, err
+func (m *managedJob) readOnce(ctx context.Context) error {
+	if m.wasRead {
+		return nil
 	}
-	if holder := loop.Holder(rivals, func(rival *v1alpha1.BIOSSettings) bool { return holds(rival, server) }); holder.UID != settings.UID {
-		return conflict(settings, holder), nil
+	hardware, err := m.controller.Access.Managed(ctx, m.server, m.settings)
+	if err == nil {
+		err = m.read(ctx, hardware.System, hardware.BIOS)
 	}
-	if settings.DeletionTimestamp.IsZero() {
-		if err := c.Client.Patch(ctx, settings, func() { controllerutil.AddFinalizer(settings, v1alpha1.BIOSSettingsFinalizer) }); err != nil {
+	m.wasRead = err == nil
+	return err
+}
+
+// Compare implements [lifecycle.Job].
+func (m *managedJob) Compare(ctx context.Context) (lifecycle.Due, loop.Outcome, error) {
+	if err := m.readOnce(ctx); err != nil {
+		return lifecycle.Nothing, loop.Outcome{}, err
+	}
+	verdict := m.check()
+	// Failed settings keep their host, and may yet be mended. Others hand it back, and its next boot would apply what they leave.
+	if verdict.EndsPass() && verdict.Reason != v1alpha1.ReasonVersionUpdatePending {
+		return lifecycle.Nothing, verdict, nil
+	}
+	hasNext := m.findNext()
+	if m.unwanted = m.takeBack(m.steps); len(m.unwanted) > 0 && (!hasNext || !m.triedTakingBack && m.issued() == nil) {
+		return lifecycle.Write, loop.Continue(), nil
+	}
+	m.unwanted = nil
+	if !hasNext {
+		return lifecycle.Nothing, verdict, nil
+	}
+	if foreign := m.foreignValues(); len(foreign) > 0 {
+		return lifecycle.Nothing, m.status.Fail(v1alpha1.ReasonPendingSettingsCheck,
+			"a reboot would also apply what someone else has staged: %s", names(foreign)), nil
+	}
+	if m.issued() == nil {
+		return lifecycle.Write, loop.Continue(), nil
+	}
+	return lifecycle.Activate, loop.Continue(), nil
+}
+
+// issued returns the condition that dates the staging of the next step, or nil.
+func (m *managedJob) issued() *metav1.Condition {
+	return meta.FindStatusCondition(m.statusOf(m.next).Conditions, v1alpha1.ConditionSettingsUpdateIssued)
+}
+
+// Write implements [lifecycle.Job]. It writes to a running host, since some BMCs take no settings while it is off.
+func (m *managedJob) Write(ctx context.Context) (loop.Outcome, error) {
+	if len(m.unwanted) > 0 {
+		return m.writeUnwanted(ctx)
+	}
+	if m.system.Power != v1alpha1.PowerStateOn {
+		return m.run.Power().On(loop.Poll(v1alpha1.ReasonWaitingForPowerOn, "the host must be on to take the values")), nil
+	}
+	if values := m.next.toWrite(m.state); len(values) > 0 {
+		if err := m.recordStaged(ctx, values); err != nil {
 			return loop.Outcome{}, err
 		}
-	}
-	return loop.Continue(), c.Client.Patch(ctx, server, func() { server.Spec.BIOSSettingsRef = &v1alpha1.Reference{Name: settings.Name} })
-}
-
-func (c *Controller) finalize(ctx context.Context, settings *v1alpha1.BIOSSettings, server *v1alpha1.Server) error {
-	if err := c.endMaintenance(ctx, settings); err != nil {
-		return err
-	}
-	if holds(settings, server) {
-		if err := c.Client.Patch(ctx, server, func() { server.Spec.BIOSSettingsRef = nil }); err != nil {
-			return err
+		if refusal, err := m.writeNext(ctx); refusal.EndsPass() || err != nil {
+			return refusal, err
 		}
 	}
-	return c.Client.Patch(ctx, settings, func() { controllerutil.RemoveFinalizer(settings, v1alpha1.BIOSSettingsFinalizer) })
+	m.markDone(v1alpha1.ConditionSettingsUpdateIssued)
+	return loop.Continue(), nil
+}
+
+// Activate implements [lifecycle.Job].
+func (m *managedJob) Activate(context.Context) (loop.Outcome, error) {
+	staged, timeout := m.issued().LastTransitionTime, m.controller.Options.Timeout
+	switch {
+	case len(m.next.toWrite(m.state)) > 0:
+		return m.status.FailAttempt(v1alpha1.ReasonUnknownPendingSettingState,
+			"step %q: the values were staged, but are now neither pending nor in force", m.next.Name), nil
+	case m.clock.Since(staged.Time) > timeout:
+		return m.status.FailAttempt(v1alpha1.ReasonSettingsTimedOut, "step %q: the values were not in force within %s", m.next.Name, timeout), nil
+	}
+	status := &m.settings.Status
+	power, reboot := m.run.Power(), fmt.Sprintf("%d/%d/%d/%s", status.ObservedGeneration, status.FailedAttempts, staged.Unix(), m.next.Name)
+	if power.HasBeenOff(reboot) {
+		m.markDone(v1alpha1.ConditionRebootPowerOff)
+	}
+	rebooting := loop.Poll(v1alpha1.ReasonRebooting, "the host is being rebooted to apply the values")
+	if meta.IsStatusConditionTrue(m.statusOf(m.next).Conditions, v1alpha1.ConditionRebootPowerOff) {
+		return power.On(rebooting), nil
+	}
+	return power.Reboot(rebooting, reboot), nil
+}
+
+func (m *managedJob) markDone(conditionType string) {
+	meta.SetStatusCondition(&m.statusOf(m.next).Conditions, metav1.Condition{
+		Type: conditionType, Status: metav1.ConditionTrue, Reason: conditionType, LastTransitionTime: metav1.NewTime(m.clock.Now()),
+	})
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
-	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -20,20 +20,27 @@ type unmanagedPass struct {
 }
 
 // run returns an outcome that answers any opening of the gate, or an error that leaves the gate as it is.
-func (p unmanagedPass) run(ctx context.Context, settings *v1alpha1.BIOSSettings) (loop.Outcome, error) {
+func (p unmanagedPass) run(ctx context.Context, j *job) (loop.Outcome, error) {
+	settings := j.settings
 	gate, rivals, err := p.read(ctx, settings)
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	if holder := loop.Holder(rivals, gate.isOursFor); holder.UID != settings.UID {
-		return conflict(settings, holder), nil
+	if conflict := j.status.YieldTo(lifecycle.Objects(rivals), HostKey(settings), gate.isOursFor); conflict.EndsPass() {
+		return conflict, nil
 	}
-	hardware, err := p.access.Unmanaged(ctx, gate.host)
+	if err := access.HandsOff(gate.host); err != nil && gate.isOpen() {
+		return loop.Outcome{}, err
+	}
+	hardware, err := p.access.Unmanaged(ctx, gate.host, settings)
+	if err == nil {
+		err = j.read(ctx, hardware.System, hardware.BIOS)
+	}
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	j := &job{settings: settings, system: hardware.System, bios: hardware.BIOS}
-	outcome, err := j.run(ctx, func(ctx context.Context, step step) (loop.Outcome, error) { return gatedStep(ctx, j, gate, step) })
+	gated := gatedJob{j, gate}
+	outcome, err := lifecycle.Converge(ctx, j.status, gated, gated.openWindow)
 	if err != nil {
 		return loop.Outcome{}, err
 	}
@@ -75,28 +82,44 @@ func (p unmanagedPass) read(ctx context.Context, settings *v1alpha1.BIOSSettings
 	return g, slices.DeleteFunc(all.Items, func(other v1alpha1.BIOSSettings) bool { return HostKey(&other) != HostKey(settings) }), nil
 }
 
-func gatedStep(ctx context.Context, j *job, g gate, step step) (loop.Outcome, error) {
-	if values := step.toWrite(j.state); len(values) > 0 {
-		if !g.admits(j.settings) {
-			return waitForGate(j, g, values), nil
-		}
-		if err := g.take(ctx, j.settings); err != nil {
-			return loop.Outcome{}, err
-		}
-		if refusal, err := j.write(ctx, step, values); refusal.EndsPass() || err != nil {
-			return refusal, err
-		}
-	}
-	staged := names(step.values.Unlike(j.state.Current))
-	return j.progress(loop.Poll(v1alpha1.ReasonRebootRequired, "staged for the host's next boot: %.2000s", staged)), nil
+// gatedJob stages one step for each opening of the gate. The other system boots the host.
+type gatedJob struct {
+	*job
+	gate gate
 }
 
-// waitForGate keeps a refusal in view until the next opening or a new spec.
-func waitForGate(j *job, g gate, values bmc.Values) loop.Outcome {
-	if failure := loop.LastFailure(j.settings.Status.State, j.settings.Status.Conditions); failure.Reason == v1alpha1.ReasonSettingsRefused {
-		return failure
+// Compare implements [lifecycle.Job].
+func (j gatedJob) Compare(context.Context) (lifecycle.Due, loop.Outcome, error) {
+	switch verdict := j.check(); {
+	case verdict.EndsPass() || !j.findNext():
+		return lifecycle.Nothing, verdict, nil
+	case len(j.next.toWrite(j.state)) > 0:
+		return lifecycle.Write, verdict, nil
+	default:
+		return lifecycle.Activate, verdict, nil
 	}
-	j.settings.Status.State = v1alpha1.SettingsPending
-	return loop.Wait(v1alpha1.ReasonWaitingForGate,
-		"to change %.2000s, annotate UnmanagedServer %q with %s=true", names(values), g.host.Name, v1alpha1.MaintenanceReadyAnnotation)
+}
+
+// Write implements [lifecycle.Job].
+func (j gatedJob) Write(ctx context.Context) (loop.Outcome, error) { return j.writeNext(ctx) }
+
+// Activate implements [lifecycle.Job].
+func (j gatedJob) Activate(context.Context) (loop.Outcome, error) {
+	staged := names(j.next.values.Unlike(j.state.Current))
+	return j.status.InProgress(loop.Poll(v1alpha1.ReasonRebootRequired, "staged for the host's next boot: %.2000s", staged)), nil
+}
+
+// openWindow is the [lifecycle.Window] of an unmanaged host. It keeps a refusal in view until the next opening or a new spec.
+func (j gatedJob) openWindow(ctx context.Context, due lifecycle.Due) (loop.Outcome, error) {
+	if due != lifecycle.Write {
+		return loop.Continue(), nil
+	}
+	if j.gate.admits(j.settings) {
+		return loop.Continue(), j.gate.take(ctx, j.settings)
+	}
+	if refusal, found := j.status.LastFailure(v1alpha1.ReasonSettingsRefused); found {
+		return refusal, nil
+	}
+	return j.status.Pending(v1alpha1.ReasonWaitingForGate, "to change %.1500s, annotate UnmanagedServer %q with %s=true",
+		names(j.next.toWrite(j.state)), j.gate.host.Name, v1alpha1.MaintenanceReadyAnnotation), nil
 }

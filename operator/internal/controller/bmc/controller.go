@@ -11,7 +11,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -26,9 +25,6 @@ import (
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcs/status;bmcs/finalizers,verbs=update
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcsecrets,verbs=get;list;watch
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servers,verbs=get;list;watch;create;patch
-
-// endpointIndex files a BMC under the name of its Endpoint.
-const endpointIndex = "endpoint"
 
 // Options are the settings of the BMC controller.
 type Options struct {
@@ -53,38 +49,28 @@ type Controller struct {
 }
 
 // AddTo registers the controller.
-func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
-	err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.BMC{}, endpointIndex, func(object client.Object) []string {
-		if ref := object.(*v1alpha1.BMC).Spec.EndpointRef; ref != nil {
-			return []string{ref.Name}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
+func (c *Controller) AddTo(_ context.Context, mgr manager.Manager) error {
 	reconciler := &loop.Loop[v1alpha1.BMC, *v1alpha1.BMC]{
 		Client: c.Client, Pace: c.Pace, Pass: c.pass,
 		Gone: func(key client.ObjectKey) {
 			c.restartsSent.Delete(key.Name)
+			c.Access.Forget(key.Name)
 			c.Access.Release(&v1alpha1.BMC{ObjectMeta: metav1.ObjectMeta{Name: key.Name}})
 		},
 	}
 	related := loop.EnqueueIndexed(c.Client, &v1alpha1.BMCList{}, access.Index, c.Access.RelatedKeys)
-	serverGone := predicate.Funcs{CreateFunc: never[event.CreateEvent], UpdateFunc: never[event.UpdateEvent]}
 	return reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMCSecret{}, related).
-		Watches(&v1alpha1.Endpoint{}, loop.EnqueueIndexed(c.Client, &v1alpha1.BMCList{}, endpointIndex, loop.ByName), builder.WithPredicates(loop.SpecOrMetadataChanged)).
+		Watches(&v1alpha1.Endpoint{}, related, builder.WithPredicates(loop.SpecOrMetadataChanged)).
 		Watches(&v1alpha1.UnmanagedServer{}, related, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		Watches(&v1alpha1.Server{}, related, builder.WithPredicates(serverGone)).
+		Watches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).
+		Watches(&v1alpha1.BMC{}, related, builder.WithPredicates(loop.OnlyGone)).
 		Complete(reconciler)
 }
 
-func never[Event any](Event) bool { return false }
-
 func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outcome, error) {
 	if !object.DeletionTimestamp.IsZero() {
-		return loop.Deleted(), c.finalize(ctx, object)
+		return c.finalize(ctx, object)
 	}
 	if address, err := c.Access.AddressOf(ctx, object); err == nil {
 		object.Status.IP, object.Status.MACAddress = address.IP, address.MACAddress
@@ -95,6 +81,11 @@ func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outco
 		return loop.Outcome{}, err
 	}
 	manager, err := device.Manager(ctx, object.Spec.BMCUUID)
+	if err == nil {
+		if outcome, err := c.identify(ctx, object, &device, manager); outcome.EndsPass() || err != nil {
+			return outcome, err
+		}
+	}
 	if cause := c.reasonToRestart(ctx, object, err); cause != "" {
 		return c.restartOnce(ctx, object, device.Restarter, cause)
 	}
@@ -127,6 +118,26 @@ func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outco
 		}
 	}
 	return loop.Ready(v1alpha1.ReasonConnected, "the BMC answers"), nil
+}
+
+// identify continues if the machine that answers is the BMC's own, and binds the device's guard to it.
+// A BMC whose systems cannot be read goes on too: it may need a restart, and the guard looks again before a write.
+func (c *Controller) identify(ctx context.Context, object *v1alpha1.BMC, device *access.Device, manager redfish.Manager) (loop.Outcome, error) {
+	err := c.Access.Identify(ctx, object, device.Reader, manager)
+	obstacle, stopped := errors.AsType[*access.Obstacle](err)
+	_, unreadable := errors.AsType[*redfish.Error](err)
+	switch {
+	case stopped && obstacle.Reason == v1alpha1.ReasonUnknownSystem:
+		object.Status.State = v1alpha1.BMCStateEnabled
+		return loop.Poll(obstacle.Reason, "%s", obstacle.Message), nil
+	case stopped:
+		object.Status.State = v1alpha1.BMCStatePending
+		return loop.Outcome{}, err
+	case err != nil && !unreadable:
+		return loop.Outcome{}, err
+	}
+	*device, err = c.Access.BMC(ctx, object)
+	return loop.Continue(), err
 }
 
 func mirror(status *v1alpha1.BMCStatus, manager redfish.Manager) {

@@ -26,24 +26,67 @@ func (c *Controller) deriveServers(ctx context.Context, object *v1alpha1.BMC, re
 		return err
 	}
 
-	var firstErr error
 	names := notedNames(object)
+	chosen, err := c.chooseNames(ctx, object, systems, servers, names)
+	if err != nil {
+		return err
+	}
+	var firstErr error
 	for index, system := range systems {
-		name := cmp.Or(names[system.UUID], access.DerivedName(object.Name, index))
-		existing := slices.IndexFunc(servers, func(server v1alpha1.Server) bool {
-			return strings.EqualFold(server.Spec.SystemUUID, system.UUID)
-		})
-		if existing >= 0 {
-			if servers[existing].Name != name {
-				names[system.UUID] = servers[existing].Name
-			}
-			err = c.passLabelsOn(ctx, object, &servers[existing])
-		} else {
-			err = c.createServer(ctx, object, name, system, len(systems) == 1)
+		existing := serverFor(system, servers)
+		switch {
+		case existing == nil:
+			err = c.createServer(ctx, object, chosen[index], system, len(systems) == 1)
+		case existing.Name != cmp.Or(names[system.UUID], access.DerivedName(object.Name, index)) && strings.EqualFold(existing.Spec.SystemUUID, system.UUID):
+			names[system.UUID] = existing.Name
+			fallthrough
+		default:
+			err = c.passLabelsOn(ctx, object, existing)
 		}
 		firstErr = cmp.Or(firstErr, err)
 	}
 	return cmp.Or(c.noteNames(ctx, object, names), firstErr)
+}
+
+// serverFor returns the Server with a system's UUID, else the one for a board that it has replaced, else nil.
+func serverFor(system redfish.System, servers []v1alpha1.Server) *v1alpha1.Server {
+	for _, fits := range []func(v1alpha1.Server) bool{
+		func(server v1alpha1.Server) bool { return strings.EqualFold(server.Spec.SystemUUID, system.UUID) },
+		func(server v1alpha1.Server) bool { return server.Spec.SystemURI == system.URI },
+	} {
+		if i := slices.IndexFunc(servers, fits); i >= 0 {
+			return &servers[i]
+		}
+	}
+	return nil
+}
+
+// chooseNames returns a name for each system that has no Server. A claim on the system says what it was called,
+// else the BMC's note does. Otherwise the name follows from its place, or from the next that no other system has.
+func (c *Controller) chooseNames(ctx context.Context, object *v1alpha1.BMC, systems []redfish.System, servers []v1alpha1.Server, noted map[string]string) ([]string, error) {
+	chosen := make([]string, len(systems))
+	taken := map[string]bool{}
+	for _, server := range servers {
+		taken[server.Name] = true
+	}
+	for index, system := range systems {
+		claim, err := c.Access.ClaimOn(ctx, system.UUID)
+		if err != nil {
+			return nil, err
+		}
+		if chosen[index] = noted[system.UUID]; claim != nil {
+			chosen[index] = claim.Spec.ServerRef.Name
+		}
+		taken[chosen[index]] = true
+	}
+	for index, system := range systems {
+		for place := index; chosen[index] == "" && serverFor(system, servers) == nil; place++ {
+			if name := access.DerivedName(object.Name, place); !taken[name] {
+				chosen[index], taken[name] = name, true
+			}
+		}
+	}
+	return chosen, nil
 }
 
 func notedNames(object *v1alpha1.BMC) map[string]string {

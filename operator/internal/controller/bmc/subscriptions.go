@@ -1,18 +1,17 @@
 package bmc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
-	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	redfish "github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
 
 // maySendEvents reports whether this instance or an earlier owner may have subscribed to the BMC.
@@ -50,28 +49,22 @@ func (c *Controller) subscribe(ctx context.Context, object *v1alpha1.BMC, subscr
 }
 
 // finalize tries once, because a BMC is often deleted after its hardware has gone.
-func (c *Controller) finalize(ctx context.Context, object *v1alpha1.BMC) error {
+func (c *Controller) finalize(ctx context.Context, object *v1alpha1.BMC) (loop.Outcome, error) {
+	outcome := loop.Deleted()
 	if !controllerutil.ContainsFinalizer(object, v1alpha1.BMCFinalizer) {
-		return nil
+		return outcome, nil
 	}
 	device, err := c.Access.BMC(ctx, object)
 	if err == nil {
 		_, err = device.PointAt(ctx, "", object.Name)
 	}
-	if ctx.Err() != nil || err != nil && !isOutOfReach(err) {
-		return err
+	if ctx.Err() != nil || err != nil && !loop.IsOutOfReach(err) {
+		return loop.Outcome{}, cmp.Or(err, ctx.Err())
 	}
 	if err != nil {
-		log.FromContext(ctx).Error(err, "Event subscriptions may be left on the BMC")
+		outcome = loop.DeletedLeaving("event subscriptions may be left on the BMC: %s", err)
 	}
-	return c.removeFinalizer(ctx, object)
-}
-
-// isOutOfReach tells a BMC that fails, or that the objects no longer lead to, from a failure on the operator's side.
-func isOutOfReach(err error) bool {
-	_, failed := errors.AsType[*redfish.Error](err)
-	_, blocked := errors.AsType[*access.Obstacle](err)
-	return failed || blocked || apierrors.IsNotFound(err)
+	return outcome, c.removeFinalizer(ctx, object)
 }
 
 func (c *Controller) removeFinalizer(ctx context.Context, object *v1alpha1.BMC) error {

@@ -3,19 +3,21 @@ package bmcsettings
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -63,75 +65,46 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 
 func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BMCSettings) (loop.Outcome, error) {
 	status := &settings.Status
-	restart := func() {
-		status.State = v1alpha1.SettingsPending
-		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionChangesIssued)
+	j := &job{Controller: c, settings: settings, bmc: &v1alpha1.BMC{ObjectMeta: metav1.ObjectMeta{Name: settings.Spec.BMCRef.Name}}}
+	j.status = lifecycle.Status{
+		Object: settings, State: &status.State, FailedAttempts: &status.FailedAttempts, ObservedGeneration: &status.ObservedGeneration,
+		ForgetProgress: func() { meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionChangesIssued) },
 	}
-	deleted := !settings.DeletionTimestamp.IsZero()
-	if status.ObservedGeneration != settings.Generation && !deleted {
-		status.ObservedGeneration, status.FailedAttempts = settings.Generation, 0
-		restart()
+	run := &lifecycle.Run{
+		Lifecycle: lifecycle.Lifecycle{Client: c.Client, Hosts: c.Access, Namespace: c.Namespace, Retries: c.Retries},
+		Fields: lifecycle.Fields{
+			Status: j.status, Finalizer: v1alpha1.BMCSettingsFinalizer, RetryPolicy: settings.Spec.RetryPolicy, Maintenances: maintenancesOf(settings),
+			Target: j.bmc, TargetName: fmt.Sprintf("BMC %q", j.bmc.Name), Lock: &j.bmc.Spec.BMCSettingsRef,
+		},
 	}
-	object := &v1alpha1.BMC{}
-	err := c.Client.Get(ctx, client.ObjectKey{Name: settings.Spec.BMCRef.Name}, object)
-	if deleted && (err == nil || apierrors.IsNotFound(err)) {
-		return c.finalize(ctx, settings, object)
-	}
-	if err != nil {
-		return loop.Outcome{}, err
-	}
-	if outcome, err := c.takeBMC(ctx, settings, object); outcome.EndsPass() || err != nil {
-		return outcome, err
-	}
-	attempts := loop.Attempts{
-		Last: loop.LastFailure(status.State, status.Conditions), Failed: status.FailedAttempts,
-		Policy: settings.Spec.RetryPolicy, Default: c.Retries, Restart: restart,
-	}
-	if failure, err := attempts.RetryIfAsked(ctx, c.Client, settings); failure.EndsPass() || err != nil {
-		return failure, err
-	}
-
-	outcome, err := (&job{Controller: c, settings: settings, bmc: object}).run(ctx)
-	// Failed settings keep their maintenances, so that no host is handed back in an unknown state.
-	if err == nil && (outcome.IsReady() || outcome.Reason == v1alpha1.ReasonVersionUpdatePending || outcome.Reason == v1alpha1.ReasonRestartRequired) {
-		outcome.Then = func(ctx context.Context) error { return c.endMaintenances(ctx, c.Client.Reader, settings) }
-	}
-	return outcome, err
+	return j.redact(run.Pass(ctx, j))
 }
 
-func holds(settings *v1alpha1.BMCSettings, object *v1alpha1.BMC) bool {
-	return object.Spec.BMCSettingsRef != nil && object.Spec.BMCSettingsRef.Name == settings.Name
-}
-
-// takeBMC uses the BMC's bmcSettingsRef as the lock. It returns an outcome only if another has it.
-func (c *Controller) takeBMC(ctx context.Context, settings *v1alpha1.BMCSettings, object *v1alpha1.BMC) (loop.Outcome, error) {
-	var readers v1alpha1.BMCSettingsList
-	if err := c.Client.List(ctx, &readers, client.MatchingFields{sourceIndex: bmcKey(object.Name)}); err != nil {
-		return loop.Outcome{}, err
+func maintenancesOf(settings *v1alpha1.BMCSettings) lifecycle.MaintenanceFields {
+	fields := lifecycle.MaintenanceFields{
+		Policy: settings.Spec.ServerMaintenancePolicy,
+		OwnName: func(server string) string {
+			sum := sha256.Sum256([]byte(settings.Name + "/" + server))
+			return fmt.Sprintf("bmc-settings-%x", sum[:5])
+		},
+		Unname: func(maintenance *v1alpha1.ServerMaintenance) {
+			settings.Spec.ServerMaintenanceRefs = slices.DeleteFunc(settings.Spec.ServerMaintenanceRefs, func(item v1alpha1.ServerMaintenanceRefItem) bool {
+				return item.ServerMaintenanceRef.Names(maintenance)
+			})
+		},
 	}
-	rivals := slices.DeleteFunc(append(readers.Items, *settings), func(rival v1alpha1.BMCSettings) bool { return rival.Spec.BMCRef.Name != object.Name })
-	if holder := loop.Holder(rivals, func(rival *v1alpha1.BMCSettings) bool { return holds(rival, object) }); holder.UID != settings.UID {
-		settings.Status.State = v1alpha1.SettingsPending
-		return loop.Wait(v1alpha1.ReasonConflict, "BMCSettings %q holds BMC %q", holder.Name, object.Name), nil
-	}
-	if err := c.Client.Patch(ctx, settings, func() { controllerutil.AddFinalizer(settings, v1alpha1.BMCSettingsFinalizer) }); err != nil {
-		return loop.Outcome{}, err
-	}
-	return loop.Continue(), c.Client.Patch(ctx, object, func() { object.Spec.BMCSettingsRef = &v1alpha1.Reference{Name: settings.Name} })
-}
-
-// finalize hands no Server back while its BMC is restarting.
-func (c *Controller) finalize(ctx context.Context, settings *v1alpha1.BMCSettings, object *v1alpha1.BMC) (loop.Outcome, error) {
-	if settings.Status.AwaitsRestartAfter != "" && object.Status.State != v1alpha1.BMCStateError && isRestarting(object) {
-		return waitForRestart(), nil
-	}
-	if err := c.endMaintenances(ctx, c.Client.Live, settings); err != nil {
-		return loop.Outcome{}, err
-	}
-	if holds(settings, object) {
-		if err := c.Client.Patch(ctx, object, func() { object.Spec.BMCSettingsRef = nil }); err != nil {
-			return loop.Outcome{}, err
+	for _, item := range settings.Spec.ServerMaintenanceRefs {
+		if item.ServerMaintenanceRef != nil {
+			fields.Named = append(fields.Named, *item.ServerMaintenanceRef)
 		}
 	}
-	return loop.Deleted(), c.Client.Patch(ctx, settings, func() { controllerutil.RemoveFinalizer(settings, v1alpha1.BMCSettingsFinalizer) })
+	return fields
+}
+
+// Rivals implements [lifecycle.Change].
+func (j *job) Rivals(ctx context.Context) ([]lifecycle.Object, error) {
+	var readers v1alpha1.BMCSettingsList
+	err := j.Client.List(ctx, &readers, client.MatchingFields{sourceIndex: bmcKey(j.bmc.Name)})
+	rivals := slices.DeleteFunc(append(readers.Items, *j.settings), func(rival v1alpha1.BMCSettings) bool { return rival.Spec.BMCRef.Name != j.bmc.Name })
+	return lifecycle.Objects(rivals), err
 }

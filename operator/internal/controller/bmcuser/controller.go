@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -54,6 +53,9 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 	if err := errors.Join(indexer.IndexField(ctx, &v1alpha1.BMCUser{}, bmcIndex, bmcOf), indexer.IndexField(ctx, &v1alpha1.BMCUser{}, secretIndex, secretOf)); err != nil {
 		return err
 	}
+	if err := c.addProtection(mgr); err != nil {
+		return err
+	}
 	reconciler := &loop.Loop[v1alpha1.BMCUser, *v1alpha1.BMCUser]{Client: c.Client, Pace: c.Pace, Pass: c.pass}
 	users := &v1alpha1.BMCUserList{}
 	rivals := loop.EnqueueIndexed(c.Client, users, bmcIndex, func(_ context.Context, object client.Object) []string { return bmcOf(object) })
@@ -66,7 +68,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 
 func (c *Controller) pass(ctx context.Context, user *v1alpha1.BMCUser) (loop.Outcome, error) {
 	if !user.DeletionTimestamp.IsZero() {
-		return loop.Deleted(), c.finalize(ctx, user)
+		return c.finalize(ctx, user)
 	}
 	if user.Spec.BMCRef == nil {
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "bmcRef names no BMC"), nil
@@ -109,19 +111,21 @@ func (c *Controller) holderOfAccount(ctx context.Context, user *v1alpha1.BMCUser
 		return 1
 	}
 	return slices.MinFunc(rivals, func(a, b v1alpha1.BMCUser) int {
-		return cmp.Or(cmp.Compare(newcomer(&a), newcomer(&b)), loop.BySeniority(&a, &b))
+		return cmp.Or(cmp.Compare(newcomer(&a), newcomer(&b)), scope.BySeniority(&a, &b))
 	}).Name, err
 }
 
-func (c *Controller) finalize(ctx context.Context, user *v1alpha1.BMCUser) error {
+func (c *Controller) finalize(ctx context.Context, user *v1alpha1.BMCUser) (loop.Outcome, error) {
+	outcome := loop.Deleted()
 	if !controllerutil.ContainsFinalizer(user, v1alpha1.BMCUserFinalizer) {
-		return nil
+		return outcome, nil
 	}
-	// With the BMC or its secret gone, there is no way left to the account.
-	if err := c.deleteAccount(ctx, user); err != nil && !apierrors.IsNotFound(err) {
-		return err
+	if err := c.deleteAccount(ctx, user); access.IsGone(err) {
+		outcome = loop.DeletedLeaving("account %q may be left on the BMC: %s", user.Spec.UserName, err)
+	} else if err != nil {
+		return loop.Outcome{}, err
 	}
-	return c.Client.Patch(ctx, user, func() { controllerutil.RemoveFinalizer(user, v1alpha1.BMCUserFinalizer) })
+	return outcome, c.Client.Patch(ctx, user, func() { controllerutil.RemoveFinalizer(user, v1alpha1.BMCUserFinalizer) })
 }
 
 func (c *Controller) deleteAccount(ctx context.Context, user *v1alpha1.BMCUser) error {

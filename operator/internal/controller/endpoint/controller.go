@@ -102,7 +102,7 @@ func (c *Controller) holderOfMAC(ctx context.Context, endpoint *v1alpha1.Endpoin
 			return twin.Name, err
 		}
 	}
-	return slices.MinFunc(append(twins.Items, *endpoint), func(a, b v1alpha1.Endpoint) int { return loop.BySeniority(&a, &b) }).Name, nil
+	return slices.MinFunc(append(twins.Items, *endpoint), func(a, b v1alpha1.Endpoint) int { return scope.BySeniority(&a, &b) }).Name, nil
 }
 
 // enrol writes each child once, so that an edit to the credentials stays.

@@ -6,8 +6,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
@@ -42,3 +44,8 @@ func ByName(_ context.Context, object client.Object) []string { return []string{
 func ByNamespaceAndName(_ context.Context, object client.Object) []string {
 	return []string{client.ObjectKeyFromObject(object).String()}
 }
+
+// OnlyGone passes the events of an object that was deleted or has left the scope.
+var OnlyGone = predicate.Funcs{CreateFunc: never[event.CreateEvent], UpdateFunc: never[event.UpdateEvent]}
+
+func never[Event any](Event) bool { return false }

@@ -27,6 +27,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -89,8 +90,13 @@ func (l *Loop[T, P]) Builder(mgr manager.Manager) *builder.Builder {
 		For(P(new(T)), builder.WithPredicates(SpecOrMetadataChanged)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: l.Pace.Workers,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstErrorRetry, longestErrorRetry),
+			RateLimiter:             ErrorRetries(),
 		})
+}
+
+// ErrorRetries returns the waits of a controller after failed passes.
+func ErrorRetries() workqueue.TypedRateLimiter[reconcile.Request] {
+	return workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstErrorRetry, longestErrorRetry)
 }
 
 // SpecOrMetadataChanged passes every event but an update of the status alone.
@@ -112,7 +118,7 @@ func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 
-	if isIgnored(object) {
+	if access.Suspension(object) != nil {
 		return reconcile.Result{}, nil
 	}
 
@@ -137,11 +143,6 @@ func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (
 	default:
 		return reconcile.Result{RequeueAfter: wait.Jitter(l.Pace.Resync, 0.1)}, nil
 	}
-}
-
-func isIgnored(object client.Object) bool {
-	operation := v1alpha1.OperationOf(object)
-	return object.GetDeletionTimestamp() == nil && (v1alpha1.IsMoving(object) || operation == v1alpha1.OperationIgnore || operation == v1alpha1.OperationIgnorePropagated)
 }
 
 // fetch never returns a version older than this loop's last write, which would make a pass repeat itself.

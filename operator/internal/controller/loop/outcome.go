@@ -101,3 +101,9 @@ func reasonForStatus(status int) string {
 		return v1alpha1.ReasonUnknownError
 	}
 }
+
+// IsOutOfReach tells a BMC that fails, or that the objects no longer lead to, from a failure on the operator's side.
+func IsOutOfReach(err error) bool {
+	_, explained := explain(err)
+	return explained
+}

@@ -8,7 +8,6 @@ import (
 	"text/template"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -109,7 +108,9 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 	return c.registry.Handler(), reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMC{}, related).
 		Watches(&v1alpha1.BMCSecret{}, related).
-		Watches(&v1alpha1.UnmanagedServer{}, related, specChanged).
+		Watches(&v1alpha1.UnmanagedServer{}, related, builder.WithPredicates(access.HostChanged)).
+		Watches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).
+		Watches(&v1alpha1.ServerClaim{}, related, builder.WithPredicates(loop.OnlyGone)).
 		Watches(&v1alpha1.ServerClaim{}, claimed, specChanged).
 		Watches(&v1alpha1.ServerBootConfiguration{}, booted, notPending).
 		Watches(&v1alpha1.ServerMaintenance{}, maintained, specChanged).
@@ -138,9 +139,14 @@ func (c *Controller) pass(ctx context.Context, server *v1alpha1.Server) (loop.Ou
 	if deleted && server.Spec.ServerMaintenanceRef == nil {
 		return loop.Deleted(), c.finalize(ctx, server)
 	}
-	hardware, err := c.Access.Managed(ctx, server)
-	if deleted && apierrors.IsNotFound(err) {
-		return loop.Deleted(), c.finalize(ctx, server)
+	if access.IsAccepting(server) && !deleted {
+		if err := c.acceptReplacement(ctx, server); err != nil {
+			return loop.Outcome{}, err
+		}
+	}
+	hardware, err := c.Access.Managed(ctx, server, server)
+	if deleted && access.IsGone(err) {
+		return loop.DeletedLeaving("the host stays as its maintenance left it: %s", err), c.finalize(ctx, server)
 	}
 	if err != nil {
 		return loop.Outcome{}, err

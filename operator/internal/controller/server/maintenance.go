@@ -34,7 +34,19 @@ func (h *host) maintenance(ctx context.Context) (loop.Outcome, error) {
 	if reached, err := h.movePower(ctx, maintenance.Spec.ServerPower, ownBoot); !reached {
 		return waitForPower(maintenance.Spec.ServerPower), err
 	}
+	if _, rebooting := maintenance.Annotations[v1alpha1.RebootAnnotation]; rebooting && maintenance.Spec.ServerPower == v1alpha1.PowerOff {
+		return waitForPower(v1alpha1.PowerOn), h.finishReboot(ctx, &maintenance)
+	}
 	return loop.Ready(v1alpha1.ReasonInMaintenance, "the server serves maintenance %s", ref), nil
+}
+
+// finishReboot gives a host that is off its power back, so that this does not depend on the change that asked for the reboot.
+func (h *host) finishReboot(ctx context.Context, maintenance *v1alpha1.ServerMaintenance) error {
+	return h.Client.Patch(ctx, maintenance, func() {
+		maintenance.Spec.ServerPower = v1alpha1.PowerOn
+		maintenance.Annotations[v1alpha1.RebootedAnnotation] = maintenance.Annotations[v1alpha1.RebootAnnotation]
+		delete(maintenance.Annotations, v1alpha1.RebootAnnotation)
+	})
 }
 
 // leaveMaintenance trusts nothing that was known of the hardware before.

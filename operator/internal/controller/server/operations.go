@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
@@ -31,7 +32,7 @@ func (h *host) operate(ctx context.Context) error {
 		return h.resetOnce(ctx, operation, reset)
 	}
 	switch operation {
-	case "", v1alpha1.OperationPark, v1alpha1.OperationIgnore, v1alpha1.OperationIgnorePropagated,
+	case "", v1alpha1.OperationPark, v1alpha1.OperationAcceptReplacement, v1alpha1.OperationIgnore, v1alpha1.OperationIgnorePropagated,
 		v1alpha1.OperationAllowInProgressUpdate, v1alpha1.OperationAllowInProgressDelete:
 		return nil
 	case v1alpha1.OperationUnpark:
@@ -69,6 +70,10 @@ func (h *host) resetOnce(ctx context.Context, operation string, reset bmc.Reset)
 	}
 
 	err := h.hardware.Power.Reset(ctx, reset)
+	if obstacle, ok := errors.AsType[*access.Obstacle](err); ok {
+		record(metav1.ConditionFalse, v1alpha1.ReasonRefused, "it was not sent: "+obstacle.Message)
+		return nil
+	}
 	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Status != 0 {
 		record(metav1.ConditionFalse, v1alpha1.ReasonRefused, failure.Message)
 		return nil

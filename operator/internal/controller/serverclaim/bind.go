@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
@@ -110,6 +111,8 @@ func whyNotFree(s *v1alpha1.Server) string {
 		return "is claimed"
 	case v1alpha1.IsMoving(s):
 		return "is being moved to another scope"
+	case access.Suspension(s) != nil:
+		return "is ignored"
 	case s.Spec.Unclaimable:
 		return "is unclaimable"
 	case s.Status.State != v1alpha1.ServerStateAvailable, s.Spec.ServerMaintenanceRef != nil, s.Annotations[v1alpha1.ParkedAnnotation] == "true":

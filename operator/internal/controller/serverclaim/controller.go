@@ -4,6 +4,7 @@ package serverclaim
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -130,6 +131,7 @@ func (c *Controller) pass(ctx context.Context, claim *v1alpha1.ServerClaim) (loo
 	if err := c.Client.Patch(ctx, claim, func() { claim.Spec.ServerRef = &v1alpha1.Reference{Name: server.Name} }); err != nil {
 		return loop.Outcome{}, err
 	}
+	claim.Status.SystemUUID = strings.ToLower(server.Spec.SystemUUID)
 	// Maintenance and parking interrupt a binding, but do not end it.
 	if server.Status.State != v1alpha1.ServerStateReserved && claim.Status.Phase != v1alpha1.PhaseBound {
 		return loop.Wait(v1alpha1.ReasonWaitingForServer, "Server %q is not Reserved yet", server.Name), nil

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -117,6 +118,8 @@ func (c *Controller) pass(ctx context.Context, maintenance *v1alpha1.ServerMaint
 	switch {
 	case q.server.Spec.ServerMaintenanceRef.Names(maintenance):
 		return c.hold(ctx, maintenance, q.server)
+	case access.HandsOff(q.server) != nil:
+		return loop.Outcome{}, access.HandsOff(q.server)
 	case q.returning:
 		return loop.Wait(v1alpha1.ReasonWaitingForServer, "Server %q goes back to its claim first", q.server.Name), nil
 	case !q.isEligible(maintenance):

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
-	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -64,7 +64,7 @@ func compare(a, b v1alpha1.ServerMaintenance) int {
 		}
 		return 1
 	}
-	return cmp.Or(cmp.Compare(b.Spec.Priority, a.Spec.Priority), cmp.Compare(lenient(a), lenient(b)), loop.BySeniority(&a, &b))
+	return cmp.Or(cmp.Compare(b.Spec.Priority, a.Spec.Priority), cmp.Compare(lenient(a), lenient(b)), scope.BySeniority(&a, &b))
 }
 
 // problemWith describes a value that the schema allows, and that would silently count as none.
@@ -83,7 +83,7 @@ func (q queue) isEligible(maintenance *v1alpha1.ServerMaintenance) bool {
 	if problemWith(maintenance) != "" {
 		return false
 	}
-	if q.returning {
+	if q.returning || access.HandsOff(q.server) != nil {
 		return false
 	}
 	if q.server.Spec.ServerClaimRef == nil || maintenance.Spec.Policy == v1alpha1.MaintenanceEnforced {

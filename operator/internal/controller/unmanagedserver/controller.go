@@ -1,4 +1,4 @@
-// Package unmanagedserver keeps the status of an UnmanagedServer fresh, by reads alone.
+// Package unmanagedserver keeps the status of an UnmanagedServer fresh. It only reads from the BMC.
 package unmanagedserver
 
 import (
@@ -16,7 +16,7 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
-// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=unmanagedservers,verbs=get;list;watch
+// +kubebuilder:rbac:groups=metal.ironcore.dev,resources=unmanagedservers,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=unmanagedservers/status,verbs=update
 
 // Controller reconciles UnmanagedServers.
@@ -39,12 +39,20 @@ func (c *Controller) AddTo(mgr manager.Manager) error {
 		Watches(&v1alpha1.BMC{}, related).
 		Watches(&v1alpha1.BMCSecret{}, related).
 		Watches(&v1alpha1.Server{}, related, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.UnmanagedServer{}, related, builder.WithPredicates(loop.OnlyGone)).
 		Complete(reconciler)
 }
 
 func (c *Controller) pass(ctx context.Context, host *v1alpha1.UnmanagedServer) (loop.Outcome, error) {
-	hardware, err := c.Access.Unmanaged(ctx, host)
+	pinned, accepting := host.Status.SystemUUID, access.IsAccepting(host)
+	if accepting {
+		host.Status.SystemUUID = ""
+	}
+	hardware, err := c.Access.Unmanaged(ctx, host, host)
 	if err != nil {
+		if accepting {
+			host.Status.SystemUUID = pinned
+		}
 		return loop.Outcome{}, err
 	}
 	host.Status.PowerState = hardware.System.Power
@@ -52,5 +60,11 @@ func (c *Controller) pass(ctx context.Context, host *v1alpha1.UnmanagedServer) (
 	host.Status.Model = hardware.System.Model
 	host.Status.SerialNumber = hardware.System.SerialNumber
 	host.Status.BIOSVersion = hardware.System.BIOSVersion
-	return loop.Ready(v1alpha1.ReasonConnected, "the BMC answers"), nil
+	outcome := loop.Ready(v1alpha1.ReasonConnected, "the BMC answers")
+	if accepting {
+		outcome.Then = func(ctx context.Context) error {
+			return c.Client.Patch(ctx, host, func() { delete(host.Annotations, v1alpha1.OperationAnnotation) })
+		}
+	}
+	return outcome, nil
 }

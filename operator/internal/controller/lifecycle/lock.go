@@ -1,0 +1,72 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
+)
+
+// Objects returns the items of a list as rivals.
+func Objects[T any, P loop.Object[T]](items []T) []Object {
+	objects := make([]Object, len(items))
+	for i := range items {
+		objects[i] = P(&items[i])
+	}
+	return objects
+}
+
+// YieldTo continues if, of several changes for one target, this is the one that may act: the one that
+// has the lock, else the one that has been acting, else the most senior.
+func (s Status) YieldTo(rivals []Object, target string, hasLock func(client.Object) bool) loop.Outcome {
+	rank := func(rival Object) int {
+		ready := meta.FindStatusCondition(*rival.ConditionList(), v1alpha1.ConditionReady)
+		switch {
+		case hasLock(rival):
+			return 0
+		case rival.GetDeletionTimestamp() != nil:
+			return 3
+		case ready != nil && ready.Reason != v1alpha1.ReasonConflict:
+			return 1
+		default:
+			return 2
+		}
+	}
+	holder := slices.MinFunc(rivals, func(a, b Object) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), scope.BySeniority(a, b)) })
+	if holder.GetUID() != s.Object.GetUID() {
+		return s.Pending(v1alpha1.ReasonConflict, "%s %q holds %s", scope.KindOf(holder), holder.GetName(), target)
+	}
+	return loop.Continue()
+}
+
+func (r *Run) locks(change client.Object) bool {
+	return *r.Lock != nil && (*r.Lock).Name == change.GetName()
+}
+
+// takeTarget adds the finalizer before it takes the lock, so that the lock is always given back.
+func (r *Run) takeTarget(ctx context.Context, change Change) (loop.Outcome, error) {
+	rivals, err := change.Rivals(ctx)
+	if err != nil {
+		return loop.Outcome{}, err
+	}
+	if outcome := r.YieldTo(rivals, r.TargetName, r.locks); outcome.EndsPass() {
+		return outcome, nil
+	}
+	// A write to the target would make its move fail.
+	if v1alpha1.IsMoving(r.Target) && !r.locks(r.Object) {
+		return r.Pending(v1alpha1.ReasonMoving, "%s is being moved to another scope", r.TargetName), nil
+	}
+	if r.Object.GetDeletionTimestamp() == nil {
+		if err := r.Client.Patch(ctx, r.Object, func() { controllerutil.AddFinalizer(r.Object, r.Finalizer) }); err != nil {
+			return loop.Outcome{}, err
+		}
+	}
+	return loop.Continue(), r.Client.Patch(ctx, r.Target, func() { *r.Lock = &v1alpha1.Reference{Name: r.Object.GetName()} })
+}
