@@ -68,6 +68,7 @@ func newConn(target Target, options Options) *Conn {
 // do runs an operation with a logged-in client. It runs it again if the session turns out
 // to have expired, which is safe because a BMC carries out nothing that it answers with 401.
 func (c *Conn) do(ctx context.Context, operation func(*gofish.APIClient) error) error {
+	defer BeginWait(ctx)()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.stopped, cancel)()

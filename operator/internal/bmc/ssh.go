@@ -26,6 +26,7 @@ func (r Restarter) RestartOverSSH(ctx context.Context, port int32, manufacturer 
 	case r.conn.hostKeys == nil:
 		return sent, refusalf("the BMC's SSH key cannot be checked without --bmc-ssh-known-hosts")
 	}
+	defer BeginWait(ctx)()
 	session, err := r.conn.openSSH(ctx, port)
 	if err != nil {
 		return sent, refusalf("SSH: %.300s", redact(r.conn.target.Password, err.Error()))

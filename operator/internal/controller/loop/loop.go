@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -59,7 +60,8 @@ type Pace struct {
 	// Resync is the time between passes when nothing changes.
 	Resync time.Duration
 	// Poll is the time between passes while waiting for hardware.
-	Poll    time.Duration
+	Poll time.Duration
+	// Workers is how many passes may run at once. One that waits for a BMC does not count.
 	Workers int
 }
 
@@ -77,10 +79,13 @@ type Loop[T any, P Object[T]] struct {
 	// LegacyFinalizer, if set, is a finalizer that metal-operator put on the kind, and that has no work to guard here.
 	LegacyFinalizer string
 
+	queue   *pausingQueue // nil until the controller starts
 	events  events.EventRecorder
 	stale   workqueue.TypedRateLimiter[client.ObjectKey]
 	written sync.Map // object key to the resourceVersion of our last write, until the cache has it
 }
+
+type rateLimiter = workqueue.TypedRateLimiter[reconcile.Request]
 
 // Builder starts a controller for the kind. Its own status writes do not trigger it.
 func (l *Loop[T, P]) Builder(mgr manager.Manager) *builder.Builder {
@@ -91,6 +96,12 @@ func (l *Loop[T, P]) Builder(mgr manager.Manager) *builder.Builder {
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: l.Pace.Workers,
 			RateLimiter:             ErrorRetries(),
+			NewQueue: func(name string, limiter rateLimiter) workqueue.TypedRateLimitingInterface[reconcile.Request] {
+				l.queue = newPausingQueue(priorityqueue.New(name, func(options *priorityqueue.Opts[reconcile.Request]) {
+					options.Log, options.RateLimiter = mgr.GetLogger().WithValues("controller", name), limiter
+				}))
+				return l.queue
+			},
 		})
 }
 
@@ -105,6 +116,13 @@ var SpecOrMetadataChanged = predicate.Or[client.Object](
 
 // Reconcile implements reconcile.Reconciler.
 func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	if l.queue == nil {
+		return l.reconcile(ctx, request)
+	}
+	return l.queue.attend(ctx, request, l.reconcile)
+}
+
+func (l *Loop[T, P]) reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	object, err := l.fetch(ctx, request.NamespacedName)
 	if apierrors.IsNotFound(err) {
 		l.written.Delete(request.NamespacedName)
