@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
-	"github.com/bmclab-dev/bmclab/operator/internal/census"
+	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 	"github.com/bmclab-dev/bmclab/redfishsim"
 )
 
@@ -137,7 +137,7 @@ var referenceCases = map[string]referenceCase{
 func TestEveryReferenceFieldHasACaseAndIsKnownToThePlugin(t *testing.T) {
 	g := NewWithT(t)
 	var known []string
-	for kind, fields := range census.ReferenceFields {
+	for kind, fields := range objectgraph.ReferenceFields {
 		for field := range fields {
 			known = append(known, kind+":"+field)
 		}
@@ -159,7 +159,7 @@ func TestAForeignTargetIsAMissingOne(t *testing.T) {
 
 func (c referenceCase) run(r *rig, field, name string) {
 	kind, path, _ := strings.Cut(field, ":")
-	targetKind, target, referrer := census.ReferenceFields[kind][path], name+"-target", name+"-referrer"
+	targetKind, target, referrer := objectgraph.ReferenceFields[kind][path], name+"-target", name+"-referrer"
 	if kind == "Server" {
 		referrer = name
 	}

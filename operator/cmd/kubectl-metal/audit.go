@@ -8,7 +8,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/operator/internal/audit"
-	"github.com/bmclab-dev/bmclab/operator/internal/census"
+	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
 
 var errFindings = errors.New("the audit has findings")
@@ -30,7 +30,7 @@ It exits 1 on a finding, and 2 if it could not do its work.`,
 			if err != nil {
 				return err
 			}
-			everything, err := census.Take(command.Context(), api)
+			everything, err := objectgraph.Read(command.Context(), api)
 			if err != nil {
 				return err
 			}

@@ -22,8 +22,8 @@ import (
 	"github.com/bmclab-dev/bmclab/internal/controlplane"
 	"github.com/bmclab-dev/bmclab/operator/config"
 	"github.com/bmclab-dev/bmclab/operator/internal/audit"
-	"github.com/bmclab-dev/bmclab/operator/internal/census"
 	"github.com/bmclab-dev/bmclab/operator/internal/move"
+	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
 
 // cluster is an API server with no operator, so that only the plugin changes anything.
@@ -90,15 +90,15 @@ func (c cluster) expect(code int, output OmegaMatcher, args ...string) {
 	c.ExpectWithOffset(1, gotCode).To(Equal(code))
 }
 
-func (c cluster) census() *census.Census {
-	everything, err := census.Take(c.ctx, c)
+func (c cluster) graph() *objectgraph.Graph {
+	everything, err := objectgraph.Read(c.ctx, c)
 	c.Expect(err).NotTo(HaveOccurred())
 	return everything
 }
 
 // in returns the objects that have a watch filter and are not marked as moving.
 func (c cluster) in(filter string) (ids []string) {
-	for _, object := range c.census().Objects {
+	for _, object := range c.graph().Objects {
 		if object.GetLabels()[v1alpha1.WatchFilterLabel] == filter && !v1alpha1.IsMoving(object) {
 			ids = append(ids, object.ID.String())
 		}
@@ -183,9 +183,9 @@ func TestMove(t *testing.T) {
 
 	for patches, done := 0, false; !done; patches++ {
 		to := fmt.Sprint("b", patches)
-		plan, err := move.NewPlan(c.census(), census.ID{Kind: "Server", Name: "one"}, move.Destination{Key: v1alpha1.WatchFilterLabel, Value: to})
+		plan, err := move.NewPlan(c.graph(), objectgraph.ID{Kind: "Server", Name: "one"}, move.Destination{Key: v1alpha1.WatchFilterLabel, Value: to})
 		c.Expect(err).NotTo(HaveOccurred())
-		done = plan.Apply(c.ctx, &failingWriter{c, patches}, func(census.ID) {}) == nil
+		done = plan.Apply(c.ctx, &failingWriter{c, patches}, func(objectgraph.ID) {}) == nil
 		c.expect(0, Not(BeEmpty()), "move", "server/one", "--to", to)
 		c.Expect(c.in(to)).To(Equal(group), "after %d patches", patches)
 	}

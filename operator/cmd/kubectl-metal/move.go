@@ -16,8 +16,8 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/internal/plaintext"
-	"github.com/bmclab-dev/bmclab/operator/internal/census"
 	"github.com/bmclab-dev/bmclab/operator/internal/move"
+	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
 
 // movableKinds has the kinds that can name a group, by what kubectl calls them.
@@ -32,7 +32,7 @@ func movableKind(typed string) string {
 }
 
 type mover struct {
-	root   census.ID
+	root   objectgraph.ID
 	to     move.Destination
 	dryRun bool
 
@@ -77,7 +77,7 @@ It exits 1 if the group is busy or shares a secret with something that stays, an
 
 func (m *mover) complete(object string) error {
 	kind, name, _ := strings.Cut(object, "/")
-	m.root = census.ID{Kind: movableKind(kind), Name: name}
+	m.root = objectgraph.ID{Kind: movableKind(kind), Name: name}
 	if m.root.Kind == "" || name == "" {
 		return fmt.Errorf("%q must be server/NAME, unmanagedserver/NAME, bmc/NAME or endpoint/NAME", object)
 	}
@@ -94,7 +94,7 @@ func (m *mover) run(ctx context.Context, api client.Client) error {
 	var plan *move.Plan
 	var begun bool
 	err := retry.RetryOnConflict(wait.Backoff{Steps: 20, Duration: 50 * time.Millisecond}, func() error {
-		everything, err := census.Take(ctx, api)
+		everything, err := objectgraph.Read(ctx, api)
 		if err != nil {
 			return err
 		}
@@ -108,7 +108,7 @@ func (m *mover) run(ctx context.Context, api client.Client) error {
 			return nil
 		}
 		begun = true
-		return plan.Apply(ctx, api, func(id census.ID) { fmt.Fprintf(m.stdout, "%s moved\n", id) })
+		return plan.Apply(ctx, api, func(id objectgraph.ID) { fmt.Fprintf(m.stdout, "%s moved\n", id) })
 	})
 	if err != nil && begun {
 		return errors.Join(err, errors.New("the move is unfinished; run it again, or move the group back"))

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
-	"github.com/bmclab-dev/bmclab/operator/internal/census"
+	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
@@ -47,39 +47,39 @@ type Finding struct {
 
 type auditor struct {
 	Report
-	owners map[*census.Object][]scope.Notice
+	owners map[*objectgraph.Object][]scope.Notice
 }
 
-// Of audits a census.
-func Of(c *census.Census) Report {
-	a := auditor{Report: Report{Instances: []Instance{}, Findings: []Finding{}, Unread: c.Unread}, owners: map[*census.Object][]scope.Notice{}}
+// Of audits a cluster.
+func Of(graph *objectgraph.Graph) Report {
+	a := auditor{Report: Report{Instances: []Instance{}, Findings: []Finding{}, Unread: graph.Unread}, owners: map[*objectgraph.Object][]scope.Notice{}}
 	counts := map[string]int{}
-	for _, object := range c.Objects {
-		a.owners[object] = c.Owners(object)
+	for _, object := range graph.Objects {
+		a.owners[object] = graph.Owners(object)
 		for _, owner := range a.owners[object] {
 			counts[owner.Lease]++
 		}
 	}
-	for _, instance := range c.Instances {
+	for _, instance := range graph.Instances {
 		a.Instances = append(a.Instances, Instance{Scope: instance.Scope.String(), Host: instance.Host, Lease: instance.Lease, Objects: counts[instance.Lease]})
 	}
 	slices.SortStableFunc(a.Instances, func(x, y Instance) int { return strings.Compare(x.Scope, y.Scope) })
-	for _, object := range c.Objects {
+	for _, object := range graph.Objects {
 		a.checkOwners(object)
 		a.checkReferences(object)
 	}
-	addresses := c.ByAddress()
+	addresses := graph.ByAddress()
 	for _, address := range slices.Sorted(maps.Keys(addresses)) {
 		a.checkAddress(address, addresses[address])
 	}
 	return a.Report
 }
 
-func (a *auditor) find(kind string, object *census.Object, format string, args ...any) {
+func (a *auditor) find(kind string, object *objectgraph.Object, format string, args ...any) {
 	a.Findings = append(a.Findings, Finding{Type: kind, Object: object.ID.String(), Detail: fmt.Sprintf(format, args...)})
 }
 
-func (a *auditor) checkOwners(object *census.Object) {
+func (a *auditor) checkOwners(object *objectgraph.Object) {
 	if v1alpha1.IsMoving(object) {
 		a.find(UnfinishedMove, object, "no instance works on it until the move is run again")
 	}
@@ -97,14 +97,14 @@ func (a *auditor) checkOwners(object *census.Object) {
 		}
 		a.find(NoOwner, object, "%s", detail)
 	// Values are only read, so instances may share them.
-	case len(owners) > 1 && !census.HoldsValues(object.ID.Kind):
+	case len(owners) > 1 && !objectgraph.HoldsValues(object.ID.Kind):
 		a.find(TwoOwners, object, "it is in %s", a.scopesOf(object))
 	}
 }
 
 // checkReferences names each target once, however many fields lead to it.
-func (a *auditor) checkReferences(object *census.Object) {
-	named := map[*census.Object]bool{}
+func (a *auditor) checkReferences(object *objectgraph.Object) {
+	named := map[*objectgraph.Object]bool{}
 	for _, link := range object.Out {
 		blind := slices.ContainsFunc(a.owners[object], func(owner scope.Notice) bool { return !owner.Scope.Owns(&link.To.Unstructured) })
 		if blind && !named[link.To] {
@@ -114,8 +114,8 @@ func (a *auditor) checkReferences(object *census.Object) {
 	}
 }
 
-func (a *auditor) checkAddress(address string, holders []*census.Object) {
-	holders = slices.DeleteFunc(holders, func(holder *census.Object) bool { return len(a.owners[holder]) == 0 })
+func (a *auditor) checkAddress(address string, holders []*objectgraph.Object) {
+	holders = slices.DeleteFunc(holders, func(holder *objectgraph.Object) bool { return len(a.owners[holder]) == 0 })
 	for _, holder := range holders {
 		if first := holders[0]; a.scopesOf(holder) != a.scopesOf(first) {
 			a.find(SharedAddress, holder, "it is in %s, and %s in %s has the address %s too", a.scopesOf(holder), first.ID, a.scopesOf(first), address)
@@ -123,7 +123,7 @@ func (a *auditor) checkAddress(address string, holders []*census.Object) {
 	}
 }
 
-func (a *auditor) scopesOf(object *census.Object) string {
+func (a *auditor) scopesOf(object *objectgraph.Object) string {
 	var scopes []string
 	for _, owner := range a.owners[object] {
 		scopes = append(scopes, "["+owner.Scope.String()+"]")

@@ -11,13 +11,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
-	"github.com/bmclab-dev/bmclab/operator/internal/census"
+	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
 
-func (d Destination) place(object *census.Object) { setKey(object, d.field(), d.Key, d.Value) }
+func (d Destination) place(object *objectgraph.Object) { setKey(object, d.field(), d.Key, d.Value) }
 
 // setKey removes the key if the value is empty.
-func setKey(object *census.Object, field, key, value string) {
+func setKey(object *objectgraph.Object, field, key, value string) {
 	unstructured.RemoveNestedField(object.Object, "metadata", field, key)
 	if value != "" {
 		_ = unstructured.SetNestedField(object.Object, value, "metadata", field, key) // the API server has made sure that these are maps
@@ -25,22 +25,22 @@ func setKey(object *census.Object, field, key, value string) {
 }
 
 // Pending returns the objects that have yet to move, in their order.
-func (p *Plan) Pending() []*census.Object {
+func (p *Plan) Pending() []*objectgraph.Object {
 	return slices.DeleteFunc(slices.Clone(p.group), p.to.holds)
 }
 
-// Apply moves the group, and calls moved after each object. It fails with a conflict if one has changed since the census.
+// Apply moves the group, and calls moved after each object. It fails with a conflict if one has changed since it was read.
 //
 // Hosts and BMCs are marked first, which makes both instances leave them alone. Otherwise one that sees
 // half the group could replace what seems to be missing, or bind a claim.
-func (p *Plan) Apply(ctx context.Context, writer client.Writer, moved func(census.ID)) error {
+func (p *Plan) Apply(ctx context.Context, writer client.Writer, moved func(objectgraph.ID)) error {
 	pending := p.Pending()
-	hardware := slices.DeleteFunc(slices.Clone(p.group), func(object *census.Object) bool {
+	hardware := slices.DeleteFunc(slices.Clone(p.group), func(object *objectgraph.Object) bool {
 		return !slices.Contains([]string{"BMC", "Server", "UnmanagedServer"}, object.ID.Kind)
 	})
 	mark := func(value string) error {
 		for _, object := range hardware {
-			if err := patch(ctx, writer, object, func(o *census.Object) { setKey(o, "annotations", v1alpha1.MovingAnnotation, value) }); err != nil {
+			if err := patch(ctx, writer, object, func(o *objectgraph.Object) { setKey(o, "annotations", v1alpha1.MovingAnnotation, value) }); err != nil {
 				return err
 			}
 		}
@@ -61,7 +61,7 @@ func (p *Plan) Apply(ctx context.Context, writer client.Writer, moved func(censu
 }
 
 // patch goes through the metadata alone, so that no reply holds a secret's values.
-func patch(ctx context.Context, writer client.Writer, object *census.Object, change func(*census.Object)) error {
+func patch(ctx context.Context, writer client.Writer, object *objectgraph.Object, change func(*objectgraph.Object)) error {
 	metadata := func() *metav1.PartialObjectMetadata {
 		partial := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
 			Namespace: object.ID.Namespace, Name: object.ID.Name, ResourceVersion: object.GetResourceVersion(),

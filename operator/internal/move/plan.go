@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
-	"github.com/bmclab-dev/bmclab/operator/internal/census"
+	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
 
 // Destination is a value of a label, or of the scope annotation. An empty value stands for none.
@@ -32,7 +32,7 @@ func (d Destination) field() string {
 }
 
 // placeOf tells an empty value from an absent one, as scopes do.
-func (d Destination) placeOf(object *census.Object) string {
+func (d Destination) placeOf(object *objectgraph.Object) string {
 	keys := object.GetLabels()
 	if d.Annotation {
 		keys = object.GetAnnotations()
@@ -43,7 +43,7 @@ func (d Destination) placeOf(object *census.Object) string {
 	return "no " + d.Key
 }
 
-func (d Destination) holds(object *census.Object) bool { return d.placeOf(object) == d.String() }
+func (d Destination) holds(object *objectgraph.Object) bool { return d.placeOf(object) == d.String() }
 
 // Refusal lists the reasons why a group cannot be moved now.
 type Refusal []string
@@ -54,19 +54,19 @@ func (r Refusal) Error() string { return "the move is refused:\n  " + strings.Jo
 type Plan struct {
 	to Destination
 	// group has each object before those it refers to. So whatever an interrupted move leaves behind can be found again.
-	group []*census.Object
+	group []*objectgraph.Object
 	// Warnings are what the user may have to see to afterwards.
 	Warnings []string
 }
 
 // NewPlan returns a [Refusal] for a group that cannot be moved.
-func NewPlan(c *census.Census, root census.ID, to Destination) (*Plan, error) {
-	start := c.Find(root)
+func NewPlan(graph *objectgraph.Graph, root objectgraph.ID, to Destination) (*Plan, error) {
+	start := graph.Find(root)
 	if start == nil {
 		return nil, fmt.Errorf("%s does not exist", root)
 	}
-	members, sources := gather(c, start, to)
-	plan := &Plan{to: to, group: slices.DeleteFunc(slices.Clone(c.Objects), func(o *census.Object) bool { return !members[o] })}
+	members, sources := gather(graph, start, to)
+	plan := &Plan{to: to, group: slices.DeleteFunc(slices.Clone(graph.Objects), func(o *objectgraph.Object) bool { return !members[o] })}
 	slices.Reverse(plan.group)
 
 	var refusal Refusal
@@ -78,13 +78,13 @@ func NewPlan(c *census.Census, root census.ID, to Destination) (*Plan, error) {
 			refusal = append(refusal, plan.objections(object, members)...)
 		}
 	}
-	for _, kind := range c.Unread {
+	for _, kind := range graph.Unread {
 		refusal = append(refusal, "you may not list the kind "+kind+", so a part of the group could be missed")
 	}
-	moved := &census.Object{Unstructured: *start.DeepCopy()}
+	moved := &objectgraph.Object{Unstructured: *start.DeepCopy()}
 	to.place(moved)
-	owners := c.Owners(moved)
-	if len(owners) > max(1, len(c.Owners(start))) {
+	owners := graph.Owners(moved)
+	if len(owners) > max(1, len(graph.Owners(start))) {
 		refusal = append(refusal, fmt.Sprintf("%s would be in both [%s] and [%s]", root, owners[0].Scope, owners[1].Scope))
 	}
 	if len(refusal) > 0 {
@@ -103,12 +103,12 @@ func NewPlan(c *census.Census, root census.ID, to Destination) (*Plan, error) {
 
 // gather follows every reference out of the group. It follows one into the group, or a shared
 // address, only from where the group is or goes: a stranger's reference gives it no part in it.
-func gather(c *census.Census, start *census.Object, to Destination) (members map[*census.Object]bool, sources map[string]bool) {
-	members, sources = map[*census.Object]bool{}, map[string]bool{}
-	byAddress := c.ByAddress()
-	var candidates []*census.Object
-	var join func(*census.Object)
-	join = func(object *census.Object) {
+func gather(graph *objectgraph.Graph, start *objectgraph.Object, to Destination) (members map[*objectgraph.Object]bool, sources map[string]bool) {
+	members, sources = map[*objectgraph.Object]bool{}, map[string]bool{}
+	byAddress := graph.ByAddress()
+	var candidates []*objectgraph.Object
+	var join func(*objectgraph.Object)
+	join = func(object *objectgraph.Object) {
 		if members[object] {
 			return
 		}
@@ -116,9 +116,9 @@ func gather(c *census.Census, start *census.Object, to Destination) (members map
 		if !to.holds(object) {
 			sources[to.placeOf(object)] = true
 		}
-		candidates = append(candidates, byAddress[c.AddressOf(object)]...)
+		candidates = append(candidates, byAddress[graph.AddressOf(object)]...)
 		for _, link := range object.In {
-			if !census.HoldsValues(object.ID.Kind) && !onlyReads(link) {
+			if !objectgraph.HoldsValues(object.ID.Kind) && !onlyReads(link) {
 				candidates = append(candidates, link.From)
 			}
 		}
@@ -130,7 +130,7 @@ func gather(c *census.Census, start *census.Object, to Destination) (members map
 	}
 	for next := 0; next >= 0; {
 		join(start)
-		next = slices.IndexFunc(candidates, func(o *census.Object) bool { return !members[o] && (to.holds(o) || sources[to.placeOf(o)]) })
+		next = slices.IndexFunc(candidates, func(o *objectgraph.Object) bool { return !members[o] && (to.holds(o) || sources[to.placeOf(o)]) })
 		if next >= 0 {
 			start = candidates[next]
 		}
@@ -139,10 +139,10 @@ func gather(c *census.Census, start *census.Object, to Destination) (members map
 }
 
 // onlyReads reports whether a link takes a value from a BMC, which does not tie the two together.
-func onlyReads(link census.Link) bool { return strings.HasSuffix(link.Field, ".objectFieldRef") }
+func onlyReads(link objectgraph.Link) bool { return strings.HasSuffix(link.Field, ".objectFieldRef") }
 
 // objections says why an object of the group must stay.
-func (p *Plan) objections(object *census.Object, members map[*census.Object]bool) (reasons []string) {
+func (p *Plan) objections(object *objectgraph.Object, members map[*objectgraph.Object]bool) (reasons []string) {
 	if why := whyBusy(object); why != "" {
 		reasons = append(reasons, fmt.Sprintf("%s is busy: %s", object.ID, why))
 	}
@@ -159,7 +159,7 @@ func (p *Plan) objections(object *census.Object, members map[*census.Object]bool
 	return slices.Compact(reasons)
 }
 
-func whyBusy(object *census.Object) string {
+func whyBusy(object *objectgraph.Object) string {
 	busyStates := []string{"Reserved", "Discovery", "Maintenance", "InMaintenance", "InProgress"}
 	switch state := object.Text("status", "state"); {
 	case object.GetDeletionTimestamp() != nil:

@@ -1,5 +1,5 @@
-// Package census reads a whole cluster across all scopes, for the kubectl plugin. It reads no secret's values.
-package census
+// Package objectgraph reads a whole cluster across all scopes, for the kubectl plugin. It reads no secret's values.
+package objectgraph
 
 import (
 	"context"
@@ -49,8 +49,8 @@ func (o *Object) Text(path ...string) string {
 	return fmt.Sprint(value)
 }
 
-// Census is the running instances, and every object that matters to them.
-type Census struct {
+// Graph is the running instances, and every object that matters to them.
+type Graph struct {
 	Instances []scope.Notice
 	// Objects has each kind after those that it normally refers to.
 	Objects []*Object
@@ -60,33 +60,33 @@ type Census struct {
 	byID map[ID]*Object
 }
 
-// Take reads the cluster in pages.
-func Take(ctx context.Context, reader client.Reader) (*Census, error) {
-	c := &Census{byID: map[ID]*Object{}}
+// Read reads the cluster in pages.
+func Read(ctx context.Context, reader client.Reader) (*Graph, error) {
+	g := &Graph{byID: map[ID]*Object{}}
 	var err error
-	if c.Instances, err = scope.Running(ctx, reader); err != nil {
+	if g.Instances, err = scope.Running(ctx, reader); err != nil {
 		return nil, fmt.Errorf("listing the instances: %w", err)
 	}
 	for _, kind := range []string{"Secret", "ConfigMap"} {
-		if err := c.read(ctx, reader, schema.GroupVersionKind{Version: "v1", Kind: kind}); apierrors.IsForbidden(err) {
-			c.Unread = append(c.Unread, kind)
+		if err := g.read(ctx, reader, schema.GroupVersionKind{Version: "v1", Kind: kind}); apierrors.IsForbidden(err) {
+			g.Unread = append(g.Unread, kind)
 		} else if err != nil {
 			return nil, err
 		}
 	}
 	for _, kind := range v1alpha1.Kinds() {
-		if err := c.read(ctx, reader, v1alpha1.GroupVersion.WithKind(kind)); err != nil {
+		if err := g.read(ctx, reader, v1alpha1.GroupVersion.WithKind(kind)); err != nil {
 			return nil, err
 		}
 	}
-	for _, object := range c.Objects {
-		c.link(object)
+	for _, object := range g.Objects {
+		g.link(object)
 	}
-	c.Objects = slices.DeleteFunc(c.Objects, func(o *Object) bool {
+	g.Objects = slices.DeleteFunc(g.Objects, func(o *Object) bool {
 		_, labelled := o.GetLabels()[v1alpha1.WatchFilterLabel]
 		return o.GroupVersionKind().Group == "" && !labelled && len(o.In)+len(o.Out) == 0
 	})
-	return c, nil
+	return g, nil
 }
 
 // HoldsValues reports whether a kind is only a store of values, which several BMCs may share.
@@ -94,7 +94,7 @@ func HoldsValues(kind string) bool {
 	return kind == "BMCSecret" || kind == "Secret" || kind == "ConfigMap"
 }
 
-func (c *Census) read(ctx context.Context, reader client.Reader, kind schema.GroupVersionKind) error {
+func (g *Graph) read(ctx context.Context, reader client.Reader, kind schema.GroupVersionKind) error {
 	for next := ""; ; {
 		var page client.ObjectList = &unstructured.UnstructuredList{}
 		if HoldsValues(kind.Kind) {
@@ -103,7 +103,7 @@ func (c *Census) read(ctx context.Context, reader client.Reader, kind schema.Gro
 		page.GetObjectKind().SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
 		err := reader.List(ctx, page, client.Limit(pageSize), client.Continue(next))
 		if err == nil {
-			err = meta.EachListItem(page, func(item runtime.Object) error { return c.add(kind, item) })
+			err = meta.EachListItem(page, func(item runtime.Object) error { return g.add(kind, item) })
 		}
 		if err != nil {
 			return fmt.Errorf("listing %s: %w", kind.Kind, err)
@@ -114,7 +114,7 @@ func (c *Census) read(ctx context.Context, reader client.Reader, kind schema.Gro
 	}
 }
 
-func (c *Census) add(kind schema.GroupVersionKind, item runtime.Object) (err error) {
+func (g *Graph) add(kind schema.GroupVersionKind, item runtime.Object) (err error) {
 	object := &Object{}
 	if object.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(item); err != nil {
 		return err
@@ -122,14 +122,14 @@ func (c *Census) add(kind schema.GroupVersionKind, item runtime.Object) (err err
 	object.SetGroupVersionKind(kind)
 	object.SetManagedFields(nil)
 	object.ID = ID{kind.Kind, object.GetNamespace(), object.GetName()}
-	c.Objects, c.byID[object.ID] = append(c.Objects, object), object
+	g.Objects, g.byID[object.ID] = append(g.Objects, object), object
 	return nil
 }
 
 // Find returns an object, or nil.
-func (c *Census) Find(id ID) *Object { return c.byID[id] }
+func (g *Graph) Find(id ID) *Object { return g.byID[id] }
 
 // Owners returns the running instances whose scope has the object.
-func (c *Census) Owners(object *Object) []scope.Notice {
-	return slices.DeleteFunc(slices.Clone(c.Instances), func(instance scope.Notice) bool { return !instance.Scope.Owns(&object.Unstructured) })
+func (g *Graph) Owners(object *Object) []scope.Notice {
+	return slices.DeleteFunc(slices.Clone(g.Instances), func(instance scope.Notice) bool { return !instance.Scope.Owns(&object.Unstructured) })
 }

@@ -1,4 +1,4 @@
-package census
+package objectgraph
 
 import (
 	"cmp"
@@ -43,10 +43,10 @@ type Link struct {
 	Field    string
 }
 
-func (c *Census) link(from *Object) {
+func (g *Graph) link(from *Object) {
 	add := func(field string, id ID) {
 		// A target is in the namespace that the reference gives or implies, or is cluster-scoped.
-		if to := cmp.Or(c.Find(id), c.Find(ID{Kind: id.Kind, Name: id.Name})); to != nil {
+		if to := cmp.Or(g.Find(id), g.Find(ID{Kind: id.Kind, Name: id.Name})); to != nil {
 			link := Link{From: from, To: to, Field: field}
 			from.Out, to.In = append(from.Out, link), append(to.In, link)
 		} else if strings.Contains(id.Namespace+id.Name, "$(") {
@@ -62,9 +62,16 @@ func (c *Census) link(from *Object) {
 		}
 	}
 	// A set needs no child of its own for a host that has left its scope.
-	if owner := metav1.GetControllerOf(from); owner != nil && owner.APIVersion == v1alpha1.GroupVersion.String() && owner.Kind != "BIOSSettingsSet" {
+	owner := metav1.GetControllerOf(from)
+	if owner != nil && owner.APIVersion == v1alpha1.GroupVersion.String() && !isSet(owner.Kind) {
 		add(OwnerField, ID{owner.Kind, from.ID.Namespace, owner.Name})
 	}
+}
+
+// isSet reports whether a kind fans a template out over many targets. The API names each such kind after its children.
+func isSet(kind string) bool {
+	child, found := strings.CutSuffix(kind, "Set")
+	return found && slices.Contains(v1alpha1.Kinds(), child)
 }
 
 func valuesAt(value any, path []string) (found []map[string]any) {
@@ -83,25 +90,25 @@ func valuesAt(value any, path []string) (found []map[string]any) {
 }
 
 // ByAddress groups the objects that themselves hold a BMC's address, which for an Endpoint is its MAC address.
-func (c *Census) ByAddress() map[string][]*Object {
+func (g *Graph) ByAddress() map[string][]*Object {
 	groups := map[string][]*Object{}
-	for _, object := range c.Objects {
-		if address := c.AddressOf(object); address != "" {
+	for _, object := range g.Objects {
+		if address := g.AddressOf(object); address != "" {
 			groups[address] = append(groups[address], object)
 		}
 	}
 	return groups
 }
 
-// AddressOf returns an object's key in [Census.ByAddress], or nothing.
-func (c *Census) AddressOf(o *Object) string {
+// AddressOf returns an object's key in [Graph.ByAddress], or nothing.
+func (g *Graph) AddressOf(o *Object) string {
 	var host, port string
 	switch {
 	case o.ID.Kind == "Endpoint":
 		return macdb.Normalize(o.Text("spec", "macAddress"))
 	case o.ID.Kind == "BMC":
 		host, port = o.Text("spec", "access", "ip"), o.Text("spec", "protocol", "port")
-		if endpoint := c.Find(ID{Kind: "Endpoint", Name: o.Text("spec", "endpointRef", "name")}); endpoint != nil {
+		if endpoint := g.Find(ID{Kind: "Endpoint", Name: o.Text("spec", "endpointRef", "name")}); endpoint != nil {
 			host = endpoint.Text("spec", "ip")
 		}
 	case o.Text("spec", "bmcRef", "name") == "":
