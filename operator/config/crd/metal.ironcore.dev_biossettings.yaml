@@ -342,6 +342,8 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .spec.unmanagedServerRef.name
     served: true
     storage: true
     subresources:

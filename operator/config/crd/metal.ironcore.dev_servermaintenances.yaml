@@ -207,6 +207,8 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .spec.serverRef.name
     served: true
     storage: true
     subresources:

@@ -70,16 +70,16 @@ func (p unmanagedPass) read(ctx context.Context, settings *v1alpha1.BIOSSettings
 	if err := p.client.Live.Get(ctx, key, g.host); err != nil {
 		return g, nil, err
 	}
-	var all v1alpha1.BIOSSettingsList
-	if err := p.client.Live.List(ctx, &all); err != nil {
+	rivals, err := liveRivals(ctx, p.client, key.Name)
+	if err != nil {
 		return g, nil, err
 	}
-	if !slices.ContainsFunc(all.Items, func(live v1alpha1.BIOSSettings) bool {
+	if !slices.ContainsFunc(rivals, func(live v1alpha1.BIOSSettings) bool {
 		return live.UID == settings.UID && live.ResourceVersion == settings.ResourceVersion
 	}) {
 		return g, nil, scope.ErrStale
 	}
-	return g, slices.DeleteFunc(all.Items, func(other v1alpha1.BIOSSettings) bool { return HostKey(&other) != HostKey(settings) }), nil
+	return g, rivals, nil
 }
 
 // gatedJob stages one step for each opening of the gate. The other system boots the host.

@@ -75,7 +75,7 @@ func New(t testing.TB, objects ...client.Object) *Cluster {
 	c.cache.Reader = c.API
 	owned, err := scope.New(scope.Options{})
 	c.must(err)
-	c.Client = owned.NewClient(&c.cache, interceptor.NewClient(c.API, c.recordWrites()))
+	c.Client = owned.NewClient(&c.cache, interceptor.NewClient(c.API, c.intercept()))
 	c.Create(objects...)
 	return c
 }
@@ -143,7 +143,8 @@ func (c *Cluster) TakeWrites() []string {
 	return writes
 }
 
-func (c *Cluster) recordWrites() interceptor.Funcs {
+// intercept records writes. It refuses field selectors as Kubernetes 1.30 does, since only the cache has indexes.
+func (c *Cluster) intercept() interceptor.Funcs {
 	write := func(verb string, object client.Object, send func() error) error {
 		name := fmt.Sprintf("%s %s/%s", verb, scope.KindOf(object), object.GetName())
 		c.mu.Lock()
@@ -157,6 +158,12 @@ func (c *Cluster) recordWrites() interceptor.Funcs {
 		return send()
 	}
 	return interceptor.Funcs{
+		List: func(ctx context.Context, api client.WithWatch, list client.ObjectList, options ...client.ListOption) error {
+			if selector := new(client.ListOptions).ApplyOptions(options).FieldSelector; selector != nil {
+				return apierrors.NewBadRequest("field label not supported: " + selector.String())
+			}
+			return api.List(ctx, list, options...)
+		},
 		Create: func(ctx context.Context, api client.WithWatch, o client.Object, options ...client.CreateOption) error {
 			return write("create", o, func() error { return api.Create(ctx, o, options...) })
 		},
