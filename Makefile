@@ -77,7 +77,7 @@ sweep: build ## Kill the operator around each BMC write of the scenarios tagged 
 	bin/bmclab run --parallel $(PARALLEL) --tag sweep --sweep crash $(RUN_ARGS)
 
 .PHONY: bench
-bench: build ## Measure speed and memory, for about 20 minutes; ARGS="--only scale" picks a group
+bench: build ## Measure speed and memory, for about 25 minutes; ARGS="--only scale" picks a group
 	CGO_ENABLED=0 go run ./hack/bench $(ARGS)
 
 .PHONY: install

@@ -35,17 +35,27 @@ func (t *trial) footprintAt(address string) footprint {
 }
 
 func scrape(address string) (map[string]float64, error) {
-	response, err := (&http.Client{Timeout: time.Minute}).Get("http://" + address + "/metrics")
+	values := map[string]float64{}
+	keep := func(name, _ string, value float64) { values[name] = value }
+	return values, eachSample(&http.Client{Timeout: time.Minute}, "http://"+address, keep)
+}
+
+// eachSample reads the metrics of the server at a URL. It skips the series that have no labels.
+func eachSample(via *http.Client, server string, visit func(name, labels string, value float64)) error {
+	response, err := via.Get(strings.TrimSuffix(server, "/") + "/metrics")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer response.Body.Close()
-	values, lines := map[string]float64{}, bufio.NewScanner(response.Body)
+	lines := bufio.NewScanner(response.Body)
 	for lines.Scan() {
-		name, _, _ := strings.Cut(lines.Text(), "{")
-		values[name], _ = strconv.ParseFloat(lines.Text()[strings.LastIndex(lines.Text(), " ")+1:], 64) // a comment counts as 0
+		name, rest, _ := strings.Cut(lines.Text(), "{")
+		labels, number, _ := strings.Cut(rest, "} ")
+		if value, err := strconv.ParseFloat(number, 64); err == nil {
+			visit(name, labels, value)
+		}
 	}
-	return values, lines.Err()
+	return lines.Err()
 }
 
 func idle(ctx context.Context, results *table) error {

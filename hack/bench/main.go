@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	only     = flag.String("only", "", "Run only the groups that match: discovery, scale, idle, simulator, check, start.")
+	only     = flag.String("only", "", "Run only the groups that match: discovery, hanging, scale, gates, idle, simulator, check, start.")
 	idleTime = flag.Duration("idle", 10*time.Minute, "How long the idle fleet is watched.")
 	operator = flag.String("operator", "bin/metal-operator", "The program under test.")
 	crds     = flag.String("crds", "", "A folder of CRDs for that program, in place of ours.")
@@ -81,7 +81,10 @@ func measure(results *table) error {
 	for _, group := range []struct {
 		name    string
 		measure func(context.Context, *table) error
-	}{{"discovery", discovery}, {"scale", scale}, {"idle", idle}, {"simulator", simulator}, {"check", checking}, {"start", smallScenario}} {
+	}{
+		{"discovery", discovery}, {"hanging", hanging}, {"scale", scale}, {"gates", gates}, {"idle", idle},
+		{"simulator", simulator}, {"check", checking}, {"start", smallScenario},
+	} {
 		if !chosen.MatchString(group.name) {
 			continue
 		}

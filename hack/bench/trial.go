@@ -56,3 +56,8 @@ func (t *trial) do(format string, args ...any) float64 {
 func (t *trial) awaitServers(state string, count int) float64 {
 	return t.do("eventually: {objects: Server, match: {status: {state: %s}}, count: %d, within: 10m}", state, count)
 }
+
+// awaitReason waits until so many objects of a kind have a reason in their Ready condition.
+func (t *trial) awaitReason(kind, reason string, count int) float64 {
+	return t.do("eventually: {objects: %s, condition: {type: Ready, reason: %s}, count: %d, within: 10m}", kind, reason, count)
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+)
+
+// gates opens the gate of every host at once, for settings that need a reboot.
+func gates(ctx context.Context, results *table) error {
+	const small, large = 100, 1000
+	seconds, listed := map[int]float64{}, map[int]float64{}
+	for _, size := range []int{small, large} {
+		scenario := fmt.Sprintf(`instances: [{name: a, watchFilter: a, args: [%s]}]
+fleet: [{name: node, count: %d, owner: a, enroll: unmanaged, power: On, biosVersion: "2.1"}]`, usualPace, size)
+		err := withLab(ctx, scenario, func(t *trial) {
+			t.do("eventually: {objects: UnmanagedServer, condition: {type: Ready, status: True}, count: %d, within: 10m}", size)
+			t.create(size, newSettings)
+			t.awaitReason("BIOSSettings", "WaitingForGate", size)
+			before := t.objectsListed("biossettings")
+			seconds[size] = t.do(`annotate: {objects: UnmanagedServer, set: {%s: "true"}}`, v1alpha1.MaintenanceReadyAnnotation) +
+				t.awaitReason("BIOSSettings", "RebootRequired", size)
+			listed[size] = t.objectsListed("biossettings") - before
+		})
+		if err != nil {
+			return err
+		}
+		results.note(fmt.Sprintf("%d gates opened, until all values are staged", size),
+			"%.1f s, %.0f BIOSSettings listed", seconds[size], listed[size])
+	}
+	results.atMost("  time, as a multiple of that for 100", "%.1f", seconds[large]/seconds[small], 12)
+	results.atMost("  objects listed, as a multiple of those for 100", "%.1f", listed[large]/listed[small], 12)
+	return nil
+}
+
+func newSettings(i int) client.Object {
+	host := fmt.Sprint("node-", i)
+	step := v1alpha1.SettingsFlowItem{Name: "cpu", Priority: 1, Settings: map[string]string{"ProcTurboMode": "Disabled"}}
+	return &v1alpha1.BIOSSettings{ObjectMeta: inShard("a", host), Spec: v1alpha1.BIOSSettingsSpec{
+		UnmanagedServerRef:   &v1alpha1.Reference{Name: host},
+		BIOSSettingsTemplate: v1alpha1.BIOSSettingsTemplate{Version: "2.1", SettingsFlow: []v1alpha1.SettingsFlowItem{step}},
+	}}
+}
+
+// objectsListed returns how many objects of a resource the API server has sent in lists, by its own count.
+func (t *trial) objectsListed(resource string) (total float64) {
+	api, err := rest.HTTPClientFor(t.Config())
+	if t.err = errors.Join(t.err, err); t.err != nil {
+		return 0
+	}
+	counters := []string{"apiserver_cache_list_returned_objects_total", "apiserver_storage_list_returned_objects_total"}
+	t.err = eachSample(api, t.Config().Host, func(name, labels string, value float64) {
+		if slices.Contains(counters, name) && strings.Contains(labels, resource+`"`) {
+			total += value
+		}
+	})
+	return total
+}
