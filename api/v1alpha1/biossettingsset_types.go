@@ -54,16 +54,16 @@ type BIOSSettingsSetStatus struct {
 	// AvailableBIOSSettings counts the children.
 	// +optional
 	AvailableBIOSSettings int32 `json:"availableBIOSSettings"`
-	// PendingBIOSSettings counts the children that are Pending.
+	// PendingBIOSSettings counts the children that are Pending, or that no other count fits, such as one with an old template.
 	// +optional
 	PendingBIOSSettings int32 `json:"pendingBIOSSettings"`
 	// InProgressBIOSSettings counts the children that are InProgress.
 	// +optional
 	InProgressBIOSSettings int32 `json:"inProgressBIOSSettings"`
-	// CompletedBIOSSettings counts the children that are Applied.
+	// CompletedBIOSSettings counts the children that are Applied and Ready with the present template.
 	// +optional
 	CompletedBIOSSettings int32 `json:"completedBIOSSettings"`
-	// FailedBIOSSettings counts the children that are Failed.
+	// FailedBIOSSettings counts the children that are Failed with the present template.
 	// +optional
 	FailedBIOSSettings int32 `json:"failedBIOSSettings"`
 	// Conditions holds Ready, whose reason says what the object is waiting for.

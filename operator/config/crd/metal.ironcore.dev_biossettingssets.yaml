@@ -224,7 +224,8 @@ spec:
                 format: int32
                 type: integer
               completedBIOSSettings:
-                description: CompletedBIOSSettings counts the children that are Applied.
+                description: CompletedBIOSSettings counts the children that are Applied
+                  and Ready with the present template.
                 format: int32
                 type: integer
               conditions:
@@ -289,7 +290,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               failedBIOSSettings:
-                description: FailedBIOSSettings counts the children that are Failed.
+                description: FailedBIOSSettings counts the children that are Failed
+                  with the present template.
                 format: int32
                 type: integer
               fullyLabeledServers:
@@ -302,7 +304,8 @@ spec:
                 format: int32
                 type: integer
               pendingBIOSSettings:
-                description: PendingBIOSSettings counts the children that are Pending.
+                description: PendingBIOSSettings counts the children that are Pending,
+                  or that no other count fits, such as one with an old template.
                 format: int32
                 type: integer
             type: object

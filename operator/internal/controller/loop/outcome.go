@@ -44,6 +44,18 @@ func (o Outcome) EndsPass() bool { return o.Result != Continuing }
 // IsReady reports whether the outcome makes the Ready condition true.
 func (o Outcome) IsReady() bool { return o.Result == Succeeded }
 
+// WithError is the outcome of a pass that has a status to store although a part of it failed.
+// An error that describes the world replaces the outcome. Any other fails the pass once the status is stored.
+func (o Outcome) WithError(err error) Outcome {
+	if explained, ok := explain(err); ok {
+		return explained
+	}
+	if err != nil {
+		o.Then = func(context.Context) error { return err }
+	}
+	return o
+}
+
 // Continue is the outcome of a step that leaves the next to run.
 func Continue() Outcome { return Outcome{Result: Continuing} }
 

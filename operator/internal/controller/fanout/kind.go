@@ -1,0 +1,62 @@
+// Package fanout is the controller of every Set kind. It gives each target that a set's selectors
+// match a child with the set's template, passes operations on, and sums the children up.
+package fanout
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+)
+
+// Kind is what one kind of set has of its own.
+type Kind[Set, Child, Template any] struct {
+	Targets []TargetKind[Set, Child]
+	// SetList and ChildList are empty lists of the two kinds.
+	SetList, ChildList client.ObjectList
+	// Templates returns the template in a set's spec, and its place in a child's.
+	Templates func(*Set, *Child) (wanted, actual *Template)
+	// State returns the state in a child's status, and the generation that it is about.
+	State func(*Child) (state State, observedGeneration int64)
+	// SetCounts puts the counts into a set's status.
+	SetCounts func(*Set, Counts)
+	// CompletedReason is the reason of a set that is Ready, and the children's word for [Completed].
+	CompletedReason string
+	// LegacyFinalizer is the finalizer that metal-operator put on the sets.
+	LegacyFinalizer string
+}
+
+// TargetKind is a kind of object that a set selects, such as Server or BMC. It is cluster-scoped.
+type TargetKind[Set, Child any] struct {
+	// Object and List are empty values of the kind.
+	Object client.Object
+	List   client.ObjectList
+	// Selector returns a set's selector for the kind. Nil selects nothing.
+	Selector func(*Set) *metav1.LabelSelector
+	// Ref returns the field in which a child names a target of the kind.
+	Ref func(*Child) **v1alpha1.Reference
+	// NamePrefix goes before the target's name in that of its child: SET-PREFIXTARGET.
+	NamePrefix string
+	// NoRetry means that these children do not take the operation retry, and so would never remove it.
+	NoRetry bool
+}
+
+// State is how far a child is.
+type State int
+
+// The states of a child.
+const (
+	Pending State = iota
+	// InProgress keeps the set from changing or deleting the child.
+	InProgress
+	Completed
+	Failed
+)
+
+// Counts sum a set up. Each child is in exactly one state.
+type Counts struct {
+	// Targets counts the objects that the selectors match, whether the set serves them or not.
+	Targets  int32
+	Children int32
+	ByState  map[State]int32
+}
