@@ -26,7 +26,7 @@ import (
 
 // Cache indexes of maintenances: by the name of their Server, and by the namespace/name of their ignition.
 const (
-	serverIndex = "server"
+	serverIndex = "spec.serverRef.name"
 	secretIndex = "secret"
 )
 

@@ -15,6 +15,11 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
+var serverField = scope.Field{
+	Path: serverIndex,
+	Of:   func(object client.Object) string { return object.(*v1alpha1.ServerMaintenance).Spec.ServerRef.Name },
+}
+
 // queue is a Server with those who want it.
 type queue struct {
 	server *v1alpha1.Server
@@ -46,12 +51,10 @@ func (c *Controller) readQueue(ctx context.Context, reader scope.Reader, mainten
 		q.returning = former != nil
 	}
 	var all v1alpha1.ServerMaintenanceList
-	if err := reader.List(ctx, &all); err != nil {
+	if err := reader.ListByField(ctx, &all, serverField, q.server.Name); err != nil {
 		return q, err
 	}
-	q.waiting = slices.DeleteFunc(all.Items, func(m v1alpha1.ServerMaintenance) bool {
-		return m.Spec.ServerRef.Name != q.server.Name || !m.DeletionTimestamp.IsZero()
-	})
+	q.waiting = slices.DeleteFunc(all.Items, func(m v1alpha1.ServerMaintenance) bool { return !m.DeletionTimestamp.IsZero() })
 	slices.SortFunc(q.waiting, compare)
 	return q, nil
 }
