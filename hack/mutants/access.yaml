@@ -3,50 +3,48 @@
 # A BMC write no longer asks the API server whether the instance still holds the address.
 - name: no-live-ownership-check
   edits:
-    - file: access/resolver.go
-      find: "if err := link.stillHeld(ctx); err != nil {\n\t\t\treturn err\n\t\t}\n"
-      replace: ""
+    - file: access/guard.go
+      find: "holder, err := r.stillHolds(ctx, w.link)"
+      replace: "holder, err := w.link.holder, ctx.Err()"
   caughtBy: stale-cache-gives-no-right-to-write
   saying: "{op: Write}, since: lose"
 
 # The check before a BMC write reads the cache.
 - name: ownership-checked-in-the-cache
   edits:
-    - file: access/resolver.go
-      find: "reread(ctx, r.client.Live, holder)"
-      replace: "reread(ctx, r.client.Reader, holder)"
+    - file: access/guard.go
+      find: "reread(ctx, r.client.Live, link.holder)"
+      replace: "reread(ctx, r.client.Reader, link.holder)"
   caughtBy: stale-cache-gives-no-right-to-write
   saying: "{op: Write}, since: lose"
 
 # A BMC write goes ahead when the API server does not answer.
 - name: ownership-assumed-in-an-outage
   edits:
-    - file: access/resolver.go
-      find: "r.client.Live, holder)\n\tif err != nil {\n\t\treturn err"
-      replace: "r.client.Live, holder)\n\tif err != nil {\n\t\tif err != scope.ErrStale {\n\t\t\treturn nil\n\t\t}\n\t\treturn err"
+    - file: access/guard.go
+      find: "link.holder)\n\tif err != nil {\n\t\treturn nil, err"
+      replace: "link.holder)\n\tif err != nil {\n\t\tif err != scope.ErrStale {\n\t\t\treturn link.holder, nil\n\t\t}\n\t\treturn nil, err"
   caughtBy: stale-cache-gives-no-right-to-write
   saying: "(Power) to BMC unasked"
 
 # A write goes to the address that a BMC object had before it was edited.
 - name: old-address-still-held
   edits:
-    - {file: access/resolver.go, find: "hostPort(access) != host", replace: "false"}
+    - {file: access/guard.go, find: "hostPort(access) != link.address", replace: "false"}
   caughtBy: stale-cache-gives-no-right-to-write
   saying: "(Power) to BMC readdressed"
 
 # A write goes to the address of an Endpoint that has left the scope.
 - name: endpoint-checked-in-the-cache
   edits:
-    - file: access/resolver.go
-      find: "accessOf(ctx, r.client.Live, now)"
-      replace: "accessOf(ctx, r.client.Reader, now)"
+    - {file: access/guard.go, find: "accessOf(ctx, r.client.Live, now)", replace: "accessOf(ctx, r.client.Reader, now)"}
   caughtBy: stale-cache-gives-no-right-to-write
   saying: "(Power) to BMC endpoint"
 
 # A BMC write does not check that the lease is fresh.
 - name: no-lease-check
   edits:
-    - {file: access/resolver.go, find: "return r.client.Leading()", replace: "return nil"}
+    - {file: access/guard.go, find: "return r.client.Leading()", replace: "return nil"}
   caughtBy: deposed-leader-writes-nothing
   saying: "(Power) to BMC node"
 
@@ -85,7 +83,9 @@
 # A power request does not confirm that its Server is unchanged.
 - name: server-not-confirmed
   edits:
-    - {file: access/host.go, find: "guard := r.guard(link, server)", replace: "guard := r.guard(link)"}
+    - file: access/guard.go
+      find: "if w.host != nil {\n\t\tobjects"
+      replace: "if w.host != nil && w.host != w.cause {\n\t\tobjects"
   caughtBy: edit-during-a-pass-wins
   saying: "(Power) to BMC node"
 
@@ -133,7 +133,9 @@
 # A BMC object does not see the hosts that have its address inline.
 - name: same-address-not-related
   edits:
-    - {file: access/index.go, find: "return append(keys, address), err", replace: "return keys, err"}
+    - file: access/index.go
+      find: "return append(r.systemKeys(), addressKey(hostPort(r.direct)))"
+      replace: "return nil"
   caughtBy: inline-access-is-checked
   saying: "3 of 3 pass"
 
@@ -165,7 +167,7 @@
 # Only PATCH requests are guarded.
 - name: guard-skips-posts
   edits:
-    - {file: bmc/transport.go, find: "request.Method == http.MethodGet", replace: "request.Method != http.MethodPatch"}
+    - {file: bmc/guard.go, find: "request.Method == http.MethodGet", replace: "request.Method != http.MethodPatch"}
   caughtBy: stale-cache-gives-no-right-to-write
   saying: "{op: Write}, since: lose"
 
@@ -387,7 +389,7 @@
 # A write goes ahead when the UnmanagedServers cannot be listed.
 - name: unread-rivals-count-as-none
   edits:
-    - file: access/host.go
+    - file: access/guard.go
       find: "\t\tif err == nil {\n\t\t\terr = r.yieldTo"
       replace: "\t\tif true {\n\t\t\terr = r.yieldTo"
   caughtBy: failed-check-stops-the-write
@@ -396,14 +398,14 @@
 # A write goes ahead when its BMC's Endpoint cannot be read.
 - name: unread-endpoint-still-held
   edits:
-    - {file: access/resolver.go, find: "scope.ErrStale\n\t}\n\treturn err\n", replace: "scope.ErrStale\n\t}\n\treturn nil\n"}
+    - {file: access/guard.go, find: "return now, err", replace: "return now, nil"}
   caughtBy: failed-check-stops-the-write
   saying: "(Power) to BMC endpoint"
 
 # A Server does not see the UnmanagedServer of another BMC object with its address.
 - name: twin-bmc-not-related
   edits:
-    - {file: access/index.go, find: "twin.Name != r.bmc", replace: "false"}
+    - {file: access/index.go, find: "range twins {", replace: "range twins[:0] {"}
   caughtBy: every-route-leads-to-one-host
   saying: "(Power) to BMC twin"
 

@@ -37,18 +37,14 @@
 # The finalizer goes although the BMC failed to delete the account.
 - name: user-deletion-gives-up
   edits:
-    - file: controller/bmcuser/controller.go
-      find: "err != nil && !apierrors.IsNotFound(err)"
-      replace: "apierrors.IsConflict(err)"
+    - {file: controller/bmcuser/controller.go, find: "access.IsGone(err)", replace: "err != nil"}
   caughtBy: one-user-object-per-account
   saying: "BMCUser/holder does not exist"
 
 # A BMCUser whose BMC is gone can never be deleted.
 - name: user-deletion-needs-the-bmc
   edits:
-    - file: controller/bmcuser/controller.go
-      find: "err != nil && !apierrors.IsNotFound(err)"
-      replace: "err != nil && !apierrors.IsGone(err)"
+    - {file: controller/bmcuser/controller.go, find: "access.IsGone(err)", replace: "access.IsGone(nil)"}
   caughtBy: one-user-object-per-account
   saying: "BMCUser/elder: it exists"
 
@@ -113,7 +109,7 @@
 # An expiry in the future causes a rotation.
 - name: rotation-before-the-expiry
   edits:
-    - {file: controller/bmcuser/account.go, find: " && existing.Expires.Before(time.Now())", replace: ""}
+    - {file: controller/bmcuser/account.go, find: " && existing.Expires.Before(a.now)", replace: ""}
   caughtBy: rotation-follows-period-and-expiry
   saying: "should (BMCSecret/node, BMCSecret/robot-"
 

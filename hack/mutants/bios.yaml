@@ -4,9 +4,7 @@
 # A new spec keeps the count of failed attempts.
 - name: bios-failures-outlive-the-spec
   edits:
-    - file: controller/biossettings/controller.go
-      find: "v1alpha1.SettingsPending, 0"
-      replace: "v1alpha1.SettingsPending, status.FailedAttempts"
+    - {file: controller/lifecycle/status.go, find: "= generation, 0", replace: "= generation, *s.FailedAttempts"}
   caughtBy: bios-write-is-read-back
   saying: "BIOSSettings/tune: status.failedAttempts is 1, not absent"
 
@@ -29,7 +27,9 @@
 # A new spec keeps the old deadline, and so times out at once.
 - name: bios-new-spec-keeps-progress
   edits:
-    - {file: controller/biossettings/controller.go, find: "\t\tforgetProgress(status)\n", replace: ""}
+    - file: controller/lifecycle/status.go
+      find: "\t\ts.restart()\n"
+      replace: "\t\t*s.State = v1alpha1.SettingsPending\n"
   caughtBy: bios-reboot-has-a-deadline
   saying: 'BIOSSettings/tune: status.state is "Failed", not "InProgress"'
 
@@ -89,22 +89,22 @@
 - name: bios-steps-do-not-wait
   edits:
     - file: controller/biossettings/job.go
-      find: "err != nil || !step.isApplied(j.state) {"
-      replace: "err != nil || step.Name == steps[len(steps)-1].Name && !step.isApplied(j.state) {"
+      find: "i := slices.IndexFunc(j.steps, func(s step) bool { return !s.isApplied(j.state) })"
+      replace: "i := slices.IndexFunc(j.steps, func(s step) bool {\n\t\treturn len(s.toWrite(j.state)) > 0 || s.Name == j.steps[len(j.steps)-1].Name && !s.isApplied(j.state)\n\t})"
   caughtBy: each-reboot-needs-an-opening
   saying: "BMC node: pendingBios.PxeRetryCount is 7, not absent"
 
 # Each resync renews lastAppliedTime, and so writes the status.
 - name: bios-applied-time-always-new
   edits:
-    - {file: controller/biossettings/job.go, find: "if !wasApplied {", replace: "if !wasApplied || true {"}
+    - {file: controller/biossettings/job.go, find: "if before != v1alpha1.SettingsApplied {", replace: "if true {"}
   caughtBy: settled-objects-are-left-alone
   saying: "called update on biossettings/tune-unmanaged-node/status"
 
 # A busy BMC counts as one that refuses the values.
 - name: bios-busy-is-refusal
   edits:
-    - {file: controller/biossettings/job.go, find: "ok && failure.Refused()", replace: "ok"}
+    - {file: controller/lifecycle/converge.go, find: "ok && failure.Refused()", replace: "ok"}
   caughtBy: busy-bmc-keeps-the-gate-open
   saying: "where at least 3 should; the last: instance prod sent PATCH"
 
@@ -118,7 +118,7 @@
 # A failed attempt is not counted, so the retries never end.
 - name: bios-attempts-not-counted
   edits:
-    - {file: controller/biossettings/job.go, find: "j.settings.Status.FailedAttempts++", replace: ""}
+    - {file: controller/lifecycle/status.go, find: "*s.FailedAttempts++", replace: ""}
   caughtBy: bios-write-is-read-back
   saying: "status.failedAttempts is absent, not 1"
 
@@ -173,7 +173,7 @@
 # Deleted settings leave their host halfway through a reboot.
 - name: bios-deletion-does-not-wait
   edits:
-    - {file: controller/biossettings/managed.go, find: "!c.isUnderWay(settings, server))", replace: "true)"}
+    - {file: controller/biossettings/managed.go, find: "!m.run.Holds(m.server)", replace: "true"}
   caughtBy: bios-edit-and-deletion-are-safe
   saying: "BIOSSettings/tune does not exist"
 
@@ -181,7 +181,7 @@
 - name: bios-failed-settings-undeletable
   edits:
     - file: controller/biossettings/managed.go
-      find: "settings.Status.State == v1alpha1.SettingsInProgress && "
+      find: "m.settings.Status.State != v1alpha1.SettingsInProgress || "
       replace: ""
   caughtBy: bios-failure-keeps-the-maintenance
   saying: "BIOSSettings/tune: it exists"
@@ -189,104 +189,102 @@
 # Settings whose Server is not found can never be deleted.
 - name: bios-deletion-needs-the-server
   edits:
-    - file: controller/biossettings/managed.go
-      find: "(apierrors.IsNotFound(err) || !c.isUnderWay(settings, server))"
-      replace: "!apierrors.IsNotFound(err) && !c.isUnderWay(settings, server)"
+    - file: controller/lifecycle/lifecycle.go
+      find: "apierrors.IsNotFound(err) || err == nil"
+      replace: "!apierrors.IsNotFound(err) && err == nil"
   caughtBy: one-bios-object-per-server
   saying: "BIOSSettings/heir: it exists"
 
 # --default-failed-auto-retry-count does nothing for BIOS settings.
 - name: bios-default-retries-ignored
   edits:
-    - {file: controller/biossettings/managed.go, find: "Default: c.Options.Retries", replace: "Default: 0"}
+    - {file: controller/biossettings/managed.go, find: "Retries: c.Options.Retries", replace: "Retries: 0"}
   caughtBy: bios-reboot-has-a-deadline
   saying: 'reason SettingsTimedOut: step "cpu": the values were not in force within 2s'
 
 # Failed settings hand their host back.
 - name: bios-failure-ends-the-maintenance
   edits:
-    - file: controller/biossettings/managed.go
-      find: "(outcome.Ready || "
-      replace: "(outcome.Ready || status.State == v1alpha1.SettingsFailed || "
+    - file: controller/lifecycle/lifecycle.go
+      find: "outcome.IsReady() || "
+      replace: "outcome.IsReady() || *r.State == v1alpha1.SettingsFailed || "
   caughtBy: bios-staged-values-are-watched
   saying: "called delete on servermaintenances/default/tune"
 
 # Settings that wait for another version keep their Server.
 - name: bios-wrong-version-keeps-the-maintenance
   edits:
-    - file: controller/biossettings/managed.go
-      find: " || outcome.Reason == v1alpha1.ReasonVersionUpdatePending"
-      replace: ""
+    - file: controller/lifecycle/lifecycle.go
+      find: "slices.Contains(handBack, outcome.Reason)"
+      replace: "slices.Contains(handBack, outcome.Reason) && outcome.Reason != v1alpha1.ReasonVersionUpdatePending"
   caughtBy: bios-staged-values-are-watched
   saying: "Server/node-system-0: condition Ready is False"
 
 # Two BIOSSettings work on one Server.
 - name: bios-server-lock-not-checked
   edits:
-    - {file: controller/biossettings/managed.go, find: "holder.UID != settings.UID {", replace: 'holder.UID == "" {'}
+    - {file: controller/lifecycle/lock.go, find: "r.locks); outcome.EndsPass() {", replace: "r.locks); false {"}
   caughtBy: one-bios-object-per-server
   saying: 'BIOSSettings/rival: status.state is "Applied", not "Pending"'
 
 # Older settings take a Server from those that it names.
 - name: bios-age-beats-the-lock
   edits:
-    - {file: controller/biossettings/managed.go, find: "return holds(rival, server) }", replace: "return false }"}
+    - {file: controller/lifecycle/lock.go, find: "case hasLock(rival):", replace: "case false:"}
   caughtBy: one-bios-object-per-server
   saying: 'BIOSSettings/rival: status.state is "Pending", not "Applied"'
 
 # Deleted settings clear a biosSettingsRef that is another's.
 - name: bios-lock-dropped-by-a-rival
   edits:
-    - {file: controller/biossettings/managed.go, find: "if holds(settings, server) {", replace: 'if server.UID != "" {'}
+    - {file: controller/lifecycle/lifecycle.go, find: "if r.locks(r.Object) {", replace: 'if r.Target.GetUID() != "" {'}
   caughtBy: one-bios-object-per-server
   saying: 'Server/node-system-0: spec.biosSettingsRef.name is absent, not "rival"'
 
 # Deleted settings stay in biosSettingsRef.
 - name: bios-lock-never-dropped
   edits:
-    - {file: controller/biossettings/managed.go, find: "server.Spec.BIOSSettingsRef = nil", replace: ""}
+    - {file: controller/lifecycle/lifecycle.go, find: "*r.Lock = nil", replace: ""}
   caughtBy: bios-edit-and-deletion-are-safe
   saying: 'Server/node-system-0: spec.biosSettingsRef is {"name":"tune"}, not absent'
 
 # Settings get no finalizer, so a deletion waits for nothing.
 - name: bios-without-a-finalizer
   edits:
-    - file: controller/biossettings/managed.go
-      find: "controllerutil.AddFinalizer(settings, v1alpha1.BIOSSettingsFinalizer)"
-      replace: ""
+    - file: controller/lifecycle/lock.go
+      find: "controllerutil.AddFinalizer(r.Object, r.Finalizer)"
+      replace: "_ = controllerutil.AddFinalizer"
   caughtBy: bios-edit-and-deletion-are-safe
   saying: "BIOSSettings/tune does not exist"
 
 # The user's own maintenance is deleted with the settings' work.
 - name: bios-deletes-your-maintenance
   edits:
-    - file: controller/biossettings/maintenance.go
-      find: " || !metav1.IsControlledBy(&maintenance, settings)"
-      replace: ""
+    - file: controller/lifecycle/maintenances.go
+      find: "case metav1.IsControlledBy(&maintenance, r.Object) && "
+      replace: "case "
   caughtBy: bios-under-your-own-maintenance
   saying: "called delete on servermaintenances/default/mine"
 
 # The maintenance does not wait for the owner's approval.
 - name: bios-maintenance-always-enforced
   edits:
-    - file: controller/biossettings/maintenance.go
-      find: "m.settings.Spec.ServerMaintenancePolicy\n"
-      replace: "\"Enforced\"\n"
+    - {file: controller/lifecycle/maintenances.go, find: ", r.Maintenances.Policy", replace: ', "Enforced"'}
   caughtBy: bios-flow-under-maintenance
   saying: "sent PATCH /redfish/v1/Systems/1/Bios/Settings (WriteBIOS) to BMC node"
 
 # A reboot applies what someone else has staged.
 - name: bios-foreign-values-rebooted-in
   edits:
-    - {file: controller/biossettings/maintenance.go, find: "if len(foreign) > 0 {", replace: "if false {"}
+    - {file: controller/biossettings/managed.go, find: "; len(foreign) > 0 {", replace: "; false {"}
   caughtBy: bios-staged-values-are-watched
   saying: 'status.state is "InProgress", not "Failed"'
 
 # A maintenance that holds another Server allows the change.
 - name: bios-any-maintenance-will-do
   edits:
-    - file: controller/biossettings/maintenance.go
-      find: "!m.server.Spec.ServerMaintenanceRef.Names(maintenance) || "
+    - file: controller/lifecycle/maintenances.go
+      find: "server.Spec.ServerMaintenanceRef.Names(maintenance) &&\n\t\t"
       replace: ""
   caughtBy: bios-under-your-own-maintenance
   saying: "reason WaitingForPowerOn: the host must be on to take the values"
@@ -294,32 +292,28 @@
 # A maintenance that is being deleted allows the write.
 - name: bios-ending-maintenance-will-do
   edits:
-    - {file: controller/biossettings/maintenance.go, find: " || maintenance.DeletionTimestamp != nil", replace: ""}
+    - {file: controller/lifecycle/maintenances.go, find: " && maintenance.DeletionTimestamp == nil", replace: ""}
   caughtBy: bios-reboot-is-recorded-first
   saying: "sent PATCH /redfish/v1/Systems/1/Bios/Settings (WriteBIOS) to BMC node"
 
 # Values that are neither pending nor in force are waited for.
 - name: bios-vanished-values-unnoticed
   edits:
-    - file: controller/biossettings/maintenance.go
-      find: "case len(step.toWrite(m.state)) > 0:"
-      replace: "case false:"
+    - {file: controller/biossettings/managed.go, find: "case len(m.next.toWrite(m.state)) > 0:", replace: "case false:"}
   caughtBy: bios-staged-values-are-watched
   saying: 'BIOSSettings/tune: status.state is "InProgress", not "Failed"'
 
 # Staged values may take for ever.
 - name: bios-no-deadline
   edits:
-    - file: controller/biossettings/maintenance.go
-      find: "> m.Options.Timeout:"
-      replace: "> m.Options.Timeout+time.Hour:"
+    - {file: controller/biossettings/managed.go, find: "> timeout:", replace: "> 1000*timeout:"}
   caughtBy: bios-reboot-has-a-deadline
   saying: "BIOSSettings/tune: status.failedAttempts is absent, not 1"
 
 # Values are sent before the host is on.
 - name: bios-written-to-a-host-that-is-off
   edits:
-    - file: controller/biossettings/maintenance.go
+    - file: controller/biossettings/managed.go
       find: "if m.system.Power != v1alpha1.PowerStateOn {"
       replace: "if false {"
   caughtBy: bios-under-your-own-maintenance
@@ -328,14 +322,14 @@
 # Settings that were edited during the pass are written as they were.
 - name: bios-spec-not-confirmed
   edits:
-    - {file: controller/biossettings/maintenance.go, find: "m.Client.Confirm(ctx, m.settings)", replace: "ctx.Err()"}
+    - {file: access/guard.go, find: "!isBMC && w.cause != w.host", replace: "!isBMC && false"}
   caughtBy: bios-edit-and-deletion-are-safe
   saying: "it happened: BMC node matched"
 
 # The reboot is asked for before the status records the write.
 - name: bios-reboot-before-status
   edits:
-    - file: controller/biossettings/maintenance.go
+    - file: controller/lifecycle/power.go
       find: "\t}\n\treturn outcome\n"
       replace: "\t}\n\t_ = outcome.Then(context.Background())\n\treturn outcome\n"
   caughtBy: bios-reboot-is-recorded-first
@@ -434,9 +428,9 @@
 # What someone else has staged is looked for only at the start.
 - name: bios-foreign-values-checked-once
   edits:
-    - file: controller/biossettings/maintenance.go
-      find: "if len(foreign) > 0 {"
-      replace: "if len(foreign) > 0 && m.settings.Status.State != v1alpha1.SettingsInProgress {"
+    - file: controller/biossettings/managed.go
+      find: "; len(foreign) > 0 {"
+      replace: "; len(foreign) > 0 && m.settings.Status.State != v1alpha1.SettingsInProgress {"
   caughtBy: bios-is-checked-at-every-stage
   saying: "BIOSSettings/tune: condition Ready is False, reason WaitingForMaintenance"
 
@@ -452,8 +446,8 @@
 # A maintenance that the Server names will do before it has begun.
 - name: bios-written-before-the-maintenance
   edits:
-    - file: controller/biossettings/maintenance.go
-      find: " || maintenance.Status.State != v1alpha1.MaintenanceInMaintenance"
+    - file: controller/lifecycle/maintenances.go
+      find: "maintenance.Status.State == v1alpha1.MaintenanceInMaintenance && "
       replace: ""
   caughtBy: bios-needs-its-maintenance-at-each-step
   saying: "(WriteBIOS) to BMC node"

@@ -1,14 +1,5 @@
 # Bugs in how a BMC's own settings are checked, written and brought into force. mutants.yaml explains the format.
 
-# A new spec keeps the count of failed attempts.
-- name: settings-failures-outlive-the-spec
-  edits:
-    - file: controller/bmcsettings/controller.go
-      find: "settings.Generation, 0"
-      replace: "settings.Generation, status.FailedAttempts"
-  caughtBy: bmc-settings-are-read-back
-  saying: "status.failedAttempts is 4, not 1"
-
 # Settings are not woken when a Secret that they read changes.
 - name: settings-secrets-not-watched
   edits:
@@ -16,36 +7,20 @@
   caughtBy: bmc-variables-are-resolved
   saying: "variable CODE"
 
-# Failed settings hand their Servers back.
-- name: settings-failure-ends-the-maintenances
-  edits:
-    - file: controller/bmcsettings/controller.go
-      find: "(outcome.Ready || "
-      replace: "(outcome.Ready || status.State == v1alpha1.SettingsFailed || "
-  caughtBy: bmc-settings-hold-every-server
-  saying: "called delete on servermaintenances/default/bmc-settings-"
-
 # Settings that wait for someone to restart the BMC keep their Servers.
 - name: settings-hold-servers-for-a-person
   edits:
-    - file: controller/bmcsettings/controller.go
-      find: " || outcome.Reason == v1alpha1.ReasonRestartRequired"
-      replace: ""
+    - file: controller/lifecycle/lifecycle.go
+      find: "slices.Contains(handBack, outcome.Reason)"
+      replace: "slices.Contains(handBack, outcome.Reason) && outcome.Reason != v1alpha1.ReasonRestartRequired"
   caughtBy: bmc-restart-for-settings-is-tracked
   saying: "no Server is kept while the settings wait for a person"
-
-# Two BMCSettings work on one BMC.
-- name: settings-bmc-lock-not-checked
-  edits:
-    - {file: controller/bmcsettings/controller.go, find: "holder.UID != settings.UID {", replace: 'holder.UID == "" {'}
-  caughtBy: one-settings-object-per-bmc
-  saying: "reason Applied: the BMC has every value"
 
 # Settings that only read a field of a BMC count as rivals for it.
 - name: settings-readers-are-rivals
   edits:
     - file: controller/bmcsettings/controller.go
-      find: "return rival.Spec.BMCRef.Name != object.Name"
+      find: "return rival.Spec.BMCRef.Name != j.bmc.Name"
       replace: "return false"
   caughtBy: bmc-variables-are-resolved
   saying: 'reason Conflict: BMCSettings "tag" holds BMC "other"'
@@ -53,46 +28,35 @@
 # Deleted settings wait for ever for a BMC that never comes back.
 - name: settings-wait-for-a-dead-bmc
   edits:
-    - file: controller/bmcsettings/controller.go
-      find: " && object.Status.State != v1alpha1.BMCStateError"
-      replace: ""
+    - {file: controller/bmcsettings/restart.go, find: "j.bmc.Status.State == v1alpha1.BMCStateError || ", replace: ""}
   caughtBy: bmc-restart-has-a-deadline
   saying: "BMCSettings/tag: it exists"
-
-# Deleted settings stay in bmcSettingsRef.
-- name: settings-lock-never-dropped
-  edits:
-    - {file: controller/bmcsettings/controller.go, find: "object.Spec.BMCSettingsRef = nil", replace: ""}
-  caughtBy: bmc-settings-hold-every-server
-  saying: 'BMC/node: spec.bmcSettingsRef is {"name":"tag"}, not absent'
 
 # Deleted settings hand their Servers back while the BMC restarts.
 - name: settings-deletion-does-not-wait
   edits:
-    - {file: controller/bmcsettings/controller.go, find: " && isRestarting(object) {", replace: " && false {"}
+    - {file: controller/bmcsettings/restart.go, find: "|| !isRestarting(j.bmc)", replace: "|| true"}
   caughtBy: bmc-settings-deletion-waits-for-the-restart
   saying: "BMCSettings/tune does not exist"
 
 # A deletion misses a maintenance that the cache lacks.
 - name: settings-deletion-trusts-the-cache
   edits:
-    - file: controller/bmcsettings/controller.go
-      find: "c.endMaintenances(ctx, c.Client.Live, settings)"
-      replace: "c.endMaintenances(ctx, c.Client.Reader, settings)"
+    - {file: controller/lifecycle/lifecycle.go, find: "r.Client.Live.List(", replace: "r.Client.List("}
   caughtBy: bmc-settings-mistrust-maintenances
   saying: "holds api: {from: prod, verb: delete, kind: ServerMaintenance}"
 
 # A mistyped variable is sent as it is.
 - name: settings-unknown-variable-sent
   edits:
-    - {file: controller/bmcsettings/job.go, find: "if len(variables.unknown) > 0 {", replace: "if false {"}
+    - {file: controller/bmcsettings/job.go, find: "len(unknown) > 0 {", replace: "false {"}
   caughtBy: bmc-attributes-take-variables
   saying: "reason Applied: the BMC has every value"
 
 # A secret that the BMC echoes in a refusal reaches the status.
 - name: settings-secret-in-a-refusal
   edits:
-    - {file: controller/bmcsettings/job.go, find: "outcome.Message = variables.redact(outcome.Message)", replace: ""}
+    - {file: controller/bmcsettings/job.go, find: "outcome.Message = j.variables.redact(outcome.Message)", replace: ""}
   caughtBy: bmc-variables-are-resolved
   saying: "will not store open"
 
@@ -139,31 +103,32 @@
 - name: settings-staged-value-sent-again
   edits:
     - file: controller/bmcsettings/job.go
-      find: "toWrite := slices.DeleteFunc(slices.Clone(changes), func(change bmc.Change) bool { return change.Staged })"
-      replace: "toWrite := slices.Clone(changes)"
+      find: "if len(unstaged(j.changes)) > 0 {"
+      replace: "if len(j.changes) > 0 {"
+    - file: controller/bmcsettings/write.go
+      find: "bmc.Batches(unstaged(j.changes))"
+      replace: "bmc.Batches(j.changes)"
   caughtBy: bmc-says-what-needs-a-restart
   saying: "BMCSettings/tune: status.failedAttempts is absent, not 1"
 
 # After a restart the settings are Applied, whatever the BMC holds.
 - name: settings-believed-after-a-restart
   edits:
-    - file: controller/bmcsettings/job.go
-      find: "\t\tif len(changes) > 0 {\n\t\t\treturn j.failAttempt"
-      replace: "\t\tif false {\n\t\t\treturn j.failAttempt"
+    - {file: controller/bmcsettings/restart.go, find: "if len(j.changes) > 0 {", replace: "if false {"}
   caughtBy: bmc-says-what-needs-a-restart
   saying: "BMCSettings/tune: status.failedAttempts is absent, not 1"
 
 # A body with a password is not sent again when its other values drift.
 - name: settings-drift-hidden-by-a-password
   edits:
-    - {file: controller/bmcsettings/job.go, find: "return sent && !change.Differs", replace: "return sent"}
+    - {file: controller/bmcsettings/write.go, find: "return sent && !change.Differs", replace: "return sent"}
   caughtBy: unreadable-settings-are-sent-once
   saying: "reason Applied: the BMC has every value"
 
 # A password that was in force once is never sent again.
 - name: settings-old-password-not-sent
   edits:
-    - {file: controller/bmcsettings/job.go, find: "j.settings.Status.Sent = stillSent", replace: "_ = stillSent"}
+    - {file: controller/bmcsettings/write.go, find: "j.settings.Status.Sent = stillSent", replace: "_ = stillSent"}
   caughtBy: unreadable-settings-are-sent-once
   saying: "where 3 should; the last: instance prod sent PATCH"
 
@@ -177,37 +142,30 @@
 # The write does not wait for the maintenances.
 - name: settings-write-without-maintenance
   edits:
-    - file: controller/bmcsettings/job.go
-      find: 'waiting, err := j.holdServers(ctx); waiting.Reason != "" || err != nil'
-      replace: "waiting, err := j.holdServers(ctx); err != nil"
+    - file: controller/lifecycle/converge.go
+      find: "window(ctx, due); outcome.EndsPass() ||"
+      replace: "window(ctx, due); outcome.EndsPass() && due != Write ||"
   caughtBy: bmc-settings-hold-every-server
   saying: "(WriteManager) to BMC node"
-
-# A busy BMC counts as one that refuses the values.
-- name: settings-busy-is-refusal
-  edits:
-    - {file: controller/bmcsettings/job.go, find: "ok && failure.Refused()", replace: "ok"}
-  caughtBy: bmc-settings-are-read-back
-  saying: "BMCSettings/time: status.failedAttempts is 2, not 1"
 
 # A write that gets a success is believed.
 - name: settings-write-not-read-back
   edits:
-    - {file: controller/bmcsettings/job.go, find: "len(dropped) > 0 {", replace: "len(dropped) > 0 && false {"}
+    - {file: controller/bmcsettings/write.go, find: "len(dropped) > 0 {", replace: "len(dropped) > 0 && false {"}
   caughtBy: bmc-settings-are-read-back
   saying: "reason WaitingForBMC: the values are written"
 
 # A crash after the write loses the need for a restart.
 - name: settings-restart-not-noted-first
   edits:
-    - {file: controller/bmcsettings/job.go, find: "return change.NeedsRestart }", replace: "return false }"}
+    - {file: controller/bmcsettings/write.go, find: "return change.NeedsRestart }", replace: "return false }"}
   caughtBy: bmc-restart-for-settings-is-tracked
   saying: 'BMCSettings/tune: status.awaitsRestartAfter is absent, not "never"'
 
 # A POST is sent although the status could not record it.
 - name: settings-sent-without-a-record
   edits:
-    - file: controller/bmcsettings/job.go
+    - file: controller/bmcsettings/write.go
       find: "if err := j.Client.UpdateStatus(ctx, j.settings); err != nil {"
       replace: "if err := j.Client.UpdateStatus(ctx, j.settings); err != nil && ctx.Err() != nil {"
   caughtBy: intent-is-stored-before-it-is-sent
@@ -216,14 +174,14 @@
 # A POST whose reply is lost counts as not carried out.
 - name: settings-lost-reply-is-an-answer
   edits:
-    - {file: controller/bmcsettings/job.go, find: "bmc.HasStatus(err, 0) || ", replace: ""}
+    - {file: controller/bmcsettings/write.go, find: "bmc.HasStatus(err, 0) || ", replace: ""}
   caughtBy: post-setting-is-never-repeated
   saying: 'BMCSettings/alerts: status.state is "Applied", not "Failed"'
 
 # A value that was refused still has the BMC restarted later.
 - name: settings-refusal-needs-a-restart
   edits:
-    - file: controller/bmcsettings/job.go
+    - file: controller/bmcsettings/write.go
       find: "status.AwaitsRestartAfter = awaitedBefore"
       replace: "_ = awaitedBefore"
   caughtBy: bmc-restart-for-settings-is-tracked
@@ -232,14 +190,14 @@
 # A reply that asks for a restart is ignored.
 - name: settings-reply-cannot-ask-for-restart
   edits:
-    - {file: controller/bmcsettings/job.go, find: "if needsRestart {", replace: "if needsRestart && false {"}
+    - {file: controller/bmcsettings/write.go, find: "if needsRestart {", replace: "if needsRestart && false {"}
   caughtBy: bmc-says-what-needs-a-restart
   saying: 'BMCSettings/tune: status.state is "Applied", not "InProgress"'
 
 # Only the first Server of a BMC is waited for.
 - name: settings-hold-the-first-server-only
   edits:
-    - file: controller/bmcsettings/maintenances.go
+    - file: controller/lifecycle/maintenances.go
       find: "range servers {"
       replace: "range servers[:min(len(servers), 1)] {"
   caughtBy: bmc-settings-hold-every-server
@@ -248,27 +206,24 @@
 # A named maintenance counts for every Server.
 - name: settings-any-maintenance-will-do
   edits:
-    - file: controller/bmcsettings/maintenances.go
-      find: "return m.Spec.ServerRef.Name == server.Name"
-      replace: "return true"
+    - file: controller/lifecycle/maintenances.go
+      find: "ofOneServer || m.Spec.ServerRef.Name == server"
+      replace: "ofOneServer || true"
+    - file: controller/lifecycle/maintenances.go
+      find: "server.Spec.ServerMaintenanceRef.Names(maintenance) &&\n\t\t"
+      replace: ""
   caughtBy: bmc-settings-hold-every-server
   saying: "(WriteManager) to BMC node"
-
-# A maintenance that is being deleted allows the write.
-- name: settings-ending-maintenance-will-do
-  edits:
-    - file: controller/bmcsettings/maintenances.go
-      find: "v1alpha1.MaintenanceInMaintenance || maintenance.DeletionTimestamp != nil"
-      replace: "v1alpha1.MaintenanceInMaintenance"
-  caughtBy: bmc-settings-mistrust-maintenances
-  saying: "sent PATCH /redfish/v1/Managers/BMC (WriteManager) to BMC node"
 
 # The user's own maintenance is deleted too.
 - name: settings-delete-your-maintenance
   edits:
-    - file: controller/bmcsettings/maintenances.go
-      find: "!metav1.IsControlledBy(&maintenance, settings) || "
+    - file: controller/lifecycle/lifecycle.go
+      find: ", client.MatchingFields{changeIndex: string(r.Object.GetUID())}"
       replace: ""
+    - file: controller/lifecycle/maintenances.go
+      find: "case metav1.IsControlledBy(&maintenance, r.Object) && "
+      replace: "case "
   caughtBy: bmc-settings-hold-every-server
   saying: "called delete on servermaintenances/default/mine"
 
@@ -309,7 +264,9 @@
 # A restart that comes later gets no maintenance.
 - name: settings-restart-without-maintenance
   edits:
-    - {file: controller/bmcsettings/restart.go, find: "j.holdServers(ctx)", replace: "(loop.Outcome{}), ctx.Err()"}
+    - file: controller/lifecycle/converge.go
+      find: "\t\tif outcome, err := window("
+      replace: "\t\tif due == Activate {\n\t\t\treturn job.Activate(ctx)\n\t\t}\n\t\tif outcome, err := window("
   caughtBy: bmc-restart-for-settings-is-tracked
   saying: "the restart has a maintenance too"
 
@@ -434,25 +391,28 @@
 # Deleted settings go although their maintenances could not be ended.
 - name: settings-deletion-leaves-maintenances
   edits:
-    - file: controller/bmcsettings/controller.go
-      find: "c.Client.Live, settings); err != nil {"
-      replace: "c.Client.Live, settings); apierrors.IsConflict(err) {"
+    - file: controller/lifecycle/lifecycle.go
+      find: "all.Items, true); err != nil {"
+      replace: "all.Items, true); apierrors.IsConflict(err) {"
+    - file: controller/lifecycle/lifecycle.go
+      find: "List(ctx, &all); err != nil {"
+      replace: "List(ctx, &all); apierrors.IsConflict(err) {"
   caughtBy: bmc-settings-outlast-a-failing-api-server
   saying: "holds objects: BMCSettings, count: 3"
 
 # Only the last Server's maintenance is waited for.
 - name: settings-last-maintenance-decides
   edits:
-    - file: controller/bmcsettings/maintenances.go
-      find: 'if waiting.Reason == "" && ('
-      replace: "if waiting = (loop.Outcome{}); ("
+    - file: controller/lifecycle/maintenances.go
+      find: "if !outcome.EndsPass() && !isHolding"
+      replace: "if outcome = loop.Continue(); !isHolding"
   caughtBy: bmc-settings-are-checked-at-every-try
   saying: "BMCSettings/tag: condition Ready is True, reason Applied"
 
 # A write whose reply is lost forgets the restart that it needs.
 - name: settings-lost-reply-forgets-the-restart
   edits:
-    - file: controller/bmcsettings/job.go
+    - file: controller/bmcsettings/write.go
       find: "errors.Is(err, bmc.ErrClosed) {\n\t\treturn err"
       replace: "errors.Is(err, bmc.ErrClosed) {\n\t\tstatus.AwaitsRestartAfter = awaitedBefore\n\t\treturn err"
   caughtBy: lost-reply-still-needs-its-restart
@@ -461,7 +421,7 @@
 # A refused write forgets the restart that an earlier one needs.
 - name: settings-refusal-forgets-the-restart
   edits:
-    - file: controller/bmcsettings/job.go
+    - file: controller/bmcsettings/write.go
       find: "awaitedBefore := status.AwaitsRestartAfter"
       replace: 'awaitedBefore := ""'
   caughtBy: restart-stays-owed

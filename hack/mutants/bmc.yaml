@@ -12,8 +12,8 @@
 - name: bmc-keeps-state-without-access
   edits:
     - file: controller/bmc/controller.go
-      find: "\t\tobject.Status.State = v1alpha1.BMCStatePending\n\t\treturn loop.Outcome{}, err"
-      replace: "\t\treturn loop.Outcome{}, err"
+      find: "err != nil {\n\t\tobject.Status.State = v1alpha1.BMCStatePending\n"
+      replace: "err != nil {\n"
   caughtBy: bmc-status-follows-the-manager
   saying: 'BMC/node: status.state is "Error", not "Pending"'
 
@@ -34,9 +34,7 @@
 # A BMC is not woken when its Endpoint changes.
 - name: bmc-endpoint-not-watched
   edits:
-    - file: controller/bmc/controller.go
-      find: "return []string{ref.Name}"
-      replace: "return []string{object.GetNamespace()}"
+    - {file: access/index.go, find: "return []string{endpointKey(changed.GetName())}", replace: "return nil"}
   caughtBy: bmc-status-follows-the-manager
   saying: 'not "02:00:00:00:00:01"'
 
@@ -53,8 +51,8 @@
 - name: bmc-deleted-server-not-watched
   edits:
     - file: controller/bmc/controller.go
-      find: "UpdateFunc: never[event.UpdateEvent]"
-      replace: "UpdateFunc: never[event.UpdateEvent], DeleteFunc: never[event.DeleteEvent]"
+      find: "\t\tWatches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).\n"
+      replace: ""
   caughtBy: bmc-derives-its-servers
   saying: "ownerReferences"
 
@@ -89,7 +87,9 @@
 # A failing BMC is restarted at once.
 - name: restart-without-the-delay
   edits:
-    - {file: controller/bmc/restart.go, find: "time.Since(failing) < c.Options.FailureResetDelay || ", replace: ""}
+    - file: controller/bmc/restart.go
+      find: "c.Pace.Clock.Since(failing) < c.Options.FailureResetDelay || "
+      replace: ""
   caughtBy: failing-bmc-is-restarted-once
   saying: "BMC/failing: expr is not true"
 
@@ -406,9 +406,7 @@
 # An External BMC without an UnmanagedServer counts as managed.
 - name: external-is-no-sign
   edits:
-    - file: access/directory.go
-      find: "object.Spec.ServerLifecycle == v1alpha1.ServerLifecycleExternal || "
-      replace: ""
+    - {file: access/directory.go, find: "isExternal(object) || ", replace: ""}
   caughtBy: any-sign-stops-an-automatic-restart
   saying: "1 of 7 pass (BMC/external)"
 
@@ -487,6 +485,6 @@
 # A failure of the API server makes a deleted BMC keep its subscriptions.
 - name: subscriptions-left-on-an-api-error
   edits:
-    - {file: controller/bmc/subscriptions.go, find: "apierrors.IsNotFound(err)", replace: "apierrors.IsNotFound(err) || apierrors.IsInternalError(err)"}
+    - {file: controller/bmc/subscriptions.go, find: " || err != nil && !loop.IsOutOfReach(err)", replace: ""}
   caughtBy: subscriptions-outlast-failures
   saying: "nothing matched, where 2 should"

@@ -306,9 +306,7 @@
 # A contest is settled by name alone.
 - name: age-does-not-count
   edits:
-    - file: controller/loop/seniority.go
-      find: "a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time)"
-      replace: "0"
+    - {file: scope/seniority.go, find: "a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time)", replace: "0"}
   caughtBy: maintenances-take-turns
   saying: 'Server/node-system-0: spec.serverMaintenanceRef.name is "junior", not "senior"'
 
@@ -435,7 +433,7 @@
       find: "\tc.attempts.Store(client.ObjectKeyFromObject(claim), chosen.Name)\n"
       replace: ""
     - file: controller/serverclaim/bind.go
-      find: "\treturn chosen, loop.Outcome{}, nil"
-      replace: "\tc.attempts.Store(client.ObjectKeyFromObject(claim), chosen.Name)\n\treturn chosen, loop.Outcome{}, nil"
+      find: "\treturn chosen, loop.Continue(), nil"
+      replace: "\tc.attempts.Store(client.ObjectKeyFromObject(claim), chosen.Name)\n\treturn chosen, loop.Continue(), nil"
   caughtBy: lost-binding-is-read-back
   saying: "single-binding: instance prod bound"

@@ -3,9 +3,7 @@
 # A BMC write no longer confirms that its Server, UnmanagedServer or BMCUser is unchanged.
 - name: no-confirm-before-write
   edits:
-    - file: access/resolver.go
-      find: "for _, object := range unchanged {"
-      replace: "for _, object := range unchanged[:0] {"
+    - {file: access/guard.go, find: "range w.decidedOn() {", replace: "range w.decidedOn()[:0] {"}
   caughtBy: gate-closed-during-a-pass
   saying: "(WriteBIOS) to BMC node"
 
@@ -46,7 +44,7 @@
 # The opening gets no name before the write.
 - name: gate-not-taken
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "g.take(ctx, j.settings)", replace: "ctx.Err()"}
+    - {file: controller/biossettings/unmanaged.go, find: "j.gate.take(ctx, j.settings)", replace: "ctx.Err()"}
   caughtBy: bios-write-is-read-back
   saying: "UnmanagedServer/node: expr is not true"
 
@@ -79,13 +77,14 @@
     - file: controller/biossettings/unmanaged.go
       find: " && live.ResourceVersion == settings.ResourceVersion"
       replace: ""
+    - {file: access/guard.go, find: "!isBMC && w.cause != w.host", replace: "!isBMC && false"}
   caughtBy: gate-outlasts-a-slow-api-server
   saying: "it happened: BMC node matched"
 
 # Two BIOSSettings work on one unmanaged host.
 - name: gate-shared-by-rivals
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "holder.UID != settings.UID {", replace: 'holder.UID == "" {'}
+    - {file: controller/biossettings/unmanaged.go, find: "conflict.EndsPass() {", replace: "false {"}
   caughtBy: one-settings-object-per-host
   saying: before the gate opens
 
@@ -99,9 +98,7 @@
 # A refusal is replaced by WaitingForGate in the next pass.
 - name: gate-refusal-forgotten
   edits:
-    - file: controller/biossettings/unmanaged.go
-      find: "failure.Reason == v1alpha1.ReasonSettingsRefused"
-      replace: "false"
+    - {file: controller/biossettings/unmanaged.go, find: "; found {", replace: "; found && false {"}
   caughtBy: bios-write-is-read-back
   saying: "reason WaitingForGate"
 
@@ -143,7 +140,7 @@
 - name: gate-used-untaken
   edits:
     - file: controller/biossettings/unmanaged.go
-      find: "g.take(ctx, j.settings); err != nil {"
-      replace: "g.take(ctx, j.settings); err != nil && ctx.Err() != nil {"
+      find: "return loop.Continue(), j.gate.take(ctx, j.settings)"
+      replace: "_ = j.gate.take(ctx, j.settings.DeepCopy())\n\t\treturn loop.Continue(), nil"
   caughtBy: gate-outlasts-a-failing-api-server
   saying: "(WriteBIOS) to BMC node"

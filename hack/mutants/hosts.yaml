@@ -92,7 +92,7 @@
 - name: power-request-never-overdue
   edits:
     - file: controller/server/power.go
-      find: "time.Since(condition.LastTransitionTime.Time) < h.Options.PowerTimeout"
+      find: "h.Pace.Clock.Since(condition.LastTransitionTime.Time) < h.Options.PowerTimeout"
       replace: "true"
   caughtBy: overdue-shutdown-is-repeated-or-forced
   saying: 'BMC cut: power is "On"'
@@ -165,7 +165,7 @@
 - name: old-report-believed
   edits:
     - file: controller/server/discovery.go
-      find: " && time.Since(report.Timestamp) < h.Options.ReportMaxAge"
+      find: " && h.Pace.Clock.Since(report.Timestamp) < h.Options.ReportMaxAge"
       replace: ""
   caughtBy: discovery-follows-its-flags
   saying: "Server/restarted-system-0 matched"
@@ -174,7 +174,7 @@
 - name: discovery-never-times-out
   edits:
     - file: controller/server/discovery.go
-      find: "time.Since(configuration.CreationTimestamp.Time) > h.Options.DiscoveryTimeout"
+      find: "h.Pace.Clock.Since(configuration.CreationTimestamp.Time) > h.Options.DiscoveryTimeout"
       replace: "false"
   caughtBy: discovery-follows-its-flags
   saying: 'Server/running-system-0: status.state is "Discovery", not "Initial"'
@@ -277,7 +277,7 @@
 # A Server in maintenance whose BMC is gone can never be deleted.
 - name: deletion-waits-for-a-lost-bmc
   edits:
-    - {file: controller/server/controller.go, find: "deleted && apierrors.IsNotFound(err)", replace: "false"}
+    - {file: controller/server/controller.go, find: "deleted && access.IsGone(err)", replace: "false"}
   caughtBy: maintenance-holds-a-deletion-up
   saying: "Server/node-1-system-0: it exists"
 

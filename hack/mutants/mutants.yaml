@@ -52,8 +52,10 @@
 
 - name: gate-ignored
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "if !g.admits(j.settings) {", replace: "if false {"}
-    - {file: controller/biossettings/gate.go, find: "if g.isOursFor(settings) {", replace: "if g.isOursFor(settings) || !g.isOpen() {"}
+    - {file: controller/biossettings/unmanaged.go, find: "if j.gate.admits(j.settings) {", replace: "if true {"}
+    - file: controller/biossettings/gate.go
+      find: "if g.isOursFor(settings) {"
+      replace: "if g.isOursFor(settings) || !g.isOpen() {"
   caughtBy: gate-holds-the-bios-write
   saying: the host's gate was closed
 

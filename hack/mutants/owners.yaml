@@ -38,14 +38,12 @@
 # BMC settings end a maintenance that another controller made.
 - name: settings-delete-anothers-maintenance
   edits:
-    - {file: controller/bmcsettings/maintenances.go, find: "!metav1.IsControlledBy(&maintenance, settings)", replace: "metav1.GetControllerOf(&maintenance) == nil"}
-  caughtBy: objects-of-other-controllers
-  saying: "called delete on servermaintenances/default/theirs"
-
-# So do BIOS settings.
-- name: bios-deletes-anothers-maintenance
-  edits:
-    - {file: controller/biossettings/maintenance.go, find: "!metav1.IsControlledBy(&maintenance, settings)", replace: "metav1.GetControllerOf(&maintenance) == nil"}
+    - file: controller/lifecycle/lifecycle.go
+      find: ", client.MatchingFields{changeIndex: string(r.Object.GetUID())}"
+      replace: ""
+    - file: controller/lifecycle/maintenances.go
+      find: "case metav1.IsControlledBy(&maintenance, r.Object) && "
+      replace: "case metav1.GetControllerOf(&maintenance) != nil && "
   caughtBy: objects-of-other-controllers
   saying: "called delete on servermaintenances/default/theirs"
 

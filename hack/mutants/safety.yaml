@@ -24,7 +24,7 @@
 # Only the cache is asked whether a host has been declared unmanaged.
 - name: unmanaged-check-trusts-the-cache
   edits:
-    - {file: access/host.go, find: "r.LiveUnmanagedServers(ctx, server)", replace: "r.UnmanagedServers(ctx, server)"}
+    - {file: access/guard.go, find: "r.LiveUnmanagedServers(ctx, server)", replace: "r.UnmanagedServers(ctx, server)"}
   caughtBy: unseen-declaration-stops-the-write
   saying: (Power) to BMC node
 

@@ -220,21 +220,21 @@
 # An object with the operation ignore is worked on.
 - name: ignore-ignored
   edits:
-    - {file: controller/loop/loop.go, find: "operation == v1alpha1.OperationIgnore || ", replace: ""}
+    - {file: access/guard.go, find: "operation == v1alpha1.OperationIgnore || ", replace: ""}
   caughtBy: parked-and-ignored
   saying: "(Power) to BMC node"
 
 # An object that is being moved is worked on.
 - name: moving-ignored
   edits:
-    - {file: controller/loop/loop.go, find: "v1alpha1.IsMoving(object) || ", replace: ""}
+    - {file: access/guard.go, find: "case v1alpha1.IsMoving(object):", replace: "case false:"}
   caughtBy: ignored-objects-can-be-deleted
   saying: "(ServerClaim/default/moving)"
 
 # An ignored object is never finalized.
 - name: ignored-deletion-hangs
   edits:
-    - {file: controller/loop/loop.go, find: "object.GetDeletionTimestamp() == nil && (", replace: "("}
+    - {file: access/guard.go, find: "case object.GetDeletionTimestamp() != nil:", replace: "case false:"}
   caughtBy: ignored-objects-can-be-deleted
   saying: "ServerClaim/default/web: it exists"
 
