@@ -12,6 +12,18 @@ const (
 // ConditionOperationDone says what became of the last power operation that an annotation asked of a Server.
 const ConditionOperationDone = "OperationDone"
 
+// Conditions about what is optional. Each is there, and false, only while that part fails. None holds Ready up.
+const (
+	// ConditionInventoryComplete, ConditionIndicatorLEDSet and ConditionBootOrderSet are a Server's.
+	ConditionInventoryComplete = "InventoryComplete"
+	ConditionIndicatorLEDSet   = "IndicatorLEDSet"
+	ConditionBootOrderSet      = "BootOrderSet"
+	// ConditionRegistryRead is that of a BIOSSettings whose values are checked without the BMC's attribute registry.
+	ConditionRegistryRead = "RegistryRead"
+	// ReasonUnreadable means that a part of a BMC cannot be read.
+	ReasonUnreadable = "Unreadable"
+)
+
 // ConditionReset is true from a request to restart a BMC until it answers again.
 const ConditionReset = "Reset"
 
@@ -41,6 +53,8 @@ const (
 	// ReasonOutcomeUnknown means that the request may or may not have arrived. It is not repeated.
 	ReasonOutcomeUnknown       = "OutcomeUnknown"
 	ReasonUnsupportedOperation = "UnsupportedOperation"
+	// ReasonNotSent means that the request never left the operator.
+	ReasonNotSent = "NotSent"
 )
 
 // Reasons of a ServerMaintenance, or of its Server.

@@ -109,6 +109,9 @@ func showSystem(c *call, body document.Object) {
 	refresh(body, progress, "BootProgress", "LastState")
 }
 
+// crayOff is the shutdown that Cray's blades offer beside ForceOff.
+const crayOff machine.ResetType = "Off"
+
 func (m *Model) bindReset(system *resource) {
 	const action = "ComputerSystem.Reset"
 	understood := toStrings(machine.ResetTypes())
@@ -117,6 +120,9 @@ func (m *Model) bindReset(system *resource) {
 		var kind machine.ResetType
 		if problems := c.parameters(action, fields{"ResetType": choiceField(&kind, allowed...)}, "ResetType"); len(problems) > 0 {
 			return c.refuse(problems...)
+		}
+		if kind == crayOff {
+			kind = machine.GracefulShutdown
 		}
 		if err := c.host().Reset(kind); err != nil {
 			return c.refuse(notInList(understood).inParameter(string(kind), "ResetType", action))

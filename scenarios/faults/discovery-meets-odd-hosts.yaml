@@ -21,8 +21,15 @@ steps:
       kind: Secret
       metadata: {name: taken-system-0, labels: {metal.ironcore.dev/watch-filter: elsewhere}}
   - instance: {name: prod, do: start}
-  - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: {min: 2}}
+  - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: {min: 3}}
   - never: {request: {bmc: [odd, taken], op: Write}}
   - eventually: {object: Server/odd-system-0, condition: {type: Ready, reason: UnknownSystem, message: is not a UUID}}
   - eventually: {object: Server/taken-system-0, condition: {type: Ready, reason: Conflict, message: Secret "taken-system-0"}}
-  - eventually: {object: Server/stuck-system-0, condition: {type: Ready, status: False, message: answered 400}}
+  - eventually: {object: Server/stuck-system-0, condition: {type: Ready, reason: Available}}
+  - name: a Legacy board that refuses the mode gets its override without
+    holds:
+      sequence:
+        - request: {bmc: stuck, op: SetBoot, status: 400, body: {Boot: {BootSourceOverrideMode: UEFI}}}
+        - request: {bmc: stuck, op: SetBoot, applied: true, body: {Boot: {BootSourceOverrideMode: null}}}
+  - holds: {request: {bmc: stuck, op: SetBoot}, count: 2}
+  - never: {request: {bmc: fixed, op: SetBoot, status: 400}}

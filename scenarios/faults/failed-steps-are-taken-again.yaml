@@ -25,10 +25,12 @@ faults:
 
 steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
+  - eventually: {request: {bmc: disk, op: SetBoot}}
+  - eventually: {request: {bmc: spent, op: SetBoot}}
+  - clear: disk
+  - clear: spent
   - eventually: {objects: Server, match: {status: {state: Discovery}}, count: 4}
   - holds: {request: {bmc: running, op: SetBoot, applied: true}}
-  - holds: {request: {bmc: disk, op: SetBoot}}
-  - holds: {request: {bmc: spent, op: SetBoot}}
   - holds: {object: Server/running-system-0, expr: "size(object.status.storages[0].drives) == 2"}
   - holds: {object: Server/simple-system-0, match: {status: {storages: [{}]}}}
 

@@ -5,7 +5,7 @@ description: A write that is sent again, with another tag or in a new session, i
 tags: [faults]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
-fleet: [{name: tag, owner: prod, quirks: quoted-etag-refused}, {name: session, owner: prod}]
+fleet: [{name: tag, owner: prod, profile: light-refuses-its-tag.profile.yaml}, {name: session, owner: prod}]
 
 steps:
   - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 2}

@@ -32,6 +32,6 @@ steps:
 
   - include: ../steps/reserve-node.yaml
   - patch: {object: Server/node-system-0, merge: {spec: {indicatorLED: Purple}}}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, status: False, message: answered 400}}
+  - eventually: {object: Server/node-system-0, condition: {type: IndicatorLEDSet, status: False, message: answered 400}}
   - patch: {object: ServerClaim/default/web, merge: {spec: {power: Off}}}
   - eventually: {bmc: node, match: {power: Off}}

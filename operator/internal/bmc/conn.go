@@ -9,13 +9,7 @@ import (
 	"golang.org/x/crypto/ssh"
 )
 
-const (
-	// A wrong password is retried slowly, because a few quick failures lock the account.
-	firstLoginBackoff = 30 * time.Second
-	lastLoginBackoff  = 15 * time.Minute
-	surveyLifetime    = time.Hour
-	logoutTimeout     = 5 * time.Second
-)
+const surveyLifetime = time.Hour
 
 // Conn is the connection to one BMC. Its operations run one at a time.
 type Conn struct {
@@ -26,13 +20,16 @@ type Conn struct {
 	stopped  context.Context
 	stop     context.CancelFunc
 
-	turn         chan struct{} // holding its one slot guards the fields below
-	client       *gofish.APIClient
-	refusal      error
-	refusedUntil time.Time
-	loginBackoff time.Duration
-	biosLayouts  map[string]*biosLayout
-	survey       survey
+	turn      chan struct{} // holding its one slot guards the fields below
+	transport *transport
+	client    *gofish.APIClient
+	root      serviceRoot
+	login     loginState
+	backoff   backoff
+	// knownForms has, for each topic of [Conn.tryForms], the form that last worked.
+	knownForms  map[string]string
+	biosLayouts map[string]*biosLayout
+	survey      survey
 	// justRead is the UUID of the system that the running operation has read since its last write, if any.
 	justRead string
 	// interrupted is when the BMC last failed to answer, or had forgotten its client.
@@ -54,9 +51,13 @@ func (c *Conn) noteInterruption() { c.interrupted, c.survey = time.Now(), survey
 
 func newConn(target Target, options Options) *Conn {
 	stopped, stop := context.WithCancel(context.Background())
+	transport := newTransport(target, options)
 	return &Conn{
 		target:      target,
-		http:        &http.Client{Transport: newTransport(target, options), Timeout: options.RequestTimeout},
+		http:        &http.Client{Transport: transport, CheckRedirect: target.checkRedirect, Timeout: options.RequestTimeout},
+		transport:   transport,
+		backoff:     backoff{},
+		knownForms:  map[string]string{},
 		hostKeys:    options.HostKeys,
 		stopped:     stopped,
 		stop:        stop,
@@ -83,8 +84,12 @@ func (c *Conn) do(ctx context.Context, operation func(*gofish.APIClient) error) 
 	}
 
 	if c.client != nil {
-		if err := c.run(ctx, operation); !isUnauthorized(err) {
+		err := c.run(ctx, operation)
+		if !isUnauthorized(err) {
 			return err
+		}
+		if c.login.basic {
+			return c.noteWrongPassword(err)
 		}
 		c.endSession()
 	}
@@ -95,77 +100,15 @@ func (c *Conn) run(ctx context.Context, operation func(*gofish.APIClient) error)
 	if time.Since(c.survey.started) > surveyLifetime {
 		c.survey = survey{started: time.Now(), managerURIs: map[string]string{}}
 	}
-	err := c.classify(operation(c.client.WithContext(c.withMachineCheck(ctx))))
-	if HasStatus(err, 0, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout) {
-		c.noteInterruption()
-	}
-	return err
-}
-
-func (c *Conn) logInAndDo(ctx context.Context, operation func(*gofish.APIClient) error) error {
-	if time.Now().Before(c.refusedUntil) {
-		return c.refusal
-	}
-	err := c.logIn(ctx)
-	if err == nil {
-		err = c.run(ctx, operation)
-	}
-	if !isUnauthorized(err) {
-		c.loginBackoff = 0
-		return err
-	}
-	c.endSession()
-	c.loginBackoff = min(max(2*c.loginBackoff, firstLoginBackoff), lastLoginBackoff)
-	c.refusal, c.refusedUntil = err, time.Now().Add(c.loginBackoff)
-	return err
-}
-
-// logIn opens a session, or falls back to Basic authentication where the BMC refuses sessions.
-func (c *Conn) logIn(ctx context.Context) error {
-	// A login that is abandoned midway could leave a session that nobody can close, so it gets a while to finish.
-	loginCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	ctx, cancel := context.WithTimeout(ctx, max(maxOperationTime, c.http.Timeout))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(logoutTimeout, cancel) })()
-
-	config := gofish.ClientConfig{
-		Endpoint:          c.target.String(),
-		Username:          c.target.Username,
-		Password:          c.target.Password,
-		HTTPClient:        c.http,
-		ReuseConnections:  true,
-		NoModifyTransport: true,
-	}
-	client, err := gofish.ConnectContext(loginCtx, config)
-	if err = c.classify(err); refusesSessions(err) {
-		config.BasicAuth = true
-		client, err = gofish.ConnectContext(ctx, config)
-		err = c.classify(err)
-	}
-	if err == nil {
-		c.client = client
+	c.transport.usage = usage{}
+	err := c.classify(operation(c.client.WithContext(c.withMachineCheck(ctx))))
+	err = unwrapGuardError(err)
+	// A failure that is repeated from the back-off is no new interruption.
+	repeated := !c.transport.usage.wrote && hasStreak(err)
+	if !repeated && HasStatus(err, 0, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout) {
 		c.noteInterruption()
 	}
-	return err
-}
-
-// logOut ends the session once the operation in progress, which stop has cancelled, returns.
-func (c *Conn) logOut() {
-	c.turn <- struct{}{}
-	defer func() { <-c.turn }()
-	c.endSession()
-	c.http.CloseIdleConnections()
-}
-
-// endSession also follows a 401, which does not prove that the BMC has dropped the session.
-func (c *Conn) endSession() {
-	if c.client == nil {
-		return
-	}
-	if session, err := c.client.GetSession(); err == nil {
-		ctx, cancel := context.WithTimeout(context.Background(), logoutTimeout)
-		defer cancel()
-		// The BMC's own timeout ends a session that cannot be deleted.
-		_ = c.client.WithContext(ctx).Service.DeleteSession(session.ID)
-	}
-	c.client = nil
+	return amend(err, func(failure *Error) { failure.Unsent = !c.transport.usage.wrote })
 }

@@ -2,14 +2,16 @@ package bmc
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stmcginnis/gofish/schemas"
 )
@@ -19,10 +21,23 @@ var ErrClosed = errors.New("the connection to the BMC was closed")
 
 // Error is a failure of a BMC, or of the way to it.
 type Error struct {
-	// Status is the HTTP status, or 0 if there was no usable answer.
+	// Status is the HTTP status, or 0 if there was no usable answer. A 4xx which says that it will pass counts as 409.
 	Status int
 	// Message is the same each time the same thing goes wrong, so it can stand in a condition.
 	Message string
+	// Since is when a write that is repeated with a back-off first failed, and else zero.
+	Since time.Time
+	// Unsent means that the operation failed before any write could reach the BMC.
+	Unsent bool
+
+	// codes has the MessageIds of the answer.
+	codes string
+	// started means that the BMC had accepted the request, and may have carried out part of it.
+	started bool
+	// lasting means that there was no usable answer, and that another try would be slow or end the same way.
+	lasting bool
+	// timedOut means that a deadline passed.
+	timedOut bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -33,7 +48,32 @@ func (e *Error) Refused() bool {
 		http.StatusUnauthorized, http.StatusRequestTimeout, http.StatusConflict,
 		http.StatusPreconditionFailed, http.StatusLocked, http.StatusTooManyRequests,
 	}
-	return e.Status >= 400 && e.Status < 500 && !slices.Contains(passing, e.Status)
+	return e.Status >= 400 && e.Status < 500 && !slices.Contains(passing, e.Status) || e.Status == http.StatusNotImplemented
+}
+
+// IsUnsent reports whether an operation that ended with err has certainly changed nothing, and may be started again.
+// An error that is not this package's is a guard's.
+func IsUnsent(err error) bool {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure.Unsent && !failure.Refused()
+	}
+	return err != nil && !errors.Is(err, ErrClosed)
+}
+
+func isRefusal(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Refused()
+}
+
+// amend returns a changed copy of an *Error, and any other error as it is.
+func amend(err error, change func(*Error)) error {
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	amended := *failure
+	change(&amended)
+	return &amended
 }
 
 // HasStatus reports whether err is an answer from a BMC with one of the statuses.
@@ -44,12 +84,7 @@ func HasStatus(err error, statuses ...int) bool {
 
 func isUnauthorized(err error) bool { return HasStatus(err, http.StatusUnauthorized) }
 
-func refusesSessions(err error) bool {
-	return HasStatus(err, http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound,
-		http.StatusMethodNotAllowed, http.StatusNotImplemented, http.StatusServiceUnavailable)
-}
-
-// classify turns what gofish returns into an *Error, [ErrClosed] or a guard's own error.
+// classify turns what gofish returns into an *Error, [ErrClosed] or a [guardError]. It leaves those as they are.
 func (c *Conn) classify(err error) error {
 	if err == nil {
 		return nil
@@ -57,35 +92,65 @@ func (c *Conn) classify(err error) error {
 	if c.stopped.Err() != nil {
 		return ErrClosed
 	}
-	if collection, ok := errors.AsType[*schemas.CollectionError](err); ok && !collection.Empty() {
-		return c.classify(collection.Failures[slices.Min(slices.Collect(maps.Keys(collection.Failures)))])
-	}
 	if refusal, ok := errors.AsType[guardError](err); ok {
-		return refusal.cause
+		return refusal
 	}
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure
 	}
 	if answer, ok := errors.AsType[*schemas.Error](err); ok && answer.HTTPReturnedStatusCode != 0 {
-		status := answer.HTTPReturnedStatusCode
-		return &Error{Status: status, Message: fmt.Sprintf("the BMC answered %d: %.300s", status, redact(c.target.Password, explain(answer)))}
+		return c.classifyAnswer(answer)
 	}
+	_, overLimit := errors.AsType[limitError](err)
+	_, malformed := errors.AsType[*json.SyntaxError](err)
+	timedOut := os.IsTimeout(err)
 	// Both wrappers name things that differ between tries, such as the local port.
 	if network, ok := errors.AsType[*net.OpError](err); ok {
 		err = network.Err
 	} else if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	}
-	return &Error{Message: fmt.Sprintf("no usable answer from %s: %.300s", c.target, redact(c.target.Password, err.Error()))}
+	message := fmt.Sprintf("no usable answer from %s: %.300s", c.target, redact(c.target.Password, err.Error()))
+	return &Error{Message: message, lasting: overLimit || malformed || timedOut, timedOut: timedOut}
 }
 
-func explain(answer *schemas.Error) string {
+// unwrapGuardError is for the end of an operation. Until then, the wrapper tells a guard's error from the BMC's.
+func unwrapGuardError(err error) error {
+	if refusal, ok := errors.AsType[guardError](err); ok {
+		return refusal.cause
+	}
+	return err
+}
+
+func (c *Conn) classifyAnswer(answer *schemas.Error) *Error {
+	status, reason := answer.HTTPReturnedStatusCode, redact(c.target.Password, explain(answer))
+	failure := &Error{Status: status, Message: fmt.Sprintf("the BMC answered %d: %.300s", status, reason), codes: answer.Code}
 	for _, info := range answer.ExtendedInfos {
-		if text := cmp.Or(info.Message, info.MessageID); text != "" {
-			return text
+		failure.codes += " " + info.MessageID
+	}
+	postponed := c.transport.usage.lastHeader.Get("Retry-After") != ""
+	if status < http.StatusInternalServerError && failure.Refused() && (postponed || saysBusy.MatchString(failure.codes+" "+reason)) {
+		failure.Status = http.StatusConflict
+	}
+	return failure
+}
+
+// explain adds each message's arguments where its text lacks them, since iLO often sends an id and arguments alone.
+func explain(answer *schemas.Error) string {
+	var texts []string
+	for _, info := range answer.ExtendedInfos {
+		text := cmp.Or(info.Message, info.MessageID)
+		missing := slices.DeleteFunc(slices.Concat(info.MessageArgs, info.RelatedProperties), func(argument string) bool {
+			return strings.Contains(text, strings.TrimLeft(argument, "#/"))
+		})
+		if len(missing) > 0 {
+			text += " (" + strings.Join(missing, ", ") + ")"
+		}
+		if text != "" && !slices.Contains(texts, text) {
+			texts = append(texts, text)
 		}
 	}
-	return cmp.Or(answer.Message, http.StatusText(answer.HTTPReturnedStatusCode))
+	return cmp.Or(strings.Join(texts, "; "), answer.Message, http.StatusText(answer.HTTPReturnedStatusCode))
 }
 
 // redact guards against a BMC that echoes a password in its error.
@@ -98,13 +163,30 @@ func redact(password, text string) string {
 
 // redacted is [redact] for the error of a request that carried a password of its own.
 func redacted(password string, err error) error {
-	if failure, ok := errors.AsType[*Error](err); ok {
-		return &Error{Status: failure.Status, Message: redact(password, failure.Message)}
-	}
-	return err
+	return amend(err, func(failure *Error) { failure.Message = redact(password, failure.Message) })
 }
 
 // refusalf is for a request that cannot be made, which counts as one that the BMC refused.
 func refusalf(format string, args ...any) error {
 	return &Error{Status: http.StatusBadRequest, Message: fmt.Sprintf(format, args...)}
+}
+
+// notKept is for a write that the BMC accepted, and that a read then does not show. It counts as a refusal.
+func (r reply) notKept(what string) error {
+	return &Error{
+		Status: http.StatusBadRequest, started: r.status == http.StatusAccepted,
+		Message: fmt.Sprintf("the BMC accepted %s, but did not keep it", what),
+	}
+}
+
+// afterStart marks a failure that follows an accepted write, so that no other form of that write is sent.
+func (c *Conn) afterStart(err error) error {
+	return amend(c.classify(err), func(failure *Error) { failure.started = true })
+}
+
+// endsListing reports whether a failure is about the whole BMC, so that asking for more members would only cost time.
+func (c *Conn) endsListing(err error) bool {
+	err = c.classify(err)
+	failure, ok := errors.AsType[*Error](err)
+	return err != nil && (!ok || isUnauthorized(err) || failure.timedOut)
 }

@@ -75,7 +75,7 @@ func (c *Conn) confirmMachine(client *gofish.APIClient, machine Identity) error 
 		return errOtherMachine
 	}
 	// A BMC that cannot list its hosts must still be able to take a restart.
-	managers, err := client.Service.Managers()
+	managers, err := c.readManagers(client)
 	if slices.ContainsFunc(managers, func(manager *schemas.Manager) bool { return managerID(manager) == machine.Manager }) {
 		return nil
 	} else if err != nil {
@@ -87,13 +87,12 @@ func (c *Conn) confirmMachine(client *gofish.APIClient, machine Identity) error 
 // systemsNow reads the machine's host where it was last seen, and every system only if it is not there.
 func (c *Conn) systemsNow(client *gofish.APIClient, machine Identity) ([]System, error) {
 	if i := slices.IndexFunc(c.survey.systems, func(known System) bool { return machine.hasSystem(known.UUID) }); i >= 0 {
-		system, err := schemas.GetComputerSystem(client, c.survey.systems[i].URI)
-		if err == nil && machine.hasSystem(describeSystem(system).UUID) {
-			return []System{describeSystem(system)}, nil
+		system, err := c.readSystem(client, c.survey.systems[i].URI)
+		if err == nil && machine.hasSystem(system.UUID) {
+			return []System{system.System}, nil
 		}
 	}
-	found, err := client.Service.Systems()
-	systems := convert(found, describeSystem)
+	systems, err := c.readSystems(client)
 	if err == nil {
 		c.survey.systems = systems
 	}

@@ -2,7 +2,8 @@ package bmc
 
 import (
 	"context"
-	"net/http"
+	"errors"
+	"fmt"
 
 	"github.com/stmcginnis/gofish"
 	"github.com/stmcginnis/gofish/schemas"
@@ -11,79 +12,132 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 )
 
-// Inventory is the hardware of a host.
+// Inventory is the hardware of a host, as far as it can be read.
 type Inventory struct {
 	Processors []v1alpha1.Processor
 	Storages   []v1alpha1.Storage
+	// Gap describes the first part that could not be read, if any.
+	Gap string
 }
 
-// Inventory reads the processors and the storage of a system.
+// Inventory reads the processors and the storage of a system. A part that fails is left out, unless it is worth waiting for.
 func (r Reader) Inventory(ctx context.Context, of System) (Inventory, error) {
 	var inventory Inventory
-	err := r.conn.do(ctx, func(client *gofish.APIClient) (err error) {
-		system := of.resource
-		if system == nil {
-			if system, err = schemas.GetComputerSystem(client, of.URI); err != nil {
-				return err
-			}
+	err := r.conn.do(ctx, func(client *gofish.APIClient) error {
+		reader := &partReader{conn: r.conn, client: client}
+		inventory = Inventory{
+			Processors: readParts(reader, reader.members(of.links.Processors), describeProcessor),
+			Storages:   readParts(reader, reader.members(of.links.Storage), reader.describeStorage),
 		}
-		system.SetClient(client)
-		processors, err := system.Processors()
-		if err != nil {
-			return err
+		if len(inventory.Storages) == 0 {
+			inventory.Storages = readParts(reader, reader.members(of.links.SimpleStorage), describeSimpleStorage)
 		}
-		inventory.Processors = convert(processors, describeProcessor)
-		inventory.Storages, err = r.conn.readStorages(system)
-		return err
+		switch {
+		case reader.fatal != nil:
+			return reader.fatal
+		case reader.failure == nil:
+			delete(r.conn.backoff, inventoryID(of))
+		case r.conn.isWorthWaitingFor(inventoryID(of), reader.failure):
+			return reader.failure
+		}
+		inventory.Gap = reader.gap
+		return nil
 	})
 	return inventory, err
 }
 
-// unlessForbidden lets discovery go on without the parts that some vendors show only under a licence.
-func (c *Conn) unlessForbidden(err error) error {
-	if HasStatus(c.classify(err), http.StatusForbidden) {
+// IsInventoryDue reports whether the back-off after an inventory with a gap is over.
+func (r Reader) IsInventoryDue(ctx context.Context, of System) (due bool, err error) {
+	err = r.conn.do(ctx, func(*gofish.APIClient) error {
+		_, waiting := r.conn.backoff.waiting(inventoryID(of))
+		due = !waiting
 		return nil
-	}
-	return err
+	})
+	return due, err
 }
 
-func (c *Conn) readStorages(system *schemas.ComputerSystem) ([]v1alpha1.Storage, error) {
-	storages, err := system.Storage()
+func inventoryID(of System) requestID { return idOf(context.Background(), of.URI, "inventory") }
+
+// partReader reads the optional parts of a system, and notes what fails.
+type partReader struct {
+	conn   *Conn
+	client *gofish.APIClient
+	// gap describes the first failure. failure is the first that may pass, or else the first of all.
+	gap     string
+	failure *Error
+	// fatal is a failure that is not the part's, such as an expired session.
+	fatal   error
+	stopped bool
+}
+
+func (r *partReader) note(uri string, err error) {
+	err = r.conn.classify(err)
+	r.stopped = r.conn.endsListing(err)
+	failure, ok := errors.AsType[*Error](err)
+	if !ok || isUnauthorized(err) {
+		r.fatal = err
+		return
+	}
+	if r.failure == nil {
+		r.gap = fmt.Sprintf("%s cannot be read: %s", clip(uri), failure.Message)
+	}
+	if r.failure == nil || r.failure.Refused() || failure.timedOut {
+		r.failure = failure
+	}
+}
+
+func (r *partReader) members(collection schemas.Link) []string {
+	if r.stopped {
+		return nil
+	}
+	links, err := memberLinks(r.client, collection)
 	if err != nil {
-		return nil, err
+		r.note(collection.String(), err)
 	}
-	if len(storages) == 0 {
-		simple, err := system.SimpleStorage()
-		return convert(simple, describeSimpleStorage), err
-	}
-	var result []v1alpha1.Storage
-	for _, storage := range storages {
-		drives, err := storage.Drives()
-		if err = c.unlessForbidden(err); err != nil {
-			return nil, err
+	return links
+}
+
+func readParts[Resource, Part any](r *partReader, links []string, describe func(*Resource) Part) (parts []Part) {
+	for _, link := range links {
+		if r.stopped {
+			break
 		}
-		volumes, err := storage.Volumes()
-		if err = c.unlessForbidden(err); err != nil {
-			return nil, err
+		resource := new(Resource)
+		if _, err := getJSON(r.client, link, resource); err != nil {
+			r.note(link, err)
+		} else {
+			parts = append(parts, describe(resource))
 		}
-		result = append(result, v1alpha1.Storage{
-			Name:    storage.Name,
-			State:   string(storage.Status.State),
-			Drives:  convert(drives, describeDrive),
-			Volumes: convert(volumes, describeVolume),
-		})
 	}
-	return result, nil
+	return parts
+}
+
+// storageResource has the links of a Storage that gofish keeps to itself.
+type storageResource struct {
+	Name    string
+	Status  struct{ State string }
+	Drives  schemas.Links
+	Volumes schemas.Link
+}
+
+func (r *partReader) describeStorage(storage *storageResource) v1alpha1.Storage {
+	drives := appendNew(nil, storage.Drives[:min(len(storage.Drives), maxMembers)])
+	return v1alpha1.Storage{
+		Name:    clip(storage.Name),
+		State:   clip(storage.Status.State),
+		Drives:  readParts(r, drives, describeDrive),
+		Volumes: readParts(r, r.members(storage.Volumes), describeVolume),
+	}
 }
 
 func describeProcessor(processor *schemas.Processor) v1alpha1.Processor {
 	return v1alpha1.Processor{
-		ID:             processor.ID,
-		Type:           string(processor.ProcessorType),
-		Architecture:   string(processor.ProcessorArchitecture),
-		InstructionSet: string(processor.InstructionSet),
-		Manufacturer:   processor.Manufacturer,
-		Model:          processor.Model,
+		ID:             clip(processor.ID),
+		Type:           clip(processor.ProcessorType),
+		Architecture:   clip(processor.ProcessorArchitecture),
+		InstructionSet: clip(processor.InstructionSet),
+		Manufacturer:   clip(processor.Manufacturer),
+		Model:          clip(processor.Model),
 		MaxSpeedMHz:    int32(gofish.Deref(processor.MaxSpeedMHz)),
 		TotalCores:     int32(gofish.Deref(processor.TotalCores)),
 		TotalThreads:   int32(gofish.Deref(processor.TotalThreads)),
@@ -92,37 +146,37 @@ func describeProcessor(processor *schemas.Processor) v1alpha1.Processor {
 
 func describeDrive(drive *schemas.Drive) v1alpha1.StorageDrive {
 	return v1alpha1.StorageDrive{
-		Name:      drive.Name,
-		MediaType: string(drive.MediaType),
-		Type:      string(drive.DriveFormFactor),
+		Name:      clip(drive.Name),
+		MediaType: clip(drive.MediaType),
+		Type:      clip(drive.DriveFormFactor),
 		Capacity:  capacity(drive.CapacityBytes),
-		Vendor:    drive.Manufacturer,
-		Model:     drive.Model,
-		State:     string(drive.Status.State),
+		Vendor:    clip(drive.Manufacturer),
+		Model:     clip(drive.Model),
+		State:     clip(drive.Status.State),
 	}
 }
 
 func describeVolume(volume *schemas.Volume) v1alpha1.StorageVolume {
 	return v1alpha1.StorageVolume{
-		Name:        volume.Name,
+		Name:        clip(volume.Name),
 		Capacity:    capacity(volume.CapacityBytes),
-		State:       string(volume.Status.State),
-		RAIDType:    string(volume.RAIDType),
-		VolumeUsage: string(volume.VolumeUsage),
+		State:       clip(volume.Status.State),
+		RAIDType:    clip(volume.RAIDType),
+		VolumeUsage: clip(volume.VolumeUsage),
 	}
 }
 
 func describeSimpleStorage(storage *schemas.SimpleStorage) v1alpha1.Storage {
 	return v1alpha1.Storage{
-		Name:  storage.Name,
-		State: string(storage.Status.State),
-		Drives: convert(storage.Devices, func(device schemas.Device) v1alpha1.StorageDrive {
+		Name:  clip(storage.Name),
+		State: clip(storage.Status.State),
+		Drives: convert(storage.Devices[:min(len(storage.Devices), maxMembers)], func(device schemas.Device) v1alpha1.StorageDrive {
 			return v1alpha1.StorageDrive{
-				Name:     device.Name,
+				Name:     clip(device.Name),
 				Capacity: capacity(device.CapacityBytes),
-				Vendor:   device.Manufacturer,
-				Model:    device.Model,
-				State:    string(device.Status.State),
+				Vendor:   clip(device.Manufacturer),
+				Model:    clip(device.Model),
+				State:    clip(device.Status.State),
 			}
 		}),
 	}

@@ -19,7 +19,7 @@ type Settings struct {
 	guard Guard
 }
 
-// Settings returns the settings of the manager with that UUID, or of the first.
+// Settings returns the settings of the manager with that UUID, or of the hosts' own.
 func (c *Conn) Settings(uuid string, guard Guard) Settings { return Settings{c, uuid, guard} }
 
 // Change is a setting that the BMC is not known to have.
@@ -65,7 +65,7 @@ func (s Settings) Compare(ctx context.Context, settings map[string]string) (resu
 				if attributes == nil {
 					attributes, err = s.conn.readManagerAttributes(client, manager)
 				}
-				change, problem = attributes.compare(key, settings[key])
+				change, problem = attributes.compare(key, settings)
 			}
 			switch change.Key = key; {
 			case err != nil:
@@ -110,15 +110,17 @@ func (s Settings) Write(ctx context.Context, batch []Change) (needsRestart bool,
 		}
 		first.value = body
 	}
-	var reply []byte
-	err = s.conn.do(withGuard(ctx, s.guard), func(client *gofish.APIClient) (err error) {
-		if first.method == http.MethodPost {
-			reply, err = replyOf(client.Post(first.uri, first.value)) //nolint:bodyclose // replyOf closes it
-		} else {
-			reply, err = patchJSON(client, first.uri, first.value)
-		}
-		return err
+	var answer reply
+	err = s.conn.do(withGuard(ctx, s.guard), func(client *gofish.APIClient) error {
+		return s.conn.withBackoffWhileBusy(idOf(ctx, first.method, first.uri, first.value), func() (err error) {
+			if first.method == http.MethodPost {
+				answer, err = s.conn.send(client, write{method: http.MethodPost, uri: first.uri, body: first.value})
+			} else {
+				answer, err = s.conn.patch(client, first.uri, first.value, awaitTask)
+			}
+			return err
+		})
 	})
 	// The dot tells this message from SystemResetRequired, which is about the host.
-	return bytes.Contains(reply, []byte(`.ResetRequired"`)), err
+	return bytes.Contains(answer.body, []byte(`.ResetRequired"`)), err
 }

@@ -9,8 +9,8 @@ import (
 )
 
 type versionedRegistry struct {
-	version  string
-	registry Registry
+	version string
+	cachedRegistry
 }
 
 // managerAttributes are the attributes of a manager, from all the resources that hold some.
@@ -43,15 +43,13 @@ func (c *Conn) readManagerAttributes(client *gofish.APIClient, manager *schemas.
 			return all, err
 		}
 	}
-	if c.managerRegistry.registry == nil || c.managerRegistry.version != manager.FirmwareVersion {
-		registry, err := readRegistry(client, attributeResource{Attributes: all.current}, "ManagerAttributeRegistry", "BMCAttributeRegistry")
-		if err != nil {
-			return all, err
-		}
-		c.managerRegistry = versionedRegistry{manager.FirmwareVersion, registry}
+	if c.managerRegistry.version != manager.FirmwareVersion {
+		c.managerRegistry = versionedRegistry{version: manager.FirmwareVersion}
 	}
-	all.registry = c.managerRegistry.registry
-	return all, nil
+	published := &c.managerRegistry.cachedRegistry
+	err := c.refreshRegistry(client, published, "", "ManagerAttributeRegistry", "BMCAttributeRegistry")
+	all.registry = published.registry.with(all.current)
+	return all, err
 }
 
 func (m *managerAttributes) add(client *gofish.APIClient, uri string) error {
@@ -76,7 +74,8 @@ func (m *managerAttributes) add(client *gofish.APIClient, uri string) error {
 	return nil
 }
 
-func (m *managerAttributes) compare(name, text string) (change Change, problem error) {
+func (m *managerAttributes) compare(name string, settings map[string]string) (change Change, problem error) {
+	text := settings[name]
 	change, exists := m.writes[name]
 	if !exists {
 		return change, refusalf("the BMC has no such attribute")
@@ -91,7 +90,11 @@ func (m *managerAttributes) compare(name, text string) (change Change, problem e
 	}
 	want := Values{name: change.value}
 	change.Differs, change.Staged = len(want.Unlike(m.current)) > 0, len(want.Unlike(m.pending)) == 0
-	if change.Differs && !m.registry.Writable(name) {
+	after := maps.Clone(m.current)
+	for other, text := range settings {
+		after[other] = text
+	}
+	if change.Differs && !m.registry.WritableWith(name, after) {
 		return change, refusalf("is read-only")
 	}
 	return change, nil

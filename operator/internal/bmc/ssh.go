@@ -6,22 +6,17 @@ import (
 	"fmt"
 	"net"
 	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/crypto/ssh"
 )
 
-// restartCommands has each vendor's command, by the first word of its name.
-var restartCommands = map[string]string{"dell": "racadm racreset", "hpe": "reset /map1", "lenovo": "resetsp"}
-
 // RestartOverSSH restarts a BMC whose Redfish service no longer works. It gives up when the context ends.
 // The time is as for [Restarter.Restart].
 func (r Restarter) RestartOverSSH(ctx context.Context, port int32, manufacturer string) (sent time.Time, err error) {
-	vendor, _, _ := strings.Cut(strings.ToLower(manufacturer), " ")
-	command, known := restartCommands[vendor]
+	command := vendorNamed(manufacturer).restartCommand
 	switch {
-	case !known:
+	case command == "":
 		return sent, refusalf("no SSH command is known that restarts a BMC made by %q", manufacturer)
 	case r.conn.hostKeys == nil:
 		return sent, refusalf("the BMC's SSH key cannot be checked without --bmc-ssh-known-hosts")

@@ -1,8 +1,10 @@
 package bmc
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -39,8 +41,10 @@ func (s Subscriptions) PointAt(ctx context.Context, receiver, name string) (link
 			links = last.links
 			return last.refusal
 		}
-		var err error
-		links, err = s.point(client, receiver, name)
+		err := s.conn.withBackoff(idOf(ctx, "subscriptions", receiver, name), func() (err error) {
+			links, err = s.point(client, receiver, name)
+			return err
+		})
 		if failure, ok := errors.AsType[*Error](s.conn.classify(err)); err == nil || ok && failure.Refused() {
 			s.conn.survey.subscriptions = &subscriptionResult{receiver, links, err}
 		}
@@ -50,14 +54,16 @@ func (s Subscriptions) PointAt(ctx context.Context, receiver, name string) (link
 }
 
 func (s Subscriptions) point(client *gofish.APIClient, receiver, name string) (links Links, err error) {
-	service, err := client.Service.EventService()
-	if err != nil {
-		return links, err
+	var service struct{ Subscriptions schemas.Link }
+	if s.conn.root.EventService != "" {
+		if _, err := getJSON(client, s.conn.root.EventService.String(), &service); err != nil {
+			return links, err
+		}
 	}
-	if service == nil || service.SubscriptionsLink == "" {
+	if service.Subscriptions == "" {
 		return links, refusalf("the BMC has no event service")
 	}
-	existing, err := service.Subscriptions()
+	existing, err := readMembers[schemas.EventDestination](s.conn, client, service.Subscriptions)
 	if err != nil {
 		return links, err
 	}
@@ -68,14 +74,14 @@ func (s Subscriptions) point(client *gofish.APIClient, receiver, name string) (l
 		}) {
 			if kept == "" && old.Destination == receiver+path {
 				kept = old.ODataID
-			} else if err := service.DeleteEventSubscription(old.ODataID); err != nil {
+			} else if _, err := client.Delete(pathOf(old.ODataID)); err != nil { //nolint:bodyclose // gofish has closed it
 				return kept, err
 			}
 		}
 		if kept != "" || receiver == "" {
 			return kept, nil
 		}
-		return subscribe(client, service.SubscriptionsLink, receiver+path, format)
+		return s.subscribe(client, service.Subscriptions, receiver+path, format)
 	}
 	var metricsErr error
 	links.Alerts, err = one("/serverevents/alerts/"+name, schemas.EventEventFormatType)
@@ -86,20 +92,40 @@ func (s Subscriptions) point(client *gofish.APIClient, receiver, name string) (l
 	return links, err
 }
 
-// subscribe sends only what every vendor takes; gofish's own request has a retry policy, which iLO refuses.
-func subscribe(client *gofish.APIClient, collection, destination string, format schemas.EventFormatType) (string, error) {
-	body := struct {
-		Destination, Context, Protocol string
-		EventFormatType                schemas.EventFormatType
-	}{destination, subscriptionContext, "Redfish", format}
-	response, err := client.Post(collection, body) //nolint:bodyclose // gofish's helper closes it
-	if err != nil {
-		return "", err
+// subscription has only what some vendor needs; gofish's own request has a retry policy, which iLO refuses.
+type subscription struct {
+	Destination, Context, Protocol string
+	EventFormatType                schemas.EventFormatType `json:",omitempty"`
+	// EventTypes is deprecated, but older BMCs demand it.
+	EventTypes []string `json:",omitempty"`
+}
+
+func (s Subscriptions) subscribe(
+	client *gofish.APIClient, collection schemas.Link, destination string, format schemas.EventFormatType,
+) (uri string, err error) {
+	const topic = "subscription"
+	post := func(name string, format schemas.EventFormatType, types ...string) form {
+		return form{name, func() error {
+			body := subscription{destination, subscriptionContext, "Redfish", format, types}
+			answer, err := s.conn.send(client, write{method: http.MethodPost, uri: collection.String(), body: body})
+			var created schemas.Entity
+			_ = decode(answer.body, &created) // the reply need not have a body
+			uri = pathOf(cmp.Or(answer.header.Get("Location"), created.ODataID))
+			return err
+		}}
 	}
-	defer schemas.DeferredCleanupHTTPResponse(response)
-	location, err := response.Location()
-	if err != nil {
-		return "", err
+	forms := []form{post("format", format), post("format and types", format, "MetricReport")}
+	if format == schemas.EventEventFormatType {
+		forms = []form{post("format", format), post("format and types", format, "Alert"), post("types", "", "Alert")}
 	}
-	return location.Path, nil
+	// Once a form has worked, a refusal is about something else, such as a full table, unless it names these properties.
+	_, proven := s.conn.knownForms[topic]
+	err = s.conn.tryForms(topic, func(failure *Error) bool {
+		named := strings.Contains(failure.Message, "EventTypes") || strings.Contains(failure.Message, "EventFormatType")
+		return failure.Status == http.StatusBadRequest && (named || !proven)
+	}, forms...)
+	if err == nil && uri == "" {
+		err = errors.New("the reply does not name the new subscription")
+	}
+	return uri, err
 }

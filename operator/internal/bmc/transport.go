@@ -4,67 +4,102 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"strings"
+	"net/http/httptrace"
 	"time"
 
-	"github.com/stmcginnis/gofish/schemas"
 	"golang.org/x/time/rate"
 )
 
-// transport is the one way out to a BMC.
+// transport is the one way out to a BMC. Only the operation that has the connection's turn uses it.
 type transport struct {
 	*http.Transport
 	target  Target
 	limiter *rate.Limiter
 	observe func(address, method string, status int, took time.Duration)
+
+	usage      usage
+	retryAfter retryAfter
+}
+
+// usage is what the running operation has sent and received.
+type usage struct {
+	requests, bytes int
+	// wrote means that a request other than a GET may have reached the BMC, or has got the BMC's earlier answer.
+	wrote bool
+	// readsRegistry raises the limits of a reply.
+	readsRegistry bool
+	// firstBody is that of the first successful reply, and lastHeader that of the latest reply. gofish keeps neither.
+	firstBody  []byte
+	lastHeader http.Header
 }
 
 // newTransport uses no proxy: credentials go to the BMC's own address only.
-func newTransport(target Target, options Options) transport {
+func newTransport(target Target, options Options) *transport {
 	limit := rate.Inf
 	if options.Rate > 0 {
 		limit = rate.Limit(options.Rate)
 	}
-	return transport{
+	return &transport{
 		target: target, limiter: rate.NewLimiter(limit, 2*options.Rate), observe: options.Observe,
-		Transport: &http.Transport{TLSClientConfig: options.TLS.Clone(), MaxConnsPerHost: 1},
+		retryAfter: retryAfter{},
+		Transport: &http.Transport{
+			TLSClientConfig: options.TLS.Clone(), MaxConnsPerHost: 1,
+			DisableCompression: true, MaxResponseHeaderBytes: maxHeaderBytes,
+		},
 	}
 }
 
-func (t transport) send(request *http.Request) (*http.Response, error) {
+// RoundTrip returns a reply that is read to its end, so the one connection is always free for the next request.
+func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Body != nil {
+		defer request.Body.Close() // gofish's bodies are in memory, so a second Close does no harm
+	}
+	if earlier, waiting := t.retryAfter.find(request); waiting {
+		t.usage.lastHeader, t.usage.wrote = earlier.header, t.usage.wrote || request.Method != http.MethodGet
+		return earlier.response(request), nil
+	}
+	// Offering gzip makes some web servers weaken or alter their entity tags, but iLO has registries only as gzip.
+	encoding := "identity"
+	if t.usage.readsRegistry {
+		encoding = "gzip"
+	}
+	answer, err := t.send(request, encoding)
+	if err == nil && answer.status == http.StatusNotAcceptable && request.Method == http.MethodGet {
+		answer, err = t.send(request, "gzip, identity")
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.retryAfter.note(request, answer)
+	return answer.response(request), nil
+}
+
+func (t *transport) send(request *http.Request, encoding string) (reply, error) {
+	if err := t.admit(request); err != nil {
+		return reply{}, err
+	}
+	request = request.Clone(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { t.usage.wrote = t.usage.wrote || request.Method != http.MethodGet },
+	}))
+	request.Header.Set("Accept-Encoding", encoding)
 	sent := time.Now()
 	response, err := t.Transport.RoundTrip(request)
 	if t.observe != nil {
 		t.observe(t.target.Host, request.Method, cmp.Or(response, &http.Response{}).StatusCode, time.Since(sent))
 	}
-	return response, err
+	if err != nil {
+		return reply{}, err
+	}
+	defer response.Body.Close()
+	return t.usage.receive(response)
 }
 
-func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if err := t.admit(request); err != nil {
-		if request.Body != nil {
-			request.Body.Close()
-		}
-		return nil, err
-	}
-	response, err := t.send(request)
-	tag := request.Header.Get("If-Match")
-	if err != nil || response.StatusCode != http.StatusPreconditionFailed || !strings.HasSuffix(tag, `"`) || request.GetBody == nil {
-		return response, err
-	}
-	// Some BMCs refuse their own tag unless its quotes are removed. A stale tag is refused again.
-	_ = schemas.CleanupHTTPResponse(response) // at worst, the connection is not reused
-	again := request.Clone(request.Context())
-	again.Header.Set("If-Match", strings.Trim(strings.TrimPrefix(tag, "W/"), `"`))
-	if again.Body, err = request.GetBody(); err != nil {
-		return nil, err
-	}
-	return t.RoundTrip(again)
-}
-
-func (t transport) admit(request *http.Request) error {
-	if request.URL.Scheme != t.target.Scheme || request.URL.Host != t.target.Host {
+func (t *transport) admit(request *http.Request) error {
+	if !t.target.serves(request.URL) {
 		return fmt.Errorf("a link or redirect leads away from the BMC, to %s://%s", request.URL.Scheme, request.URL.Host)
+	}
+	if err := t.usage.countRequest(); err != nil {
+		return err
 	}
 	// The guard comes after the wait, so that its answer is fresh.
 	if err := t.limiter.Wait(request.Context()); err != nil {

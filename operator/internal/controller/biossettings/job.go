@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
 
@@ -43,8 +44,18 @@ func (j *job) Applied() string { return "the host has every value" }
 // read takes the host's BIOS, and reads its attributes.
 func (j *job) read(ctx context.Context, system bmc.System, bios bmc.BIOS) (err error) {
 	j.system, j.bios = system, bios
-	j.state, err = bios.Read(ctx)
-	return err
+	if j.state, err = bios.Read(ctx); err != nil {
+		return err
+	}
+	if conditions := &j.settings.Status.Conditions; j.state.RegistryGap == "" {
+		meta.RemoveStatusCondition(conditions, v1alpha1.ConditionRegistryRead)
+	} else {
+		meta.SetStatusCondition(conditions, metav1.Condition{
+			Type: v1alpha1.ConditionRegistryRead, Status: metav1.ConditionFalse,
+			Reason: v1alpha1.ReasonUnreadable, Message: j.state.RegistryGap,
+		})
+	}
+	return nil
 }
 
 // check orders the flow, and continues if the BIOS can take it.

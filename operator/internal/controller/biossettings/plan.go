@@ -49,14 +49,21 @@ func findRepeat(flow []v1alpha1.SettingsFlowItem) string {
 
 // plan orders the flow and converts its values. It also describes each value that the BIOS cannot take.
 func plan(flow []v1alpha1.SettingsFlowItem, state bmc.BIOSState) (steps []step, problems []string) {
-	for _, item := range flow {
+	// An attribute may be unlocked by its own step or an earlier one, or by what is staged.
+	planned := bmc.Values{}
+	maps.Copy(planned, state.Pending)
+	byPriority := func(a, b v1alpha1.SettingsFlowItem) int { return cmp.Compare(a.Priority, b.Priority) }
+	for _, item := range slices.SortedStableFunc(slices.Values(flow), byPriority) {
+		for name, text := range item.Settings {
+			planned[name] = text
+		}
 		values := bmc.Values{}
 		for _, name := range slices.Sorted(maps.Keys(item.Settings)) {
 			value, err := state.Registry.Convert(name, item.Settings[name])
 			switch {
 			case err != nil:
 				problems = append(problems, fmt.Sprintf("%s: %s", name, err))
-			case !state.Registry.Writable(name) && len(bmc.Values{name: value}.Unlike(state.Current)) > 0:
+			case !state.Registry.WritableWith(name, planned) && len(bmc.Values{name: value}.Unlike(state.Current)) > 0:
 				problems = append(problems, name+": is read-only")
 			default:
 				values[name] = value
@@ -64,7 +71,6 @@ func plan(flow []v1alpha1.SettingsFlowItem, state bmc.BIOSState) (steps []step, 
 		}
 		steps = append(steps, step{item, values})
 	}
-	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.Priority, b.Priority) })
 	return steps, problems
 }
 

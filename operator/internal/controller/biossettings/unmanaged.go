@@ -2,12 +2,14 @@ package biossettings
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
@@ -101,7 +103,10 @@ func (j gatedJob) Compare(context.Context) (lifecycle.Due, loop.Outcome, error) 
 }
 
 // Write implements [lifecycle.Job].
-func (j gatedJob) Write(ctx context.Context) (loop.Outcome, error) { return j.writeNext(ctx) }
+func (j gatedJob) Write(ctx context.Context) (loop.Outcome, error) {
+	// A new opening of the gate ends any back-off.
+	return j.writeNext(bmc.WithRevision(ctx, fmt.Sprint(j.settings.UID, j.settings.Generation, j.gate.opening())))
+}
 
 // Activate implements [lifecycle.Job].
 func (j gatedJob) Activate(context.Context) (loop.Outcome, error) {

@@ -1,6 +1,7 @@
 package bmc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -46,6 +47,7 @@ func (c *Controller) reasonToRestart(ctx context.Context, object *v1alpha1.BMC, 
 // restartOnce records the restart and spends the annotation before it sends, because a restart cannot be read back and must not be repeated.
 func (c *Controller) restartOnce(ctx context.Context, object *v1alpha1.BMC, restarter redfish.Restarter, reason string) (loop.Outcome, error) {
 	operation := v1alpha1.OperationOf(object)
+	before := object.Status.LastResetTime
 	object.Status.State, object.Status.LastResetTime = v1alpha1.BMCStatePending, c.laterThan(object.Status.LastResetTime)
 	setReset(object, metav1.ConditionUnknown, v1alpha1.ReasonOutcomeUnknown, "the request may not have reached the BMC, and is not repeated")
 	// The BMC is not Ready from here on, which dates a failure that follows from before this restart.
@@ -72,6 +74,8 @@ func (c *Controller) restartOnce(ctx context.Context, object *v1alpha1.BMC, rest
 	}
 	if failure, ok := errors.AsType[*redfish.Error](err); ok && failure.Status != 0 {
 		setReset(object, metav1.ConditionFalse, v1alpha1.ReasonRefused, failure.Message)
+	} else if ok && failure.Unsent {
+		return loop.Outcome{}, cmp.Or(c.keepUnsent(ctx, object, operation, before), err)
 	}
 	if err != nil {
 		return loop.Outcome{}, err
@@ -79,6 +83,18 @@ func (c *Controller) restartOnce(ctx context.Context, object *v1alpha1.BMC, rest
 	c.restartsSent.Store(object.Name, sent)
 	setReset(object, metav1.ConditionTrue, reason, "the BMC accepted the request")
 	return loop.Poll(v1alpha1.ReasonWaitingForBMC, restartingMessage), nil
+}
+
+// keepUnsent takes back the record of a restart that never reached the BMC, so that it is asked for again.
+func (c *Controller) keepUnsent(ctx context.Context, object *v1alpha1.BMC, operation string, lastReset *metav1.Time) error {
+	object.Status.LastResetTime = lastReset
+	setReset(object, metav1.ConditionFalse, v1alpha1.ReasonNotSent, "the BMC was out of reach before the request was sent")
+	if err := c.Client.UpdateStatus(ctx, object); err != nil || operation != v1alpha1.OperationGracefulRestartBMC {
+		return err
+	}
+	return c.Client.Patch(ctx, object, func() {
+		metav1.SetMetaDataAnnotation(&object.ObjectMeta, v1alpha1.OperationAnnotation, operation)
+	})
 }
 
 // laterThan gives each restart a time of its own, although a status keeps only seconds.

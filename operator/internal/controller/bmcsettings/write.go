@@ -85,7 +85,7 @@ func (j *job) writeBatch(ctx context.Context, batch []bmc.Change) error {
 	}
 
 	needsRestart, err := j.hardware.Write(ctx, batch)
-	if bmc.HasStatus(err, 0) || errors.Is(err, bmc.ErrClosed) {
+	if bmc.HasStatus(err, 0) && !bmc.IsUnsent(err) || errors.Is(err, bmc.ErrClosed) {
 		return err
 	}
 	meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionChangesIssued)

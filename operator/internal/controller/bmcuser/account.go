@@ -50,6 +50,7 @@ func (a *account) converge(ctx context.Context) (loop.Outcome, error) {
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "BMCSecret %q has no password", secret.Name), nil
 	}
 
+	created := existing == nil
 	if existing == nil || existing.ID != status.ID || !a.isSettled() || a.wasEdited(secret) {
 		if existing, err = a.setPassword(ctx, existing, password); err != nil {
 			return loop.Outcome{}, err
@@ -57,8 +58,8 @@ func (a *account) converge(ctx context.Context) (loop.Outcome, error) {
 		status.EffectiveBMCSecretRef, status.LastRotation = new(*spec.BMCSecretRef), new(metav1.NewTime(a.now))
 	}
 	meta.SetStatusCondition(&status.Conditions, passwordSet(secret))
-	if existing.Role != spec.RoleID || !existing.Enabled {
-		if err := a.accounts.Change(ctx, existing, bmc.AccountChange{Role: spec.RoleID, Enabled: new(true)}); err != nil {
+	if !created && a.mayLackRole(existing) || existing.Role != "" && existing.Role != spec.RoleID || !existing.Enabled {
+		if err := a.accounts.SetRole(ctx, existing, spec.RoleID, password); err != nil {
 			return loop.Outcome{}, err
 		}
 	}
@@ -67,6 +68,13 @@ func (a *account) converge(ctx context.Context) (loop.Outcome, error) {
 		status.PasswordExpiration = new(metav1.NewTime(existing.Expires))
 	}
 	return loop.Ready(v1alpha1.ReasonLoginVerified, "the BMC accepted the password in BMCSecret %q", secret.Name), nil
+}
+
+// mayLackRole is for a BMC that does not show an account's role. The role is written once for each generation.
+func (a *account) mayLackRole(existing *bmc.Account) bool {
+	ready := meta.FindStatusCondition(a.user.Status.Conditions, v1alpha1.ConditionReady)
+	written := ready != nil && ready.Status == metav1.ConditionTrue && ready.ObservedGeneration == a.user.Generation
+	return existing.Role == "" && !written
 }
 
 // isSettled reports whether the password in the spec is the one in force. A rotation waits for the last to finish.
@@ -148,7 +156,7 @@ func (a *account) setPassword(ctx context.Context, existing *bmc.Account, passwo
 	}
 	accepted := false
 	if written != nil {
-		if accepted, err = a.accounts.Accepts(ctx, written, spec.UserName, password); err != nil {
+		if accepted, err = a.accounts.Accepts(ctx, written, spec.UserName, password, refusal == nil); err != nil {
 			return nil, err
 		}
 	}

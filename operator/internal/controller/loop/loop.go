@@ -5,6 +5,7 @@ package loop
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"sync"
 	"time"
@@ -186,7 +187,7 @@ func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error
 		return Deleted(), l.Client.Patch(ctx, object, func() { controllerutil.RemoveFinalizer(object, l.LegacyFinalizer) })
 	}
 	before := object.DeepCopyObject().(P)
-	outcome, err := l.Pass(ctx, object)
+	outcome, err := l.Pass(bmc.WithRevision(ctx, revisionOf(object)), object)
 	if err != nil {
 		var explained bool
 		if outcome, explained = explain(err); !explained {
@@ -223,6 +224,11 @@ func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error
 		return outcome, outcome.Then(ctx)
 	}
 	return outcome, nil
+}
+
+// revisionOf changes with every edit of an object but those of its status.
+func revisionOf(object client.Object) string {
+	return fmt.Sprint(object.GetUID(), object.GetGeneration(), object.GetLabels(), object.GetAnnotations())
 }
 
 func statusOf(object any) any {

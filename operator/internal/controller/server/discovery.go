@@ -42,7 +42,7 @@ func (h *host) initial(ctx context.Context) (loop.Outcome, error) {
 func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
 	if report, ok := h.registry.Report(h.server.Spec.SystemUUID); ok && h.Pace.Clock.Since(report.Timestamp) < h.Options.ReportMaxAge {
 		h.server.Status.NetworkInterfaces = networkInterfaces(report)
-		return h.enter(ctx, v1alpha1.ServerStateAvailable)
+		return h.endDiscovery(ctx)
 	}
 	configuration, err := h.ensureDiscoveryConfiguration(ctx)
 	if err != nil {
@@ -61,10 +61,18 @@ func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
 		return waitForPower(v1alpha1.PowerOn), err
 	}
 	if h.hardware.Protocol == v1alpha1.ProtocolRedfishWithRegistryPatch {
-		return h.enter(ctx, v1alpha1.ServerStateAvailable)
+		return h.endDiscovery(ctx)
 	}
 	return loop.Poll(v1alpha1.ReasonWaitingForRegistration,
 		"the host has not reported to the registry; one that was already running must be restarted first, or use --enforce-first-boot"), nil
+}
+
+// endDiscovery reads the inventory again while the host runs, since iLO hides the storage of one that is off.
+func (h *host) endDiscovery(ctx context.Context) (loop.Outcome, error) {
+	if err := h.readInventory(ctx); err != nil {
+		return loop.Outcome{}, err
+	}
+	return h.enter(ctx, v1alpha1.ServerStateAvailable)
 }
 
 // ensureDiscoveryConfiguration also rewrites the ignition, which names the registry of whichever instance owns the server now.

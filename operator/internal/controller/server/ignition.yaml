@@ -8,18 +8,40 @@ passwd:
       groups: [wheel]
 systemd:
   units:
+    # The probe OS runs from memory, on a root that containerd cannot stack its own overlays on.
+    - name: var-lib-containerd.mount
+      enabled: true
+      contents: |
+        [Unit]
+        Description=Keep containerd's state in memory
+        Before=containerd.service
+
+        [Mount]
+        What=tmpfs
+        Where=/var/lib/containerd
+        Type=tmpfs
+        Options=mode=0711
+
+        [Install]
+        RequiredBy=containerd.service
+    # ctr pulls nothing by itself, and its arguments replace the image's entry point.
     - name: discovery-probe.service
       enabled: true
       contents: |
         [Unit]
         Description=Report this host to the metal operator
         Wants=network-online.target
-        After=network-online.target
+        Requires=containerd.service
+        After=network-online.target containerd.service
 
         [Service]
         Restart=always
         RestartSec=10
-        ExecStart=/usr/bin/docker run --rm --privileged --network=host {{.Image}} {{.Flags}}
+        TimeoutStartSec=15min
+        ExecStartPre=/usr/bin/ctr images pull {{.Image}}
+        ExecStartPre=-/usr/bin/ctr tasks delete --force discovery-probe
+        ExecStartPre=-/usr/bin/ctr containers delete discovery-probe
+        ExecStart=/usr/bin/ctr run --rm --privileged --net-host {{.Image}} discovery-probe ./launch.sh {{.Flags}}
 
         [Install]
         WantedBy=multi-user.target

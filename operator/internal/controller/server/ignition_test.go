@@ -26,7 +26,8 @@ func TestTheIgnitionAdmitsTheStoredLogin(t *testing.T) {
 	g.Expect(fillLogin(login)).To(Succeed())
 	text, err := renderIgnition(options, "ab-12", login)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(text).To(ContainSubstring("probe:1 --registry-url=http://192.0.2.1:10000 --server-uuid=ab-12\n"))
+	g.Expect(text).To(MatchRegexp(`ctr run .* probe:1 .* --registry-url=http://192.0.2.1:10000 --server-uuid=ab-12\n`))
+	g.Expect(text).To(And(ContainSubstring("ctr images pull probe:1"), ContainSubstring("Type=tmpfs"), Not(ContainSubstring("docker"))))
 
 	var ignition struct {
 		Passwd struct {

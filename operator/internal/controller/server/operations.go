@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,6 +75,10 @@ func (h *host) resetOnce(ctx context.Context, operation string, reset bmc.Reset)
 		record(metav1.ConditionFalse, v1alpha1.ReasonRefused, "it was not sent: "+obstacle.Message)
 		return nil
 	}
+	if bmc.IsUnsent(err) {
+		record(metav1.ConditionFalse, v1alpha1.ReasonNotSent, err.Error())
+		return h.keepUnsent(ctx, operation, err)
+	}
 	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Status != 0 {
 		record(metav1.ConditionFalse, v1alpha1.ReasonRefused, failure.Message)
 		return nil
@@ -83,6 +88,16 @@ func (h *host) resetOnce(ctx context.Context, operation string, reset bmc.Reset)
 	}
 	record(metav1.ConditionTrue, v1alpha1.ReasonAccepted, "the BMC accepted it")
 	return h.refresh(ctx)
+}
+
+// keepUnsent puts the annotation back if the BMC failed first, as it would have stayed had the BMC failed a moment earlier.
+// After another error it stores the status, which the loop would not.
+func (h *host) keepUnsent(ctx context.Context, operation string, cause error) error {
+	if _, failed := errors.AsType[*bmc.Error](cause); !failed {
+		return cmp.Or(h.Client.UpdateStatus(ctx, h.server), cause)
+	}
+	restore := func() { metav1.SetMetaDataAnnotation(&h.server.ObjectMeta, v1alpha1.OperationAnnotation, operation) }
+	return cmp.Or(h.Client.Patch(ctx, h.server, restore), cause)
 }
 
 // isToBeParked defers the operation while the server is busy with anything but a claim.

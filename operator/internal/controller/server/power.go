@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -63,7 +64,7 @@ func (h *host) movePower(ctx context.Context, want v1alpha1.Power, fromNetwork b
 			return false, err
 		}
 	}
-	if err := h.hardware.Power.Reset(ctx, h.resetFor(want, overdue)); err != nil {
+	if err := h.switchPower(ctx, h.resetFor(want, overdue)); err != nil {
 		return false, err
 	}
 	meta.RemoveStatusCondition(&h.server.Status.Conditions, transitions[want].condition)
@@ -74,6 +75,20 @@ func (h *host) movePower(ctx context.Context, want v1alpha1.Power, fromNetwork b
 	}
 	underWay, _ = h.settleTransitions(want)
 	return !underWay, nil
+}
+
+// switchPower cuts the power, if that is allowed, of a host whose shutdown is refused or has failed for the power timeout.
+// A shutdown that merely fails may be under way all the same, so it gets the time that an accepted one would.
+func (h *host) switchPower(ctx context.Context, reset bmc.Reset) error {
+	err := h.hardware.Power.Switch(ctx, reset)
+	failure, failed := errors.AsType[*bmc.Error](err)
+	if !failed || reset != bmc.GracefulShutdown || !h.Options.EnforcePowerOff {
+		return err
+	}
+	if failure.Refused() || !failure.Since.IsZero() && h.Pace.Clock.Since(failure.Since) >= h.Options.PowerTimeout {
+		return h.hardware.Power.Switch(ctx, bmc.ForceOff)
+	}
+	return err
 }
 
 func (h *host) resetFor(want v1alpha1.Power, overdue bool) bmc.Reset {
