@@ -290,7 +290,9 @@
 # The maintenances of all Servers stand in one queue.
 - name: queue-of-every-server
   edits:
-    - {file: controller/servermaintenance/queue.go, find: "m.Spec.ServerRef.Name != q.server.Name || ", replace: ""}
+    - file: controller/servermaintenance/queue.go
+      find: "reader.ListByField(ctx, &all, serverField, q.server.Name)"
+      replace: "reader.List(ctx, &all)"
   caughtBy: maintenances-take-turns
   saying: 'ServerMaintenance/default/holder: status.state is "Pending", not "InMaintenance"'
 
@@ -422,7 +424,7 @@
 # The maintenances that wait for a Server are always listed from the cache.
 - name: queue-from-the-cache
   edits:
-    - {file: controller/servermaintenance/queue.go, find: "reader.List(", replace: "c.Client.List("}
+    - {file: controller/servermaintenance/queue.go, find: "reader.ListByField(", replace: "c.Client.ListByField("}
   caughtBy: stale-queue-admits-nobody
   saying: "of 2 pass (Server/"
 

@@ -91,7 +91,9 @@
 # The settings of other hosts count as rivals while a gate is open.
 - name: gate-rivals-from-any-host
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "HostKey(&other) != HostKey(settings)", replace: "false"}
+    - file: controller/biossettings/live_rivals.go
+      find: "c.Live.ListByField(ctx, &rivals, unmanagedHostField, host)"
+      replace: "c.Live.List(ctx, &rivals)"
   caughtBy: set-follows-its-hosts
   saying: "status.inProgressBIOSSettings is 0, not 1"
 

@@ -50,6 +50,8 @@
 # A set puts its template into settings that another controller made.
 - name: set-adopts-anothers-settings
   edits:
-    - {file: controller/biossettingsset/controller.go, find: "if metav1.IsControlledBy(child, set) {", replace: "if metav1.GetControllerOf(child) != nil {"}
+    - file: controller/fanout/pass.go
+      find: "if metav1.IsControlledBy(child, p.set) {"
+      replace: "if metav1.GetControllerOf(child) != nil {"
   caughtBy: objects-of-other-controllers
   saying: "BIOSSettings/tune: spec.version"

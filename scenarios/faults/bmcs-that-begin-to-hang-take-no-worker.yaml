@@ -33,7 +33,7 @@ steps:
   - name: each of them is asked, though none answers
     each: {bmc: [managed-0, managed-1, unmanaged-0, unmanaged-1]}
     steps:
-      - eventually: {request: {bmc: "${each.bmc}", op: Read}, since: silence}
+      - eventually: {request: {bmc: "${each.bmc}", op: Read}, since: silence, within: 15s}
 
   - include: ../steps/tune-unmanaged-node.yaml
   - include: ../steps/pass-the-gate.yaml
