@@ -65,8 +65,9 @@ linters:
           list-mode: lax
           deny:
             - {pkg: github.com/bmclab-dev/bmclab/internal/ironic, desc: only tests run Ironic}
+            - {pkg: github.com/bmclab-dev/bmclab/operator/internal/controller/controllertest, desc: it is for tests}
         operator:
-          files: ["${base-path}/operator/**", "!$test"]
+          files: ["${base-path}/operator/**", "!$test", "!**/controllertest/*.go"]
           list-mode: lax
           allow:
             - github.com/bmclab-dev/bmclab/api

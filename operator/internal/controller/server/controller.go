@@ -74,7 +74,7 @@ type Controller struct {
 
 // AddTo registers the controller, and returns the handler of its discovery registry.
 func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handler, error) {
-	if err := addIndexes(ctx, mgr.GetFieldIndexer()); err != nil {
+	if err := AddIndexes(ctx, mgr.GetFieldIndexer()); err != nil {
 		return nil, err
 	}
 	c.events = mgr.GetEventRecorder("metal-operator")
@@ -118,7 +118,8 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 		Complete(reconciler)
 }
 
-func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
+// AddIndexes registers the indexes of Servers. [Controller.AddTo] does that too.
+func AddIndexes(ctx context.Context, indexer client.FieldIndexer) error {
 	err := indexer.IndexField(ctx, &v1alpha1.Server{}, uuidIndex, func(object client.Object) []string {
 		return []string{strings.ToLower(object.(*v1alpha1.Server).Spec.SystemUUID)}
 	})

@@ -8,16 +8,16 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 )
 
-// contests spreads claims that arrive together over the free Servers. Otherwise all
-// would go for the first, which the cache shows as free for a while after it is taken.
-type contests struct {
+// assumeCache counts a Server as taken once a claim has gone for it. Otherwise claims that arrive together
+// would all go for the first, which the informer shows as free for a while after it is taken.
+type assumeCache struct {
 	mu sync.Mutex // guards picked
 	// picked maps the name of a Server that looks free to the version of it that a claim went for.
 	picked map[string]string
 }
 
 // pick returns the first Server by name that no claim has gone for, or else the first.
-func (c *contests) pick(free []v1alpha1.Server) *v1alpha1.Server {
+func (c *assumeCache) pick(free []v1alpha1.Server) *v1alpha1.Server {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	stillPicked := map[string]string{}

@@ -84,7 +84,7 @@ func (c *Controller) bind(ctx context.Context, claim *v1alpha1.ServerClaim) (*v1
 		if len(fit) == 0 {
 			return nil, loop.Wait(v1alpha1.ReasonWaitingForServer, "no free Server fits the claim"), nil
 		}
-		chosen = c.contests.pick(fit).DeepCopy()
+		chosen = c.assumed.pick(fit).DeepCopy()
 	}
 
 	// The claim may have left the scope since it was read.

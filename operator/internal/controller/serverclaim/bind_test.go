@@ -51,7 +51,7 @@ func TestWhichServersFitAClaim(t *testing.T) {
 func TestClaimsThatArriveTogetherGoForDifferentServers(t *testing.T) {
 	free := make([]v1alpha1.Server, 2)
 	free[0].Name, free[0].ResourceVersion, free[1].Name, free[1].ResourceVersion = "b", "1", "a", "2"
-	var c contests
+	var c assumeCache
 	NewWithT(t).Expect([]string{c.pick(free).Name, c.pick(free).Name, c.pick(free).Name}).To(Equal([]string{"a", "b", "a"}))
 	free[0].ResourceVersion = "3"
 	NewWithT(t).Expect(c.pick(free).Name).To(Equal("b"), "it is free again")

@@ -37,7 +37,7 @@ type Controller struct {
 
 	// attempts maps a claim's key to the Server it last tried to bind. The cache may not show that binding yet.
 	attempts sync.Map
-	contests contests
+	assumed  assumeCache
 }
 
 // AddTo registers the controller.
