@@ -226,10 +226,14 @@ const login = "stringData: {username: admin, password: password}"
 // enrol starts a BMC, and creates a BMCSecret and a BMC of its name, with more fields for the spec.
 func (r *rig) enrol(spec redfishsim.Spec, more ...string) *redfishsim.BMC {
 	hardware := r.addHardware(spec)
-	r.create("BMCSecret", spec.Name, login)
-	r.create("BMC", spec.Name, "spec: {access: {ip: 127.0.0.1}, protocol: {name: Redfish, port: %d}, bmcSecretRef: {name: %s}, %s}",
-		hardware.Addr().Port(), spec.Name, strings.Join(more, ", "))
+	r.enrolAt(spec.Name, hardware, more...)
 	return hardware
+}
+
+func (r *rig) enrolAt(name string, hardware *redfishsim.BMC, more ...string) {
+	r.create("BMCSecret", name, login)
+	r.create("BMC", name, "spec: {access: {ip: 127.0.0.1}, protocol: {name: Redfish, port: %d}, bmcSecretRef: {name: %s}, %s}",
+		hardware.Addr().Port(), name, strings.Join(more, ", "))
 }
 
 // playBootService marks the rig's boot configurations Ready, until the test ends.
