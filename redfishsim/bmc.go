@@ -84,7 +84,10 @@ func (b *BMC) startService(config service.Config) (err error) {
 	if options.OnBoot != nil {
 		config.Booted = func(system int, from machine.Stage) {
 			host := b.service.Host(system)
-			options.OnBoot(Boot{BMC: b.name, System: system, UUID: host.UUID, MAC: host.MAC, Network: from == machine.Network})
+			options.OnBoot(Boot{
+				BMC: b.name, System: system, URI: host.URI, UUID: host.UUID, HidesUUID: host.HidesUUID, MAC: host.MAC,
+				Network: from == machine.Network,
+			})
 		}
 	}
 	if b.service, err = b.model.New(config); err == nil && options.OnChange != nil {

@@ -67,8 +67,10 @@ type Options struct {
 type Boot struct {
 	BMC    string
 	System int
-	// UUID and MAC are the host's.
-	UUID, MAC string
+	// URI, UUID and MAC are the host's.
+	URI, UUID, MAC string
+	// HidesUUID means that Redfish shows no UUID for the host, so clients know it by its URI.
+	HidesUUID bool
 	// Network is true if it booted by PXE or HTTP.
 	Network bool
 }

@@ -24,9 +24,8 @@ var registryFlag = regexp.MustCompile(`--registry-url=([^\s"'\\]+)`)
 // bootService plays the service that prepares network boots: it marks boot
 // configurations Ready, and knows which registry each one sends its host to.
 type bootService struct {
-	mu sync.Mutex // guards every field
-	// servers maps a Server's name to its UUID, in lower case.
-	servers        map[string]string
+	mu             sync.Mutex // guards every field
+	servers        map[string]bootedServer
 	configurations map[client.ObjectKey]bootConfiguration
 	// firstSeen is when each boot configuration appeared, by UID.
 	firstSeen map[types.UID]time.Time
@@ -35,6 +34,9 @@ type bootService struct {
 	// probes are the hosts whose last boot was from the network, by UUID.
 	probes map[string]*probe
 }
+
+// bootedServer is how a Server names its host. Its UUID is in lower case.
+type bootedServer struct{ uuid, bmc, uri string }
 
 // bootConfiguration is a ServerBootConfiguration that is Ready.
 type bootConfiguration struct {
@@ -45,7 +47,7 @@ type bootConfiguration struct {
 
 func newBootService() *bootService {
 	return &bootService{
-		servers: map[string]string{}, configurations: map[client.ObjectKey]bootConfiguration{},
+		servers: map[string]bootedServer{}, configurations: map[client.ObjectKey]bootConfiguration{},
 		registries: map[client.ObjectKey]string{}, probes: map[string]*probe{}, firstSeen: map[types.UID]time.Time{},
 	}
 }
@@ -73,7 +75,10 @@ func (b *bootService) remember(change history.Change) {
 	object, key := change.Object, client.ObjectKeyFromObject(change.Object)
 	switch object.GetKind() {
 	case "Server":
-		b.servers[key.Name] = strings.ToLower(text(object, "spec", "systemUUID"))
+		b.servers[key.Name] = bootedServer{
+			uuid: strings.ToLower(text(object, "spec", "systemUUID")),
+			bmc:  text(object, "spec", "bmcRef", "name"), uri: text(object, "spec", "systemURI"),
+		}
 	case "ServerBootConfiguration":
 		delete(b.configurations, key)
 		b.firstSeen[object.GetUID()] = cmp.Or(b.firstSeen[object.GetUID()], change.When.Until)

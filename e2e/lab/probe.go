@@ -39,7 +39,7 @@ func (b *bootService) dueReports() map[redfishsim.Boot]string {
 	defer b.mu.Unlock()
 	due := map[redfishsim.Boot]string{}
 	for _, configuration := range b.configurations {
-		probe, registry := b.probes[b.servers[configuration.server]], b.registries[configuration.ignition]
+		probe, registry := b.probeOf(b.servers[configuration.server]), b.registries[configuration.ignition]
 		// A host that booted before the configuration existed is running something else.
 		if probe != nil && registry != "" && probe.booted.After(configuration.created) && time.Now().After(probe.due) {
 			probe.due = time.Now().Add(reportInterval)
@@ -47,6 +47,20 @@ func (b *bootService) dueReports() map[redfishsim.Boot]string {
 		}
 	}
 	return due
+}
+
+// probeOf finds a host that shows no UUID by its place. It reports the UUID that its Server gave it, as the real probe would.
+func (b *bootService) probeOf(server bootedServer) *probe {
+	if probe := b.probes[server.uuid]; probe != nil {
+		return probe
+	}
+	for _, probe := range b.probes {
+		if probe.HidesUUID && probe.BMC == server.bmc && probe.URI == server.uri {
+			probe.UUID = server.uuid
+			return probe
+		}
+	}
+	return nil
 }
 
 // report ignores failures as the real probe does: it reports again.

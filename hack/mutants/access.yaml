@@ -158,9 +158,7 @@
 # A link or redirect may lead to another address, with the token.
 - name: transport-follows-links
   edits:
-    - file: bmc/transport.go
-      find: "if request.URL.Scheme != t.target.Scheme || request.URL.Host != t.target.Host {"
-      replace: "if false {"
+    - {file: bmc/transport.go, find: "if !t.target.serves(request.URL) {", replace: "if false {"}
   caughtBy: redirect-leads-nowhere
   saying: "bmc-isolation: instance prod sent"
 
@@ -181,26 +179,26 @@
 # Each login logs the password.
 - name: password-logged
   edits:
-    - {file: bmc/conn.go, find: '"net/http"', replace: "\"log\"\n\t\"net/http\""}
-    - file: bmc/conn.go
-      find: "client, err := gofish.ConnectContext(loginCtx, config)"
-      replace: "log.Printf(\"logging in: %#v\", c.target)\n\tclient, err := gofish.ConnectContext(loginCtx, config)"
+    - {file: bmc/login.go, find: "\"net/http\"", replace: "\"log\"\n\t\"net/http\""}
+    - file: bmc/login.go
+      find: "client, err := c.connect(loginCtx)"
+      replace: "log.Printf(\"logging in: %#v\", c.target)\n\tclient, err := c.connect(loginCtx)"
   caughtBy: wrong-password-backs-off
   saying: "secrets-kept"
 
 # A refused password is tried at every poll.
 - name: no-login-backoff
   edits:
-    - {file: bmc/conn.go, find: "time.Now().Before(c.refusedUntil)", replace: "false"}
+    - {file: bmc/login.go, find: "time.Now().Before(c.login.notUntil)", replace: "false"}
   caughtBy: wrong-password-backs-off
-  saying: "where 1 should; the last: instance prod sent POST /redfish/v1/SessionService/Sessions"
+  saying: "where 1 should; the last: instance prod sent"
 
 # A login that fails for any reason is not tried again for 30 seconds.
 - name: backoff-for-any-failure
   edits:
-    - file: bmc/conn.go
-      find: "\tif !isUnauthorized(err) {\n\t\tc.loginBackoff"
-      replace: "\tif err == nil || c.client != nil && !isUnauthorized(err) {\n\t\tc.loginBackoff"
+    - file: bmc/login.go
+      find: "\tif isUnauthorized(err) {\n"
+      replace: "\tif err != nil && c.client == nil {\n\t\tc.login.refusal, c.login.notUntil = err, time.Now().Add(time.Minute)\n\t}\n\tif isUnauthorized(err) {\n"
   caughtBy: sessions-recover
   saying: "BMC/broken: condition Ready is False, reason InternalServerError"
 
@@ -223,7 +221,7 @@
 # A BMC that has no sessions cannot be used.
 - name: no-basic-fallback
   edits:
-    - {file: bmc/conn.go, find: "refusesSessions(err) {", replace: "false {"}
+    - {file: bmc/login.go, find: "!c.login.basic && c.refusesSessions(err)", replace: "false"}
   caughtBy: sessions-recover
   saying: "2 of 2 pass"
 
@@ -265,39 +263,42 @@
 # A reset that the BMC does not offer is sent.
 - name: unoffered-reset-sent
   edits:
-    - {file: bmc/power.go, find: "len(offered) > 0 &&", replace: "len(offered) < 0 &&"}
+    - {file: bmc/power.go, find: "len(offered) == 0 ||", replace: "len(offered) >= 0 ||"}
   caughtBy: operations-say-how-they-ended
   saying: "offer GracefulRestart"
 
 # A network boot that is already set is written again.
 - name: network-boot-set-twice
   edits:
-    - file: bmc/power.go
-      find: "have.BootSourceOverrideEnabled == want.BootSourceOverrideEnabled &&"
-      replace: "false &&"
+    - {file: bmc/boot.go, find: "if modeWillDo && ", replace: "if false && modeWillDo && "}
   caughtBy: discovery-step-by-step
   saying: "{op: SetBoot}, count: 1"
 
 # The first manager is taken, whatever bmcUUID says.
 - name: manager-uuid-ignored
   edits:
-    - {file: bmc/reader.go, find: 'uuid == "" || strings.EqualFold(uuid, manager.UUID)', replace: "true"}
+    - {file: bmc/manager.go, find: "uuid == \"\" || strings.EqualFold(uuid, manager.UUID)", replace: "true"}
   caughtBy: sessions-recover
   saying: "BMC/node: condition Ready is True, reason Connected"
 
 # A system that cannot boot gets a Server.
 - name: every-system-bootable
   edits:
-    - {file: bmc/reader.go, find: 'system.Boot.BootSourceOverrideTarget != ""', replace: "true"}
+    - {file: bmc/system.go, find: "resource.isHost()", replace: "true"}
   caughtBy: inventory-is-mirrored
   saying: "(Server/baseboard-system-0)"
 
 # Any failure to read drives or volumes counts as a missing licence.
 - name: storage-errors-swallowed
   edits:
-    - {file: bmc/inventory.go, find: "HasStatus(c.classify(err), http.StatusForbidden)", replace: "true"}
-  caughtBy: inventory-is-mirrored
-  saying: "Server/node-system-0: status.storages is"
+    - file: bmc/inventory.go
+      find: "case r.conn.isWorthWaitingFor(inventoryID(of), reader.failure, 0):"
+      replace: "case false:"
+    - file: controller/server/host.go
+      find: "v1alpha1.ReasonUnreadable, inventory.Gap"
+      replace: "v1alpha1.ReasonUnreadable, \"\""
+  caughtBy: optional-parts-block-nothing
+  saying: "Server/drive-system-0: it has no condition InventoryComplete"
 
 # The certificate of a BMC is not checked unless a CA file is given.
 - name: certificates-unchecked
@@ -339,29 +340,25 @@
 # The light and the boot order are written without the guard.
 - name: light-unguarded
   edits:
-    - file: bmc/power.go
-      find: "body any) error {\n\treturn p.conn.doOnSystem(withGuard(ctx, p.guard),"
-      replace: "body any) error {\n\treturn p.conn.doOnSystem(ctx,"
+    - {file: bmc/light.go, find: "p.do(ctx, ", replace: "p.conn.doOnSystem(ctx, p.uri, "}
   caughtBy: stale-cache-gives-no-right-to-write
   saying: "to BMC lit"
 
 # A network boot is set without the guard.
 - name: network-boot-unguarded
   edits:
-    - file: bmc/power.go
-      find: "Once(ctx context.Context) error {\n\treturn p.conn.doOnSystem(withGuard(ctx, p.guard),"
-      replace: "Once(ctx context.Context) error {\n\treturn p.conn.doOnSystem(ctx,"
+    - file: bmc/boot.go
+      find: "Once(ctx context.Context) error {\n\treturn p.do(ctx, "
+      replace: "Once(ctx context.Context) error {\n\treturn p.conn.doOnSystem(ctx, p.uri, "
   caughtBy: stale-cache-gives-no-right-to-write
   saying: "(SetBoot) to BMC booted"
 
 # Every boot override names the mode.
 - name: boot-mode-always-named
   edits:
-    - file: bmc/power.go
-      find: 'have.BootSourceOverrideMode != "" && have.BootSourceOverrideMode != schemas.UEFIBootSourceOverrideMode'
-      replace: 'have.BootSourceOverrideMode != ""'
+    - {file: bmc/boot.go, find: "if modeFirst {", replace: "if modeFirst || true {"}
   caughtBy: discovery-meets-odd-hosts
-  saying: "1 of 5 pass, where at least 2 should; Server/fixed-system-0"
+  saying: "(SetBoot) to BMC fixed"
 
 # An IPv4 address in IPv6 form counts as another address.
 - name: spelling-hides-an-address
@@ -412,14 +409,16 @@
 # A write that is sent again with another tag is not checked again.
 - name: second-try-unguarded
   edits:
-    - {file: bmc/transport.go, find: "t.RoundTrip(again)", replace: "t.send(again)"}
+    - file: bmc/transport.go
+      find: "\treturn checkGuard(request)"
+      replace: "\tif t.usage.wrote {\n\t\treturn nil\n\t}\n\treturn checkGuard(request)"
   caughtBy: second-try-is-checked-again
-  saying: "3 matched, where 2 should"
+  saying: "matched, where 2 should"
 
 # A boot override for one start counts as a network boot, whatever its target.
 - name: any-override-will-do
   edits:
-    - {file: bmc/power.go, find: " && have.BootSourceOverrideTarget == want.BootSourceOverrideTarget", replace: ""}
+    - {file: bmc/boot.go, find: "OnceBootSourceOverrideEnabled && isArmed(have)", replace: "OnceBootSourceOverrideEnabled"}
   caughtBy: failed-steps-are-taken-again
   saying: "{bmc: disk, op: SetBoot}"
 

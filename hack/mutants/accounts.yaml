@@ -190,7 +190,9 @@
 # The password of a new account that the BMC echoes reaches the status.
 - name: new-account-password-echoed
   edits:
-    - {file: bmc/accounts.go, find: "return redacted(password, ", replace: 'return redacted("", '}
+    - file: bmc/accounts.go
+      find: "return redacted(password, a.withAccounts"
+      replace: "return redacted(\"\", a.withAccounts"
   caughtBy: password-counts-after-a-login
   saying: "secrets-kept"
 
@@ -232,8 +234,8 @@
 - name: user-role-error-dropped
   edits:
     - file: controller/bmcuser/account.go
-      find: "Role: spec.RoleID, Enabled: new(true)}); err != nil {"
-      replace: "Role: spec.RoleID, Enabled: new(true)}); err != nil && ctx.Err() != nil {"
+      find: "spec.RoleID, password); err != nil {"
+      replace: "spec.RoleID, password); err != nil && ctx.Err() != nil {"
   caughtBy: account-outlasts-failures
   saying: "BMCUser/robot: condition Ready is True"
 

@@ -148,7 +148,9 @@
 # A read-only attribute passes the check.
 - name: bios-read-only-accepted
   edits:
-    - {file: controller/biossettings/plan.go, find: "case !state.Registry.Writable(name) &&", replace: "case false &&"}
+    - file: controller/biossettings/plan.go
+      find: "case !state.Registry.WritableWith(name, planned) &&"
+      replace: "case false &&"
   caughtBy: bios-values-are-checked
   saying: "SetupPassword: a password cannot"
 
@@ -339,8 +341,11 @@
 - name: bios-current-read-first
   edits:
     - file: bmc/bios.go
-      find: "getJSON(client, layout.settingsURI, &pending); err != nil {\n\t\t\treturn err\n\t\t}\n\t\tif _, err := getJSON(client, layout.uri, &current)"
-      replace: "getJSON(client, layout.uri, &current); err != nil {\n\t\t\treturn err\n\t\t}\n\t\tif _, err := getJSON(client, layout.settingsURI, &pending)"
+      find: "getJSON(client, layout.uri, &current); err != nil {"
+      replace: "getJSON(client, layout.settingsURI, &pending); err != nil {"
+    - file: bmc/bios.go
+      find: "getJSON(client, layout.settingsURI, &pending); err != nil && !b"
+      replace: "getJSON(client, layout.uri, &current); err != nil && !b"
   caughtBy: bios-write-is-read-back
   saying: "it happened: BIOSSettings/tune matched"
 
@@ -375,8 +380,8 @@
 # A BIOS password is taken, although it cannot be read back.
 - name: attribute-password-managed
   edits:
-    - file: bmc/attributes.go
-      find: 'return nil, errors.New("a password cannot be read back, so it cannot be managed")'
+    - file: bmc/registry.go
+      find: "return nil, errors.New(\"a password cannot be read back, so it cannot be managed\")"
       replace: "return text, nil"
   caughtBy: bios-values-are-checked
   saying: "must be at most 10; SriovEnabled"
@@ -384,44 +389,42 @@
 # Any text passes for an enumeration.
 - name: attribute-choices-unchecked
   edits:
-    - {file: bmc/attributes.go, find: "len(choices) > 0 && !", replace: "len(choices) == 0 && !"}
+    - {file: bmc/registry.go, find: "len(choices) > 0 && !", replace: "len(choices) == 0 && !"}
   caughtBy: bios-values-are-checked
   saying: "no such attribute; PxeRetryCount"
 
 # The lowest allowed value is refused.
 - name: attribute-lower-bound-excluded
   edits:
-    - {file: bmc/attributes.go, find: "value < *lower", replace: "value <= *lower"}
+    - {file: bmc/registry.go, find: "value < *lower", replace: "value <= *lower"}
   caughtBy: bios-values-are-checked
   saying: "reason SettingsValidationFailed: PxeRetryCount: the value must be at least 0"
 
 # The highest allowed value is refused.
 - name: attribute-upper-bound-excluded
   edits:
-    - {file: bmc/attributes.go, find: "value > *upper", replace: "value >= *upper"}
+    - {file: bmc/registry.go, find: "value > *upper", replace: "value >= *upper"}
   caughtBy: bios-values-are-checked
   saying: "PxeRetryCount: the value must be at most 10"
 
 # A length is counted in bytes.
 - name: attribute-length-in-bytes
   edits:
-    - {file: bmc/attributes.go, find: "len([]rune(text))", replace: "len(text)"}
+    - {file: bmc/registry.go, find: "len([]rune(text))", replace: "len(text)"}
   caughtBy: bios-values-are-checked
   saying: "reason SettingsValidationFailed: AdminPhone: the length must be at most 64"
 
 # Without a registry, a number is sent as text.
 - name: attribute-types-not-inferred
   edits:
-    - {file: bmc/attributes.go, find: "attribute.Type = schemas.IntegerAttributeType", replace: ""}
+    - {file: bmc/registry.go, find: "return schemas.IntegerAttributeType", replace: "return schemas.StringAttributeType"}
   caughtBy: bios-registry-is-found
   saying: 'BMC bare: pendingBios.ProcTurboMode is absent, not "Disabled"'
 
 # A registry under its usual name is not found.
 - name: registry-only-by-exact-name
   edits:
-    - file: bmc/attributes.go
-      find: "return strings.Contains(file.ID, name)"
-      replace: "return strings.EqualFold(file.ID, name)"
+    - {file: bmc/registry_read.go, find: "return strings.Contains(id, name)", replace: "return strings.EqualFold(id, name)"}
   caughtBy: bios-registry-is-found
   saying: "reason WaitingForGate: to change PxeRetryCount"
 
@@ -437,9 +440,7 @@
 # Pending values that cannot be read count as none.
 - name: bios-pending-empty-on-error
   edits:
-    - file: bmc/bios.go
-      find: "&pending); err != nil {"
-      replace: "&pending); err != nil && ctx.Err() != nil {"
+    - {file: bmc/bios.go, find: "!b.isIdleAMI(layout, err)", replace: "false"}
   caughtBy: failed-reads-keep-the-gate-open
   saying: "BIOSSettings/tune-unmanaged-pending: it has no condition Ready"
 
@@ -455,8 +456,6 @@
 # An immutable attribute counts as writable.
 - name: attribute-immutable-accepted
   edits:
-    - file: bmc/attributes.go
-      find: " && !r[name].Immutable"
-      replace: ""
+    - {file: bmc/registry_locks.go, find: " && !attribute.Immutable", replace: ""}
   caughtBy: bios-follows-odd-registries
   saying: "BIOSSettings/tune-unmanaged-strict: condition Ready"

@@ -174,7 +174,7 @@
 # A POST whose reply is lost counts as not carried out.
 - name: settings-lost-reply-is-an-answer
   edits:
-    - {file: controller/bmcsettings/write.go, find: "bmc.HasStatus(err, 0) || ", replace: ""}
+    - {file: controller/bmcsettings/write.go, find: "bmc.HasStatus(err, 0) && !bmc.IsUnsent(err) || ", replace: ""}
   caughtBy: post-setting-is-never-repeated
   saying: 'BMCSettings/alerts: status.state is "Applied", not "Failed"'
 
@@ -354,7 +354,7 @@
 # A read-only attribute passes the check.
 - name: manager-read-only-accepted
   edits:
-    - {file: bmc/settings_attributes.go, find: "change.Differs && !m.registry.Writable(name)", replace: "false"}
+    - {file: bmc/settings_attributes.go, find: "change.Differs && !m.registry.WritableWith(name, after)", replace: "false"}
   caughtBy: bmc-settings-are-checked
   saying: "BMCSettings/tune: expr is not true"
 
@@ -375,9 +375,9 @@
 # A PATCH has no If-Match, which some BMCs demand.
 - name: patch-without-a-tag
   edits:
-    - {file: bmc/json.go, find: 'if etag != "" {', replace: 'if etag == "*" {'}
+    - {file: bmc/write.go, find: "if tag.value != \"\" {", replace: "if false {"}
   caughtBy: bmc-variables-are-resolved
-  saying: 'BMCSettings/tag: status.state is "Failed", not "Applied"'
+  saying: "BMCSettings/tag: status.state is"
 
 # Staged attributes that cannot be read count as none.
 - name: manager-staged-empty-on-error

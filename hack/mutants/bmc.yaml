@@ -185,7 +185,7 @@
 # A restart over SSH goes ahead for a vendor with no known command.
 - name: ssh-command-for-any-vendor
   edits:
-    - {file: bmc/ssh.go, find: "case !known:", replace: 'case !known && vendor == "":'}
+    - {file: bmc/ssh.go, find: "case command == \"\":", replace: "case manufacturer == \"\":"}
   caughtBy: restart-over-ssh-says-what-is-missing
   saying: "reason Refused: the BMC's SSH key cannot be checked without --bmc-ssh-known-hosts"
 
@@ -450,8 +450,8 @@
 - name: restart-is-forced
   edits:
     - file: bmc/restart.go
-      find: "schemas.GracefulRestartResetType"
-      replace: "schemas.ForceRestartResetType"
+      find: "[]Reset{GracefulRestart, ForceRestart}"
+      replace: "[]Reset{ForceRestart, GracefulRestart}"
   caughtBy: restart-is-followed-to-its-end
   saying: "the nearest miss fails on body"
 
@@ -476,9 +476,7 @@
 # A failed list of subscriptions counts as an empty one.
 - name: subscriptions-absent-on-error
   edits:
-    - file: bmc/subscriptions.go
-      find: "existing, err := service.Subscriptions()"
-      replace: "existing, _ := service.Subscriptions()"
+    - {file: bmc/subscriptions.go, find: "existing, err := readMembers", replace: "existing, _ := readMembers"}
   caughtBy: subscriptions-outlast-failures
   saying: "BMC/list: condition Subscribed is True"
 

@@ -249,10 +249,12 @@
 # A boot order is sent again if the BMC lists more devices after it.
 - name: boot-order-repeated
   edits:
-    - {file: controller/server/host.go, find: "system.BootOrder[:len(order)]", replace: "system.BootOrder"}
+    - file: bmc/boot.go
+      find: "slices.Equal(devices, order[:len(devices)])"
+      replace: "(len(devices) == 0 || slices.Equal(devices, order))"
     - file: controller/server/host.go
-      find: "if len(order) <= len"
-      replace: "if len(order) == 0 || len(order) <= len"
+      find: "if bmc.StartsWith(h.hardware.System.BootOrder, order) {"
+      replace: "if len(order) == 0 || slices.Equal(h.hardware.System.BootOrder, order) {"
   caughtBy: boot-order-is-written-once
   saying: "(SetBoot) to BMC node"
 

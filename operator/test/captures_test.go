@@ -36,8 +36,7 @@ type expectation struct {
 	Profile string
 	Add     []string
 	Hosts   *int
-	// Stops maps a BMC, a Server or a BIOSSettings to part of the Ready message at which it must stop.
-	// A Server goes by the last part of its URI.
+	// Stops maps a kind to part of the Ready message at which its objects must stop.
 	Stops map[string]string
 	// Lacks has "processors" or "drives" if the capture has none.
 	Lacks []string
@@ -82,9 +81,9 @@ type capture struct {
 }
 
 // reaches waits for a reason, or for the stop that is expected in its place.
-func (c capture) reaches(kind, name, reason, stop string) bool {
+func (c capture) reaches(kind, name, reason string) bool {
 	c.t.Helper()
-	if message, stops := c.Stops[stop]; stops {
+	if message, stops := c.Stops[kind]; stops {
 		c.Eventually(c.condition(kind, name, v1alpha1.ConditionReady)).Should(ContainSubstring(message), "%s/%s", kind, name)
 		return false
 	}
@@ -97,14 +96,17 @@ func (c capture) check(path string) {
 	c.Expect(err).NotTo(HaveOccurred())
 	c.hardware = added[0]
 	c.enrolAt(c.name, c.hardware)
-	connected := c.reaches("BMC", c.name, "Connected", "BMC")
+	connected := c.reaches("BMC", c.name, "Connected")
 	servers := c.servers()
-	c.Expect(servers).To(HaveLen(*cmp.Or(c.Hosts, new(1))))
+	c.Expect(len(servers)).To(Equal(*cmp.Or(c.Hosts, new(1))), "Servers")
 	if !connected || len(servers) == 0 {
 		return
 	}
-	for _, server := range servers {
-		if c.reaches("Server", server.Name, "WaitingForRegistration", filepath.Base(server.Spec.SystemURI)) {
+	for i, server := range servers {
+		// Some of DMTF's examples give one UUID to several systems.
+		if slices.ContainsFunc(servers[:i], func(other v1alpha1.Server) bool { return other.Spec.SystemUUID == server.Spec.SystemUUID }) {
+			c.await("Server", server.Name, "Conflict")
+		} else if c.reaches("Server", server.Name, "WaitingForRegistration") {
 			c.checkDiscovery(server)
 			c.checkClaim(server)
 			c.checkBIOS(server)
@@ -156,7 +158,7 @@ func (c capture) checkDiscovery(server v1alpha1.Server) {
 		drives += len(storage.Drives)
 	}
 	gap := cmp.Or(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionInventoryComplete), &metav1.Condition{}).Message
-	c.t.Logf("%s: %d processors, %d drives. %s", server.Spec.SystemURI, len(status.Processors), drives, gap)
+	c.t.Logf("%s: %d processors, %d drives. %.150s", server.Spec.SystemURI, len(status.Processors), drives, gap)
 	for part, count := range map[string]int{"processors": len(status.Processors), "drives": drives} {
 		if count == 0 && !slices.Contains(c.Lacks, part) {
 			c.t.Errorf("%s has no %s", server.Spec.SystemURI, part)
@@ -195,7 +197,7 @@ func (c capture) checkBIOS(server v1alpha1.Server) {
 	before := c.host(server).BIOS[name]
 	c.create("BIOSSettings", server.Name, `spec: {serverRef: {name: %s}, version: %q, serverMaintenancePolicy: Enforced, `+
 		`settingsFlow: [{name: one, priority: 1, settings: {%q: %q}}]}`, server.Name, system.BIOSVersion, name, text)
-	if c.reaches("BIOSSettings", server.Name, "Applied", "BIOSSettings") {
+	if c.reaches("BIOSSettings", server.Name, "Applied") {
 		c.Expect(c.host(server).BIOS[name]).NotTo(Equal(before))
 		c.await("Server", server.Name, "Reserved")
 	}
@@ -204,7 +206,8 @@ func (c capture) checkBIOS(server v1alpha1.Server) {
 // otherValue returns another choice of a writable enumeration or, where there is no registry, of a switch.
 func otherValue(state bmc.BIOSState, name string) string {
 	current := fmt.Sprint(state.Current[name])
-	choices := []string{map[string]string{"Enabled": "Disabled", "Disabled": "Enabled", "true": "false", "false": "true"}[current]}
+	opposites := map[string]string{"Enabled": "Disabled", "Disabled": "Enabled", "true": "false", "false": "true", "0": "1", "1": "0"}
+	choices := []string{opposites[current]}
 	for _, choice := range state.Registry[name].Value {
 		choices = append(choices, fmt.Sprint(choice.ValueName))
 	}

@@ -116,12 +116,14 @@ type Host struct {
 	URI, UUID string
 	// MAC is that of its first interface.
 	MAC string
+	// HidesUUID means that Redfish shows no UUID for it.
+	HidesUUID bool
 }
 
 // Host describes the system with that index.
 func (s *Service) Host(index int) Host {
 	system, id := s.model.systems[index], s.identity()
-	return Host{URI: system.uri, UUID: id.uuid(system.uuidLabel), MAC: id.mac(system.macLabel)}
+	return Host{URI: system.uri, UUID: id.uuid(system.uuidLabel), MAC: id.mac(system.macLabel), HidesUUID: system.hidesUUID}
 }
 
 // MarkDelivered records whether the token in a reply reached its client.

@@ -12,6 +12,7 @@ import (
 // boundSystem is what a model knows of one host.
 type boundSystem struct {
 	uri, uuidLabel, macLabel string
+	hidesUUID                bool
 	config                   machine.SystemConfig
 }
 
@@ -40,7 +41,7 @@ func (m *Model) bindSystem(r *resource, index int) {
 	} else if !m.isCapture() && slices.ContainsFunc(m.systems, repeats) {
 		uuid, r.body["UUID"] = r.uri, r.uri
 	}
-	system := boundSystem{uri: r.uri, uuidLabel: uuid, macLabel: m.firstMAC(r)}
+	system := boundSystem{uri: r.uri, uuidLabel: uuid, macLabel: m.firstMAC(r), hidesUUID: document.Text(r.body, "UUID") == ""}
 	system.config = machine.SystemConfig{
 		Boot:              m.initialBoot(r),
 		NetworkOptions:    m.networkOptions(r),

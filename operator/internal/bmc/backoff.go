@@ -98,15 +98,12 @@ func (c *Conn) withBackoffWhileBusy(id requestID, write func() error) error {
 }
 
 // isWorthWaitingFor reports whether the failure of an optional read is to fail its operation, which the caller
-// then repeats. That is so twice in a row, for a failure that may pass. After that the operation does without.
-func (c *Conn) isWorthWaitingFor(id requestID, failure *Error) bool {
+// then repeats. That is so for a failure that may pass: twice in a row, and for as long as patience lasts.
+// After that the operation does without.
+func (c *Conn) isWorthWaitingFor(id requestID, failure *Error, patience time.Duration) bool {
 	const tries = 3
-	pace := afterFailure
-	if failure.Refused() || failure.lasting || c.backoff[id].failures >= tries {
-		pace = afterRefusal
-	}
-	_ = c.backoff.fail(id, *failure, pace)
-	return pace == afterFailure && c.backoff[id].failures < tries
+	since := c.backoff.fail(id, *failure, afterRefusal).Since
+	return !failure.Refused() && !failure.lasting && (c.backoff[id].failures < tries || time.Since(since) < patience)
 }
 
 func hasStreak(err error) bool {

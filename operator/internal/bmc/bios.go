@@ -48,6 +48,8 @@ type biosLayout struct {
 	published        cachedRegistry
 	// publishedFor has the values that were in force when the registry was read. Dell's follows them.
 	publishedFor Values
+	// explainedLocks is for [Registry.separateLocks].
+	explainedLocks map[string]bool
 }
 
 // Read reads the attributes.
@@ -84,7 +86,8 @@ func (b BIOS) read(client *gofish.APIClient, layout *biosLayout) (BIOSState, err
 	maps.Copy(described, layout.published.registry)
 	return BIOSState{
 		Current: current.Attributes, Pending: pending.Attributes.Unlike(current.Attributes),
-		Registry: described.with(current.Attributes), RegistryGap: layout.published.gap,
+		Registry:    described.with(current.Attributes).separateLocks(layout.explainedLocks),
+		RegistryGap: layout.published.gap,
 	}, nil
 }
 
@@ -163,6 +166,7 @@ func (b BIOS) layout(client *gofish.APIClient) (*biosLayout, error) {
 		settingsURI:      settingsURI,
 		acceptsApplyTime: bios.offers(schemas.OnResetSettingsApplyTime),
 		registryName:     bios.AttributeRegistry,
+		explainedLocks:   map[string]bool{},
 	}
 	b.conn.biosLayouts[b.system.URI] = layout
 	return layout, nil

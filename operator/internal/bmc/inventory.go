@@ -37,7 +37,7 @@ func (r Reader) Inventory(ctx context.Context, of System) (Inventory, error) {
 			return reader.fatal
 		case reader.failure == nil:
 			delete(r.conn.backoff, inventoryID(of))
-		case r.conn.isWorthWaitingFor(inventoryID(of), reader.failure):
+		case r.conn.isWorthWaitingFor(inventoryID(of), reader.failure, 0):
 			return reader.failure
 		}
 		inventory.Gap = reader.gap

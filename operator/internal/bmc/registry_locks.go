@@ -28,16 +28,30 @@ func (r Registry) Writable(name string) bool { return r.WritableWith(name, nil) 
 func (r Registry) WritableWith(name string, values Values) bool {
 	attribute := r[name]
 	readOnly := attribute.ReadOnly
-	// Where a dependency locks an attribute, ReadOnly is only what that came to when the registry was made.
-	if slices.ContainsFunc(attribute.locks, func(lock dependency) bool { return lock.MapToValue == true }) {
-		readOnly = false
-	}
 	for _, lock := range attribute.locks {
 		if r.holds(lock, values) {
-			readOnly = lock.MapToValue == true
+			readOnly = lock.locks()
 		}
 	}
 	return !readOnly && !attribute.Immutable
+}
+
+// locks is false for a dependency that unlocks. AMI writes the value as text.
+func (d dependency) locks() bool { return fmt.Sprint(d.MapToValue) == "true" }
+
+// separateLocks clears each ReadOnly that a dependency explains, or ever did, so that only the dependency counts.
+// It adds those attributes to explained, since a registry may show a lock for a while after its cause has gone.
+func (r Registry) separateLocks(explained map[string]bool) Registry {
+	for name, attribute := range r {
+		if slices.ContainsFunc(attribute.locks, func(lock dependency) bool { return lock.locks() && r.holds(lock, nil) }) {
+			explained[name] = true
+		}
+		if explained[name] {
+			attribute.ReadOnly = false
+			r[name] = attribute
+		}
+	}
+	return r
 }
 
 // holds works from left to right. Terms without MapTerms are joined by OR, as Dell means them.

@@ -9,10 +9,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stmcginnis/gofish"
 	"github.com/stmcginnis/gofish/schemas"
 )
+
+// registryPatience is how long a failing registry holds settings up. Without it, only the BMC can find a wrong value,
+// and by then a host is in maintenance or an opening of its gate is spent.
+const registryPatience = 15 * time.Second
 
 // cachedRegistry is a registry as the BMC publishes it. It is empty where there is none, or none can be read.
 type cachedRegistry struct {
@@ -35,7 +40,7 @@ func (c *Conn) refreshRegistry(client *gofish.APIClient, cached *cachedRegistry,
 		return nil
 	}
 	failure, ok := errors.AsType[*Error](err)
-	if !ok || isUnauthorized(err) || c.isWorthWaitingFor(id, failure) {
+	if !ok || isUnauthorized(err) || c.isWorthWaitingFor(id, failure, registryPatience) {
 		return err
 	}
 	cached.gap = fmt.Sprintf("the attribute registry cannot be read: %s", failure.Message)

@@ -11,6 +11,8 @@ import (
 type versionedRegistry struct {
 	version string
 	cachedRegistry
+	// explainedLocks is for [Registry.separateLocks].
+	explainedLocks map[string]bool
 }
 
 // managerAttributes are the attributes of a manager, from all the resources that hold some.
@@ -43,12 +45,12 @@ func (c *Conn) readManagerAttributes(client *gofish.APIClient, manager *schemas.
 			return all, err
 		}
 	}
-	if c.managerRegistry.version != manager.FirmwareVersion {
-		c.managerRegistry = versionedRegistry{version: manager.FirmwareVersion}
+	if c.managerRegistry.explainedLocks == nil || c.managerRegistry.version != manager.FirmwareVersion {
+		c.managerRegistry = versionedRegistry{version: manager.FirmwareVersion, explainedLocks: map[string]bool{}}
 	}
 	published := &c.managerRegistry.cachedRegistry
 	err := c.refreshRegistry(client, published, "", "ManagerAttributeRegistry", "BMCAttributeRegistry")
-	all.registry = published.registry.with(all.current)
+	all.registry = published.registry.with(all.current).separateLocks(c.managerRegistry.explainedLocks)
 	return all, err
 }
 

@@ -39,7 +39,10 @@ type System struct {
 type systemLinks struct {
 	Bios, Processors, Storage, SimpleStorage schemas.Link
 
-	Links    struct{ ManagedBy schemas.Links }
+	Links struct {
+		ManagedBy             schemas.Links
+		HostingComputerSystem schemas.Link
+	}
 	Settings struct{ SettingsObject schemas.Link } `json:"@Redfish.Settings"`
 }
 
@@ -54,6 +57,7 @@ type systemResource struct {
 
 	LocationIndicatorActive *bool
 	PowerState              schemas.PowerState
+	SystemType              schemas.SystemType
 	MemorySummary           struct{ TotalSystemMemoryGiB float64 }
 	ProcessorSummary        struct{ Count *int }
 	Boot                    schemas.Boot
@@ -176,6 +180,9 @@ func (c *Conn) describeSystem(resource *systemResource) System {
 // isHost wants a say in what the system boots. A GPU baseboard has none.
 // NVIDIA's switch trays do, but have no BIOS, and count no processor and no memory.
 func (r *systemResource) isHost() bool {
+	if r.SystemType == schemas.VirtualSystemType && r.Links.HostingComputerSystem != "" {
+		return false // a guest of another system
+	}
 	count := r.ProcessorSummary.Count
 	if r.Bios == "" && count != nil && *count == 0 && r.MemorySummary.TotalSystemMemoryGiB == 0 {
 		return false
