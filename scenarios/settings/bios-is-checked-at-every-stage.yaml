@@ -36,13 +36,15 @@ steps:
   - name: once their own values are staged
     fault: {<<: *foreign, name: late}
   - eventually: {<<: *stopped, within: 10s}
+  - name: the reboot is called off
+    eventually: {object: ServerMaintenance/default/tune, match: {spec: {serverPower: On}}, within: 10s}
   - name: a host on its way down is not off yet
     fault: {name: slow-to-go, request: {op: Read, path: /redfish/v1/Systems/1}, merge: {PowerState: PoweringOff}}
   - clear: late
-  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: Rebooting}}
+  - eventually: {object: ServerMaintenance/default/tune, match: {spec: {serverPower: Off}}}
   - name: going
     eventually: {request: *pending, since: going, count: {min: 2}}
-  - holds: {object: ServerMaintenance/default/tune, match: {spec: {serverPower: Off}}, since: a host on its way down is not off yet}
+  - holds: {object: ServerMaintenance/default/tune, match: {spec: {serverPower: Off}}, since: going}
   - clear: slow-to-go
   - clear: stuck
   - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}

@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -125,11 +124,11 @@ func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Clie
 	if err := errors.Join(access.AddIndex(ctx, mgr.GetFieldIndexer()), lifecycle.AddIndex(ctx, mgr.GetFieldIndexer())); err != nil {
 		return fmt.Errorf("watching the API (are the CRDs installed?): %w", err)
 	}
-	resourcePace := loop.Pace{Clock: clock.RealClock{}, Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.ServerWorkers}
-	powerPace := loop.Pace{Clock: clock.RealClock{}, Resync: options.Resync, Poll: options.PowerPoll, Workers: options.ServerWorkers}
-	claimPace := loop.Pace{Clock: clock.RealClock{}, Resync: options.Resync, Workers: options.ClaimWorkers}
-	contactPace := loop.Pace{Clock: clock.RealClock{}, Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.BMCWorkers}
-	maintenancePace := loop.Pace{Clock: clock.RealClock{}, Resync: options.MaintenanceResync, Workers: options.ClaimWorkers}
+	resourcePace := loop.Pace{Clock: options.clock, Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.ServerWorkers}
+	powerPace := loop.Pace{Clock: options.clock, Resync: options.Resync, Poll: options.PowerPoll, Workers: options.ServerWorkers}
+	claimPace := loop.Pace{Clock: options.clock, Resync: options.Resync, Workers: options.ClaimWorkers}
+	contactPace := loop.Pace{Clock: options.clock, Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.BMCWorkers}
+	maintenancePace := loop.Pace{Clock: options.clock, Resync: options.MaintenanceResync, Workers: options.ClaimWorkers}
 
 	if options.BMC.EventURL != "" {
 		receiver := alerts.Receiver{BMCs: client.Reader, Events: mgr.GetEventRecorder("metal-operator"), Count: counts.Notification}

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/utils/clock"
+
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
 	bmccontroller "github.com/bmclab-dev/bmclab/operator/internal/controller/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
@@ -51,6 +53,7 @@ type Options struct {
 	LeaseDuration, RenewDeadline, RetryPeriod time.Duration
 	HealthAddress                             string
 
+	clock clock.PassiveClock
 	// withoutEffect lists the flags of metal-operator that were given, and do nothing here.
 	withoutEffect []string
 }
@@ -120,6 +123,7 @@ func (o *Options) complete() error {
 	if o.Protocol == "" && !o.Insecure {
 		o.Protocol, o.SkipCertValidation = "https", true
 	}
+	o.clock = clock.RealClock{}
 	o.BIOS.Namespace = o.Server.Namespace
 	o.Protocol = cmp.Or(o.Protocol, "http")
 

@@ -5,7 +5,7 @@
 //	cluster.Pass(claim)
 //
 // Nothing runs by itself: a test asks for each pass. The defaults and validations of the CRDs
-// are not applied, and there is no garbage collector.
+// are not applied, and only [Cluster.Round] collects garbage.
 package controllertest
 
 import (
