@@ -17,23 +17,23 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/controllertest"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 	"github.com/bmclab-dev/bmclab/redfishsim"
-	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
 type world struct {
 	*WithT
 	*controllertest.Cluster
 	ctx    context.Context
-	node   *controllertest.Machine
+	node   *controllertest.Hardware
+	bmc    *v1alpha1.BMC
 	server *v1alpha1.Server
 	user   *v1alpha1.BMCUser
 }
 
 func newWorld(t *testing.T) world {
 	w := world{WithT: NewWithT(t), Cluster: controllertest.New(t), ctx: t.Context()}
-	w.Expect(access.AddIndex(w.ctx, w.Manager().GetFieldIndexer())).To(Succeed())
-	w.node = w.StartMachine(redfishsim.Spec{Name: "node"})
-	w.server = w.node.Server(v1alpha1.ServerStateAvailable)
+	w.node = w.StartHardware(redfishsim.Spec{Name: "node"})
+	w.bmc = w.node.Enroll()
+	w.server = w.node.NewServer(v1alpha1.ServerStateAvailable)
 	w.user = &v1alpha1.BMCUser{ObjectMeta: metav1.ObjectMeta{Name: "robot"}, Spec: v1alpha1.BMCUserSpec{BMCRef: w.server.Spec.BMCRef}}
 	w.Create(w.server, w.user)
 	return w
@@ -41,11 +41,11 @@ func newWorld(t *testing.T) world {
 
 // writes opens the hardware, and returns a write of each sort. The first two are to the host, and the others to the BMC itself.
 func (w world) writes() []func() error {
-	host, err := w.node.Access.Managed(w.ctx, w.server, w.server)
+	host, err := w.node.Resolver.Managed(w.ctx, w.server, w.server)
 	w.Expect(err).NotTo(HaveOccurred())
-	accounts, err := w.node.Access.Accounts(w.ctx, w.user)
+	accounts, err := w.node.Resolver.Accounts(w.ctx, w.user)
 	w.Expect(err).NotTo(HaveOccurred())
-	device, err := w.node.Access.BMC(w.ctx, w.node.Object)
+	device, err := w.node.Resolver.BMC(w.ctx, w.bmc)
 	w.Expect(err).NotTo(HaveOccurred())
 	return []func() error{
 		func() error { return host.Power.Reset(w.ctx, bmc.On) },
@@ -82,9 +82,9 @@ func TestTheGuardSeesWhatChangedAfterTheHardwareWasOpened(t *testing.T) {
 		"nothing":               {func(world) {}, "", ""},
 		"another machine":       {func(w world) { w.node.Replace() }, v1alpha1.ReasonUnknownSystem, v1alpha1.ReasonUnknownSystem},
 		"another board":         {func(w world) { w.Expect(w.node.ReplaceBoard(0)).To(Succeed()) }, v1alpha1.ReasonUnknownSystem, v1alpha1.ReasonUnknownSystem},
-		"the BMC is moving":     {func(w world) { w.annotate(w.node.Object, v1alpha1.MovingAnnotation, "b") }, v1alpha1.ReasonMoving, v1alpha1.ReasonMoving},
-		"the BMC is ignored":    {func(w world) { w.annotate(w.node.Object, operation, ignore) }, v1alpha1.ReasonIgnored, v1alpha1.ReasonIgnored},
-		"the BMC is deleted":    {func(w world) { w.Delete(w.node.Object) }, "stale", "stale"},
+		"the BMC is moving":     {func(w world) { w.annotate(w.bmc, v1alpha1.MovingAnnotation, "b") }, v1alpha1.ReasonMoving, v1alpha1.ReasonMoving},
+		"the BMC is ignored":    {func(w world) { w.annotate(w.bmc, operation, ignore) }, v1alpha1.ReasonIgnored, v1alpha1.ReasonIgnored},
+		"the BMC is deleted":    {func(w world) { w.Delete(w.bmc) }, "stale", "stale"},
 		"the Server is ignored": {func(w world) { w.annotate(w.server, operation, ignore) }, v1alpha1.ReasonIgnored, ""},
 		"the Server is parked":  {func(w world) { w.annotate(w.server, v1alpha1.ParkedAnnotation, "true") }, v1alpha1.ReasonParked, ""},
 		"the Server is edited":  {func(w world) { w.annotate(w.server.DeepCopy(), "note", "x") }, "stale", ""},
@@ -98,9 +98,8 @@ func TestTheGuardSeesWhatChangedAfterTheHardwareWasOpened(t *testing.T) {
 			w.FreezeCache()
 			test.change(w)
 			for i, want := range []string{test.host, test.host, test.other, test.other} {
-				before := w.node.Count(journal.Write)
 				w.Expect(reasonOf(writes[i]())).To(Equal(want), "write %d", i)
-				w.Expect(w.node.Count(journal.Write) > before).To(Equal(want == ""), "write %d", i)
+				w.Expect(len(w.node.TakeWrites()) > 0).To(Equal(want == ""), "write %d", i)
 			}
 		})
 	}
@@ -124,7 +123,7 @@ func TestWhichOfTwoServersStandsForAHost(t *testing.T) {
 			w := newWorld(t)
 			w.Edit(w.server, func() { test.older(w.server) })
 			w.Clock.Step(time.Minute)
-			newer := w.node.Server(v1alpha1.ServerStateAvailable)
+			newer := w.node.NewServer(v1alpha1.ServerStateAvailable)
 			newer.Name = "a-newer"
 			test.newer(newer)
 			w.Create(newer)
@@ -133,9 +132,9 @@ func TestWhichOfTwoServersStandsForAHost(t *testing.T) {
 			if test.newerWins {
 				winner, loser = loser, winner
 			}
-			w.Expect(w.node.Access.Managed(w.ctx, loser, loser)).Error().To(WithTransform(reasonOf, Equal(v1alpha1.ReasonConflict)))
+			w.Expect(w.node.Resolver.Managed(w.ctx, loser, loser)).Error().To(WithTransform(reasonOf, Equal(v1alpha1.ReasonConflict)))
 			w.Expect(w.node.Fleet.Journal().Entries()).To(BeEmpty())
-			w.Expect(w.node.Access.Managed(w.ctx, winner, winner)).Error().NotTo(HaveOccurred())
+			w.Expect(w.node.Resolver.Managed(w.ctx, winner, winner)).Error().NotTo(HaveOccurred())
 		})
 	}
 }

@@ -91,6 +91,7 @@ func (r *Resolver) Identify(ctx context.Context, object *v1alpha1.BMC, reader bm
 	case IsAccepting(object):
 		return r.acceptMachine(ctx, object, seen, hosts)
 	case !expected.Matches(seen) && !isBoardRetired(object, seen, hosts):
+		pin(object, expected)
 		return otherMachine(object)
 	case len(seen.Systems) == 0:
 		seen.Systems = expected.Systems

@@ -28,24 +28,26 @@ type site struct {
 	*WithT
 	*controllertest.Cluster
 	random *rand.Rand
-	node   *controllertest.Machine
+	node   *controllertest.Hardware
 	// made has the objects that a user made, and may delete.
 	made []client.Object
 }
 
 func newSite(t *testing.T, seed uint64) *site {
 	s := &site{WithT: NewWithT(t), Cluster: controllertest.New(t), random: rand.New(rand.NewPCG(seed, 0))}
-	s.node = s.StartMachine(redfishsim.Spec{Name: "node", BIOSVersion: "1", FirmwareVersion: "1"})
+	s.node = s.StartHardware(redfishsim.Spec{Name: "node", BIOSVersion: "1", FirmwareVersion: "1"})
 	options := parse(t, "--probe-image=p", "--probe-os-image=o", "--registry-url=http://127.0.0.1:1", "--event-url=http://127.0.0.1:1", "--manager-namespace=default")
 	s.Expect(options.complete()).To(Succeed())
 	options.clock = s.Clock
-	s.Expect(addControllers(t.Context(), s.Manager(), s.Client, s.node.Access, metrics.New("test"), options)).To(Succeed())
+	s.Expect(addControllers(t.Context(), s.Manager(), s.Client, s.node.Resolver, metrics.New("test"), options)).To(Succeed())
 
 	named := func(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Name: name} }
-	server := s.node.Server(v1alpha1.ServerStateAvailable)
+	object := s.node.NewBMC("node")
+	object.Spec.Protocol.Name = v1alpha1.ProtocolRedfishWithRegistryPatch // so that a new Server waits for no report
+	server := s.node.NewServer(v1alpha1.ServerStateAvailable)
 	claim := &v1alpha1.ServerClaim{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "web"}, Spec: v1alpha1.ServerClaimSpec{Power: v1alpha1.PowerOn}}
 	user := &v1alpha1.BMCUser{ObjectMeta: named("robot"), Spec: v1alpha1.BMCUserSpec{UserName: "robot", RoleID: "Operator", BMCRef: server.Spec.BMCRef}}
-	s.Create(server, claim, user)
+	s.Create(object, server, claim, user)
 	s.runUntil(func() bool { return s.Read(server) && controllertest.Ready(server).Reason == v1alpha1.ReasonReserved })
 	s.Expect(s.node.State().Accounts).To(HaveKey("robot"))
 	s.Expect(s.subscriptions()).NotTo(BeZero())
@@ -61,7 +63,7 @@ func newSite(t *testing.T, seed uint64) *site {
 	s.Create(bios, tag, yours)
 	s.run(s.random.IntN(8))
 
-	s.made = []client.Object{s.node.Secret, s.node.Object, server, claim, user, bios, tag, yours}
+	s.made = []client.Object{s.node.Secret, object, server, claim, user, bios, tag, yours}
 	s.random.Shuffle(len(s.made), func(i, j int) { s.made[i], s.made[j] = s.made[j], s.made[i] })
 	return s
 }

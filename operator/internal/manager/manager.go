@@ -87,6 +87,9 @@ func Run(ctx context.Context, options Options, apiServer func() (*rest.Config, e
 	pool := bmc.NewPool(bmc.Options{TLS: tlsConfig, RequestTimeout: options.RequestTimeout, Rate: options.RequestRate, Observe: counts.Request, HostKeys: hostKeys})
 	defer pool.Close()
 
+	if err := access.AddIndex(ctx, mgr.GetFieldIndexer()); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("watching the API (are the CRDs installed?): %w", err)
+	}
 	err = errors.Join(
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
@@ -121,9 +124,6 @@ func runUntilStopped(ctx context.Context, mgr manager.Manager) error {
 }
 
 func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Client, resolver *access.Resolver, counts *metrics.Metrics, options Options) error {
-	if err := errors.Join(access.AddIndex(ctx, mgr.GetFieldIndexer()), lifecycle.AddIndex(ctx, mgr.GetFieldIndexer())); err != nil {
-		return fmt.Errorf("watching the API (are the CRDs installed?): %w", err)
-	}
 	resourcePace := loop.Pace{Clock: options.clock, Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.ServerWorkers}
 	powerPace := loop.Pace{Clock: options.clock, Resync: options.Resync, Poll: options.PowerPoll, Workers: options.ServerWorkers}
 	claimPace := loop.Pace{Clock: options.clock, Resync: options.Resync, Workers: options.ClaimWorkers}
@@ -141,6 +141,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Clie
 		return err
 	}
 	return errors.Join(
+		lifecycle.AddIndex(ctx, mgr.GetFieldIndexer()),
 		(&bmccontroller.Controller{Client: client, Access: resolver, Pace: contactPace, Options: options.BMC}).AddTo(ctx, mgr),
 		(&endpoint.Controller{Client: client, Access: resolver, Pace: contactPace, Devices: options.devices}).AddTo(ctx, mgr),
 		(&bmcuser.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(ctx, mgr),

@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
-	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/controllertest"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
@@ -27,15 +26,16 @@ const timeout = time.Hour
 type world struct {
 	*WithT
 	*controllertest.Cluster
-	node        *controllertest.Machine
+	node        *controllertest.Hardware
 	settings    *v1alpha1.BIOSSettings
 	maintenance *v1alpha1.ServerMaintenance
 }
 
 func newWorld(t *testing.T) world {
 	w := world{WithT: NewWithT(t), Cluster: controllertest.New(t)}
-	w.node = w.StartMachine(redfishsim.Spec{Name: "node", BIOSVersion: "1", Power: machine.On})
-	server := w.node.Server(v1alpha1.ServerStateMaintenance)
+	w.node = w.StartHardware(redfishsim.Spec{Name: "node", BIOSVersion: "1", Power: machine.On})
+	w.node.Enroll()
+	server := w.node.NewServer(v1alpha1.ServerStateMaintenance)
 	w.maintenance = &v1alpha1.ServerMaintenance{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "yours"},
 		Spec:       v1alpha1.ServerMaintenanceSpec{ServerRef: v1alpha1.Reference{Name: server.Name}, ServerPower: v1alpha1.PowerOn},
@@ -49,10 +49,9 @@ func newWorld(t *testing.T) world {
 		}},
 	}}
 	w.Create(server, w.maintenance, w.settings)
-	indexer := w.Manager().GetFieldIndexer()
-	w.Expect(errors.Join(access.AddIndex(t.Context(), indexer), lifecycle.AddIndex(t.Context(), indexer))).To(Succeed())
+	w.Expect(lifecycle.AddIndex(t.Context(), w.Manager().GetFieldIndexer())).To(Succeed())
 	options := biossettings.Options{Namespace: "default", Timeout: timeout}
-	w.Add((&biossettings.Controller{Client: w.Client, Access: w.node.Access, Pace: w.Pace(), Options: options}).AddTo)
+	w.Add((&biossettings.Controller{Client: w.Client, Access: w.node.Resolver, Pace: w.Pace(), Options: options}).AddTo)
 	return w
 }
 
@@ -78,11 +77,11 @@ func TestWhatFollowsStagedValues(t *testing.T) {
 		"one value is dropped": {func(w world) { w.drop("PxeRetryCount") }, v1alpha1.ReasonRebooting, both[:1], v1alpha1.PowerOff},
 		"both are dropped":     {func(w world) { w.drop(both...) }, v1alpha1.ReasonApplied, nil, v1alpha1.PowerOn},
 		"one is dropped, and the BMC keeps it": {func(w world) {
-			w.Expect(w.node.Fail(journal.WriteBIOS, http.StatusBadRequest)).To(Succeed())
+			w.node.Answer(journal.WriteBIOS, http.StatusBadRequest)
 			w.drop("PxeRetryCount")
 		}, v1alpha1.ReasonRebooting, both, v1alpha1.PowerOff},
 		"both are dropped, and the BMC keeps them": {func(w world) {
-			w.Expect(w.node.Fail(journal.WriteBIOS, http.StatusBadRequest)).To(Succeed())
+			w.node.Answer(journal.WriteBIOS, http.StatusBadRequest)
 			w.drop(both...)
 		}, v1alpha1.ReasonSettingsRefused, both, v1alpha1.PowerOn},
 		"the version changes": {func(w world) {
@@ -102,7 +101,7 @@ func TestWhatFollowsStagedValues(t *testing.T) {
 			w.Expect(controllertest.Ready(w.settings).Reason).To(Equal(test.reason))
 			w.Expect(slices.Sorted(maps.Keys(w.node.State().System(0).PendingBIOS))).To(Equal(test.pending))
 			w.Expect(w.maintenance.Spec.ServerPower).To(Equal(test.power))
-			w.Expect(w.node.Count(journal.Power)).To(BeZero(), "only the Server's controller switches a host")
+			w.Expect(w.node.TakeWrites()).To(HaveEach("WriteBIOS"), "only the Server's controller switches a host")
 		})
 	}
 }
@@ -116,5 +115,5 @@ func TestNothingIsStagedThatTheStatusCouldNotRecord(t *testing.T) {
 		return nil
 	}
 	w.Expect(w.Reconcile(w.settings)).Error().To(MatchError(ContainSubstring("away")))
-	w.Expect(w.node.Count(journal.WriteBIOS)).To(BeZero())
+	w.Expect(w.node.TakeWrites()).To(BeEmpty())
 }

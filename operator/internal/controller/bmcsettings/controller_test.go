@@ -1,14 +1,12 @@
 package bmcsettings_test
 
 import (
-	"errors"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
-	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcsettings"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/controllertest"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
@@ -40,18 +38,18 @@ func TestAPass(t *testing.T) {
 			settings := &v1alpha1.BMCSettings{ObjectMeta: metav1.ObjectMeta{Name: "tag"}}
 			settings.Spec.BMCRef.Name, settings.Spec.Version, settings.Spec.Settings = "node", test.version, map[string]string{test.key: test.value}
 			cluster := controllertest.New(t, settings)
-			node := cluster.StartMachine(redfishsim.Spec{Name: "node", FirmwareVersion: "1"})
+			node := cluster.StartHardware(redfishsim.Spec{Name: "node", FirmwareVersion: "1"})
+			node.Enroll()
 			if test.status != 0 {
-				g.Expect(node.Fail(journal.WriteManager, test.status)).To(Succeed())
+				node.Answer(journal.WriteManager, test.status)
 			}
-			indexer := cluster.Manager().GetFieldIndexer()
-			g.Expect(errors.Join(access.AddIndex(t.Context(), indexer), lifecycle.AddIndex(t.Context(), indexer))).To(Succeed())
-			cluster.Add((&bmcsettings.Controller{Client: cluster.Client, Access: node.Access, Pace: cluster.Pace()}).AddTo)
+			g.Expect(lifecycle.AddIndex(t.Context(), cluster.Manager().GetFieldIndexer())).To(Succeed())
+			cluster.Add((&bmcsettings.Controller{Client: cluster.Client, Access: node.Resolver, Pace: cluster.Pace()}).AddTo)
 
 			cluster.Pass(settings, settings)
 			g.Expect(controllertest.Ready(settings).Reason).To(Equal(test.reason))
 			g.Expect(settings.Status.State).To(Equal(test.state))
-			g.Expect(node.Count(journal.Write)).To(Equal(test.writes))
+			g.Expect(node.TakeWrites()).To(HaveLen(test.writes))
 		})
 	}
 }

@@ -64,6 +64,29 @@ func (h *Hardware) NewBMC(name string) *v1alpha1.BMC {
 	}}
 }
 
+// Enroll creates a BMC object of the hardware's name, Ready and pinned, as its controller leaves it.
+func (h *Hardware) Enroll() *v1alpha1.BMC {
+	h.cluster.t.Helper()
+	object := h.NewBMC(h.Name())
+	object.Status = v1alpha1.BMCStatus{
+		State:      v1alpha1.BMCStateEnabled,
+		Machine:    &v1alpha1.MachineIdentity{SystemUUIDs: []string{h.State().System(0).UUID}},
+		Conditions: []metav1.Condition{{Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonConnected}},
+	}
+	h.cluster.Create(object)
+	return object
+}
+
+// NewServer returns the Server that the enrolled BMC would derive, which is not in the cluster yet.
+func (h *Hardware) NewServer(state v1alpha1.ServerState) *v1alpha1.Server {
+	system := h.State().System(0)
+	return &v1alpha1.Server{
+		ObjectMeta: metav1.ObjectMeta{Name: access.DerivedName(h.Name(), 0)},
+		Spec:       v1alpha1.ServerSpec{SystemUUID: system.UUID, SystemURI: system.URI, BMCRef: &v1alpha1.Reference{Name: h.Name()}},
+		Status:     v1alpha1.ServerStatus{State: state},
+	}
+}
+
 // Answer has the BMC give a status to the requests of one operation, and not carry them out, until stop is called.
 func (h *Hardware) Answer(op journal.Op, status int) (stop func()) {
 	h.cluster.t.Helper()

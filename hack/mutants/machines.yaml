@@ -1,0 +1,273 @@
+# Bugs that let a write reach the wrong machine, or one that is to be left alone. mutants.yaml explains the format.
+
+# Two BMCs that make contact together both take the machine.
+- name: pins-not-assumed
+  edits:
+    - {file: access/duplicates.go, find: "r.pins.bySystem[key] = object.Name", replace: "_ = key"}
+  caughtBy: one-machine-has-one-bmc
+  saying: "?"
+
+# A BMC whose address another has already tries its password there.
+- name: second-bmc-logs-in
+  edits:
+    - {file: access/duplicates.go, find: "if object.Status.Machine != nil {", replace: "if true {"}
+  caughtBy: one-machine-has-one-bmc
+  saying: "?"
+
+# A BMC at a second address of a machine works beside the first.
+- name: bmcs-compared-by-address
+  edits:
+    - file: access/duplicates.go
+      find: "&& order < 0 {"
+      replace: "&& order < 0 && hostPort(routeOf(&rival).direct) == hostPort(routeOf(object).direct) {"
+  caughtBy: one-machine-has-one-bmc
+  saying: "?"
+
+# A BMC in Conflict is not woken when the other is deleted.
+- name: second-bmc-not-woken
+  edits:
+    - file: controller/bmc/controller.go
+      find: "\t\tWatches(&v1alpha1.BMC{}, related, builder.WithPredicates(loop.OnlyGone)).\n"
+      replace: ""
+    - file: controller/bmc/controller.go
+      find: "\t\tWatches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).\n"
+      replace: ""
+  caughtBy: one-machine-has-one-bmc
+  saying: "?"
+
+# A claimed host's Server is derived again under another name.
+- name: claim-does-not-name-its-server
+  edits:
+    - {file: controller/bmc/servers.go, find: "claim != nil {", replace: "claim != nil && false {"}
+  caughtBy: tenants-keep-their-systems
+  saying: "?"
+
+# A system gets no Server if another has the name of its place.
+- name: derived-name-not-free
+  edits:
+    - {file: controller/bmc/servers.go, find: "; !taken[name] {", replace: "; true {"}
+  caughtBy: tenants-keep-their-systems
+  saying: "?"
+
+# Two Servers for one machine both drive it.
+- name: second-server-works
+  edits:
+    - {file: access/duplicates.go, find: "first.Name != server.Name {", replace: 'first.Name == "" {'}
+  caughtBy: one-machine-has-one-server
+  saying: "?"
+
+# The older of two Servers stands for the host, although the other is claimed.
+- name: older-server-beats-the-claimed
+  edits:
+    - file: access/duplicates.go
+      find: "\t\ttrueFirst(a.Spec.ServerClaimRef != nil, b.Spec.ServerClaimRef != nil),\n"
+      replace: ""
+  caughtBy: one-machine-has-one-server
+  saying: "?"
+
+# When a claimed Server is deleted, its idle double takes the host.
+- name: idle-server-inherits-the-tenant
+  edits:
+    - {file: access/duplicates.go, find: "if claim != nil && claim.Spec", replace: "if false && claim.Spec"}
+  caughtBy: one-machine-has-one-server
+  saying: "?"
+
+# A Server in Conflict is not woken when the claim is deleted.
+- name: deleted-claim-keeps-its-host
+  edits:
+    - file: controller/server/controller.go
+      find: "\t\tWatches(&v1alpha1.ServerClaim{}, related, builder.WithPredicates(loop.OnlyGone)).\n"
+      replace: ""
+  caughtBy: one-machine-has-one-server
+  saying: "?"
+
+# A second UnmanagedServer for a host can open its gate.
+- name: second-gate-opens
+  edits:
+    - {file: access/duplicates.go, find: "if hasIt && (host", replace: "if hasIt && false && (host"}
+  caughtBy: one-machine-has-one-gate
+  saying: "?"
+
+# A Server does not yield to an UnmanagedServer at a second address.
+- name: unmanaged-known-by-address-only
+  edits:
+    - {file: access/index.go, find: "o.Spec.BMC, expectedUUID(o))", replace: 'o.Spec.BMC, "")'}
+    - file: access/duplicates.go
+      find: "MatchingFields{Index: systemKey(system.UUID)}"
+      replace: "MatchingFields{Index: bmcKey(routeOf(host).bmc)}"
+  caughtBy: one-machine-has-one-gate
+  saying: "?"
+
+# A new BMC derives Servers for the hosts of an External one.
+- name: managed-bmc-beside-external
+  edits:
+    - {file: access/duplicates.go, find: " || isExternal(rival) && !hasServers", replace: ""}
+  caughtBy: one-machine-has-one-gate
+  saying: "?"
+
+# A BMC stands for whatever machine answers.
+- name: bmc-not-pinned
+  edits:
+    - file: access/identity.go
+      find: "case !expected.Matches(seen) && !isBoardRetired(object, seen, hosts):"
+      replace: "case false:"
+  caughtBy: stranger-gets-nothing
+  saying: "?"
+
+# An UnmanagedServer stands for whatever machine answers.
+- name: unmanaged-host-not-pinned
+  edits:
+    - file: access/identity.go
+      find: "cmp.Or(host.Spec.SystemUUID, host.Status.SystemUUID)"
+      replace: "host.Spec.SystemUUID"
+  caughtBy: stranger-gets-nothing
+  saying: "?"
+
+# A BMC whose status is lost takes the machine that answers.
+- name: lost-status-is-first-contact
+  edits:
+    - {file: access/identity.go, find: "expected.Systems = uniqueSystemsOf(hosts)", replace: "_ = hosts"}
+  caughtBy: stranger-gets-nothing
+  saying: "?"
+
+# Deleting a Server accepts another machine, and not only a new board.
+- name: deleted-server-accepts-a-stranger
+  edits:
+    - {file: access/identity.go, find: ' && seen.Manager != "" && seen.Manager == pinOf(object).Manager', replace: ""}
+  caughtBy: stranger-gets-nothing
+  saying: "?"
+
+# A new board is accepted although its old Server is still there.
+- name: server-needs-no-deletion
+  edits:
+    - {file: access/identity.go, find: " && len(hosts) == 0", replace: ""}
+  caughtBy: replaced-board-is-accepted
+  saying: "?"
+
+# A write to the BMC itself does not ask which machine it is.
+- name: bmc-write-asks-no-machine
+  edits:
+    - file: access/guard.go
+      find: "guard.Machine, guard.OtherMachine = pinOf(object), otherMachine(object)"
+      replace: "_ = object"
+  caughtBy: stranger-arrives-during-a-pass
+  saying: "?"
+
+# A write to a host trusts what was read when the pass began.
+- name: host-write-asks-no-machine
+  edits:
+    - {file: access/guard.go, find: "bmc.Identity{Systems: []string{w.system.UUID}}", replace: "bmc.Identity{}"}
+  caughtBy: stranger-arrives-during-a-pass
+  saying: "?"
+
+# Accepting a replacement leaves the hosts with the old UUID.
+- name: acceptance-stops-at-the-bmc
+  edits:
+    - file: access/identity.go
+      find: "for _, host := range hosts {\n\t\tif slices"
+      replace: "for _, host := range hosts[:0] {\n\t\tif slices"
+  caughtBy: replaced-board-is-accepted
+  saying: "?"
+
+# A free Server takes a new board with no discovery.
+- name: new-board-not-discovered
+  edits:
+    - {file: controller/server/replacement.go, find: " && isFree {", replace: " && isFree && false {"}
+  caughtBy: replaced-board-is-accepted
+  saying: "?"
+
+# A Server accepts the system of another Server.
+- name: acceptance-takes-anothers-host
+  edits:
+    - {file: access/identity.go, find: "r.checkOnlyServer(ctx, newcomer)", replace: "nil"}
+  caughtBy: new-board-gets-no-second-server
+  saying: "?"
+
+# A new board gets a Server beside that of the old one.
+- name: new-board-gets-a-second-server
+  edits:
+    - {file: controller/bmc/servers.go, find: "return server.Spec.SystemURI == system.URI", replace: "return false"}
+  caughtBy: new-board-gets-no-second-server
+  saying: "?"
+
+# A write goes through a BMC that is moving.
+- name: guard-ignores-the-bmc
+  edits:
+    - {file: access/guard.go, find: "HandsOff(holder); err != nil {", replace: "HandsOff(holder); false {"}
+  caughtBy: hands-off-holds-every-write-Moving
+  saying: "?"
+
+# A write goes through a BMC that the cache does not show as ignored yet.
+- name: guard-reads-holds-from-the-cache
+  edits:
+    - file: access/guard.go
+      find: "HandsOff(holder)"
+      replace: "func(client.Object) error { return HandsOff(w.link.holder) }(holder)"
+  caughtBy: hands-off-holds-every-write-Ignored
+  saying: "?"
+
+# BIOS settings go on waiting when their BMC is no longer ignored.
+- name: settings-not-woken-by-their-bmc
+  edits:
+    - file: controller/biossettings/controller.go
+      find: "sameBMC, builder.WithPredicates(predicate.AnnotationChangedPredicate{})"
+      replace: "sameBMC, builder.WithPredicates(predicate.Not[client.Object](predicate.Funcs{}))"
+  caughtBy: hands-off-holds-every-write-Ignored
+  saying: "?"
+
+# A write to a BMC is not logged.
+- name: writes-not-logged
+  edits:
+    - {file: bmc/guard.go, find: "if loggedIn {\n\t\tguard.logWrite", replace: "if !loggedIn {\n\t\tguard.logWrite"}
+  caughtBy: hands-off-holds-every-write-Ignored
+  saying: "?"
+
+# An operation switches a parked host on.
+- name: guard-ignores-the-host
+  edits:
+    - {file: access/guard.go, find: "HandsOff(object); err != nil {", replace: "HandsOff(object); false {"}
+  caughtBy: held-hosts-are-left-alone
+  saying: "?"
+
+# Settings make a maintenance for a Server that is to be left alone.
+- name: settings-take-a-held-server
+  edits:
+    - file: controller/lifecycle/maintenances.go
+      find: "access.HandsOff(r.Target); err != nil {"
+      replace: "access.HandsOff(r.Target); false {"
+  caughtBy: held-hosts-are-left-alone
+  saying: "?"
+
+# Settings write to a Server in the middle of its move.
+- name: settings-lock-a-moving-server
+  edits:
+    - {file: controller/lifecycle/lock.go, find: "if v1alpha1.IsMoving(r.Target) && ", replace: "if false && "}
+  caughtBy: held-hosts-are-left-alone
+  saying: "?"
+
+# A claim binds a Server that is ignored.
+- name: ignored-server-is-claimed
+  edits:
+    - file: controller/serverclaim/bind.go
+      find: "case access.Suspension(s) != nil:"
+      replace: "case access.Suspension(s) != nil && false:"
+  caughtBy: held-hosts-are-left-alone
+  saying: "?"
+
+# A maintenance takes a Server that is parked.
+- name: maintenance-takes-a-parked-server
+  edits:
+    - file: controller/servermaintenance/queue.go
+      find: "access.HandsOff(q.server) != nil {"
+      replace: "access.HandsOff(q.server) != nil && false {"
+  caughtBy: held-hosts-are-left-alone
+  saying: "?"
+
+# The gate of an ignored UnmanagedServer is closed.
+- name: ignored-host-loses-its-gate
+  edits:
+    - file: controller/biossettings/unmanaged.go
+      find: "err != nil && gate.isOpen() {"
+      replace: "err != nil && false {"
+  caughtBy: held-hosts-are-left-alone
+  saying: "?"
