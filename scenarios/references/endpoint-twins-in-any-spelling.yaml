@@ -9,14 +9,16 @@ fleet: [{name: node, owner: prod, enroll: endpoint}]
 
 steps:
   # The letters at the end leave the prefix as it is, and make sure that there is a case to differ in.
-  - patch: {object: Endpoint/node, merge: {spec: {macAddress: "${bmc.node.mac}:ab:cd"}}}
+  # The lab knows neither address, so its own Endpoint stays, and gives the instance its right to the BMC.
   - apply:
-      apiVersion: metal.ironcore.dev/v1alpha1
-      kind: Endpoint
-      metadata: {name: twin}
-      spec: {ip: "${bmc.node.ip}", macAddress: "${bmc.node.mac}-AB.CD"}
+      - &first
+        apiVersion: metal.ironcore.dev/v1alpha1
+        kind: Endpoint
+        metadata: {name: first}
+        spec: {ip: "${bmc.node.ip}", macAddress: "${bmc.node.mac}:ab:cd"}
+      - {<<: *first, metadata: {name: twin}, spec: {ip: "${bmc.node.ip}", macAddress: "${bmc.node.mac}-AB.CD"}}
   - instance: {name: prod, do: start}
   - eventually: {object: Endpoint/twin, condition: {type: Ready}}
   - holds: {object: Endpoint/twin, condition: {type: Ready, reason: Conflict}}
-  - eventually: {object: Endpoint/node, condition: {type: Ready, reason: Enrolled}}
-  - holds: {objects: BMC, count: 1}
+  - eventually: {objects: Endpoint, condition: {type: Ready, reason: Enrolled}, count: 2}
+  - holds: {objects: BMC, count: 2}
