@@ -86,7 +86,9 @@
 # The set's operation replaces one that the user gave a child.
 - name: set-replaces-your-operation
   edits:
-    - {file: controller/fanout/children.go, find: "case own != \"\" && ", replace: "case false && "}
+    - file: controller/fanout/children.go
+      find: 'case own != "" && '
+      replace: 'case own != "" && v1alpha1.OperationOf(p.set) == "" && '
   caughtBy: set-passes-operations-on
   saying: 'is "ignore-propagated", not "ignore"'
 
