@@ -25,6 +25,7 @@ const (
 	// An operation is one call of this package, such as reading an inventory.
 	maxOperationRequests = 2000
 	maxOperationBytes    = 16 << 20
+	maxOperationValues   = 500_000
 	maxOperationTime     = 5 * time.Minute
 )
 
@@ -59,8 +60,9 @@ func (r reply) response(request *http.Request) *http.Response {
 }
 
 func (u *usage) countRequest() error {
-	if u.requests++; u.requests > maxOperationRequests || u.bytes > maxOperationBytes {
-		return limitErrorf("one operation needs more than %d requests or %d MiB", maxOperationRequests, maxOperationBytes>>20)
+	if u.requests++; u.requests > maxOperationRequests || u.bytes > maxOperationBytes || u.values > maxOperationValues {
+		return limitErrorf("one operation needs more than %d requests, %d MiB or %d values",
+			maxOperationRequests, maxOperationBytes>>20, maxOperationValues)
 	}
 	return nil
 }
@@ -79,7 +81,7 @@ func (u *usage) receive(response *http.Response) (reply, error) {
 		u.bytes += limit.bytes
 		return reply{}, err
 	}
-	u.bytes += len(body)
+	u.bytes, u.values = u.bytes+len(body), u.values+countValues(body)
 	u.lastHeader = response.Header
 	if succeeded && u.firstBody == nil {
 		u.firstBody = body
@@ -102,7 +104,7 @@ func (l bodyLimit) read(response *http.Response) (body []byte, err error) {
 	for {
 		piece, err := io.ReadAll(io.LimitReader(source, pieceSize))
 		pieces, size = append(pieces, piece), size+len(piece)
-		values += bytes.Count(piece, []byte(",")) + bytes.Count(piece, []byte("{")) + bytes.Count(piece, []byte("["))
+		values += countValues(piece)
 		switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 		case size > l.bytes || tooLarge:
 			return nil, limitErrorf("the reply is larger than %d MiB", l.bytes>>20)
@@ -114,6 +116,11 @@ func (l bodyLimit) read(response *http.Response) (body []byte, err error) {
 			return bytes.Join(pieces, nil), nil
 		}
 	}
+}
+
+// countValues is at least the number of JSON values in a text, and needs no parser.
+func countValues(text []byte) int {
+	return bytes.Count(text, []byte(",")) + bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("["))
 }
 
 // clip shortens a text from a BMC, which could otherwise make an object too large to store.

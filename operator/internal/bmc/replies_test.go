@@ -87,6 +87,11 @@ func readBIOS(t *testing.T, conn *bmc.Conn) (bmc.BIOSState, error) {
 func TestAHostileReplyCostsAnErrorAndLessThan50MiB(t *testing.T) {
 	const systems, registry = "GET /redfish/v1/Systems", "GET /registry"
 	var page atomic.Int32
+	var large []string
+	for i := range 100 {
+		large = append(large, fmt.Sprintf(`{"@odata.id": "/large/%d"}`, i))
+	}
+	largeMember := text(`{"Name": "` + strings.Repeat(",", 49_000) + `"}`)
 	bomb := gzipped(strings.Repeat(" ", 32<<20))
 	for _, c := range []struct {
 		name, route string
@@ -102,6 +107,7 @@ func TestAHostileReplyCostsAnErrorAndLessThan50MiB(t *testing.T) {
 		{"endless pages", systems, func(w http.ResponseWriter, _ *http.Request) {
 			fmt.Fprintf(w, `{"Members@odata.nextLink": "/redfish/v1/Systems?page=%d"}`, page.Add(1))
 		}, "more than 100 pages"},
+		{"many large members", systems, text(`{"Members": [` + strings.Join(large, ",") + "]}"), "one operation needs more than"},
 		{"endless redirects", systems, answer(307, "", "Location", "/redfish/v1/Systems"), "answered 307"},
 		{"large headers", systems, answer(200, "{}", "X-Padding", strings.Repeat("x", 1<<20)), "headers exceeded"},
 		{"endless registry", registry, endless(200, `{"Name": "`, "x"), "larger than 12 MiB"},
@@ -109,7 +115,7 @@ func TestAHostileReplyCostsAnErrorAndLessThan50MiB(t *testing.T) {
 		{"dense registry", registry, endless(200, `{"RegistryEntries": {"Attributes": [`, "{},"), "more than 400000 values"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			g, conn := NewWithT(t), fakeBMC(t, map[string]http.HandlerFunc{c.route: c.reply})
+			g, conn := NewWithT(t), fakeBMC(t, map[string]http.HandlerFunc{c.route: c.reply, "GET /large/": largeMember})
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			state, err := readBIOS(t, conn)

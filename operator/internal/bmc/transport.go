@@ -23,7 +23,7 @@ type transport struct {
 
 // usage is what the running operation has sent and received.
 type usage struct {
-	requests, bytes int
+	requests, bytes, values int
 	// wrote means that a request other than a GET may have reached the BMC, or has got the BMC's earlier answer.
 	wrote bool
 	// readsRegistry raises the limits of a reply.

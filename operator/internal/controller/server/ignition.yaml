@@ -8,7 +8,7 @@ passwd:
       groups: [wheel]
 systemd:
   units:
-    # The probe OS runs from memory, on a root that containerd cannot stack its own overlays on.
+    # Garden Linux needs a place for containerd's state, and discovery must leave the host's disks alone.
     - name: var-lib-containerd.mount
       enabled: true
       contents: |
