@@ -62,7 +62,7 @@
   edits:
     - {file: bmc/json.go, find: "case seen[uri]:", replace: "case false:"}
   caughtBy: optional-parts-block-nothing
-  saying: "lead in a circle"
+  saying: "Server/circle-system-0"
 
 # The inventory is not read again while the host runs.
 - name: storage-read-only-while-off

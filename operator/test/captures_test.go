@@ -98,7 +98,9 @@ func (c capture) check(path string) {
 	c.enrolAt(c.name, c.hardware)
 	connected := c.reaches("BMC", c.name, "Connected")
 	servers := c.servers()
-	c.Expect(len(servers)).To(Equal(*cmp.Or(c.Hosts, new(1))), "Servers")
+	if hosts := *cmp.Or(c.Hosts, new(1)); len(servers) != hosts {
+		c.t.Fatalf("%d Servers, where %d should be", len(servers), hosts)
+	}
 	if !connected || len(servers) == 0 {
 		return
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 func get(client *gofish.APIClient, uri string) (reply, error) {
-	return replyOf(client.Get(pathOf(uri))) //nolint:bodyclose // replyOf closes it
+	return replyOf(client.Get(pathOf(uri)))
 }
 
 func replyOf(response *http.Response, err error) (reply, error) {

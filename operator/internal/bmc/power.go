@@ -94,10 +94,8 @@ func (p Power) Switch(ctx context.Context, reset Reset) error {
 // equivalents has the power button only while it would move the power the right way.
 func equivalents(reset Reset, power v1alpha1.PowerState) []Reset {
 	choices := []Reset{reset}
-	if reset == On {
-		choices = append(choices, ForceOn)
-	} else if reset == GracefulShutdown {
-		choices = append(choices, crayOff)
+	if synonym, known := map[Reset]Reset{On: ForceOn, GracefulShutdown: crayOff}[reset]; known {
+		choices = append(choices, synonym)
 	}
 	if reset == On && power == v1alpha1.PowerStateOff || reset == GracefulShutdown && power == v1alpha1.PowerStateOn {
 		choices = append(choices, pushPowerButton)

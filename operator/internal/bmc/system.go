@@ -17,10 +17,9 @@ import (
 // System describes a host.
 type System struct {
 	URI string
-	// UUID is in lower case. A system that reports none has its DerivedUUID.
+	// UUID is in lower case. For a system that reports none, it is derived from the URI and the serial number
+	// or, without one, the BMC's address.
 	UUID string
-	// DerivedUUID follows from the URI and the serial number or, without one, the BMC's address.
-	DerivedUUID string
 
 	Manufacturer, Model, SKU, SerialNumber, BIOSVersion, IndicatorLED string
 
@@ -154,11 +153,9 @@ func (c *Conn) readSystem(client *gofish.APIClient, uri string) (system liveSyst
 }
 
 func (c *Conn) describeSystem(resource *systemResource) System {
-	derived := c.deriveUUID(resource)
 	system := System{
 		URI:          resource.URI,
-		UUID:         cmp.Or(strings.ToLower(clip(strings.TrimSpace(resource.UUID))), derived),
-		DerivedUUID:  derived,
+		UUID:         c.uuidOf(resource),
 		Manufacturer: clip(resource.Manufacturer),
 		Model:        clip(resource.Model),
 		SKU:          clip(resource.SKU),
@@ -199,8 +196,11 @@ func (r *systemResource) isHost() bool {
 var placeholderSerial = regexp.MustCompile(
 	`(?i)^([0fx. _-]*|0?123456789?0?|n/?a|none|null|unknown|empty|not .*|default.*|to be filled.*|.*serial ?number.*)$`)
 
-// deriveUUID includes the URI, since the nodes of one blade share a serial number.
-func (c *Conn) deriveUUID(resource *systemResource) string {
+// uuidOf derives a UUID only where there is none. The URI goes into it, since the nodes of one blade share a serial number.
+func (c *Conn) uuidOf(resource *systemResource) string {
+	if reported := strings.TrimSpace(resource.UUID); reported != "" {
+		return strings.ToLower(clip(reported))
+	}
 	machine := strings.TrimSpace(resource.SerialNumber)
 	if placeholderSerial.MatchString(machine) {
 		machine = c.target.Host

@@ -1,7 +1,6 @@
 package bmc
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/http/httptrace"
@@ -84,13 +83,17 @@ func (t *transport) send(request *http.Request, encoding string) (reply, error) 
 	request.Header.Set("Accept-Encoding", encoding)
 	sent := time.Now()
 	response, err := t.Transport.RoundTrip(request)
+	var status int
+	if err == nil {
+		defer response.Body.Close()
+		status = response.StatusCode
+	}
 	if t.observe != nil {
-		t.observe(t.target.Host, request.Method, cmp.Or(response, &http.Response{}).StatusCode, time.Since(sent))
+		t.observe(t.target.Host, request.Method, status, time.Since(sent))
 	}
 	if err != nil {
 		return reply{}, err
 	}
-	defer response.Body.Close()
 	return t.usage.receive(response)
 }
 

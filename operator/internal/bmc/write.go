@@ -70,7 +70,7 @@ func (c *Conn) send(client *gofish.APIClient, w write) (answer reply, err error)
 			if tag.value != "" {
 				headers["If-Match"] = tag.value
 			}
-			answer, err = replyOf(request(pathOf(w.uri), w.body, headers)) //nolint:bodyclose // replyOf closes it
+			answer, err = replyOf(request(pathOf(w.uri), w.body, headers))
 			return err
 		}}
 	})

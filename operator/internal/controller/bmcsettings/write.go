@@ -91,7 +91,8 @@ func (j *job) writeBatch(ctx context.Context, batch []bmc.Change) error {
 	meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionChangesIssued)
 	if err != nil {
 		status.AwaitsRestartAfter = awaitedBefore
-		return err
+		// The loop stores no status that is as it was before the pass, so the intent would outlast a second, equal failure.
+		return errors.Join(err, j.Client.UpdateStatus(ctx, j.settings))
 	}
 	if needsRestart {
 		status.AwaitsRestartAfter = lastRestart(j.bmc)
