@@ -134,7 +134,11 @@ func TestASetIsReadyOnlyWithItsChildren(t *testing.T) {
 			r.Pass(r.set)
 			r.Expect(r.counts()).To(Equal(c.want))
 			ready := controllertest.Ready(r.set)
-			r.Expect(ready.Status == metav1.ConditionTrue).To(Equal(c.want.completed == 1), ready.Message)
+			want := metav1.ConditionFalse
+			if c.want.completed == 1 {
+				want = metav1.ConditionTrue
+			}
+			r.Expect(ready.Status).To(Equal(want), ready.Message)
 			r.Expect(ready.ObservedGeneration).To(Equal(r.set.Generation))
 			if r.Expect(r.Read(r.child)).To(Equal(c.version != "")); c.version != "" {
 				r.Expect(r.child.Spec.Version).To(Equal(c.version))

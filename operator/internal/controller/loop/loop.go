@@ -138,7 +138,7 @@ func (l *Loop[T, P]) reconcile(ctx context.Context, request reconcile.Request) (
 	}
 
 	if access.Suspension(object) != nil {
-		return reconcile.Result{}, nil
+		return reconcile.Result{}, nil //nolint:nilerr // a suspension is no failure
 	}
 
 	read := object.GetResourceVersion()

@@ -33,16 +33,15 @@ func startWorkers(t *testing.T, count int, pass func(ctx context.Context, name s
 	w := &workers{queue: newPausingQueue(priorityqueue.New("", func(o *priorityqueue.Opts[reconcile.Request]) {
 		o.RateLimiter = limiter
 	}))}
-	run := func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-		return reconcile.Result{}, pass(ctx, request.Name)
-	}
 	c, err := controller.NewUnmanaged("test", controller.Options{
 		MaxConcurrentReconciles: count,
 		SkipNameValidation:      new(true),
 		Logger:                  logr.Discard(),
 		NewQueue:                func(string, rateLimiter) workqueue.TypedRateLimitingInterface[reconcile.Request] { return w.queue },
 		Reconciler: reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-			return w.queue.attend(ctx, request, run)
+			return w.queue.attend(ctx, request, func(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+				return reconcile.Result{}, pass(ctx, request.Name)
+			})
 		}),
 	})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
