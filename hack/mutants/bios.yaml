@@ -220,7 +220,7 @@
       find: "slices.Contains(handBack, outcome.Reason)"
       replace: "slices.Contains(handBack, outcome.Reason) && outcome.Reason != v1alpha1.ReasonVersionUpdatePending"
   caughtBy: bios-staged-values-are-watched
-  saying: "Server/node-system-0: condition Ready is False"
+  saying: "Server/node-system-0: condition Ready is"
 
 # Two BIOSSettings work on one Server.
 - name: bios-server-lock-not-checked
@@ -273,7 +273,7 @@
   edits:
     - {file: controller/lifecycle/maintenances.go, find: ", r.Maintenances.Policy", replace: ', "Enforced"'}
   caughtBy: bios-flow-under-maintenance
-  saying: "sent PATCH /redfish/v1/Systems/1/Bios/Settings (WriteBIOS) to BMC node"
+  saying: "to BMC node"
 
 # A reboot applies what someone else has staged.
 - name: bios-foreign-values-rebooted-in

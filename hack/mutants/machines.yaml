@@ -5,14 +5,14 @@
   edits:
     - {file: access/duplicates.go, find: "r.pins.bySystem[key] = object.Name", replace: "_ = key"}
   caughtBy: one-machine-has-one-bmc
-  saying: "?"
+  saying: "0 of 2 pass, where 1 should"
 
 # A BMC whose address another has already tries its password there.
 - name: second-bmc-logs-in
   edits:
     - {file: access/duplicates.go, find: "if object.Status.Machine != nil {", replace: "if true {"}
   caughtBy: one-machine-has-one-bmc
-  saying: "?"
+  saying: "BMC/spelling: condition Ready is False, reason AuthenticationFailed"
 
 # A BMC at a second address of a machine works beside the first.
 - name: bmcs-compared-by-address
@@ -21,7 +21,7 @@
       find: "&& order < 0 {"
       replace: "&& order < 0 && hostPort(routeOf(&rival).direct) == hostPort(routeOf(object).direct) {"
   caughtBy: one-machine-has-one-bmc
-  saying: "?"
+  saying: "BMC/far: condition Ready is True"
 
 # A BMC in Conflict is not woken when the other is deleted.
 - name: second-bmc-not-woken
@@ -33,28 +33,28 @@
       find: "\t\tWatches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).\n"
       replace: ""
   caughtBy: one-machine-has-one-bmc
-  saying: "?"
+  saying: "the claim gets its Server back"
 
 # A claimed host's Server is derived again under another name.
 - name: claim-does-not-name-its-server
   edits:
     - {file: controller/bmc/servers.go, find: "claim != nil {", replace: "claim != nil && false {"}
   caughtBy: tenants-keep-their-systems
-  saying: "?"
+  saying: "Server/node-system-0: spec.systemUUID is"
 
 # A system gets no Server if another has the name of its place.
 - name: derived-name-not-free
   edits:
     - {file: controller/bmc/servers.go, find: "; !taken[name] {", replace: "; true {"}
   caughtBy: tenants-keep-their-systems
-  saying: "?"
+  saying: "Server/node-system-0: spec.systemUUID is"
 
 # Two Servers for one machine both drive it.
 - name: second-server-works
   edits:
     - {file: access/duplicates.go, find: "first.Name != server.Name {", replace: 'first.Name == "" {'}
   caughtBy: one-machine-has-one-server
-  saying: "?"
+  saying: "Server/idle: condition Ready"
 
 # The older of two Servers stands for the host, although the other is claimed.
 - name: older-server-beats-the-claimed
@@ -63,14 +63,14 @@
       find: "\t\ttrueFirst(a.Spec.ServerClaimRef != nil, b.Spec.ServerClaimRef != nil),\n"
       replace: ""
   caughtBy: one-machine-has-one-server
-  saying: "?"
+  saying: "Server/idle: condition Ready"
 
 # When a claimed Server is deleted, its idle double takes the host.
 - name: idle-server-inherits-the-tenant
   edits:
     - {file: access/duplicates.go, find: "if claim != nil && claim.Spec", replace: "if false && claim.Spec"}
   caughtBy: one-machine-has-one-server
-  saying: "?"
+  saying: "Server/idle: condition Ready is"
 
 # A Server in Conflict is not woken when the claim is deleted.
 - name: deleted-claim-keeps-its-host
@@ -79,14 +79,14 @@
       find: "\t\tWatches(&v1alpha1.ServerClaim{}, related, builder.WithPredicates(loop.OnlyGone)).\n"
       replace: ""
   caughtBy: one-machine-has-one-server
-  saying: "?"
+  saying: "reason Conflict: the host serves claim"
 
 # A second UnmanagedServer for a host can open its gate.
 - name: second-gate-opens
   edits:
     - {file: access/duplicates.go, find: "if hasIt && (host", replace: "if hasIt && false && (host"}
   caughtBy: one-machine-has-one-gate
-  saying: "?"
+  saying: "BIOSSettings/tune: condition Ready"
 
 # A Server does not yield to an UnmanagedServer at a second address.
 - name: unmanaged-known-by-address-only
@@ -96,14 +96,14 @@
       find: "MatchingFields{Index: systemKey(system.UUID)}"
       replace: "MatchingFields{Index: bmcKey(routeOf(host).bmc)}"
   caughtBy: one-machine-has-one-gate
-  saying: "?"
+  saying: "Server/ours-system-0: condition Ready is True"
 
 # A new BMC derives Servers for the hosts of an External one.
 - name: managed-bmc-beside-external
   edits:
     - {file: access/duplicates.go, find: " || isExternal(rival) && !hasServers", replace: ""}
   caughtBy: one-machine-has-one-gate
-  saying: "?"
+  saying: "BMC/behind: condition Ready is True"
 
 # A BMC stands for whatever machine answers.
 - name: bmc-not-pinned
@@ -112,7 +112,7 @@
       find: "case !expected.Matches(seen) && !isBoardRetired(object, seen, hosts):"
       replace: "case false:"
   caughtBy: stranger-gets-nothing
-  saying: "?"
+  saying: "BMC/ours: condition Ready is True"
 
 # An UnmanagedServer stands for whatever machine answers.
 - name: unmanaged-host-not-pinned
@@ -121,28 +121,28 @@
       find: "cmp.Or(host.Spec.SystemUUID, host.Status.SystemUUID)"
       replace: "host.Spec.SystemUUID"
   caughtBy: stranger-gets-nothing
-  saying: "?"
+  saying: "reason RebootRequired"
 
 # A BMC whose status is lost takes the machine that answers.
 - name: lost-status-is-first-contact
   edits:
     - {file: access/identity.go, find: "expected.Systems = uniqueSystemsOf(hosts)", replace: "_ = hosts"}
   caughtBy: stranger-gets-nothing
-  saying: "?"
+  saying: "BMC/theirs: condition Ready is True"
 
 # Deleting a Server accepts another machine, and not only a new board.
 - name: deleted-server-accepts-a-stranger
   edits:
     - {file: access/identity.go, find: ' && seen.Manager != "" && seen.Manager == pinOf(object).Manager', replace: ""}
   caughtBy: stranger-gets-nothing
-  saying: "?"
+  saying: "BMC/ours: condition Ready is True"
 
 # A new board is accepted although its old Server is still there.
 - name: server-needs-no-deletion
   edits:
     - {file: access/identity.go, find: " && len(hosts) == 0", replace: ""}
   caughtBy: replaced-board-is-accepted
-  saying: "?"
+  saying: "BMC/node: condition Ready is True"
 
 # A write to the BMC itself does not ask which machine it is.
 - name: bmc-write-asks-no-machine
@@ -151,14 +151,14 @@
       find: "guard.Machine, guard.OtherMachine = pinOf(object), otherMachine(object)"
       replace: "_ = object"
   caughtBy: stranger-arrives-during-a-pass
-  saying: "?"
+  saying: "(WriteAccount) to BMC ours"
 
 # A write to a host trusts what was read when the pass began.
 - name: host-write-asks-no-machine
   edits:
     - {file: access/guard.go, find: "bmc.Identity{Systems: []string{w.system.UUID}}", replace: "bmc.Identity{}"}
   caughtBy: stranger-arrives-during-a-pass
-  saying: "?"
+  saying: "(WriteBIOS) to BMC node"
 
 # Accepting a replacement leaves the hosts with the old UUID.
 - name: acceptance-stops-at-the-bmc
@@ -167,35 +167,35 @@
       find: "for _, host := range hosts {\n\t\tif slices"
       replace: "for _, host := range hosts[:0] {\n\t\tif slices"
   caughtBy: replaced-board-is-accepted
-  saying: "?"
+  saying: "UnmanagedServer/theirs: status.systemUUID is"
 
 # A free Server takes a new board with no discovery.
 - name: new-board-not-discovered
   edits:
     - {file: controller/server/replacement.go, find: " && isFree {", replace: " && isFree && false {"}
   caughtBy: replaced-board-is-accepted
-  saying: "?"
+  saying: "{bmc: free, op: SetBoot}"
 
 # A Server accepts the system of another Server.
 - name: acceptance-takes-anothers-host
   edits:
     - {file: access/identity.go, find: "r.checkOnlyServer(ctx, newcomer)", replace: "nil"}
   caughtBy: new-board-gets-no-second-server
-  saying: "?"
+  saying: "Server/mine: spec.systemUUID is"
 
 # A new board gets a Server beside that of the old one.
 - name: new-board-gets-a-second-server
   edits:
     - {file: controller/bmc/servers.go, find: "return server.Spec.SystemURI == system.URI", replace: "return false"}
   caughtBy: new-board-gets-no-second-server
-  saying: "?"
+  saying: "it happened: 4 of 4"
 
 # A write goes through a BMC that is moving.
 - name: guard-ignores-the-bmc
   edits:
     - {file: access/guard.go, find: "HandsOff(holder); err != nil {", replace: "HandsOff(holder); false {"}
   caughtBy: hands-off-holds-every-write-Moving
-  saying: "?"
+  saying: "reason LoginVerified"
 
 # A write goes through a BMC that the cache does not show as ignored yet.
 - name: guard-reads-holds-from-the-cache
@@ -204,7 +204,7 @@
       find: "HandsOff(holder)"
       replace: "func(client.Object) error { return HandsOff(w.link.holder) }(holder)"
   caughtBy: hands-off-holds-every-write-Ignored
-  saying: "?"
+  saying: "reason LoginVerified"
 
 # BIOS settings go on waiting when their BMC is no longer ignored.
 - name: settings-not-woken-by-their-bmc
@@ -213,21 +213,21 @@
       find: "sameBMC, builder.WithPredicates(predicate.AnnotationChangedPredicate{})"
       replace: "sameBMC, builder.WithPredicates(predicate.Not[client.Object](predicate.Funcs{}))"
   caughtBy: hands-off-holds-every-write-Ignored
-  saying: "?"
+  saying: "BIOSSettings/tune: condition Ready is False, reason Ignored"
 
 # A write to a BMC is not logged.
 - name: writes-not-logged
   edits:
     - {file: bmc/guard.go, find: "if loggedIn {\n\t\tguard.logWrite", replace: "if !loggedIn {\n\t\tguard.logWrite"}
   caughtBy: hands-off-holds-every-write-Ignored
-  saying: "?"
+  saying: "each write is in the log"
 
 # An operation switches a parked host on.
 - name: guard-ignores-the-host
   edits:
     - {file: access/guard.go, find: "HandsOff(object); err != nil {", replace: "HandsOff(object); false {"}
   caughtBy: held-hosts-are-left-alone
-  saying: "?"
+  saying: "reason Accepted: force-on-server"
 
 # Settings make a maintenance for a Server that is to be left alone.
 - name: settings-take-a-held-server
@@ -236,14 +236,14 @@
       find: "access.HandsOff(r.Target); err != nil {"
       replace: "access.HandsOff(r.Target); false {"
   caughtBy: held-hosts-are-left-alone
-  saying: "?"
+  saying: "reason WaitingForMaintenance"
 
 # Settings write to a Server in the middle of its move.
 - name: settings-lock-a-moving-server
   edits:
     - {file: controller/lifecycle/lock.go, find: "if v1alpha1.IsMoving(r.Target) && ", replace: "if false && "}
   caughtBy: held-hosts-are-left-alone
-  saying: "?"
+  saying: "called patch on servers/moving-system-0"
 
 # A claim binds a Server that is ignored.
 - name: ignored-server-is-claimed
@@ -252,7 +252,7 @@
       find: "case access.Suspension(s) != nil:"
       replace: "case access.Suspension(s) != nil && false:"
   caughtBy: held-hosts-are-left-alone
-  saying: "?"
+  saying: "\"ignored-system-0\" is not Reserved yet"
 
 # A maintenance takes a Server that is parked.
 - name: maintenance-takes-a-parked-server
@@ -261,7 +261,7 @@
       find: "access.HandsOff(q.server) != nil {"
       replace: "access.HandsOff(q.server) != nil && false {"
   caughtBy: held-hosts-are-left-alone
-  saying: "?"
+  saying: "ServerMaintenance/default/mine: condition Ready"
 
 # The gate of an ignored UnmanagedServer is closed.
 - name: ignored-host-loses-its-gate
@@ -270,4 +270,27 @@
       find: "err != nil && gate.isOpen() {"
       replace: "err != nil && false {"
   caughtBy: held-hosts-are-left-alone
-  saying: "?"
+  saying: "BIOSSettings/tune: condition Ready is True"
+
+# A BMC that an Endpoint made cannot accept a new machine, since its bmcUUID no longer fits.
+- name: bmc-uuid-hides-the-stranger
+  edits:
+    - {file: controller/bmc/identity.go, find: 'object.Spec.BMCUUID != "" &&', replace: "false &&"}
+  caughtBy: replaced-board-is-accepted
+  saying: "fits bmcUUID"
+
+# A claim whose boot configuration is gone too does not get its Server back.
+- name: claim-known-by-its-boot-only
+  edits:
+    - {file: controller/server/tenant.go, find: ' || claim.Status.SystemUUID != ""', replace: ""}
+  caughtBy: tenants-keep-their-systems
+  saying: "SetBoot"
+
+# An ignored claim still switches its host.
+- name: ignored-claim-switches
+  edits:
+    - file: controller/server/states.go
+      find: "access.Suspension(&claim); err != nil {"
+      replace: "access.Suspension(&claim); false {"
+  caughtBy: tenants-keep-their-systems
+  saying: "BMC node: power is"

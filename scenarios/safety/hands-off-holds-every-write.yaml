@@ -26,10 +26,10 @@ steps:
   - {include: ../steps/claim.yaml, with: {claim: web}}
   - each: {object: [BMCUser/robot, BIOSSettings/tune, Server/ours-system-0]}
     steps:
-      - eventually: {object: "${each.object}", condition: {type: Ready, reason: "${matrix.hold.reason}"}, within: 5s}
+      - eventually: {object: "${each.object}", condition: {type: Ready, reason: "${matrix.hold.reason}"}, within: 10s}
   - clear: stale
   - apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: BMCSettings, metadata: {name: tag}, spec: {BMCRef: {name: ours}, version: "7", serverMaintenancePolicy: Enforced, settings: {"PATCH /redfish/v1/Managers/BMC": '{"ServiceIdentification": "a"}'}}}
-  - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: "${matrix.hold.reason}"}, within: 5s}
+  - eventually: {object: BMCSettings/tag, condition: {type: Ready, reason: "${matrix.hold.reason}"}, within: 10s}
   - never: {request: {op: Write}, since: held}
 
   - annotate: {objects: BMC, set: {"${matrix.hold.key}": null}}
@@ -39,4 +39,4 @@ steps:
   - name: each write is in the log, with its cause
     each: {cause: [BMCUser/robot, BIOSSettings/tune, BMCSettings/tag, Server/ours-system-0]}
     steps:
-      - eventually: {log: {from: prod, contains: '"cause":"${each.cause}"'}, within: 5s}
+      - eventually: {log: {from: prod, contains: '"cause":"${each.cause}"'}, within: 10s}

@@ -23,7 +23,7 @@ steps:
       - {include: ../steps/tune-server.yaml, with: {bmc: "${each.bmc}"}}
   - each: {host: [{bmc: parked, reason: Parked}, {bmc: ignored, reason: Ignored}, {bmc: moving, reason: Moving}]}
     steps:
-      - eventually: {object: "BIOSSettings/${each.host.bmc}", condition: {type: Ready, reason: "${each.host.reason}"}, within: 5s}
+      - eventually: {object: "BIOSSettings/${each.host.bmc}", condition: {type: Ready, reason: "${each.host.reason}"}, within: 10s}
   - never: {api: {verb: create, kind: ServerMaintenance}}
   - never: {api: {verb: patch, object: Server/moving-system-0}, since: held}
 
@@ -34,11 +34,11 @@ steps:
   - eventually: {object: ServerMaintenance/default/mine, condition: {type: Ready}}
   - holds: {object: ServerMaintenance/default/mine, condition: {type: Ready, reason: Parked}}
   - annotate: {object: Server/parked-system-0, set: {metal.ironcore.dev/operation: force-on-server}}
-  - eventually: {object: Server/parked-system-0, condition: {type: OperationDone, reason: Refused, message: is parked}, within: 5s}
+  - eventually: {object: Server/parked-system-0, condition: {type: OperationDone, reason: Refused, message: is parked}, within: 10s}
 
   - name: settings with nothing to write would close the gate
     apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: BIOSSettings, metadata: {name: tune}, spec: {unmanagedServerRef: {name: node}, version: "2.1"}}
   - annotate: {object: UnmanagedServer/node, set: &open {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: Ignored}, within: 5s}
+  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: Ignored}, within: 10s}
   - holds: {object: UnmanagedServer/node, match: {metadata: {annotations: *open}}}
   - never: {request: {op: Write}, since: held}

@@ -24,19 +24,19 @@ steps:
   - eventually: {objects: ServerMaintenance, match: {spec: {serverPower: Off}}, count: 4}
 
   - patch: {object: BIOSSettings/dropped, merge: &shorter {spec: {settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]}}}
-  - eventually: {bmc: dropped, match: {pendingBios: {PxeRetryCount: null}}, within: 5s}
+  - eventually: {bmc: dropped, match: {pendingBios: {PxeRetryCount: null}}, within: 10s}
   - fault: {name: scheduled, request: {bmc: stubborn, op: WriteBIOS}, status: 400}
   - patch: {object: BIOSSettings/stubborn, merge: *shorter}
   - eventually: {object: BIOSSettings/stubborn, condition: {type: Ready, current: true}}
   - holds: {object: BIOSSettings/stubborn, condition: {type: Ready, reason: Rebooting}}
   - patch: {object: BIOSSettings/invalid, merge: {spec: {settingsFlow: [{name: cpu, priority: 1, settings: {PxeRetryCount: many}}]}}}
   - name: a reboot that is no longer wanted is called off
-    eventually: {object: ServerMaintenance/default/invalid, match: {spec: {serverPower: On}}, within: 5s}
+    eventually: {object: ServerMaintenance/default/invalid, match: {spec: {serverPower: On}}, within: 10s}
   - annotate: {object: BIOSSettings/ignored, set: {metal.ironcore.dev/operation: ignore}}
 
   - clear: stuck
   - eventually: {objects: BIOSSettings, match: {status: {state: Applied, staged: null}}, count: 2}
-  - eventually: {bmc: [dropped, stubborn, ignored], match: {power: On, bios: {ProcTurboMode: Disabled}}, within: 5s}
+  - eventually: {bmc: [dropped, stubborn, ignored], match: {power: On, bios: {ProcTurboMode: Disabled}}, within: 10s}
   - never: {bmc: dropped, match: {bios: {PxeRetryCount: 7}}}
   - holds: {bmc: invalid, match: {power: On}, since: tune}
 

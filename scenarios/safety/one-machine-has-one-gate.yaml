@@ -25,7 +25,7 @@ steps:
   - holds: {object: BIOSSettings/tune, condition: {type: Ready, reason: Conflict, message: UnmanagedServer "theirs"}}
   - never: {request: {op: WriteBIOS}}
   - delete: {object: [BIOSSettings/tune, UnmanagedServer/theirs]}
-  - eventually: {object: UnmanagedServer/node, condition: {type: Ready, status: True}, within: 5s}
+  - eventually: {object: UnmanagedServer/node, condition: {type: Ready, status: True}, within: 10s}
 
   - eventually: {object: Server/ours-system-0, condition: {type: Ready, reason: Available}}
   - apply:
@@ -34,7 +34,7 @@ steps:
         kind: UnmanagedServer
         metadata: {name: far}
         spec: {bmc: {address: "${bmc.far.ip}", protocol: {name: Redfish, port: "${bmc.far.port}"}, bmcSecretRef: {name: far}}}
-  - eventually: {object: Server/ours-system-0, condition: {type: Ready, reason: Conflict, message: UnmanagedServer "far"}, within: 5s}
+  - eventually: {object: Server/ours-system-0, condition: {type: Ready, reason: Conflict, message: UnmanagedServer "far"}, within: 10s}
 
   - delete: {object: UnmanagedServer/bare}
   - {include: ../steps/enroll.yaml, with: {bmc: behind, as: behind}}

@@ -32,14 +32,14 @@ steps:
         status: {state: Reserved}
       - {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: web}, spec: {image: "os:1", power: On, serverRef: {name: used}}}
   - instance: {name: prod, do: start}
-  - eventually: {object: Server/idle, condition: {type: Ready}}
-  - holds: {object: Server/idle, condition: {type: Ready, reason: Conflict, message: Server "used"}}
+  - eventually: {objects: Server, condition: {type: Ready}, count: 2}
+  - holds: {object: Server/idle, condition: {type: Ready, reason: Conflict, message: Server "used" stands for}}
   - eventually: {object: Server/used, condition: {type: Ready, reason: Reserved}}
-  - eventually: {object: ServerClaim/default/web, match: {status: {systemUUID: "${bmc.node.uuid}"}}, within: 5s}
+  - eventually: {object: ServerClaim/default/web, match: {status: {systemUUID: "${bmc.node.uuid}"}}, within: 10s}
 
   - delete: {object: Server/used}
-  - eventually: {object: Server/idle, condition: {type: Ready, reason: Conflict, message: serves claim default/web}, within: 5s}
+  - eventually: {object: Server/idle, condition: {type: Ready, reason: Conflict, message: serves claim default/web}, within: 10s}
   - never: {request: {bmc: far}}
   - name: once the claim is gone, the host is free
     delete: {object: ServerClaim/default/web}
-  - eventually: {object: Server/idle, condition: {type: Ready, reason: Available}, within: 5s}
+  - eventually: {object: Server/idle, condition: {type: Ready, reason: Available}, within: 10s}

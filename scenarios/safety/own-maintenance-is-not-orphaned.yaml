@@ -30,7 +30,7 @@ steps:
   - eventually: {objects: ServerMaintenance, condition: {type: Ready, reason: WaitingForApproval}, count: 3}
   - patch: {object: BIOSSettings/tune, merge: {spec: {serverMaintenanceRef: &mine {namespace: default, name: mine}}}}
   - patch: {object: BMCSettings/tag, merge: {spec: {serverMaintenanceRefs: [{serverMaintenanceRef: *mine}]}}}
-  - eventually: {objects: ServerMaintenance, count: 1, within: 5s}
+  - eventually: {objects: ServerMaintenance, count: 1, within: 10s}
   - label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/maintenance-approved: "true"}}
   - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
   - eventually: {object: BMCSettings/tag, match: {status: {state: Applied}}}

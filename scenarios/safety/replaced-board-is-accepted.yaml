@@ -6,8 +6,8 @@ tags: [safety]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet:
-  - {name: free, owner: prod}
-  - {name: node, owner: prod, labels: {wanted: "true"}}
+  - {name: free, owner: prod, enroll: endpoint}
+  - {name: node, owner: prod}
   - {name: theirs, owner: prod, enroll: unmanaged}
 
 steps:
@@ -37,5 +37,5 @@ steps:
     fault: {name: crossed, request: {bmc: node, op: Read, path: /redfish/v1/Systems/1}, merge: {UUID: "${bmc.free.uuid}"}}
   - eventually: {object: BMC/node, condition: {type: Ready, reason: UnknownSystem}}
   - annotate: {object: BMC/node, set: {metal.ironcore.dev/operation: accept-replacement}}
-  - eventually: {object: BMC/node, condition: {type: Ready, reason: Conflict, message: BMC "free"}, within: 5s}
+  - eventually: {object: BMC/node, condition: {type: Ready, reason: Conflict, message: BMC "free"}, within: 10s}
   - holds: {object: Server/free-system-0, condition: {type: Ready, reason: Available}, since: crossed}

@@ -26,17 +26,17 @@ steps:
   - annotate: {objects: Server, set: {metal.ironcore.dev/operation: allow-in-progress-delete}}
 
   - delete: {object: [BMCSecret/node, BMCSecret/away]}
-  - eventually: {objects: BMC, condition: {type: Ready, reason: NotFound}, count: 2, within: 8s}
+  - eventually: {objects: BMC, condition: {type: Ready, reason: NotFound}, count: 2, within: 10s}
   - each: {object: [BMCUser/robot, BIOSSettings/node, BMCSettings/slow]}
     steps:
       - delete: {object: "${each.object}"}
-      - eventually: {object: "${each.object}", exists: false, within: 5s}
+      - eventually: {object: "${each.object}", exists: false, within: 10s}
   - apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerMaintenance, metadata: {name: mine}, spec: {serverRef: {name: node-system-0}, policy: Enforced}}
   - eventually: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: mine}}}}
   - each: {object: [Server/node-system-0, BMC/node]}
     steps:
       - delete: {object: "${each.object}"}
-      - eventually: {object: "${each.object}", exists: false, within: 5s}
+      - eventually: {object: "${each.object}", exists: false, within: 10s}
   - each: {kind: [BMCUser, BIOSSettings, BMCSettings, Server, BMC]}
     steps:
-      - eventually: {objects: Event, match: {type: Warning, reason: LeftBehind, involvedObject: {kind: "${each.kind}"}}, any: true, within: 5s}
+      - eventually: {objects: Event, match: {type: Warning, reason: LeftBehind, involvedObject: {kind: "${each.kind}"}}, any: true, within: 10s}

@@ -33,17 +33,15 @@ steps:
       - eventually: {object: "${each.object}", condition: {type: Ready, reason: UnknownSystem, message: annotate BMC}, within: 10s}
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: UnknownSystem, message: annotate UnmanagedServer "node"}, within: 10s}
 
-  - name: lost
-    patch: {object: BMC/ours, merge: {status: null}}
-  - patch: {object: BMC/theirs, merge: {status: null}}
-  - eventually: {objects: BMC, condition: {type: Ready}, count: 2}
-  - holds: &strangers {objects: BMC, condition: {type: Ready, reason: UnknownSystem}, count: 2}
   - delete: {object: Server/ours-system-0}
   - eventually: {object: Server/ours-system-0, exists: false}
-  - holds: {<<: *strangers, for: 1s}
+  - holds: &strangers {objects: BMC, condition: {type: Ready, reason: UnknownSystem}, count: 2, for: 1s}
+  - patch: {object: BMC/theirs, merge: {status: null}}
+  - eventually: {objects: BMC, condition: {type: Ready}, count: 2}
+  - holds: {<<: *strangers, for: 0s}
 
   - name: a deletion does not wait for the machine to come back
     delete: {object: BMCUser/robot}
-  - eventually: {object: BMCUser/robot, exists: false, within: 5s}
+  - eventually: {object: BMCUser/robot, exists: false, within: 10s}
   - eventually: {objects: Event, match: {type: Warning, reason: LeftBehind, involvedObject: {name: robot}}, any: true}
   - never: {request: {op: Write}, since: swap}

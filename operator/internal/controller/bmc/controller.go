@@ -81,10 +81,8 @@ func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outco
 		return loop.Outcome{}, err
 	}
 	manager, err := device.Manager(ctx, object.Spec.BMCUUID)
-	if err == nil {
-		if outcome, err := c.identify(ctx, object, &device, manager); outcome.EndsPass() || err != nil {
-			return outcome, err
-		}
+	if outcome, err := c.checkMachine(ctx, object, &device, manager, err); outcome.EndsPass() || err != nil {
+		return outcome, err
 	}
 	if cause := c.reasonToRestart(ctx, object, err); cause != "" {
 		return c.restartOnce(ctx, object, device.Restarter, cause)
@@ -118,26 +116,6 @@ func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outco
 		}
 	}
 	return loop.Ready(v1alpha1.ReasonConnected, "the BMC answers"), nil
-}
-
-// identify continues if the machine that answers is the BMC's own, and binds the device's guard to it.
-// A BMC whose systems cannot be read goes on too: it may need a restart, and the guard looks again before a write.
-func (c *Controller) identify(ctx context.Context, object *v1alpha1.BMC, device *access.Device, manager redfish.Manager) (loop.Outcome, error) {
-	err := c.Access.Identify(ctx, object, device.Reader, manager)
-	obstacle, stopped := errors.AsType[*access.Obstacle](err)
-	_, unreadable := errors.AsType[*redfish.Error](err)
-	switch {
-	case stopped && obstacle.Reason == v1alpha1.ReasonUnknownSystem:
-		object.Status.State = v1alpha1.BMCStateEnabled
-		return loop.Poll(obstacle.Reason, "%s", obstacle.Message), nil
-	case stopped:
-		object.Status.State = v1alpha1.BMCStatePending
-		return loop.Outcome{}, err
-	case err != nil && !unreadable:
-		return loop.Outcome{}, err
-	}
-	*device, err = c.Access.BMC(ctx, object)
-	return loop.Continue(), err
 }
 
 func mirror(status *v1alpha1.BMCStatus, manager redfish.Manager) {

@@ -111,7 +111,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 		Watches(&v1alpha1.UnmanagedServer{}, related, builder.WithPredicates(access.HostChanged)).
 		Watches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).
 		Watches(&v1alpha1.ServerClaim{}, related, builder.WithPredicates(loop.OnlyGone)).
-		Watches(&v1alpha1.ServerClaim{}, claimed, specChanged).
+		Watches(&v1alpha1.ServerClaim{}, claimed, builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}))).
 		Watches(&v1alpha1.ServerBootConfiguration{}, booted, notPending).
 		Watches(&v1alpha1.ServerMaintenance{}, maintained, specChanged).
 		WatchesRawSource(source.Channel(c.reported, &handler.EnqueueRequestForObject{})).

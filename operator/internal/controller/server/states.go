@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
 
@@ -82,6 +83,9 @@ func (h *host) reserved(ctx context.Context) (loop.Outcome, error) {
 	key := ref.Key()
 	var claim v1alpha1.ServerClaim
 	if err := h.Client.Get(ctx, key, &claim); err != nil {
+		return loop.Outcome{}, err
+	}
+	if err := access.Suspension(&claim); err != nil {
 		return loop.Outcome{}, err
 	}
 	var configuration v1alpha1.ServerBootConfiguration

@@ -18,7 +18,7 @@ import (
 const returnDelay = 2 * time.Second
 
 // FormerClaim returns the live claim that held an earlier Server of this name, or nil.
-// A claim may name a Server that it never got, but has a boot configuration only once it was bound.
+// A claim may name a Server that it never got, but has a boot configuration or a systemUUID only once it was bound.
 func FormerClaim(ctx context.Context, c *scope.Client, name string) (*v1alpha1.ServerClaim, error) {
 	var claims v1alpha1.ServerClaimList
 	if err := c.List(ctx, &claims, client.UnsafeDisableDeepCopy); err != nil {
@@ -32,7 +32,7 @@ func FormerClaim(ctx context.Context, c *scope.Client, name string) (*v1alpha1.S
 		if err := c.Live.Get(ctx, client.ObjectKeyFromObject(&claim), &configuration); client.IgnoreNotFound(err) != nil {
 			return nil, err
 		}
-		if metav1.IsControlledBy(&configuration, &claim) {
+		if metav1.IsControlledBy(&configuration, &claim) || claim.Status.SystemUUID != "" {
 			return claim.DeepCopy(), nil
 		}
 	}
