@@ -294,9 +294,10 @@
 - name: claim-changes-unnoticed
   edits:
     - file: controller/server/controller.go
-      find: "Watches(&v1alpha1.ServerClaim{}, claimed, specChanged)."
+      find: "Watches(&v1alpha1.ServerClaim{}, claimed, claimChanged)."
       replace: ""
     - {file: controller/server/controller.go, find: "\tclaimed := ", replace: "\t_ = "}
+    - {file: controller/server/controller.go, find: "\tclaimChanged := ", replace: "\t_ = "}
   caughtBy: claim-keeps-its-boot-configuration
   saying: 'Server/node-system-0: status.powerState is "On", not "Off"'
 

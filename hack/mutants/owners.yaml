@@ -24,7 +24,9 @@
 # A maintenance's configuration counts as proof that a claim of its name had the Server, which then skips discovery.
 - name: anothers-configuration-skips-discovery
   edits:
-    - {file: controller/server/tenant.go, find: "if metav1.IsControlledBy(&configuration, &claim) {", replace: "if metav1.GetControllerOf(&configuration) != nil {"}
+    - file: controller/server/tenant.go
+      find: "metav1.IsControlledBy(&configuration, &claim)"
+      replace: "metav1.GetControllerOf(&configuration) != nil"
   caughtBy: claim-and-maintenance-of-one-name
   saying: "ServerBootConfiguration/default/late-system-0"
 

@@ -3,14 +3,16 @@
 # A Server that is created again is discovered, although a live claim has its host.
 - name: recreated-server-is-discovered
   edits:
-    - {file: controller/server/tenant.go, find: "if metav1.IsControlledBy(&configuration, &claim) {", replace: "if false && metav1.IsControlledBy(&configuration, &claim) {"}
+    - {file: controller/server/tenant.go, find: "return claim.DeepCopy(), nil", replace: "return nil, nil"}
   caughtBy: deleted-server-spares-its-tenant
   saying: tenant-undisturbed
 
 # A claim that merely names a new Server gets it without a discovery.
 - name: named-server-skips-discovery
   edits:
-    - {file: controller/server/tenant.go, find: "if metav1.IsControlledBy(&configuration, &claim) {", replace: "if true || metav1.IsControlledBy(&configuration, &claim) {"}
+    - file: controller/server/tenant.go
+      find: "metav1.IsControlledBy(&configuration, &claim)"
+      replace: "true || metav1.IsControlledBy(&configuration, &claim)"
   caughtBy: deleted-server-spares-its-tenant
   saying: Server/stranger-system-0
 

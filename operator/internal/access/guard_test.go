@@ -99,7 +99,8 @@ func TestTheGuardSeesWhatChangedAfterTheHardwareWasOpened(t *testing.T) {
 			test.change(w)
 			for i, want := range []string{test.host, test.host, test.other, test.other} {
 				w.Expect(reasonOf(writes[i]())).To(Equal(want), "write %d", i)
-				w.Expect(len(w.node.TakeWrites()) > 0).To(Equal(want == ""), "write %d", i)
+				sent := len(w.node.TakeWrites()) > 0
+				w.Expect(sent).To(Equal(want == ""), "write %d", i)
 			}
 		})
 	}

@@ -104,6 +104,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 	notPending := builder.WithPredicates(predicate.Funcs{CreateFunc: func(created event.CreateEvent) bool {
 		return created.Object.(*v1alpha1.ServerBootConfiguration).Status.State != v1alpha1.BootConfigurationPending
 	}}, predicate.Or[client.Object](serverbootconfiguration.StateChanged, predicate.GenerationChangedPredicate{}))
+	claimChanged := builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}))
 	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
 	return c.registry.Handler(), reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMC{}, related).
@@ -111,7 +112,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 		Watches(&v1alpha1.UnmanagedServer{}, related, builder.WithPredicates(access.HostChanged)).
 		Watches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).
 		Watches(&v1alpha1.ServerClaim{}, related, builder.WithPredicates(loop.OnlyGone)).
-		Watches(&v1alpha1.ServerClaim{}, claimed, builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}))).
+		Watches(&v1alpha1.ServerClaim{}, claimed, claimChanged).
 		Watches(&v1alpha1.ServerBootConfiguration{}, booted, notPending).
 		Watches(&v1alpha1.ServerMaintenance{}, maintained, specChanged).
 		WatchesRawSource(source.Channel(c.reported, &handler.EnqueueRequestForObject{})).
