@@ -130,3 +130,10 @@
     - {file: controller/server/operations.go, find: "if bmc.IsUnsent(err) {", replace: "if false {"}
   caughtBy: unsent-requests-are-not-lost
   saying: "reason OutcomeUnknown"
+
+# A restart that got 502, and may have been carried out, is repeated over SSH.
+- name: restart-repeated-after-a-gateway-error
+  edits:
+    - {file: controller/bmc/restart.go, find: " && !redfish.IsUnsent(err) {", replace: " && false {"}
+  caughtBy: restart-over-ssh-says-what-is-missing
+  saying: "BMC/proxied: condition Reset is False"

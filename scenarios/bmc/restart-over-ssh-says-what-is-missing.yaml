@@ -7,10 +7,18 @@ tags: [bmc]
 instances: [{name: prod}]
 fleet:
   - {name: generic, owner: prod, enroll: unmanaged}
+  - {name: proxied, owner: prod, enroll: unmanaged}
   - {name: dell, owner: prod, enroll: unmanaged, profile: dell}
 
 steps:
-  - eventually: {objects: BMC, condition: {type: Ready, status: True}, count: 2}
+  - eventually: {objects: BMC, condition: {type: Ready, status: True}, count: 3}
+  - name: a request that may have been carried out is not repeated over SSH
+    fault: {name: gateway, request: {bmc: proxied, op: ResetManager}, status: 502}
+  - annotate: {object: BMC/proxied, set: {metal.ironcore.dev/operation: graceful-restart-bmc}}
+  - eventually: {request: {op: ResetManager}}
+  - eventually: {object: BMC/proxied, condition: {type: Ready, status: True}}
+  - holds: {object: BMC/proxied, condition: {type: Reset, reason: OutcomeUnknown}}
+
   - fault: {name: broken, request: {op: ResetManager}, status: 500}
   - annotate: {object: BMC/generic, set: {metal.ironcore.dev/operation: graceful-restart-bmc}}
   - eventually: {object: BMC/generic, condition: {type: Reset, status: False}}
@@ -38,4 +46,4 @@ steps:
   - patch: {object: BMC/generic, merge: {metadata: *force, spec: {consoleProtocol: {name: SSHLenovo, port: "${bmc.generic.port}"}}}}
   - eventually: {object: BMC/generic, match: {metadata: {annotations: null}}, condition: {type: Reset, status: False}}
   - holds: {object: BMC/generic, condition: {type: Reset, reason: Refused, message: no SSH command is known}}
-  - holds: {request: {op: ResetManager}, count: 1}
+  - holds: {request: {bmc: [generic, dell], op: ResetManager}, count: 1}

@@ -69,6 +69,10 @@ func (c *Controller) restartOnce(ctx context.Context, object *v1alpha1.BMC, rest
 	if operation != v1alpha1.OperationForceSSHResetBMC {
 		sent, err = restarter.Restart(ctx, object.Spec.BMCUUID)
 	}
+	// A web server that loses the service behind it may have lost it to this very restart.
+	if redfish.HasStatus(err, http.StatusBadGateway, http.StatusGatewayTimeout) && !redfish.IsUnsent(err) {
+		return loop.Outcome{}, err
+	}
 	if operation == v1alpha1.OperationForceSSHResetBMC || isServerError(err) {
 		sent, err = c.restartOverSSH(ctx, object, restarter)
 	}
