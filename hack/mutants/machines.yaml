@@ -62,13 +62,14 @@
     - file: access/duplicates.go
       find: "\t\ttrueFirst(a.Spec.ServerClaimRef != nil, b.Spec.ServerClaimRef != nil),\n"
       replace: ""
+    - {file: access/duplicates.go, find: " || IsShutOut(&rival, claim)", replace: ""}
   caughtBy: one-machine-has-one-server
   saying: "Server/idle: condition Ready"
 
 # When a claimed Server is deleted, its idle double takes the host.
 - name: idle-server-inherits-the-tenant
   edits:
-    - {file: access/duplicates.go, find: "if claim != nil && claim.Spec", replace: "if false && claim.Spec"}
+    - {file: access/duplicates.go, find: "if IsShutOut(server, claim) {", replace: "if false {"}
   caughtBy: one-machine-has-one-server
   saying: "Server/idle: condition Ready is"
 
@@ -163,9 +164,7 @@
 # Accepting a replacement leaves the hosts with the old UUID.
 - name: acceptance-stops-at-the-bmc
   edits:
-    - file: access/identity.go
-      find: "for _, host := range hosts {\n\t\tif slices"
-      replace: "for _, host := range hosts[:0] {\n\t\tif slices"
+    - {file: access/identity.go, find: "if !slices.Contains(seen.Systems, systemOf(host)) {", replace: "if false {"}
   caughtBy: replaced-board-is-accepted
   saying: "UnmanagedServer/theirs: status.systemUUID is"
 
@@ -294,3 +293,49 @@
       replace: "access.Suspension(&claim); false {"
   caughtBy: tenants-keep-their-systems
   saying: "BMC node: power is"
+
+# A BMC that is applied again takes any machine, although a claim holds its old one.
+- name: new-bmc-forgets-the-claim
+  edits:
+    - {file: access/identity.go, find: "range claims.Items {", replace: "range claims.Items[:0] {"}
+  caughtBy: claim-gets-no-stranger
+  saying: "BMC/node: condition Ready is True"
+
+# A claim gets a new Server of the old name, although that is another machine.
+- name: claim-takes-a-namesake
+  edits:
+    - {file: controller/server/tenant.go, find: 'held != "" && ', replace: "false && "}
+  caughtBy: claim-gets-no-stranger
+  saying: "Server/blades-system-0: condition Ready is"
+
+# A claimed Server is not derived again while it has a double.
+- name: double-prevents-derivation
+  edits:
+    - file: controller/bmc/servers.go
+      find: "!access.IsShutOut(&server, claim) {"
+      replace: "!access.IsShutOut(&server, claim) || true {"
+  caughtBy: claimed-server-comes-back-beside-a-double
+  saying: "Server/node-system-0 does not exist"
+
+# A Server that comes back for its claim gives way to its older double.
+- name: double-outranks-the-returning
+  edits:
+    - {file: access/duplicates.go, find: " || IsShutOut(&rival, claim)", replace: ""}
+  caughtBy: claimed-server-comes-back-beside-a-double
+  saying: "Server \"double\" stands for the same system"
+
+# Two BMCUsers manage one account through two BMCs.
+- name: accounts-by-bmc-object
+  edits:
+    - file: controller/bmcuser/controller.go
+      find: "object.Name != name && object.Status.Machine == nil {"
+      replace: "object.Name != name {"
+  caughtBy: one-account-has-one-user
+  saying: "BMCUser/second: condition Ready is True"
+
+# An older BMCUser that is renamed takes another's account.
+- name: renamed-user-takes-the-account
+  edits:
+    - {file: controller/bmcuser/controller.go, find: "newcomer(&a)+newcomer(&b) == 0 {", replace: "idleness(&a) < 0 {"}
+  caughtBy: one-account-has-one-user
+  saying: "BMCUser/older: condition Ready is True"

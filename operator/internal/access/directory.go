@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,6 +62,15 @@ func (d Directory) BMCsUsing(ctx context.Context, used client.Object) ([]v1alpha
 	return d.bmcsUnder(ctx, d.RelatedKeys(ctx, used))
 }
 
+// SameMachine returns the BMCs that stand for the same machine as one, which is among them if the cache has it.
+func (d Directory) SameMachine(ctx context.Context, name string) ([]v1alpha1.BMC, error) {
+	keys, err := d.sameBMCKeys(ctx, route{bmc: name})
+	if err != nil {
+		return nil, err
+	}
+	return d.bmcsUnder(ctx, keys)
+}
+
 // Servers returns the Servers on the same BMC as a BMC, Server or UnmanagedServer, by name.
 func (d Directory) Servers(ctx context.Context, near client.Object) ([]v1alpha1.Server, error) {
 	keys, err := d.sameBMCKeys(ctx, routeOf(near))
@@ -89,6 +99,16 @@ func (d Directory) ClaimOn(ctx context.Context, uuid string) (*v1alpha1.ServerCl
 
 // DerivedName is the name of the Server that a BMC makes for one of its systems.
 func DerivedName(bmc string, index int) string { return fmt.Sprintf("%s-system-%d", bmc, index) }
+
+var derivedName = regexp.MustCompile(`^(.+)-system-\d+$`)
+
+// derivedFrom returns the name of the BMC that would give a Server this name, or nothing.
+func derivedFrom(server *v1alpha1.Reference) string {
+	if server == nil || !derivedName.MatchString(server.Name) {
+		return ""
+	}
+	return derivedName.FindStringSubmatch(server.Name)[1]
+}
 
 // ConfirmServers returns [scope.ErrStale] if a BMC has made a Server that is not among those from the cache.
 // They are made in order, so it asks only for the next few, and not for a list of all Servers.

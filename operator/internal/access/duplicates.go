@@ -41,18 +41,25 @@ func (d Directory) checkOnlyServer(ctx context.Context, server *v1alpha1.Server)
 	if err != nil {
 		return err
 	}
+	claim, err := d.ClaimOn(ctx, server.Spec.SystemUUID)
+	if err != nil {
+		return err
+	}
 	rivals = slices.DeleteFunc(rivals, func(rival v1alpha1.Server) bool {
-		return rival.Name == server.Name || !isSameSystem(&rival, server)
+		return rival.Name == server.Name || !isSameSystem(&rival, server) || IsShutOut(&rival, claim)
 	})
 	if first := slices.MinFunc(append(rivals, *server), byRightToHost); first.Name != server.Name {
 		return obstaclef(v1alpha1.ReasonConflict, "Server %q stands for the same system", first.Name)
 	}
-	claim, err := d.ClaimOn(ctx, server.Spec.SystemUUID)
-	if claim != nil && claim.Spec.ServerRef.Name != server.Name && server.Spec.ServerClaimRef == nil {
-		return obstaclef(v1alpha1.ReasonConflict, "the host serves claim %s as Server %q; delete this Server, so that that one can come back",
-			v1alpha1.ReferenceTo(claim), claim.Spec.ServerRef.Name)
+	if IsShutOut(server, claim) {
+		return obstaclef(v1alpha1.ReasonConflict, "the host serves claim %s, as Server %q", v1alpha1.ReferenceTo(claim), claim.Spec.ServerRef.Name)
 	}
-	return err
+	return nil
+}
+
+// IsShutOut reports whether a Server has no right to its host, because the claim on that host, if any, names another.
+func IsShutOut(server *v1alpha1.Server, claim *v1alpha1.ServerClaim) bool {
+	return claim != nil && claim.Spec.ServerRef.Name != server.Name && server.Spec.ServerClaimRef == nil
 }
 
 // isSameSystem is for two Servers on one BMC. A UUID that many boards have could be that of two blades.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -100,12 +101,21 @@ func (r *Resolver) Identify(ctx context.Context, object *v1alpha1.BMC, reader bm
 }
 
 // contactedHosts returns the hosts that name a BMC, and whose UUID has been read from it.
+// A live claim stands in for a derived Server that is missing.
 func (d Directory) contactedHosts(ctx context.Context, object *v1alpha1.BMC) (hosts []client.Object, err error) {
 	var servers v1alpha1.ServerList
 	var unmanaged v1alpha1.UnmanagedServerList
+	var claims v1alpha1.ServerClaimList
 	naming := client.MatchingFields{Index: bmcKey(object.Name)}
-	if err := cmp.Or(d.client.List(ctx, &servers, naming), d.client.List(ctx, &unmanaged, naming)); err != nil {
+	err = cmp.Or(d.client.List(ctx, &servers, naming), d.client.List(ctx, &unmanaged, naming), d.client.List(ctx, &claims, naming))
+	if err != nil {
 		return nil, err
+	}
+	for _, claim := range claims.Items {
+		err := d.client.Get(ctx, client.ObjectKey{Name: claim.Spec.ServerRef.Name}, &v1alpha1.Server{})
+		if apierrors.IsNotFound(err) && claim.Status.SystemUUID != "" && claim.DeletionTimestamp == nil {
+			hosts = append(hosts, &claim)
+		}
 	}
 	for _, server := range servers.Items {
 		if server.Status.State != "" || metav1.IsControlledBy(&server, object) {
@@ -143,20 +153,29 @@ func (r *Resolver) acceptMachine(ctx context.Context, object *v1alpha1.BMC, seen
 		return err
 	}
 	for _, host := range hosts {
-		if slices.Contains(seen.Systems, systemOf(host)) || v1alpha1.OperationOf(host) != "" {
-			continue
-		}
-		err := r.client.Patch(ctx, host, func() {
-			host.SetAnnotations(labels.Merge(host.GetAnnotations(), labels.Set{v1alpha1.OperationAnnotation: v1alpha1.OperationAcceptReplacement}))
-		})
-		if err != nil {
-			return err
+		if !slices.Contains(seen.Systems, systemOf(host)) {
+			if err := r.passAcceptanceOn(ctx, host); err != nil {
+				return err
+			}
 		}
 	}
 	if err := r.client.UpdateStatus(ctx, object); err != nil {
 		return err
 	}
 	return r.client.Patch(ctx, object, func() { delete(object.Annotations, v1alpha1.OperationAnnotation) })
+}
+
+// passAcceptanceOn replaces no other operation. A claim forgets its host, and so takes the Server of that name.
+func (r *Resolver) passAcceptanceOn(ctx context.Context, host client.Object) error {
+	if claim, ok := host.(*v1alpha1.ServerClaim); ok {
+		claim.Status.SystemUUID = ""
+		return r.client.UpdateStatus(ctx, claim)
+	}
+	if v1alpha1.OperationOf(host) != "" {
+		return nil
+	}
+	accept := labels.Set{v1alpha1.OperationAnnotation: v1alpha1.OperationAcceptReplacement}
+	return r.client.Patch(ctx, host, func() { host.SetAnnotations(labels.Merge(host.GetAnnotations(), accept)) })
 }
 
 // Replacement returns the UUID of the system that is now where a Server's was. No other Server or claim may hold that.

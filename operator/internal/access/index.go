@@ -17,7 +17,8 @@ import (
 )
 
 // Index files each BMC, Server and UnmanagedServer under the keys of its route: the BMC object, the address,
-// the BMCSecret and the Endpoint that it names, and the systems that it stands for. A claim is filed under its system.
+// the BMCSecret and the Endpoint that it names, and the systems that it stands for.
+// A claim is filed under its system, and under the BMC that its Server's name is derived from.
 const Index = "access"
 
 func bmcKey(name string) string        { return "bmc:" + name }
@@ -58,7 +59,7 @@ func routeOf(object client.Object) route {
 	case *v1alpha1.UnmanagedServer:
 		return either(o.Spec.BMCRef, o.Spec.BMC, expectedUUID(o))
 	case *v1alpha1.ServerClaim:
-		return route{systems: []string{o.Status.SystemUUID}}
+		return route{bmc: derivedFrom(o.Spec.ServerRef), systems: []string{o.Status.SystemUUID}}
 	case *v1alpha1.BMC:
 		// The status has the address that an Endpoint last gave.
 		direct := &v1alpha1.BMCAccess{Protocol: o.Spec.Protocol, Address: o.Status.IP, BMCSecretRef: o.Spec.BMCSecretRef}

@@ -26,6 +26,9 @@ func (c *Controller) deriveServers(ctx context.Context, object *v1alpha1.BMC, re
 		return err
 	}
 
+	if servers, err = c.withoutShutOut(ctx, servers); err != nil {
+		return err
+	}
 	names := notedNames(object)
 	chosen, err := c.chooseNames(ctx, object, systems, servers, names)
 	if err != nil {
@@ -46,6 +49,20 @@ func (c *Controller) deriveServers(ctx context.Context, object *v1alpha1.BMC, re
 		firstErr = cmp.Or(firstErr, err)
 	}
 	return cmp.Or(c.noteNames(ctx, object, names), firstErr)
+}
+
+// withoutShutOut leaves out the doubles of a claimed Server, so that it is derived again if it is missing.
+func (c *Controller) withoutShutOut(ctx context.Context, servers []v1alpha1.Server) (kept []v1alpha1.Server, err error) {
+	for _, server := range servers {
+		claim, err := c.Access.ClaimOn(ctx, server.Spec.SystemUUID)
+		if err != nil {
+			return nil, err
+		}
+		if !access.IsShutOut(&server, claim) {
+			kept = append(kept, server)
+		}
+	}
+	return kept, nil
 }
 
 // serverFor returns the Server with a system's UUID, else the one for a board that it has replaced, else nil.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -99,11 +100,24 @@ func (c *Controller) pass(ctx context.Context, user *v1alpha1.BMCUser) (loop.Out
 	return outcome, err
 }
 
-// holderOfAccount returns the name of the BMCUser that has the finalizer, which only a holder gets; else of the oldest, else of the first.
+// holderOfAccount returns the name of the BMCUser that has the finalizer, which only a holder gets. Of two, it is
+// the one that has been at work under its present spec, as a renamed one has not. Else it is the oldest, else the first.
 func (c *Controller) holderOfAccount(ctx context.Context, user *v1alpha1.BMCUser) (string, error) {
-	var all v1alpha1.BMCUserList
-	err := c.Client.List(ctx, &all, client.MatchingFields{bmcIndex: user.Spec.BMCRef.Name})
-	rivals := slices.DeleteFunc(append(all.Items, *user), func(other v1alpha1.BMCUser) bool { return other.Spec.UserName != user.Spec.UserName })
+	rivals, err := c.usersOfMachine(ctx, user.Spec.BMCRef.Name)
+	rivals = slices.DeleteFunc(rivals, func(other v1alpha1.BMCUser) bool {
+		return other.Spec.UserName != user.Spec.UserName || other.Name == user.Name
+	})
+	rivals = append(rivals, *user)
+	idleness := func(u *v1alpha1.BMCUser) int {
+		switch ready := meta.FindStatusCondition(u.Status.Conditions, v1alpha1.ConditionReady); {
+		case ready != nil && ready.Reason == v1alpha1.ReasonConflict:
+			return 2
+		case ready == nil || ready.ObservedGeneration != u.Generation:
+			return 1
+		default:
+			return 0
+		}
+	}
 	newcomer := func(u *v1alpha1.BMCUser) int {
 		if controllerutil.ContainsFinalizer(u, v1alpha1.BMCUserFinalizer) {
 			return 0
@@ -111,8 +125,30 @@ func (c *Controller) holderOfAccount(ctx context.Context, user *v1alpha1.BMCUser
 		return 1
 	}
 	return slices.MinFunc(rivals, func(a, b v1alpha1.BMCUser) int {
+		if newcomer(&a)+newcomer(&b) == 0 {
+			return cmp.Or(cmp.Compare(idleness(&a), idleness(&b)), scope.BySeniority(&a, &b))
+		}
 		return cmp.Or(cmp.Compare(newcomer(&a), newcomer(&b)), scope.BySeniority(&a, &b))
 	}).Name, err
+}
+
+// usersOfMachine returns the BMCUsers of a BMC, and those of any other working BMC for the same machine.
+func (c *Controller) usersOfMachine(ctx context.Context, name string) (users []v1alpha1.BMCUser, err error) {
+	bmcs, err := c.Access.SameMachine(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	for _, object := range bmcs {
+		if object.Name != name && object.Status.Machine == nil {
+			continue
+		}
+		var list v1alpha1.BMCUserList
+		if err := c.Client.List(ctx, &list, client.MatchingFields{bmcIndex: object.Name}); err != nil {
+			return nil, err
+		}
+		users = append(users, list.Items...)
+	}
+	return users, nil
 }
 
 func (c *Controller) finalize(ctx context.Context, user *v1alpha1.BMCUser) (loop.Outcome, error) {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"strings"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 )
@@ -11,6 +12,9 @@ import (
 func (c *Controller) acceptReplacement(ctx context.Context, server *v1alpha1.Server) error {
 	uuid, err := c.Access.Replacement(ctx, server)
 	if err != nil {
+		return err
+	}
+	if err := c.moveFormerClaim(ctx, server, uuid); err != nil {
 		return err
 	}
 	state := server.Status.State
@@ -29,4 +33,14 @@ func (c *Controller) acceptReplacement(ctx context.Context, server *v1alpha1.Ser
 		server.Spec.SystemUUID = uuid
 		delete(server.Annotations, v1alpha1.OperationAnnotation)
 	})
+}
+
+// moveFormerClaim lets a Server that was created again, for another machine, go back to its claim.
+func (c *Controller) moveFormerClaim(ctx context.Context, server *v1alpha1.Server, uuid string) error {
+	claim, err := FormerClaim(ctx, c.Client, server.Name)
+	if claim == nil || server.Spec.ServerClaimRef != nil {
+		return err
+	}
+	claim.Status.SystemUUID = strings.ToLower(uuid)
+	return c.Client.UpdateStatus(ctx, claim)
 }
