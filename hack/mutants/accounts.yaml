@@ -37,7 +37,7 @@
 # The finalizer goes although the BMC failed to delete the account.
 - name: user-deletion-gives-up
   edits:
-    - {file: controller/bmcuser/controller.go, find: "access.IsGone(err)", replace: "err != nil"}
+    - {file: controller/bmcuser/controller.go, find: "access.IsGone(err) ||", replace: "err != nil ||"}
   caughtBy: one-user-object-per-account
   saying: "BMCUser/holder does not exist"
 
@@ -51,7 +51,9 @@
 # A refused account is asked for again at every poll.
 - name: user-refusal-polled
   edits:
-    - {file: controller/bmcuser/controller.go, find: "ok && failure.Refused()", replace: "ok && false"}
+    - file: controller/bmcuser/controller.go
+      find: "ok && failure.Refused() {\n\t\treturn loop.Wait"
+      replace: "ok && false {\n\t\treturn loop.Wait"
   caughtBy: accounts-fit-the-bmc
   saying: "reason UnknownError: the BMC has no free account slot"
 

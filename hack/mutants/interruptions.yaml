@@ -98,3 +98,12 @@
       replace: "\t}\n\treturn time.Hour\n"
   caughtBy: user-deleted-with-its-bmc
   saying: "BMC/kept: it exists"
+
+# An account that the BMC will not delete holds its BMCUser for ever.
+- name: undeletable-account-stays-enabled
+  edits:
+    - file: controller/bmcuser/controller.go
+      find: "failure.Status != http.StatusForbidden {"
+      replace: "failure.Status == http.StatusTeapot {"
+  caughtBy: one-account-has-one-user
+  saying: "BMCUser/robot: it exists"

@@ -289,8 +289,8 @@
 - name: ignored-claim-switches
   edits:
     - file: controller/server/states.go
-      find: "access.Suspension(&claim); err != nil {"
-      replace: "access.Suspension(&claim); false {"
+      find: "err != nil && claim.Spec.Power != v1alpha1.PowerOn {"
+      replace: "err != nil && false {"
   caughtBy: tenants-keep-their-systems
   saying: "BMC node: power is"
 
@@ -339,3 +339,10 @@
     - {file: controller/bmcuser/controller.go, find: "newcomer(&a)+newcomer(&b) == 0 {", replace: "idleness(&a) < 0 {"}
   caughtBy: one-account-has-one-user
   saying: "BMCUser/older: condition Ready is True"
+
+# An ignored BMC is written to through a second BMC for its machine.
+- name: ignored-bmc-reached-another-way
+  edits:
+    - {file: access/guard.go, find: "r.checkOtherBMCs(ctx, holder)", replace: "ctx.Err()"}
+  caughtBy: one-account-has-one-user
+  saying: "BMCUser/late: condition Ready is True"

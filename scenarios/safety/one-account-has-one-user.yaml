@@ -1,7 +1,7 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: one-account-has-one-user
-description: A BMCUser takes no account from another, neither through a second BMC for the machine nor by being renamed.
+description: A BMCUser takes no account from another, neither through a second BMC for the machine nor by being renamed. One that cannot be deleted is disabled.
 tags: [safety]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
@@ -33,3 +33,18 @@ steps:
   - delete: {object: [BMCUser/older, BMCUser/second]}
   - eventually: {objects: BMCUser, count: 1}
   - never: {request: {op: WriteAccount}, since: settled}
+
+  - name: an ignored BMC is not reached through the other
+    annotate: {object: BMC/node, set: {metal.ironcore.dev/operation: ignore}}
+  - {include: ../steps/add-user.yaml, with: {bmc: alias, user: late}}
+  - eventually: {object: BMCUser/late, condition: {type: Ready}}
+  - holds: {object: BMCUser/late, condition: {type: Ready, reason: Ignored}}
+  - annotate: {object: BMC/node, set: {metal.ironcore.dev/operation: null}}
+  - eventually: {object: BMCUser/late, condition: {type: Ready, reason: LoginVerified}, within: 10s}
+
+  - name: an account that cannot be deleted is disabled
+    fault: {name: permanent, request: {op: WriteAccount, method: DELETE}, status: 405}
+  - delete: {object: BMCUser/robot}
+  - eventually: {object: BMCUser/robot, exists: false, within: 10s}
+  - holds: {bmc: node, match: {accounts: {robot: {enabled: false}}}}
+  - eventually: {objects: Event, match: {reason: LeftBehind, involvedObject: {name: robot}}, any: true}

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -50,6 +51,9 @@ func (r *Resolver) allow(ctx context.Context, w write) error {
 	if err := HandsOff(holder); err != nil {
 		return err
 	}
+	if err := r.checkOtherBMCs(ctx, holder); err != nil {
+		return err
+	}
 	for _, object := range w.decidedOn() {
 		if err := r.client.Confirm(ctx, object); err != nil {
 			return err
@@ -59,6 +63,17 @@ func (r *Resolver) allow(ctx context.Context, w write) error {
 		}
 	}
 	return r.client.Leading()
+}
+
+// checkOtherBMCs returns an [Obstacle] if another BMC that stands for the holder's machine is suspended. It asks the cache.
+func (r *Resolver) checkOtherBMCs(ctx context.Context, holder client.Object) error {
+	others, err := r.bmcsUnder(ctx, routeOf(holder).systemKeys())
+	for _, other := range others {
+		if other.UID != holder.GetUID() {
+			err = cmp.Or(err, Suspension(&other))
+		}
+	}
+	return err
 }
 
 // decidedOn returns the objects that must be as the pass saw them. A BMC is not one, since others write to it all the time.

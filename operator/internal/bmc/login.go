@@ -119,6 +119,7 @@ func (c *Conn) refusesSessions(err error) bool {
 func (c *Conn) logOut() {
 	c.turn <- struct{}{}
 	defer func() { <-c.turn }()
+	c.transport.retryAfter = retryAfter{} // there is no later time at which to log out
 	c.endSession()
 	c.http.CloseIdleConnections()
 }

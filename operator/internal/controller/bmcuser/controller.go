@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -61,10 +63,20 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 	users := &v1alpha1.BMCUserList{}
 	rivals := loop.EnqueueIndexed(c.Client, users, bmcIndex, func(_ context.Context, object client.Object) []string { return bmcOf(object) })
 	return reconciler.Builder(mgr).
-		Watches(&v1alpha1.BMC{}, loop.EnqueueIndexed(c.Client, users, bmcIndex, loop.ByName)).
+		Watches(&v1alpha1.BMC{}, loop.EnqueueIndexed(c.Client, users, bmcIndex, c.namesOfMachine)).
 		Watches(&v1alpha1.BMCSecret{}, loop.EnqueueIndexed(c.Client, users, secretIndex, loop.ByName)).
 		Watches(&v1alpha1.BMCUser{}, rivals, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Complete(reconciler)
+}
+
+// namesOfMachine returns the name of a BMC, and of any other for the same machine.
+func (c *Controller) namesOfMachine(ctx context.Context, object client.Object) []string {
+	names := []string{object.GetName()}
+	others, _ := c.Access.SameMachine(ctx, object.GetName()) // their users have a resync to fall back on
+	for _, other := range others {
+		names = append(names, other.Name)
+	}
+	return names
 }
 
 func (c *Controller) pass(ctx context.Context, user *v1alpha1.BMCUser) (loop.Outcome, error) {
@@ -156,7 +168,7 @@ func (c *Controller) finalize(ctx context.Context, user *v1alpha1.BMCUser) (loop
 	if !controllerutil.ContainsFinalizer(user, v1alpha1.BMCUserFinalizer) {
 		return outcome, nil
 	}
-	if err := c.deleteAccount(ctx, user); access.IsGone(err) {
+	if err := c.deleteAccount(ctx, user); access.IsGone(err) || errors.Is(err, errUndeletable) {
 		outcome = loop.DeletedLeaving("account %q may be left on the BMC: %s", user.Spec.UserName, err)
 	} else if err != nil {
 		return loop.Outcome{}, err
@@ -179,5 +191,24 @@ func (c *Controller) deleteAccount(ctx context.Context, user *v1alpha1.BMCUser) 
 	if existing == nil || err != nil {
 		return err
 	}
-	return accounts.Delete(ctx, existing)
+	err = accounts.Delete(ctx, existing)
+	// Rights can be granted, so 403 is waited out. Any other refusal would last for ever.
+	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Refused() && failure.Status != http.StatusForbidden {
+		return disable(ctx, accounts, existing, failure)
+	}
+	return err
+}
+
+// errUndeletable means that a BMC will not delete an account.
+var errUndeletable = errors.New("the BMC will not delete it")
+
+// disable is the next best to a deletion. It returns [errUndeletable], unless another try could get further.
+func disable(ctx context.Context, accounts bmc.Accounts, account *bmc.Account, refusal error) error {
+	err := accounts.Change(ctx, account, bmc.AccountChange{Enabled: new(false)})
+	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Refused() {
+		return fmt.Errorf("%w, nor disable it: %s", errUndeletable, failure.Message)
+	} else if err != nil {
+		return err
+	}
+	return fmt.Errorf("%w, so it is disabled: %s", errUndeletable, refusal.Error())
 }

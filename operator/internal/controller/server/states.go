@@ -85,7 +85,8 @@ func (h *host) reserved(ctx context.Context) (loop.Outcome, error) {
 	if err := h.Client.Get(ctx, key, &claim); err != nil {
 		return loop.Outcome{}, err
 	}
-	if err := access.Suspension(&claim); err != nil {
+	// An ignored claim switches nothing off. Its host still gets its power back after a maintenance.
+	if err := access.Suspension(&claim); err != nil && claim.Spec.Power != v1alpha1.PowerOn {
 		return loop.Outcome{}, err
 	}
 	var configuration v1alpha1.ServerBootConfiguration

@@ -43,7 +43,8 @@ func FormerClaim(ctx context.Context, c *scope.Client, name string) (*v1alpha1.S
 // returnTo gives a Server that was created again back to its claim. Discovery would wipe the tenant's host at its next boot.
 func (h *host) returnTo(ctx context.Context, claim *v1alpha1.ServerClaim) (loop.Outcome, error) {
 	if held := claim.Status.SystemUUID; held != "" && !strings.EqualFold(held, h.server.Spec.SystemUUID) {
-		return loop.Poll(v1alpha1.ReasonUnknownSystem, "claim %s held another machine under this name; if its board was replaced, annotate Server %q with %s=%s",
+		return loop.Poll(v1alpha1.ReasonUnknownSystem,
+			"claim %s held another machine under this name; if its board was replaced, annotate Server %q with %s=%s, or delete this Server once it is back",
 			v1alpha1.ReferenceTo(claim), h.server.Name, v1alpha1.OperationAnnotation, v1alpha1.OperationAcceptReplacement), nil
 	}
 	ready := meta.FindStatusCondition(h.server.Status.Conditions, v1alpha1.ConditionReady)
