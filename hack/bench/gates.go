@@ -14,11 +14,12 @@ import (
 )
 
 // gates opens the gate of every host at once, for settings that need a reboot.
+// Hosts that await it are not polled meanwhile, which would add a load of its own that grows with their number.
 func gates(ctx context.Context, results *table) error {
 	const small, large = 100, 1000
 	seconds, listed := map[int]float64{}, map[int]float64{}
 	for _, size := range []int{small, large} {
-		scenario := fmt.Sprintf(`instances: [{name: a, watchFilter: a, args: [%s]}]
+		scenario := fmt.Sprintf(`instances: [{name: a, watchFilter: a, args: [%s, --resource-polling-interval=10m]}]
 fleet: [{name: node, count: %d, owner: a, enroll: unmanaged, power: On, biosVersion: "2.1"}]`, usualPace, size)
 		err := withLab(ctx, scenario, func(t *trial) {
 			t.do("eventually: {objects: UnmanagedServer, condition: {type: Ready, status: True}, count: %d, within: 10m}", size)
@@ -36,7 +37,7 @@ fleet: [{name: node, count: %d, owner: a, enroll: unmanaged, power: On, biosVers
 			"%.1f s, %.0f BIOSSettings listed", seconds[size], listed[size])
 	}
 	results.atMost("  time, as a multiple of that for 100", "%.1f", seconds[large]/seconds[small], 12)
-	results.atMost("  objects listed, as a multiple of those for 100", "%.1f", listed[large]/listed[small], 12)
+	results.atMost("  BIOSSettings listed for each of the 1,000", "%.1f", listed[large]/large, 1)
 	return nil
 }
 

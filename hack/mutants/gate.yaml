@@ -74,9 +74,7 @@
 # An opening is spent on settings that the cache shows, although they have changed.
 - name: gate-trusts-cached-settings
   edits:
-    - file: controller/biossettings/unmanaged.go
-      find: " && live.ResourceVersion == settings.ResourceVersion"
-      replace: ""
+    - {file: controller/biossettings/unmanaged.go, find: "range rivals {", replace: "range rivals[:0] {"}
     - {file: access/guard.go, find: "!isBMC && w.cause != w.host", replace: "!isBMC && false"}
   caughtBy: gate-outlasts-a-slow-api-server
   saying: "it happened: BMC node matched"
@@ -91,11 +89,11 @@
 # The settings of other hosts count as rivals while a gate is open.
 - name: gate-rivals-from-any-host
   edits:
-    - file: controller/biossettings/live_rivals.go
-      find: "c.Live.ListByField(ctx, &rivals, unmanagedHostField, host)"
-      replace: "c.Live.List(ctx, &rivals)"
+    - file: controller/biossettings/controller.go
+      find: ", client.MatchingFields{HostIndex: HostKey(settings)}"
+      replace: ""
   caughtBy: set-follows-its-hosts
-  saying: "status.inProgressBIOSSettings is 0, not 1"
+  saying: "BIOSSettings"
 
 # A refusal is replaced by WaitingForGate in the next pass.
 - name: gate-refusal-forgotten

@@ -19,13 +19,14 @@ steps:
           - {name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}
           - {name: network, priority: 2, settings: {PxeRetryCount: "7"}}
   - eventually: &waiting {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForGate}}
-  - eventually: {object: UnmanagedServer/node, condition: {type: Ready, status: True}}
-  - fault: {name: list, api: &list {from: prod, verb: list, kind: BIOSSettings}, status: 500}
+  - name: settled
+    eventually: {object: UnmanagedServer/node, condition: {type: Ready, status: True}}
+  - fault: {name: read, api: &read {from: prod, verb: get, kind: BIOSSettings}, status: 500}
   - fault: {name: taking, api: &patch {from: prod, verb: patch, kind: UnmanagedServer}, status: 500}
   - annotate: &open {object: UnmanagedServer/node, set: &gate {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually: {api: {<<: *list, status: 500}, count: {min: 2}, within: 10s}
+  - eventually: {api: {<<: *read, status: 500}, count: {min: 2}, within: 10s}
   - never: {api: *patch}
-  - clear: list
+  - clear: read
   - label: {object: BIOSSettings/tune, set: {look: first}}
   - eventually: {api: *patch}
   - label: {object: BIOSSettings/tune, set: {look: twice}}
@@ -51,9 +52,11 @@ steps:
   - eventually: {object: BIOSSettings/tune-too, condition: {type: Ready, reason: Conflict}}
   - name: reopen
     annotate: *open
-  - eventually: {api: *list, since: reopen}
+  - eventually: {api: *read, since: reopen}
   - holds: &untouched {object: UnmanagedServer/node, match: {metadata: {annotations: *gate}}, for: 500ms}
   - name: and deleted settings take none
     delete: {object: [BIOSSettings/tune-too, BIOSSettings/tune]}
   - holds: *untouched
   - holds: {request: {op: WriteBIOS}, count: 1}
+  - name: an opening costs no list of the kind
+    never: {api: {verb: list, kind: BIOSSettings}, since: settled}

@@ -342,8 +342,6 @@ spec:
         required:
         - spec
         type: object
-    selectableFields:
-    - jsonPath: .spec.unmanagedServerRef.name
     served: true
     storage: true
     subresources:

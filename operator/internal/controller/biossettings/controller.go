@@ -5,6 +5,7 @@ package biossettings
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -122,5 +123,7 @@ func (c *Controller) hostsOf(ctx context.Context, object client.Object) (keys []
 func cachedRivals(ctx context.Context, c *scope.Client, settings *v1alpha1.BIOSSettings) ([]v1alpha1.BIOSSettings, error) {
 	var all v1alpha1.BIOSSettingsList
 	err := c.List(ctx, &all, client.MatchingFields{HostIndex: HostKey(settings)})
-	return append(all.Items, *settings), err
+	// The cache may have an older version of these.
+	others := slices.DeleteFunc(all.Items, func(other v1alpha1.BIOSSettings) bool { return other.Name == settings.Name })
+	return append(others, *settings), err
 }

@@ -3,7 +3,6 @@ package biossettings
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -56,30 +55,27 @@ func (p unmanagedPass) run(ctx context.Context, j *job) (loop.Outcome, error) {
 
 // read returns the host's gate and all the settings that name the host, these among them.
 //
-// An opening is acted on only from live reads, the gate first: the other system
-// applies the settings and then opens the gate, and the cache may show that in any order.
+// An opening is acted on only from live reads, the gate first: the other system applies the settings and
+// then opens the gate, and the cache may show that in any order. No list is needed for that. A watch keeps
+// the order of its kind, so settings that the cache lacks are newer than these, and would give way to them.
 func (p unmanagedPass) read(ctx context.Context, settings *v1alpha1.BIOSSettings) (gate, []v1alpha1.BIOSSettings, error) {
 	g := gate{client: p.client, host: &v1alpha1.UnmanagedServer{}}
 	key := client.ObjectKey{Name: settings.Spec.UnmanagedServerRef.Name}
 	if err := p.client.Get(ctx, key, g.host); err != nil {
 		return g, nil, err
 	}
-	if !g.isOpen() {
-		rivals, err := cachedRivals(ctx, p.client, settings)
+	rivals, err := cachedRivals(ctx, p.client, settings)
+	if err != nil || !g.isOpen() {
 		return g, rivals, err
 	}
 
 	if err := p.client.Live.Get(ctx, key, g.host); err != nil {
 		return g, nil, err
 	}
-	rivals, err := liveRivals(ctx, p.client, key.Name)
-	if err != nil {
-		return g, nil, err
-	}
-	if !slices.ContainsFunc(rivals, func(live v1alpha1.BIOSSettings) bool {
-		return live.UID == settings.UID && live.ResourceVersion == settings.ResourceVersion
-	}) {
-		return g, nil, scope.ErrStale
+	for _, rival := range rivals {
+		if err := p.client.Confirm(ctx, &rival); err != nil {
+			return g, nil, err
+		}
 	}
 	return g, rivals, nil
 }
