@@ -14,12 +14,11 @@ import (
 )
 
 // gates opens the gate of every host at once, for settings that need a reboot.
-// Hosts that await it are not polled meanwhile, which would add a load of its own that grows with their number.
 func gates(ctx context.Context, results *table) error {
 	const small, large = 100, 1000
 	seconds, listed := map[int]float64{}, map[int]float64{}
 	for _, size := range []int{small, large} {
-		scenario := fmt.Sprintf(`instances: [{name: a, watchFilter: a, args: [%s, --resource-polling-interval=10m]}]
+		scenario := fmt.Sprintf(`instances: [{name: a, watchFilter: a, args: [%s]}]
 fleet: [{name: node, count: %d, owner: a, enroll: unmanaged, power: On, biosVersion: "2.1"}]`, usualPace, size)
 		err := withLab(ctx, scenario, func(t *trial) {
 			t.do("eventually: {objects: UnmanagedServer, condition: {type: Ready, status: True}, count: %d, within: 10m}", size)

@@ -106,6 +106,21 @@ func (s *site) countOf(method string) int {
 	}))
 }
 
+func (s *site) deleteInOrder(together bool) {
+	for _, object := range s.made {
+		uid := object.GetUID()
+		if s.Read(object) {
+			s.Delete(object)
+		}
+		// A Server waits for its maintenance, which may be deleted later.
+		if _, isServer := object.(*v1alpha1.Server); together || isServer {
+			s.run(s.random.IntN(2))
+		} else {
+			s.runUntil(func() bool { return !s.Read(object) || object.GetUID() != uid })
+		}
+	}
+}
+
 func TestEveryOrderOfDeletionEndsAndCleansUpOrWarns(t *testing.T) {
 	for seed := range *deletionSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -113,18 +128,7 @@ func TestEveryOrderOfDeletionEndsAndCleansUpOrWarns(t *testing.T) {
 			s := newSite(t, seed)
 			// Every other order is deleted together, as by kubectl delete -f. In the rest, each deletion is awaited.
 			together := seed%2 == 0
-			for _, object := range s.made {
-				uid := object.GetUID()
-				if s.Read(object) {
-					s.Delete(object)
-				}
-				// A Server waits for its maintenance, which may be deleted later.
-				if _, isServer := object.(*v1alpha1.Server); together || isServer {
-					s.run(s.random.IntN(2))
-				} else {
-					s.runUntil(func() bool { return !s.Read(object) || object.GetUID() != uid })
-				}
-			}
+			s.deleteInOrder(together)
 			s.runUntil(func() bool { return len(s.Objects()) == 0 })
 
 			var warned []string
