@@ -9,7 +9,7 @@ var knownReasons = []string{
 	v1alpha1.ReasonUserRequested, v1alpha1.ReasonAutoResetting, v1alpha1.ReasonResetComplete,
 	v1alpha1.ReasonAccepted, v1alpha1.ReasonRefused, v1alpha1.ReasonOutcomeUnknown,
 	v1alpha1.ReasonUnsupportedOperation, v1alpha1.ReasonInMaintenance, v1alpha1.ReasonWaitingForApproval,
-	v1alpha1.ReasonIgnored, v1alpha1.ReasonMoving, v1alpha1.ReasonLeftBehind,
+	v1alpha1.ReasonIgnored, v1alpha1.ReasonMoving, v1alpha1.ReasonLeftBehind, v1alpha1.ReasonUnreadable, v1alpha1.ReasonNotSent,
 	v1alpha1.ReasonQueued, v1alpha1.ReasonBootConfigurationFailed, v1alpha1.ReasonNotFound, v1alpha1.ReasonConflict,
 	v1alpha1.ReasonOutOfScope, v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonConnected,
 	v1alpha1.ReasonAuthenticationFailed, v1alpha1.ReasonInternalServerError, v1alpha1.ReasonConnectionFailed,

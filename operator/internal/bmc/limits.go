@@ -102,7 +102,10 @@ func (l bodyLimit) read(response *http.Response) (body []byte, err error) {
 	var pieces [][]byte
 	var size, values int
 	for {
-		piece, err := io.ReadAll(io.LimitReader(source, pieceSize))
+		// Only the first piece may be small, so the others get their room at once.
+		buffer := bytes.NewBuffer(make([]byte, 0, min(size, pieceSize)+bytes.MinRead))
+		_, err := buffer.ReadFrom(io.LimitReader(source, pieceSize))
+		piece := buffer.Bytes()
 		pieces, size = append(pieces, piece), size+len(piece)
 		values += countValues(piece)
 		switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
