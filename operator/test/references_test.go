@@ -164,6 +164,9 @@ func (c referenceCase) run(r *rig, field, name string) {
 		referrer = name
 	}
 	hardware := r.enrol(redfishsim.Spec{Name: name}, "serverLifecycle: External")
+	if kind == "BMC" { // a machine has only one
+		hardware = r.addHardware(redfishsim.Spec{Name: referrer})
+	}
 	fill := strings.NewReplacer("$N", name, "$X", target, "$PORT", fmt.Sprint(hardware.Addr().Port()), "$UUID", hardware.State().Systems[0].UUID).Replace
 	r.await("BMC", name, "Connected")
 	if c.withServer {
