@@ -35,6 +35,10 @@ func (r *Resolver) guard(w write) bmc.Guard {
 
 // allow asks the API server, since a cache may lag. The lease comes last, so that it is the freshest.
 func (r *Resolver) allow(ctx context.Context, w write) error {
+	// Without a host or a pin, there is nothing to hold the machine against. Only the BMC's own pass pins it.
+	if object, ok := w.link.holder.(*v1alpha1.BMC); ok && w.host == nil && w.cause != w.link.holder && object.Status.Machine == nil {
+		return obstaclef(v1alpha1.ReasonWaitingForBMC, "BMC %q does not say yet which machine it is", object.Name)
+	}
 	if server, managed := w.host.(*v1alpha1.Server); managed {
 		declared, err := r.LiveUnmanagedServers(ctx, server)
 		if err == nil {

@@ -52,7 +52,7 @@ func (r *Resolver) BMC(ctx context.Context, object *v1alpha1.BMC) (Device, error
 
 // Settings returns the settings of a BMC. Each write first confirms that the BMCSettings is still as the caller sees it.
 func (r *Resolver) Settings(ctx context.Context, object *v1alpha1.BMC, settings *v1alpha1.BMCSettings) (bmc.Settings, error) {
-	link, err := r.connectToPinned(ctx, object.Name)
+	link, err := r.connectByName(ctx, object.Name)
 	return link.Settings(object.Spec.BMCUUID, r.guard(write{link: link, cause: settings})), err
 }
 
@@ -67,7 +67,7 @@ func (r *Resolver) Endpoint(ctx context.Context, endpoint *v1alpha1.Endpoint, ac
 
 // Accounts returns the accounts of a BMCUser's BMC. Each write first confirms that the BMCUser is still as the caller sees it.
 func (r *Resolver) Accounts(ctx context.Context, user *v1alpha1.BMCUser) (bmc.Accounts, error) {
-	link, err := r.connectToPinned(ctx, user.Spec.BMCRef.Name)
+	link, err := r.connectByName(ctx, user.Spec.BMCRef.Name)
 	return link.Accounts(r.guard(write{link: link, cause: user})), err
 }
 
@@ -105,15 +105,6 @@ func (r *Resolver) connectByName(ctx context.Context, name string) (link, error)
 		return link{}, obstaclef(ready.Reason, "%s", ready.Message)
 	}
 	return r.connect(ctx, &object)
-}
-
-// connectToPinned is for a write that has no host whose UUID could be checked.
-func (r *Resolver) connectToPinned(ctx context.Context, name string) (link, error) {
-	link, err := r.connectByName(ctx, name)
-	if err == nil && link.holder.(*v1alpha1.BMC).Status.Machine == nil {
-		return link, obstaclef(v1alpha1.ReasonWaitingForBMC, "BMC %q does not say yet which machine it is", name)
-	}
-	return link, err
 }
 
 func waitForBMC(name, reason string) error {
