@@ -427,7 +427,7 @@
   edits:
     - file: access/host.go
       find: "link.BIOS(system, guard)"
-      replace: "link.BIOS(system, func(context.Context) error { return nil })"
+      replace: "link.BIOS(system, bmc.Guard{Allow: func(context.Context) error { return nil }})"
   caughtBy: lost-bmc-gets-no-settings
   saying: "(WriteBIOS) to BMC managed"
 
@@ -441,6 +441,8 @@
 # A BMC's restart is sent without the guard.
 - name: bmc-restart-past-the-scope
   edits:
-    - {file: access/resolver.go, find: "link.Restarter(guard)", replace: "link.Restarter(func(context.Context) error { return nil })"}
+    - file: access/resolver.go
+      find: "link.Restarter(guard)"
+      replace: "link.Restarter(bmc.Guard{Allow: func(context.Context) error { return nil }})"
   caughtBy: lost-bmc-is-not-restarted
   saying: "(ResetManager) to BMC node"

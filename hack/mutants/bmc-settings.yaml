@@ -63,7 +63,7 @@
 # A secret that the BMC echoes in an error reaches the status.
 - name: settings-secret-in-an-error
   edits:
-    - {file: controller/bmcsettings/job.go, find: "variables.redact(failure.Message)", replace: "failure.Message"}
+    - {file: controller/bmcsettings/job.go, find: "j.variables.redact(failure.Message)", replace: "failure.Message"}
   caughtBy: bmc-variables-are-resolved
   saying: 'reason InternalServerError: the BMC answered 500: cannot store open"sesame'
 

@@ -68,10 +68,12 @@
 - name: unmanaged-host-rebooted
   edits:
     - {file: access/host.go, find: "type Unmanaged struct {", replace: "type Unmanaged struct { Power bmc.Power;"}
-    - {file: access/host.go, find: "return Unmanaged{System: system,", replace: "return Unmanaged{Power: link.Power(system.URI, r.guard(link)), System: system,"}
+    - file: access/host.go
+      find: "return Unmanaged{System: system,"
+      replace: "return Unmanaged{Power: link.Power(system.URI, r.guard(write{link: link, cause: link.holder})), System: system,"
     - file: controller/biossettings/unmanaged.go
       find: "settings.Status.SpentOpening = gate.opening()"
-      replace: "settings.Status.SpentOpening = gate.opening(); _ = hardware.Power.Reset(ctx, bmc.ForceRestart)"
+      replace: 'settings.Status.SpentOpening = gate.opening(); _ = hardware.Power.Reset(ctx, "ForceRestart")'
   caughtBy: gate-holds-the-bios-write
   saying: unmanaged-hands-off
 

@@ -77,7 +77,7 @@ func (a Accounts) Find(ctx context.Context, name string) (found *Account, longes
 }
 
 func (a Accounts) withAccounts(ctx context.Context, operation func(*gofish.APIClient, accountService, []*accountResource) error) error {
-	return a.conn.do(withGuard(ctx, a.guard), func(client *gofish.APIClient) error {
+	return a.conn.do(ctx, func(client *gofish.APIClient) error {
 		if a.conn.root.AccountService == "" {
 			return &Error{Status: http.StatusNotFound, Message: "the BMC has no account service"}
 		}
@@ -95,7 +95,7 @@ func (a Accounts) withAccounts(ctx context.Context, operation func(*gofish.APICl
 
 // Create adds an account, or fills an empty slot where the BMC has fixed ones.
 func (a Accounts) Create(ctx context.Context, name, password, role string) error {
-	return redacted(password, a.withAccounts(ctx, func(client *gofish.APIClient, service accountService, accounts []*accountResource) error {
+	return redacted(password, a.withAccounts(withGuard(ctx, a.guard), func(client *gofish.APIClient, service accountService, accounts []*accountResource) error {
 		account := AccountChange{UserName: &name, Password: password, Role: role, Enabled: new(true)}
 		// Slot 1 is IPMI's anonymous user.
 		free := slices.IndexFunc(accounts, func(slot *accountResource) bool { return slot.UserName == "" && slot.ID != "1" })
