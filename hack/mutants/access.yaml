@@ -364,8 +364,8 @@
 - name: spelling-hides-an-address
   edits:
     - {file: access/index.go, find: "ip.Unmap().String()", replace: "ip.String()"}
-  caughtBy: inline-access-is-checked
-  saying: "message: UnmanagedServer"
+  caughtBy: one-machine-has-one-bmc
+  saying: "BMC/spelling: condition Ready is False, reason AuthenticationFailed"
 
 # An Endpoint takes any BMC of its name for its own.
 - name: any-bmc-enrols-an-endpoint

@@ -222,7 +222,9 @@
 # A Server of your own making comes back under another name.
 - name: server-name-forgotten
   edits:
-    - {file: controller/bmc/servers.go, find: "cmp.Or(names[system.UUID], ", replace: 'cmp.Or("", '}
+    - file: controller/bmc/servers.go
+      find: "chosen[index] = noted[system.UUID];"
+      replace: 'chosen[index] = noted[""];'
   caughtBy: bmc-derives-its-servers
   saying: "Server/mine does not exist"
 

@@ -30,7 +30,8 @@ steps:
   - label: {object: BIOSSettings/tune, set: {look: first}}
   - eventually: {api: *patch}
   - label: {object: BIOSSettings/tune, set: {look: twice}}
-  - eventually: {api: *patch, count: {min: 2}}
+  - name: each label may cut one pass short
+    eventually: {api: *patch, count: {min: 4}}
   - never: {request: {op: WriteBIOS}}
   - fault: {name: slow, request: {op: WriteBIOS}, holdReply: true}
   - clear: taking
