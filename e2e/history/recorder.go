@@ -74,6 +74,10 @@ func (r *Recorder) Stop() { r.stop() }
 
 // listAndWatch returns a watch that resumes from its last event, since watches close silently under load.
 func (r *Recorder) listAndWatch(ctx, watchCtx context.Context, resource schema.GroupResource, client dynamic.ResourceInterface) (watch.Interface, error) {
+	// This list waits for the server's cache of the kind. One that is filled after the next list would find that list too old.
+	if _, err := client.List(ctx, metav1.ListOptions{ResourceVersion: "0"}); err != nil {
+		return nil, err
+	}
 	list, err := client.List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return nil, err

@@ -6,14 +6,19 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
@@ -99,4 +104,61 @@ func TestRecorder(t *testing.T) {
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(recorder.Snapshot(context.Background())).To(HaveField("Gaps", ConsistOf(ContainSubstring("too old"))))
 	})
+}
+
+func TestRecorderMissesNothingOfAKindThatTheServerHasYetToCache(t *testing.T) {
+	g, ctx, audit := NewWithT(t), t.Context(), &history.AuditLog{}
+	options := controlplane.Options{AuditPolicy: []byte(history.AuditPolicy), AuditLog: audit, Progress: t.Output()}
+	var resources []schema.GroupVersionResource
+	for i := range 20 {
+		resource := schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: fmt.Sprint("things", i)}
+		resources, options.CRDs = append(resources, resource), append(options.CRDs, definitionOf(resource))
+	}
+	plane, err := controlplane.Start(ctx, options)
+	g.Expect(err).NotTo(HaveOccurred())
+	defer func() { g.Expect(plane.Stop()).To(Succeed()) }()
+
+	// Other writes move etcd on while the server fills its caches.
+	busy, stopWriting := context.WithCancel(ctx)
+	var writer sync.WaitGroup
+	writer.Go(func() {
+		maps := kubernetes.NewForConfigOrDie(plane.Admin).CoreV1().ConfigMaps("default")
+		for busy.Err() == nil {
+			_, _ = maps.Create(busy, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{GenerateName: "noise-"}}, metav1.CreateOptions{})
+		}
+	})
+	recorder, err := history.Record(ctx, plane.Admin, audit, resources)
+	stopWriting()
+	writer.Wait()
+	g.Expect(err).NotTo(HaveOccurred())
+	defer recorder.Stop()
+
+	api := dynamic.NewForConfigOrDie(plane.Admin)
+	var creates errgroup.Group
+	for _, resource := range resources {
+		creates.Go(func() error {
+			thing := &unstructured.Unstructured{}
+			thing.SetGroupVersionKind(resource.GroupVersion().WithKind(definitionOf(resource).Spec.Names.Kind))
+			thing.SetName("one")
+			_, err := api.Resource(resource).Create(ctx, thing, metav1.CreateOptions{})
+			return err
+		})
+	}
+	g.Expect(creates.Wait()).To(Succeed())
+	h, err := recorder.Snapshot(ctx)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(h.Gaps).To(BeEmpty())
+	g.Expect(h.Changes).To(HaveLen(len(resources)))
+}
+
+func definitionOf(resource schema.GroupVersionResource) *apiextensionsv1.CustomResourceDefinition {
+	anything := &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object"}}
+	return &apiextensionsv1.CustomResourceDefinition{
+		ObjectMeta: metav1.ObjectMeta{Name: resource.GroupResource().String()},
+		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+			Group: resource.Group, Scope: apiextensionsv1.ClusterScoped,
+			Names:    apiextensionsv1.CustomResourceDefinitionNames{Plural: resource.Resource, Kind: "One" + resource.Resource},
+			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{Name: resource.Version, Served: true, Storage: true, Schema: anything}},
+		},
+	}
 }
