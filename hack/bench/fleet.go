@@ -2,14 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
-	"time"
 
-	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -81,20 +77,4 @@ func inShard(shard, name string) metav1.ObjectMeta {
 
 func newClaim(i int) client.Object {
 	return &v1alpha1.ServerClaim{ObjectMeta: inShard(shards[i%len(shards)], fmt.Sprint("claim-", i)), Spec: v1alpha1.ServerClaimSpec{Image: "os", Power: v1alpha1.PowerOn}}
-}
-
-// create makes objects several at a time, and returns the seconds that it took.
-func (t *trial) create(count int, object func(i int) client.Object) float64 {
-	began, scheme := time.Now(), runtime.NewScheme()
-	api, err := client.New(t.Config(), client.Options{Scheme: scheme})
-	if t.err = errors.Join(t.err, err, v1alpha1.AddToScheme(scheme)); t.err != nil {
-		return 0
-	}
-	var group errgroup.Group
-	group.SetLimit(16)
-	for i := range count {
-		group.Go(func() error { return api.Create(t.ctx, object(i)) })
-	}
-	t.err = group.Wait()
-	return time.Since(began).Seconds()
 }

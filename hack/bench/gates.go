@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -25,8 +26,9 @@ fleet: [{name: node, count: %d, owner: a, enroll: unmanaged, power: On, biosVers
 			t.create(size, newSettings)
 			t.awaitReason("BIOSSettings", "WaitingForGate", size)
 			before := t.objectsListed("biossettings")
-			seconds[size] = t.do(`annotate: {objects: UnmanagedServer, set: {%s: "true"}}`, v1alpha1.MaintenanceReadyAnnotation) +
-				t.awaitReason("BIOSSettings", "RebootRequired", size)
+			seconds[size] = timeUntil(t, &v1alpha1.BIOSSettingsList{}, size, isStaged, func() {
+				t.patch(size, unmanagedHost, fmt.Sprintf(`{"metadata": {"annotations": {%q: "true"}}}`, v1alpha1.MaintenanceReadyAnnotation))
+			})
 			listed[size] = t.objectsListed("biossettings") - before
 		})
 		if err != nil {
@@ -40,8 +42,17 @@ fleet: [{name: node, count: %d, owner: a, enroll: unmanaged, power: On, biosVers
 	return nil
 }
 
+func unmanagedHost(i int) client.Object {
+	return &v1alpha1.UnmanagedServer{ObjectMeta: inShard("a", fmt.Sprint("node-", i))}
+}
+
+func isStaged(settings *v1alpha1.BIOSSettings) bool {
+	ready := meta.FindStatusCondition(settings.Status.Conditions, v1alpha1.ConditionReady)
+	return ready != nil && ready.Reason == v1alpha1.ReasonRebootRequired
+}
+
 func newSettings(i int) client.Object {
-	host := fmt.Sprint("node-", i)
+	host := unmanagedHost(i).GetName()
 	step := v1alpha1.SettingsFlowItem{Name: "cpu", Priority: 1, Settings: map[string]string{"ProcTurboMode": "Disabled"}}
 	return &v1alpha1.BIOSSettings{ObjectMeta: inShard("a", host), Spec: v1alpha1.BIOSSettingsSpec{
 		UnmanagedServerRef:   &v1alpha1.Reference{Name: host},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -20,11 +21,7 @@ fleet: [{name: healthy, count: %d, owner: a}, {name: silent, count: %d, owner: a
 	var before, after []float64
 	err := withLab(ctx, scenario, func(t *trial) {
 		t.awaitReason("Server", "Available", healthy+silent)
-		t.create(healthy, func(i int) client.Object {
-			server := &v1alpha1.Reference{Name: fmt.Sprintf("healthy-%d-system-0", i)}
-			spec := v1alpha1.ServerClaimSpec{ServerRef: server, Image: "os", Power: v1alpha1.PowerOff}
-			return &v1alpha1.ServerClaim{ObjectMeta: inShard("a", fmt.Sprint("claim-", i)), Spec: spec}
-		})
+		t.create(healthy, healthyClaim)
 		t.awaitReason("ServerClaim", "Bound", healthy)
 		t.awaitReason("ServerBootConfiguration", "Prepared", healthy)
 		before = t.switchClaims(healthy)
@@ -45,14 +42,26 @@ fleet: [{name: healthy, count: %d, owner: a}, {name: silent, count: %d, owner: a
 	return nil
 }
 
+func healthyClaim(i int) client.Object {
+	server := &v1alpha1.Reference{Name: fmt.Sprintf("healthy-%d-system-0", i)}
+	spec := v1alpha1.ServerClaimSpec{ServerRef: server, Image: "os", Power: v1alpha1.PowerOff}
+	return &v1alpha1.ServerClaim{ObjectMeta: inShard("a", fmt.Sprint("claim-", i)), Spec: spec}
+}
+
 // switchClaims switches the healthy hosts on and off through their claims, and returns the seconds that each
-// change took to reach them all. With the pauses, it outlasts the timeout of a request that hangs.
+// change took to reach them all. It goes on for longer than a request may hang, so the times include what follows a timeout.
 func (t *trial) switchClaims(count int) (seconds []float64) {
-	for _, power := range slices.Repeat([]string{"On", "Off"}, 4) {
-		seconds = append(seconds, t.do(`[{patch: {objects: ServerClaim, merge: {spec: {power: %[1]s}}}},
-			{eventually: {bmc: healthy, match: {power: %[1]s}, within: 10m}}]`, power))
-		t.do(`[{eventually: {objects: Server, match: {status: {state: Reserved, powerState: %[1]s}}, count: %[2]d, within: 10m}},
-			{holds: {bmc: healthy, match: {power: %[1]s}, for: 1s}}]`, power, count)
+	const atLeast = 50 * time.Second
+	for began := time.Now(); time.Since(began) < atLeast && t.err == nil; {
+		for _, power := range []v1alpha1.PowerState{v1alpha1.PowerStateOn, v1alpha1.PowerStateOff} {
+			isSwitched := func(server *v1alpha1.Server) bool {
+				return server.Spec.ServerClaimRef != nil && server.Status.PowerState == power
+			}
+			seconds = append(seconds, timeUntil(t, &v1alpha1.ServerList{}, count, isSwitched, func() {
+				t.patch(count, healthyClaim, fmt.Sprintf(`{"spec": {"power": %q}}`, power))
+			}))
+			t.do("holds: {bmc: healthy, match: {power: %s}}", power)
+		}
 	}
 	return seconds
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/check"
 )
@@ -17,6 +19,7 @@ const usualPace = "--server-resync-interval=2m, --power-polling-interval=5s, --p
 type trial struct {
 	*e2e.Trial
 	ctx context.Context
+	api client.WithWatch
 	err error
 }
 
@@ -36,7 +39,9 @@ func withLab(ctx context.Context, scenario string, use func(*trial)) (err error)
 	if t.Trial, err = runner.Start(ctx, e2e.Job{Scenario: parsed, Seed: 1}); err != nil {
 		return err
 	}
-	use(t)
+	if t.connect(); t.err == nil {
+		use(t)
+	}
 	result, err := t.Finish(ctx)
 	if err == nil && result.Verdict != check.Pass {
 		err = errors.New(result.Explain(3))
