@@ -113,7 +113,7 @@
   edits:
     - {file: controller/biossettings/job.go, find: "len(dropped) > 0 {", replace: "len(dropped) > 0 && false {"}
   caughtBy: bios-write-is-read-back
-  saying: "BIOSSettings/tune: status.failedAttempts is absent, not 1"
+  saying: 'maintenance-ready is "true", not absent'
 
 # A failed attempt is not counted, so the retries never end.
 - name: bios-attempts-not-counted

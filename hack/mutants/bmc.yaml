@@ -61,7 +61,7 @@
   edits:
     - {file: controller/bmc/restart.go, find: " && (readErr == nil || isServerError(readErr))", replace: ""}
   caughtBy: bmc-restart-is-sent-once
-  saying: 'BMC/node: status.lastResetTime is "'
+  saying: "it happened: BMC/node matched"
 
 # A BMC that answers 5xx is not restarted on request.
 - name: restart-waits-for-a-wedged-bmc
@@ -215,7 +215,9 @@
 # A Server takes the identity of another machine that answers at its address.
 - name: server-follows-another-machine
   edits:
-    - {file: controller/bmc/servers.go, find: 'if server.UID == "" {', replace: "if true {"}
+    - file: controller/bmc/servers.go
+      find: "err = c.passLabelsOn(ctx, object, existing)"
+      replace: "err = cmp.Or(c.passLabelsOn(ctx, object, existing), c.Client.Patch(ctx, existing, func() { existing.Spec.SystemUUID = system.UUID }))"
   caughtBy: bmc-derives-its-servers
   saying: "Server/node-system-0: spec.systemUUID is"
 
@@ -488,3 +490,10 @@
     - {file: controller/bmc/subscriptions.go, find: " || err != nil && !loop.IsOutOfReach(err)", replace: ""}
   caughtBy: subscriptions-outlast-failures
   saying: "nothing matched, where 2 should"
+
+# A restart that never reached the BMC counts as spent.
+- name: unsent-restart-is-spent
+  edits:
+    - {file: controller/bmc/restart.go, find: "ok && failure.Unsent {", replace: "ok && failure.Unsent && false {"}
+  caughtBy: unsent-restart-is-kept
+  saying: 'BMC/node: status.lastResetTime is "'

@@ -48,6 +48,7 @@
 - name: moving-server-bound
   edits:
     - {file: controller/serverclaim/bind.go, find: "case v1alpha1.IsMoving(s):", replace: "case false:"}
+    - {file: controller/serverclaim/bind.go, find: "access.Suspension(s) != nil", replace: "access.Suspension(s) != nil && !v1alpha1.IsMoving(s)"}
   caughtBy: claim-takes-only-a-free-server
   saying: "pass (Server/moving-system-0)"
 

@@ -264,6 +264,7 @@
     - file: controller/server/controller.go
       find: " || server.Status.State == v1alpha1.ServerStateParked"
       replace: ""
+    - {file: access/guard.go, find: "; isServer && object", replace: "; isServer && false && object"}
   caughtBy: parking-waits-its-turn
   saying: "(Write) to BMC node"
 

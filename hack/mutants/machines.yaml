@@ -328,8 +328,8 @@
 - name: accounts-by-bmc-object
   edits:
     - file: controller/bmcuser/controller.go
-      find: "object.Name != name && object.Status.Machine == nil {"
-      replace: "object.Name != name {"
+      find: "object.Name != name && object.Status.Machine == nil"
+      replace: "object.Name != name"
   caughtBy: one-account-has-one-user
   saying: "BMCUser/second: condition Ready is True"
 
@@ -346,3 +346,10 @@
     - {file: access/guard.go, find: "r.checkOtherBMCs(ctx, holder)", replace: "ctx.Err()"}
   caughtBy: one-account-has-one-user
   saying: "BMCUser/late: condition Ready is True"
+
+# A BMC that has no pin yet takes writes, whichever machine answers.
+- name: unpinned-bmc-takes-writes
+  edits:
+    - {file: access/guard.go, find: "&& object.Status.Machine == nil {", replace: "&& object.Status.Machine == nil && false {"}
+  caughtBy: unpinned-bmc-takes-no-write
+  saying: "BMCUser/robot: condition Ready is True"

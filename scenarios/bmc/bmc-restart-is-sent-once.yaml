@@ -14,6 +14,7 @@ steps:
   - fault: {name: refuse, request: {op: ResetManager}, status: 400, times: 1}
   - annotate: &restart {object: BMC/node, set: {metal.ironcore.dev/operation: graceful-restart-bmc}}
   - eventually: {object: BMC/node, condition: {type: Ready, reason: ConnectionFailed}}
+  - never: {object: BMC/node, condition: {type: Reset}, since: a BMC that is out of reach keeps the request}
   - holds: {object: BMC/node, match: {status: {lastResetTime: null}}}
   - clear: away
   - eventually: {object: BMC/node, match: {metadata: {annotations: null}}, condition: {type: Reset, status: False, reason: Refused}}

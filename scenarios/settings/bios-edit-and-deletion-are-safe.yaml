@@ -24,6 +24,8 @@ steps:
   - name: stall
     fault: {name: slow, request: &current {op: Read, path: /redfish/v1/Systems/1/Bios}, hold: true}
   - eventually: {request: {<<: *current, applied: false}, since: stall}
+  - name: the busy write is due again
+    holds: {bmc: node, match: {pendingBios: {PxeRetryCount: null}}, for: 2s}
   - patch: {object: BIOSSettings/tune, merge: {spec: {settingsFlow: [{name: network, priority: 1, settings: {PxeRetryCount: "7"}}]}}}
   - clear: busy
   - clear: slow

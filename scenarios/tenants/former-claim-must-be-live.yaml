@@ -26,6 +26,9 @@ steps:
   - delete: {object: ServerClaim/default/old}
   - eventually: {api: {verb: delete, object: ServerBootConfiguration/default/old}}
   - eventually: {object: Server/left-system-0, condition: {type: Ready, reason: Available}}
+  - annotate: {object: ServerClaim/default/web, set: {metal.ironcore.dev/operation: ignore}}
+  - name: a claim that an earlier release bound has only its boot configuration to show for it
+    patch: {object: ServerClaim/default/web, merge: {status: {systemUUID: null}}}
   - fault: {name: busy, request: {bmc: kept, op: Read, path: /redfish/v1/Systems/1/Processors}, status: 500, times: 1}
   - name: forget
     delete: {object: [Server/kept-system-0, Server/left-system-0]}

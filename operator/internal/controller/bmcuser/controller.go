@@ -145,15 +145,16 @@ func (c *Controller) holderOfAccount(ctx context.Context, user *v1alpha1.BMCUser
 }
 
 // usersOfMachine returns the BMCUsers of a BMC, and those of any other working BMC for the same machine.
-func (c *Controller) usersOfMachine(ctx context.Context, name string) (users []v1alpha1.BMCUser, err error) {
+func (c *Controller) usersOfMachine(ctx context.Context, name string) ([]v1alpha1.BMCUser, error) {
 	bmcs, err := c.Access.SameMachine(ctx, name)
 	if err != nil {
 		return nil, err
 	}
+	return c.usersOn(ctx, slices.DeleteFunc(bmcs, func(object v1alpha1.BMC) bool { return object.Name != name && object.Status.Machine == nil }))
+}
+
+func (c *Controller) usersOn(ctx context.Context, bmcs []v1alpha1.BMC) (users []v1alpha1.BMCUser, err error) {
 	for _, object := range bmcs {
-		if object.Name != name && object.Status.Machine == nil {
-			continue
-		}
 		var list v1alpha1.BMCUserList
 		if err := c.Client.List(ctx, &list, client.MatchingFields{bmcIndex: object.Name}); err != nil {
 			return nil, err

@@ -119,15 +119,7 @@ func (p protection) usersOf(ctx context.Context, object client.Object) (users []
 	} else if bmcs, err = p.Access.BMCsUsing(ctx, object); err != nil {
 		return nil, err
 	}
-	for _, used := range bmcs {
-		if object.GetDeletionTimestamp() != nil && used.Status.State != v1alpha1.BMCStateEnabled {
-			continue
-		}
-		var list v1alpha1.BMCUserList
-		if err := p.Client.List(ctx, &list, client.MatchingFields{bmcIndex: used.Name}); err != nil {
-			return nil, err
-		}
-		users = append(users, list.Items...)
-	}
-	return users, nil
+	return p.usersOn(ctx, slices.DeleteFunc(bmcs, func(used v1alpha1.BMC) bool {
+		return object.GetDeletionTimestamp() != nil && used.Status.State != v1alpha1.BMCStateEnabled
+	}))
 }
