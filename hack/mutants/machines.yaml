@@ -353,3 +353,38 @@
     - {file: access/guard.go, find: "&& object.Status.Machine == nil {", replace: "&& object.Status.Machine == nil && false {"}
   caughtBy: unpinned-bmc-takes-no-write
   saying: "BMCUser/robot: condition Ready is True"
+
+# Deleting an ignored BMC lets the writes to its hosts through.
+- name: deletion-ends-the-hold-on-hosts
+  edits:
+    - {file: access/guard.go, find: "isBMC && w.host != nil &&", replace: "isBMC && false &&"}
+  caughtBy: deleted-bmc-stays-ignored
+  saying: "(Power) to BMC node"
+
+# A BMCUser may change the account that another BMC for its machine logs in with.
+- name: login-of-a-twin-is-managed
+  edits:
+    - {file: access/accounts.go, find: "append(others, link.username)", replace: "append(others[:0], link.username)"}
+  caughtBy: no-login-of-a-machine-is-managed
+  saying: "BMCUser/first: condition Ready is True"
+
+# A UUID of zeros ties a system to another blade's Server.
+- name: blades-share-a-server
+  edits:
+    - {file: controller/bmc/servers.go, find: "&& !mayBeAnotherBlade", replace: "&& (!mayBeAnotherBlade || true)"}
+  caughtBy: blades-without-identity-keep-their-servers
+  saying: "Server/node-system-1 does not exist"
+
+# A BMCUser cannot be deleted from a BMC that has no account service.
+- name: user-without-an-account-stays
+  edits:
+    - {file: controller/bmcuser/controller.go, find: '&& user.Status.ID == "" {', replace: "&& false {"}
+  caughtBy: deletions-end-and-clean-up
+  saying: "BMCUser/robot: it exists"
+
+# Deleted BIOS settings leave their values staged at the first failed read.
+- name: withdrawal-gives-up-at-once
+  edits:
+    - {file: controller/biossettings/staged.go, find: "< withdrawalPatience {", replace: "< withdrawalPatience && false {"}
+  caughtBy: deletions-end-and-clean-up
+  saying: "BIOSSettings/node does not exist"

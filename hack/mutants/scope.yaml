@@ -234,7 +234,7 @@
 # An ignored object is never finalized.
 - name: ignored-deletion-hangs
   edits:
-    - {file: access/guard.go, find: "case object.GetDeletionTimestamp() != nil:", replace: "case false:"}
+    - {file: access/guard.go, find: "if object.GetDeletionTimestamp() != nil {", replace: "if false {"}
   caughtBy: ignored-objects-can-be-deleted
   saying: "ServerClaim/default/web: it exists"
 

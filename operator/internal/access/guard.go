@@ -55,6 +55,12 @@ func (r *Resolver) allow(ctx context.Context, w write) error {
 	if err := HandsOff(holder); err != nil {
 		return err
 	}
+	// A BMC that is being deleted may clean up after itself, but its hosts stay as they are.
+	if _, isBMC := holder.(*v1alpha1.BMC); isBMC && w.host != nil && holder.GetDeletionTimestamp() != nil {
+		if err := holdOn(holder); err != nil {
+			return err
+		}
+	}
 	if err := r.checkOtherBMCs(ctx, holder); err != nil {
 		return err
 	}
@@ -115,8 +121,14 @@ func HandsOff(object client.Object) error {
 
 // Suspension returns an [Obstacle] if an object is being moved, or is ignored. Neither holds up its deletion.
 func Suspension(object client.Object) error {
+	if object.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	return holdOn(object)
+}
+
+func holdOn(object client.Object) error {
 	switch operation := v1alpha1.OperationOf(object); {
-	case object.GetDeletionTimestamp() != nil:
 	case v1alpha1.IsMoving(object):
 		return obstaclef(v1alpha1.ReasonMoving, "%s is being moved to another scope", nameOf(object))
 	case operation == v1alpha1.OperationIgnore || operation == v1alpha1.OperationIgnorePropagated:

@@ -65,18 +65,13 @@ func (r *Resolver) Endpoint(ctx context.Context, endpoint *v1alpha1.Endpoint, ac
 	return r.pool.Acquire(holderName(endpoint), target).Reader(), nil
 }
 
-// Accounts returns the accounts of a BMCUser's BMC. Each write first confirms that the BMCUser is still as the caller sees it.
-func (r *Resolver) Accounts(ctx context.Context, user *v1alpha1.BMCUser) (bmc.Accounts, error) {
-	link, err := r.connectByName(ctx, user.Spec.BMCRef.Name)
-	return link.Accounts(r.guard(write{link: link, cause: user})), err
-}
-
 // link is a connection, with the object that holds its address.
 type link struct {
 	*bmc.Conn
 	holder client.Object
 	// address is host:port.
-	address string
+	address  string
+	username string
 }
 
 // follow connects a Server or an UnmanagedServer.
@@ -125,7 +120,7 @@ func (r *Resolver) connect(ctx context.Context, holder client.Object) (link, err
 		r.Release(holder)
 		return link{}, err
 	}
-	return link{conn, holder, target.Host}, nil
+	return link{conn, holder, target.Host, target.Username}, nil
 }
 
 // reread returns the present version of an object, or [scope.ErrStale] if it is gone or was replaced.

@@ -41,9 +41,6 @@ type AccountChange struct {
 	Enabled  *bool   `json:",omitempty"`
 }
 
-// IsOwn reports whether the operator itself logs in with this name.
-func (a Accounts) IsOwn(name string) bool { return name == a.conn.target.Username }
-
 // accountService has the properties of an AccountService that gofish keeps to itself.
 type accountService struct {
 	MaxPasswordLength int

@@ -2,14 +2,19 @@ package biossettings
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
+
+// withdrawalPatience is how long a deletion tries to take values back from a BMC that fails.
+const withdrawalPatience = 10 * time.Second
 
 // recordStaged stores that values are the settings' own, before they are sent.
 func (m *managedJob) recordStaged(ctx context.Context, values bmc.Values) error {
@@ -75,6 +80,9 @@ func (m *managedJob) Abandon(ctx context.Context) (left string, err error) {
 		return "", nil
 	}
 	why, err := m.withdrawAll(ctx)
+	if failure, ok := errors.AsType[*bmc.Error](err); ok && !failure.Refused() && m.clock.Since(m.settings.DeletionTimestamp.Time) < withdrawalPatience {
+		return "", err
+	}
 	if loop.IsOutOfReach(err) {
 		why, err = err.Error(), nil
 	}

@@ -68,7 +68,10 @@ func (c *Controller) withoutShutOut(ctx context.Context, servers []v1alpha1.Serv
 // serverFor returns the Server with a system's UUID, else the one for a board that it has replaced, else nil.
 func serverFor(system redfish.System, servers []v1alpha1.Server) *v1alpha1.Server {
 	for _, fits := range []func(v1alpha1.Server) bool{
-		func(server v1alpha1.Server) bool { return strings.EqualFold(server.Spec.SystemUUID, system.UUID) },
+		func(server v1alpha1.Server) bool {
+			mayBeAnotherBlade := !redfish.IsUnique(system.UUID) && server.Spec.SystemURI != ""
+			return strings.EqualFold(server.Spec.SystemUUID, system.UUID) && !mayBeAnotherBlade
+		},
 		func(server v1alpha1.Server) bool { return server.Spec.SystemURI == system.URI },
 	} {
 		if i := slices.IndexFunc(servers, fits); i >= 0 {

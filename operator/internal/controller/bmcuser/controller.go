@@ -104,7 +104,7 @@ func (c *Controller) pass(ctx context.Context, user *v1alpha1.BMCUser) (loop.Out
 	if err := c.Client.Patch(ctx, user, func() { controllerutil.AddFinalizer(user, v1alpha1.BMCUserFinalizer) }); err != nil {
 		return loop.Outcome{}, err
 	}
-	outcome, err := (&account{client: c.Client, user: user, accounts: accounts, period: period, now: c.Pace.Clock.Now()}).converge(ctx)
+	outcome, err := (&account{client: c.Client, user: user, accounts: accounts.Accounts, period: period, now: c.Pace.Clock.Now()}).converge(ctx)
 	// Asking again soon would get the same answer.
 	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Refused() {
 		return loop.Wait(v1alpha1.ReasonRefused, "account %q with role %q: %s", user.Spec.UserName, user.Spec.RoleID, failure.Message), nil
@@ -189,13 +189,17 @@ func (c *Controller) deleteAccount(ctx context.Context, user *v1alpha1.BMCUser) 
 		return err
 	}
 	existing, _, err := accounts.Find(ctx, user.Spec.UserName)
+	// A BMC that has never shown the account may have no account service, or none that the operator may use.
+	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Refused() && user.Status.ID == "" {
+		return fmt.Errorf("%w: %s", errUndeletable, failure.Message)
+	}
 	if existing == nil || err != nil {
 		return err
 	}
 	err = accounts.Delete(ctx, existing)
 	// Rights can be granted, so 403 is waited out. Any other refusal would last for ever.
 	if failure, ok := errors.AsType[*bmc.Error](err); ok && failure.Refused() && failure.Status != http.StatusForbidden {
-		return disable(ctx, accounts, existing, failure)
+		return disable(ctx, accounts.Accounts, existing, failure)
 	}
 	return err
 }
