@@ -137,3 +137,21 @@
     - {file: controller/bmc/restart.go, find: " && !redfish.IsUnsent(err) {", replace: " && false {"}
   caughtBy: restart-over-ssh-says-what-is-missing
   saying: "BMC/proxied: condition Reset is False"
+
+# The other form of a boot override is sent after any error status, a 500 included.
+- name: override-next-form-after-any-status
+  edits:
+    - file: bmc/boot.go
+      find: "return failure.Status == http.StatusBadRequest }"
+      replace: "return failure.Status >= http.StatusBadRequest }"
+  caughtBy: override-is-for-one-boot
+  saying: "it happened: instance prod sent PATCH /redfish/v1/Systems/1 (SetBoot) to BMC failing"
+
+# A Continuous PXE override passes for the one-time override, and is left in force.
+- name: continuous-override-passes-for-once
+  edits:
+    - file: bmc/boot.go
+      find: "if modeWillDo && have.BootSourceOverrideEnabled == schemas.OnceBootSourceOverrideEnabled && isArmed(have) {"
+      replace: "if modeWillDo && isArmed(have) {"
+  caughtBy: override-is-for-one-boot
+  saying: "did not hold: nothing matched"

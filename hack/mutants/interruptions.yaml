@@ -107,3 +107,12 @@
       replace: "failure.Status == http.StatusTeapot {"
   caughtBy: one-account-has-one-user
   saying: "BMCUser/robot: it exists"
+
+# Each write replaces status.staged, and so forgets what earlier writes have staged.
+- name: staged-record-forgets-earlier-values
+  edits:
+    - file: controller/biossettings/staged.go
+      find: "\tmaps.Copy(staged, status.Staged)\n"
+      replace: ""
+  caughtBy: every-staged-value-is-remembered
+  saying: "reason PendingSettingsCheck"

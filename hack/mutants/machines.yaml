@@ -388,3 +388,30 @@
     - {file: controller/biossettings/staged.go, find: "< withdrawalPatience {", replace: "< withdrawalPatience && false {"}
   caughtBy: deletions-end-and-clean-up
   saying: "BIOSSettings/node does not exist"
+
+# Accepting a replacement on a BMC overwrites another operation on its hosts, such as ignore.
+- name: acceptance-overwrites-host-operation
+  edits:
+    - file: access/identity.go
+      find: "if v1alpha1.OperationOf(host) != \"\" {"
+      replace: "if IsAccepting(host) {"
+  caughtBy: ignore-outlasts-other-changes
+  saying: "Server/swapped-system-0: metadata.annotations"
+
+# Of two UnmanagedServers for one host the older works, and not the first to make contact.
+- name: older-unmanaged-server-takes-over
+  edits:
+    - file: access/duplicates.go
+      find: "if hasIt && (host.Status.SystemUUID != system.UUID || scope.BySeniority(&rival, host) < 0) {"
+      replace: "if hasIt && scope.BySeniority(&rival, host) < 0 {"
+  caughtBy: first-contact-outranks-age
+  saying: "UnmanagedServer/older: condition Ready is True"
+
+# An ignored claim stops all power requests, so its host does not get its power back after a maintenance.
+- name: ignored-claim-keeps-host-off
+  edits:
+    - file: controller/server/states.go
+      find: "err != nil && claim.Spec.Power != v1alpha1.PowerOn {"
+      replace: "err != nil {"
+  caughtBy: ignore-outlasts-other-changes
+  saying: "reason Ignored: ServerClaim/web"
