@@ -63,6 +63,6 @@ func (t *trial) awaitServers(state string, count int) float64 {
 }
 
 // awaitReason waits until so many objects of a kind have a reason in their Ready condition.
-func (t *trial) awaitReason(kind, reason string, count int) float64 {
-	return t.do("eventually: {objects: %s, condition: {type: Ready, reason: %s}, count: %d, within: 10m}", kind, reason, count)
+func (t *trial) awaitReason(kind, reason string, count int) {
+	t.do("eventually: {objects: %s, condition: {type: Ready, reason: %s}, count: %d, within: 10m}", kind, reason, count)
 }
