@@ -51,7 +51,7 @@
 - name: bmc-deleted-server-not-watched
   edits:
     - file: controller/bmc/controller.go
-      find: "\t\tWatches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).\n"
+      find: "\t\tWatches(&v1alpha1.Server{}, heirs, builder.WithPredicates(loop.OnlyGone)).\n"
       replace: ""
   caughtBy: bmc-derives-its-servers
   saying: "ownerReferences"
@@ -307,7 +307,7 @@
   edits:
     - {file: controller/bmc/subscriptions.go, find: "} else if !maySendEvents(object) {", replace: "} else if false {"}
   caughtBy: bmc-status-follows-the-manager
-  saying: "sent GET /redfish/v1/EventService (Read) to BMC node"
+  saying: "sent GET /redfish/v1/EventService (Read) to BMC"
 
 # A BMC whose event service fails is not Ready.
 - name: subscription-failure-blocks-the-bmc

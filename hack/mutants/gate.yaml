@@ -4,7 +4,7 @@
 - name: no-confirm-before-write
   edits:
     - {file: access/guard.go, find: "range w.decidedOn() {", replace: "range w.decidedOn()[:0] {"}
-  caughtBy: gate-closed-during-a-pass
+  caughtBy: gate-closed-once-it-is-taken
   saying: "(WriteBIOS) to BMC node"
 
 # An opening that was spent admits another write.

@@ -26,12 +26,7 @@
 # A BMC in Conflict is not woken when the other is deleted.
 - name: second-bmc-not-woken
   edits:
-    - file: controller/bmc/controller.go
-      find: "\t\tWatches(&v1alpha1.BMC{}, related, builder.WithPredicates(loop.OnlyGone)).\n"
-      replace: ""
-    - file: controller/bmc/controller.go
-      find: "\t\tWatches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).\n"
-      replace: ""
+    - {file: access/index.go, find: "return append(d.RelatedKeys(ctx, gone), unpinnedKey)", replace: "return nil"}
   caughtBy: one-machine-has-one-bmc
   saying: "the claim gets its Server back"
 
@@ -415,3 +410,10 @@
       replace: "err != nil {"
   caughtBy: ignore-outlasts-other-changes
   saying: "reason Ignored: ServerClaim/web"
+
+# A BMC that gave way is not woken when the other goes.
+- name: unpinned-heir-sleeps
+  edits:
+    - {file: access/index.go, find: "if r.unpinned {", replace: "if false {"}
+  caughtBy: double-takes-over-at-once
+  saying: "BMC/far: condition Ready is False, reason Conflict"

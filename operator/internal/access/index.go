@@ -27,6 +27,9 @@ func secretKey(name string) string     { return "secret:" + name }
 func endpointKey(name string) string   { return "endpoint:" + name }
 func systemKey(uuid string) string     { return "system:" + strings.ToLower(uuid) }
 
+// unpinnedKey files the BMCs that stand for no machine yet.
+const unpinnedKey = "unpinned"
+
 // AddIndex registers [Index].
 func AddIndex(ctx context.Context, indexer client.FieldIndexer) error {
 	keys := func(object client.Object) []string { return routeOf(object).keys() }
@@ -43,7 +46,8 @@ type route struct {
 	bmc, endpoint string
 	direct        *v1alpha1.BMCAccess
 	// systems has the UUIDs that the object expects there.
-	systems []string
+	systems  []string
+	unpinned bool
 }
 
 func routeOf(object client.Object) route {
@@ -63,7 +67,7 @@ func routeOf(object client.Object) route {
 	case *v1alpha1.BMC:
 		// The status has the address that an Endpoint last gave.
 		direct := &v1alpha1.BMCAccess{Protocol: o.Spec.Protocol, Address: o.Status.IP, BMCSecretRef: o.Spec.BMCSecretRef}
-		r := route{bmc: o.Name, direct: direct, systems: pinOf(o).Systems}
+		r := route{bmc: o.Name, direct: direct, systems: pinOf(o).Systems, unpinned: o.Status.Machine == nil}
 		if o.Spec.Access != nil {
 			direct.Address = o.Spec.Access.IP
 		} else if o.Spec.EndpointRef != nil {
@@ -78,6 +82,9 @@ func (r route) keys() []string {
 	keys := r.systemKeys()
 	if r.bmc != "" {
 		keys = append(keys, bmcKey(r.bmc))
+	}
+	if r.unpinned {
+		keys = append(keys, unpinnedKey)
 	}
 	if r.endpoint != "" {
 		keys = append(keys, endpointKey(r.endpoint))
@@ -133,6 +140,12 @@ func (d Directory) RelatedKeys(ctx context.Context, changed client.Object) []str
 		log.FromContext(ctx).Error(err, "Cannot look up the objects that share a BMC")
 	}
 	return keys
+}
+
+// HeirKeys returns the keys in [Index] of the BMCs that may take over from a BMC or a Server that is gone.
+// Every unpinned one may: nothing in the cache need say yet, or at a second address ever, which machine it leads to.
+func (d Directory) HeirKeys(ctx context.Context, gone client.Object) []string {
+	return append(d.RelatedKeys(ctx, gone), unpinnedKey)
 }
 
 // sameBMCKeys returns the keys of every route that ends at the same BMC as this one, by whatever address.

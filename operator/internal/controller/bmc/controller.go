@@ -59,12 +59,13 @@ func (c *Controller) AddTo(_ context.Context, mgr manager.Manager) error {
 		},
 	}
 	related := loop.EnqueueIndexed(c.Client, &v1alpha1.BMCList{}, access.Index, c.Access.RelatedKeys)
+	heirs := loop.EnqueueIndexed(c.Client, &v1alpha1.BMCList{}, access.Index, c.Access.HeirKeys)
 	return reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMCSecret{}, related).
 		Watches(&v1alpha1.Endpoint{}, related, builder.WithPredicates(loop.SpecOrMetadataChanged)).
 		Watches(&v1alpha1.UnmanagedServer{}, related, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		Watches(&v1alpha1.Server{}, related, builder.WithPredicates(loop.OnlyGone)).
-		Watches(&v1alpha1.BMC{}, related, builder.WithPredicates(loop.OnlyGone)).
+		Watches(&v1alpha1.Server{}, heirs, builder.WithPredicates(loop.OnlyGone)).
+		Watches(&v1alpha1.BMC{}, heirs, builder.WithPredicates(loop.OnlyGone)).
 		Complete(reconciler)
 }
 
