@@ -407,7 +407,7 @@
       find: "if !outcome.EndsPass() && !isHolding"
       replace: "if outcome = loop.Continue(); !isHolding"
   caughtBy: bmc-settings-are-checked-at-every-try
-  saying: "BMCSettings/tag: condition Ready is True, reason Applied"
+  saying: "reason: WaitingForMaintenance, message: node-system-0}"
 
 # A write whose reply is lost forgets the restart that it needs.
 - name: settings-lost-reply-forgets-the-restart
