@@ -34,7 +34,8 @@ const (
 )
 
 type options struct {
-	parallel              int
+	parallel, repeat      int
+	slow                  slowSide
 	skipControls, verbose bool
 	survey, scenarios     string
 }
@@ -42,6 +43,8 @@ type options struct {
 func main() {
 	var o options
 	flag.IntVar(&o.parallel, "parallel", 9, "how many scenarios run at once")
+	flag.IntVar(&o.repeat, "repeat", 1, "how often each mutant runs; every run must catch it")
+	flag.Func("slow", "make one `side` late, steps or operator, to find the catches that hang on a race", o.slow.Set)
 	flag.BoolVar(&o.skipControls, "skip-controls", false, "do not show that the scenarios pass with the sound operator")
 	flag.BoolVar(&o.verbose, "verbose", false, "print the reason of each catch")
 	flag.StringVar(&o.survey, "survey", "", "look for scenarios that catch the mutants of this `file`, which need no caughtBy")
@@ -65,8 +68,10 @@ func main() {
 
 func run(ctx context.Context, o options, names []string) error {
 	switch {
-	case o.parallel < 1:
-		return errors.New("--parallel must be at least 1")
+	case o.parallel < 1 || o.repeat < 1:
+		return errors.New("--parallel and --repeat must be at least 1")
+	case o.survey != "" && o.repeat > 1:
+		return errors.New("--repeat is not for --survey")
 	case o.survey == "" && o.scenarios != "":
 		return errors.New("--scenarios is only for --survey")
 	case o.survey != "" && o.skipControls:
@@ -88,7 +93,9 @@ func run(ctx context.Context, o options, names []string) error {
 	if err != nil {
 		return err
 	}
-	return withTester(ctx, mutants, o.parallel, func(t tester) error { return verify(ctx, t, mutants, scenarios, o, os.Stdout) })
+	return withTester(ctx, mutants, o, func(t tester) error {
+		return verify(ctx, t, slices.Repeat(mutants, o.repeat), scenarios, o, os.Stdout)
+	})
 }
 
 func runSurvey(ctx context.Context, o options, names []string, bundled []mutant, library []*scenario.Scenario) error {
@@ -107,13 +114,13 @@ func runSurvey(ctx context.Context, o options, names []string, bundled []mutant,
 	if mutants, err = choose(mutants, names); err != nil {
 		return err
 	}
-	return withTester(ctx, mutants, o.parallel, func(t tester) error {
+	return withTester(ctx, mutants, o, func(t tester) error {
 		return (&survey{tester: t, parallel: o.parallel, known: bundled, out: os.Stdout}).run(ctx, mutants, library)
 	})
 }
 
 // withTester builds the mutants, and keeps them and the control planes until use returns.
-func withTester(ctx context.Context, mutants []mutant, parallel int, use func(tester) error) error {
+func withTester(ctx context.Context, mutants []mutant, o options, use func(tester) error) error {
 	workspace, err := supervise.NewWorkspace()
 	if err != nil {
 		return err
@@ -132,9 +139,9 @@ func withTester(ctx context.Context, mutants []mutant, parallel int, use func(te
 	if err := putOnPath(plugin); err != nil {
 		return err
 	}
-	runner, err := e2e.NewRunner(e2e.Options{Operator: built.shared, Parallel: parallel})
+	runner, err := e2e.NewRunner(e2e.Options{Operator: built.shared, Parallel: o.parallel})
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(labTester{runner: runner, programs: built, dir: workspace.Dir}), runner.Close())
+	return errors.Join(use(labTester{runner: runner, programs: built, dir: workspace.Dir, slow: o.slow}), runner.Close())
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,6 +30,7 @@ type labTester struct {
 	runner   *e2e.Runner
 	programs programs
 	dir      string
+	slow     slowSide
 }
 
 func (t labTester) runMutant(ctx context.Context, s *scenario.Scenario, name string) (report.Result, error) {
@@ -57,7 +59,12 @@ func (t labTester) run(ctx context.Context, s *scenario.Scenario, program string
 		instance.Operator, instance.Env = program, maps.Clone(variables)
 		maps.Copy(instance.Env, s.Instances[i].Env)
 	}
-	result, err := t.runner.Run(ctx, e2e.Job{Scenario: &changed})
+	job := e2e.Job{Scenario: &changed}
+	if t.slow != "" {
+		t.slow.slowDown(&changed)
+		job.Seed = rand.Int64() // it draws the calls that are late
+	}
+	result, err := t.runner.Run(ctx, job)
 	if err != nil {
 		return result, fmt.Errorf("the lab could not run %s: %w", s.Name, err)
 	}
