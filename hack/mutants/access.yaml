@@ -7,7 +7,7 @@
       find: "holder, err := r.stillHolds(ctx, w.link)"
       replace: "holder, err := w.link.holder, ctx.Err()"
   caughtBy: stale-cache-gives-no-right-to-write
-  saying: "{op: Write}, since: lose"
+  saying: "(Power) to BMC relabelled"
 
 # The check before a BMC write reads the cache.
 - name: ownership-checked-in-the-cache
@@ -16,7 +16,7 @@
       find: "reread(ctx, r.client.Live, link.holder)"
       replace: "reread(ctx, r.client.Reader, link.holder)"
   caughtBy: stale-cache-gives-no-right-to-write
-  saying: "{op: Write}, since: lose"
+  saying: "(Power) to BMC relabelled"
 
 # A BMC write goes ahead when the API server does not answer.
 - name: ownership-assumed-in-an-outage
@@ -167,7 +167,7 @@
   edits:
     - {file: bmc/guard.go, find: "request.Method == http.MethodGet", replace: "request.Method != http.MethodPatch"}
   caughtBy: stale-cache-gives-no-right-to-write
-  saying: "{op: Write}, since: lose"
+  saying: "(Power) to BMC relabelled"
 
 # Requests to a BMC are not limited.
 - name: no-rate-limit
@@ -321,7 +321,7 @@
   edits:
     - {file: controller/endpoint/controller.go, find: 'secret.UID == ""', replace: "true"}
   caughtBy: endpoint-writes-its-children-once
-  saying: "Endpoint/node: condition Ready is True, reason Enrolled"
+  saying: "BMCSecret/node: data.password differs"
 
 # An Endpoint holds its connection after the BMC has taken over.
 - name: endpoint-keeps-its-session

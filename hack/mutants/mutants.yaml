@@ -29,7 +29,7 @@
     - {file: scope/client.go, find: "c.scope.inherit(parent, child)", replace: ""}
     - {file: scope/client.go, find: "if !c.scope.Owns(child) {", replace: "if false {"}
   caughtBy: shards-on-one-network
-  saying: "api-isolation: instance canary called create"
+  saying: "called create on serverbootconfigurations"
 
 - name: scheduling-across-scopes
   edits:

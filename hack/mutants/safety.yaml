@@ -81,7 +81,7 @@
   edits:
     - {file: access/directory.go, find: "hostsErr := d.LiveUnmanagedServers(", replace: "hostsErr := d.UnmanagedServers("}
   caughtBy: unseen-host-keeps-its-bmc-running
-  saying: "pass (BMC/declared"
+  saying: "never object: BMC/declared"
 
 # A BMC's note of unmanaged systems does not keep it from a restart.
 - name: unmanaged-check-forgets-noted-systems

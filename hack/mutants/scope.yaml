@@ -23,7 +23,7 @@
   edits:
     - {file: scope/client.go, find: "if !metav1.IsControlledBy(child, parent) {", replace: "if false {"}
   caughtBy: claim-keeps-its-boot-configuration
-  saying: "(SetBoot) to BMC node"
+  saying: 'not "theirs:1"'
 
 # An object that has the name of a child is deleted, whoever controls it.
 - name: stranger-deleted
@@ -108,7 +108,7 @@
   edits:
     - {file: scope/reader.go, find: " || err == nil && !r.scope.Owns(object)", replace: ""}
   caughtBy: stale-cache-gives-no-right-to-write
-  saying: "{op: Write}, since: lose"
+  saying: "(Power) to BMC relabelled"
 
 # An empty scope annotation counts as no annotation.
 - name: blank-annotation-is-none

@@ -26,6 +26,8 @@ steps:
     fault: {name: failing, request: {op: Read, path: /redfish/v1/Managers/*}, status: 500}
   - label: {object: [BMC/declared, BMC/contested, BMC/noted, BMC/external, BMC/plain], set: {pass: another}}
   - eventually: {objects: BMC, condition: {type: Ready, status: False}, count: 5}
+  - eventually: {request: {bmc: declared, op: Read, path: /redfish/v1/Managers/*}, since: outage, count: {min: 4}}
+  - never: {object: BMC/declared, match: {status: {state: Pending}}, since: outage}
   - eventually: {request: {bmc: plain, op: Read, path: /redfish/v1/Managers/*}, since: outage, count: {min: 4}}
   - never: {objects: BMC, match: {status: {state: Pending}}, any: true, since: outage}
   - name: answered

@@ -19,6 +19,10 @@ steps:
   - fault: {name: paused, request: {bmc: paused, op: Read, path: *system}, merge: {PowerState: Paused}}
   - name: release
     delete: {object: [ServerClaim/default/a, ServerClaim/default/b, ServerClaim/default/c]}
+  - eventually:
+      objects: Server
+      expr: object.status.state != 'Reserved' || object.status.conditions.exists(c, c.type == 'Ready' && c.reason == 'WaitingForPowerOff')
+      count: 3
   - holds: &reserved {objects: Server, match: {status: {state: Reserved}}, count: 3, since: release, for: 750ms}
   - eventually: {objects: Server, condition: {type: WaitingForPowerOff, status: True}, count: 2}
   - eventually: {objects: Server, condition: {type: Ready, reason: WaitingForPowerOff}, count: 3}

@@ -15,6 +15,7 @@ steps:
   - fault: {name: deaf, request: {op: Power}, status: 204}
   - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {request: {op: SetBoot, status: 400}}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, message: the BMC answered}}
   - name: without its network boot, the host would start what is on its disk
     never: {request: {op: Power}, since: claim, for: 500ms}
   - clear: locked

@@ -19,11 +19,13 @@ steps:
   - fault: {name: outage, api: {from: prod, verb: get, object: BMC/unasked}, status: 500}
   - name: lose
     label: {object: [BMC/relabelled, BMC/lit, BMC/booted], set: {metal.ironcore.dev/watch-filter: elsewhere}}
+  - host: {bmc: relabelled, do: powerOn}
+  - name: a second look means that the pass of the first is over
+    eventually: {api: {verb: get, object: BMC/relabelled}, since: lose, count: {min: 2}}
   # The secret is missing, so that nothing is sent to the new address.
   - patch: {object: BMC/readdressed, merge: {spec: {protocol: {port: 1}, bmcSecretRef: {name: missing}}}}
   - label: {object: Endpoint/endpoint, set: {metal.ironcore.dev/watch-filter: elsewhere}}
   - host: {bmc: unasked, do: powerOn}
-  - host: {bmc: relabelled, do: powerOn}
   - host: {bmc: readdressed, do: powerOn}
   - host: {bmc: endpoint, do: powerOn}
   - patch: {object: Server/lit-system-0, merge: {spec: {indicatorLED: Lit}}}
@@ -35,7 +37,6 @@ steps:
   - never: {request: {op: Write}, since: lose, for: 1500ms}
   - name: each was about to get a write
     eventually: {api: {verb: get, object: BMC/unasked}, since: lose}
-  - eventually: {api: {verb: get, object: BMC/relabelled}, since: lose}
   - eventually: {api: {verb: get, object: BMC/readdressed}, since: lose}
   - eventually: {api: {verb: get, object: BMC/lit}, since: lose}
   - eventually: {api: {verb: get, object: BMC/booted}, since: lose}

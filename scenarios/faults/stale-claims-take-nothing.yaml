@@ -30,6 +30,8 @@ steps:
   - label: {object: ServerClaim/default/late, set: {metal.ironcore.dev/watch-filter: elsewhere}}
   - label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/maintenance-approved: null}}
   - patch: {object: Server/spare-system-0, merge: {spec: {unclaimable: false}}}
+  - eventually: {api: {verb: get, object: ServerClaim/default/late}, since: stale}
+  - never: &taken {object: Server/spare-system-0, match: {spec: {serverClaimRef: {}}}, for: 1s}
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: ServerMaintenance
@@ -37,6 +39,5 @@ steps:
       spec: {serverRef: {name: node-system-0}, policy: OwnerApproval, serverPower: Off}
   - eventually: {object: ServerMaintenance/default/repair, condition: {type: Ready}}
   - never: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {}}}}
-  - never: &taken {object: Server/spare-system-0, match: {spec: {serverClaimRef: {}}}, for: 500ms}
   - eventually: {api: {verb: get, object: ServerClaim/default/late}, since: stale, count: {min: 2}}
   - never: {<<: *taken, for: 0s}

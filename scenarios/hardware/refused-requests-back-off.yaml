@@ -29,9 +29,11 @@ steps:
           spec: {image: "os:1", power: On, serverRef: {name: "${each.bmc}-system-0"}}
   - eventually: {object: Server/dropped-system-0, condition: {type: Ready, status: False, message: did not keep it}}
   - eventually: {object: Server/later-system-0, condition: {type: Ready, status: False, message: answered 503}}
-  - eventually: {object: Server/power-system-0, condition: {type: Ready, status: False, message: answered 400}}
-  - name: a dozen polls, and the back-off allows 5 tries in a minute
-    holds: {request: {bmc: power, op: Power}, since: faults, count: {max: 5}, for: 3s}
+  - name: refused
+    eventually: {object: Server/power-system-0, condition: {type: Ready, status: False, message: answered 400}}
+  - eventually: {request: {bmc: power, op: Read, path: /redfish/v1/Systems/1}, since: refused, count: {min: 24}}
+  - name: many polls, and the back-off allows 5 tries in a minute
+    holds: {request: {bmc: power, op: Power}, since: faults, count: {max: 5}, for: 1s}
   - holds: {request: {bmc: light, method: PATCH}, since: faults, count: {min: 1, max: 5}}
   - holds: {request: {bmc: dropped, op: SetBoot}, since: faults, count: {max: 10}}
   - holds: {request: {bmc: later, op: Power}, since: faults, count: 1}

@@ -19,13 +19,15 @@ steps:
   - eventually: {object: ServerBootConfiguration/default/web, match: {status: {state: Ready}}, condition: {type: Ready, reason: NotFound}}
   - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {object: Server/node-system-0, match: {status: {state: Reserved}}}
+  - eventually: {object: ServerClaim/default/web, expr: "object.status.conditions[0].reason in ['Conflict', 'Bound']"}
+  - holds: &untouched {object: ServerBootConfiguration/default/web, match: {spec: {image: "theirs:1"}}}
   - never: {request: {op: Write}, since: start, for: 1s}
   - name: the note of an earlier claim's deletion went with the binding
     never: {object: Server/node-system-0, match: {metadata: {annotations: {}}, spec: {serverClaimRef: {}}}}
   - eventually: {object: ServerClaim/default/web, match: {status: {phase: Unbound}}, condition: {type: Ready, reason: Conflict}}
   - delete: {object: ServerClaim/default/web}
   - eventually: {object: ServerClaim/default/web, exists: false}
-  - holds: {object: ServerBootConfiguration/default/web, match: {spec: {image: "theirs:1"}}}
+  - holds: *untouched
   - delete: {object: ServerBootConfiguration/default/web}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
 

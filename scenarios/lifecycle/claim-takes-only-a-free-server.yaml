@@ -4,7 +4,7 @@ name: claim-takes-only-a-free-server
 description: Each server has one thing that keeps a claim away. The claim binds none of them, until that thing goes.
 tags: [lifecycle]
 
-instances: [{name: prod, args: [--server-resync-interval=1h]}]
+instances: [{name: prod, args: [--server-resync-interval=1h, --bmc-request-timeout=2m]}]
 fleet:
   - {name: cordoned, owner: prod}
   - {name: moving, owner: prod}

@@ -16,6 +16,9 @@ faults:
 steps:
   - name: start
     eventually: {request: {bmc: restarted, op: Power}}
+  - name: asked
+    holds: {bmc: restarted, match: {power: On}}
+  - eventually: {request: {bmc: restarted, op: Read, path: /redfish/v1/Systems/1}, since: asked, count: {min: 8}}
   - never: {request: {bmc: restarted, op: SetBoot}, for: 1500ms}
   - host: {bmc: restarted, do: powerOff}
   - eventually: {object: Server/restarted-system-0, condition: {type: Ready, reason: WaitingForRegistration}}

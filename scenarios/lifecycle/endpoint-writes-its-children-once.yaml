@@ -28,8 +28,9 @@ steps:
   - eventually: {bmc: node, match: {sessions: 0}}
   - name: lost
     delete: {object: BMC/node}
+  - holds: &kept {object: BMCSecret/node, match: {data: {password: *edited}}, since: lost, for: 2s}
   - eventually: {object: Endpoint/node, condition: {type: Ready, reason: AuthenticationFailed}}
-  - holds: {object: BMCSecret/node, match: {data: {password: *edited}}, since: lost}
+  - holds: {<<: *kept, for: 0s}
   - delete: {object: BMCSecret/node}
   - eventually: {object: BMC/node, condition: {type: Ready, status: True}}
 

@@ -12,7 +12,7 @@ steps:
   - fault: {name: deaf, request: {op: Power}, status: 204}
   - name: park
     annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: park}}
-  - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: park, count: {min: 3}}
+  - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: park, count: {min: 8}}
   - never: {request: {op: Power}, for: 500ms}
   - host: {bmc: node, do: reboot}
   - eventually: {request: {op: Power}}

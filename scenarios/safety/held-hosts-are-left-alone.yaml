@@ -25,7 +25,8 @@ steps:
     steps:
       - eventually: {object: "BIOSSettings/${each.host.bmc}", condition: {type: Ready, reason: "${each.host.reason}"}, within: 10s}
   - never: {api: {verb: create, kind: ServerMaintenance}}
-  - never: {api: {verb: patch, object: Server/moving-system-0}, since: held}
+  # A patch from a cache that lacks the annotation gets 409, and changes nothing.
+  - never: {api: {verb: patch, object: Server/moving-system-0, status: 200}, since: held}
 
   - {include: ../steps/claim.yaml, with: {claim: web}}
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready}}

@@ -25,11 +25,11 @@ steps:
           serverLifecycle: External
   - eventually: {object: BMC/alias, condition: {type: Ready, status: True}}
   - apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: BMCUser, metadata: {name: second}, spec: {userName: robot, roleID: Operator, bmcRef: {name: alias}}}
+  - eventually: {object: BMCUser/second, expr: "object.status.conditions[0].reason != 'WaitingForBMC'"}
+  - holds: {object: BMCUser/second, condition: {type: Ready, reason: Conflict, message: BMCUser "robot"}}
   - patch: {object: BMCUser/older, merge: {spec: {userName: robot}}}
-  - each: {user: [second, older]}
-    steps:
-      - eventually: {object: "BMCUser/${each.user}", condition: {type: Ready, current: true}}
-      - holds: {object: "BMCUser/${each.user}", condition: {type: Ready, reason: Conflict, message: BMCUser "robot"}}
+  - eventually: {object: BMCUser/older, condition: {type: Ready, current: true}}
+  - holds: {object: BMCUser/older, condition: {type: Ready, reason: Conflict, message: BMCUser "robot"}}
   - delete: {object: [BMCUser/older, BMCUser/second]}
   - eventually: {objects: BMCUser, count: 1}
   - never: {request: {op: WriteAccount}, since: settled}

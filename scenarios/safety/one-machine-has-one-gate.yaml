@@ -19,6 +19,7 @@ steps:
   - eventually: {objects: UnmanagedServer, condition: {type: Ready, status: True}, count: 2}
   - apply:
       - {apiVersion: metal.ironcore.dev/v1alpha1, kind: UnmanagedServer, metadata: {name: node}, spec: {bmcRef: {name: theirs}}}
+  - eventually: {object: UnmanagedServer/node, condition: {type: Ready}}
   - include: ../steps/tune-unmanaged-node.yaml
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready}}

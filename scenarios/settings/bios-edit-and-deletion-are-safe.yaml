@@ -33,7 +33,10 @@ steps:
   - never: {bmc: node, match: {pendingBios: {PxeRetryCount: 9}}}
 
   - eventually: {object: ServerMaintenance/default/tune, match: {spec: {policy: Enforced, serverPower: Off}}}
+  - eventually: {request: {op: Power, status: 409}}
   - delete: {object: BIOSSettings/tune}
+  - name: the operator has seen the deletion
+    eventually: {objects: BIOSSettings, expr: "object.status.conditions[0].observedGeneration != object.metadata.generation", count: 0}
   - holds: {object: BIOSSettings/tune, exists: true, for: 1s}
   - clear: stuck
   - eventually: {object: BIOSSettings/tune, exists: false}

@@ -30,7 +30,7 @@ steps:
         spec:
           serverMaintenanceRef: {namespace: default, name: ending}
           settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]
-  - eventually: {object: BIOSSettings/tune, match: {status: {observedGeneration: 2}}}
+  - eventually: {object: BIOSSettings/tune, match: {status: {observedGeneration: 2}}, condition: {type: Ready, current: true}}
   - never: {request: {op: WriteBIOS}, for: 500ms}
   - clear: release
 

@@ -49,8 +49,10 @@ steps:
   - name: settings for another firmware do not
     patch: {object: BMCSettings/tag, merge: {spec: {version: "8"}}}
   - eventually: {object: BMCSettings/tag, match: {status: {state: Pending}}, condition: {type: Ready, reason: VersionUpdatePending}}
-  - eventually: {objects: ServerMaintenance, count: 1}
+  - eventually: {objects: ServerMaintenance, count: {max: 1}}
   - eventually: {object: Server/node-system-1, condition: {type: Ready, reason: Reserved}}
+  - never: &spared {api: {verb: delete, object: ServerMaintenance/default/mine}}
+  - holds: {objects: ServerMaintenance, count: 1}
   - clear: refuse
 
   - name: a Server that is out of sight could get no maintenance
@@ -69,6 +71,6 @@ steps:
   - eventually: {object: BMCSettings/tag, exists: false}
   - holds: {api: {from: prod, verb: delete, kind: ServerMaintenance}, count: {min: 2}}
   - holds: {object: BMC/node, match: {spec: {bmcSettingsRef: null}}}
-  - never: {api: {verb: delete, object: ServerMaintenance/default/mine}}
+  - never: *spared
   - never: {request: {op: WriteManager, applied: true}}
   - never: {request: {op: Power, path: /redfish/v1/Systems/2/*}, since: tune}

@@ -62,3 +62,7 @@ steps:
   - holds: {object: BIOSSettings/tune-node-system-0, match: {metadata: {annotations: *users}}, since: freeze}
   - name: a child that has not seen its new template is pending
     eventually: {object: BIOSSettingsSet/tune, match: {status: {pendingBIOSSettings: 2, completedBIOSSettings: 0}}, within: 10s}
+  - name: a cache that has a later child has the new template too
+    label: {object: UnmanagedServer/old, set: {tuned: "true"}}
+  - eventually: {object: BIOSSettingsSet/tune, match: {status: {fullyLabeledServers: 3, availableBIOSSettings: 3}}}
+  - holds: {object: BIOSSettingsSet/tune, match: {status: {completedBIOSSettings: 0}}}

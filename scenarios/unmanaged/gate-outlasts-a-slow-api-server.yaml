@@ -37,11 +37,11 @@ steps:
 
   - patch: {object: BIOSSettings/tune, merge: {spec: {settingsFlow: [{name: contact, priority: 1, settings: {AdminPhone: stale}}]}}}
   - eventually: *waiting
-  - name: one more pass, after which the operator trusts its cache to have its own status
-    label: {object: BIOSSettings/tune, set: {look: again}}
-  - eventually:
-      request: {op: Read, path: /redfish/v1/Systems/1/Bios}
-      since: one more pass, after which the operator trusts its cache to have its own status
+  # A new process trusts its cache, having written no status that it could lack.
+  - instance: {name: prod, do: stop}
+  - name: fresh cache
+    instance: {name: prod, do: start}
+  - eventually: {request: {op: Read, path: /redfish/v1/Systems/1/Bios}, since: fresh cache}
   - fault: {name: stale, api: {from: prod, verb: watch, kind: BIOSSettings}, hold: true}
   - patch: {object: BIOSSettings/tune, merge: {spec: {settingsFlow: [{name: contact, priority: 1, settings: {AdminPhone: last}}]}}}
   - annotate: *open
