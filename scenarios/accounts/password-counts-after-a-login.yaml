@@ -17,7 +17,7 @@ steps:
         kind: BMCUser
         metadata: {name: robot}
         spec: {userName: robot, roleID: ReadOnly, bmcRef: {name: node}, bmcSecretRef: {name: first}}
-  - eventually: {object: BMCUser/robot, condition: {type: Ready}}
+  - eventually: {object: BMCUser/robot, expr: "object.status.conditions.exists(c, c.type == 'Ready' && c.reason != 'NotFound')"}
   - holds: {object: BMCUser/robot, condition: {type: Ready, reason: InvalidSpec, message: has no password}}
   - fault: {name: weak, request: {op: WriteAccount}, status: 400, body: '{"error": {"message": "First-pass-1 is weak"}}'}
   - patch: {object: BMCSecret/first, merge: {stringData: {password: First-pass-1}}}

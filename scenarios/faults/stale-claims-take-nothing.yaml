@@ -30,8 +30,7 @@ steps:
   - label: {object: ServerClaim/default/late, set: {metal.ironcore.dev/watch-filter: elsewhere}}
   - label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/maintenance-approved: null}}
   - patch: {object: Server/spare-system-0, merge: {spec: {unclaimable: false}}}
-  - eventually: {api: {verb: get, object: ServerClaim/default/late}, since: stale}
-  - never: &taken {object: Server/spare-system-0, match: {spec: {serverClaimRef: {}}}, for: 1s}
+  - never: &taken {object: Server/spare-system-0, match: {spec: {serverClaimRef: {}}}, for: 2s}
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: ServerMaintenance

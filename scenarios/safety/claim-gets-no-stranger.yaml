@@ -18,7 +18,7 @@ steps:
   - name: swap
     hardware: {bmc: node, do: replace}
   - {include: ../steps/enroll.yaml, with: {bmc: node, as: node}}
-  - eventually: {object: BMC/node, condition: {type: Ready}}
+  - eventually: {object: BMC/node, expr: "object.status.conditions.exists(c, c.type == 'Ready' && c.reason != 'NotFound')"}
   - holds: {object: BMC/node, condition: {type: Ready, reason: UnknownSystem}}
 
   - name: one blade of two is another, so the BMC is the same

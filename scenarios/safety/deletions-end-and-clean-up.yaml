@@ -29,6 +29,8 @@ steps:
     fault: {name: hiccup, request: {bmc: node, op: Read, path: /redfish/v1/Systems/1/Bios}, status: 500}
   - delete: {object: BIOSSettings/node}
   - eventually: {request: {bmc: node, status: 500}, since: hiccup}
+  - name: the operator has seen the deletion
+    eventually: {objects: BIOSSettings, expr: "object.status.conditions[0].observedGeneration != object.metadata.generation", count: 0}
   - holds: {object: BIOSSettings/node, exists: true, for: 500ms}
   - clear: hiccup
   - eventually: {object: BIOSSettings/node, exists: false}

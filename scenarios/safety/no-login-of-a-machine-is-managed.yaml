@@ -28,6 +28,6 @@ steps:
       kind: BMCUser
       metadata: {name: first}
       spec: {userName: "${bmc.node.username}", roleID: Administrator, bmcRef: {name: alias}}
-  - eventually: {object: BMCUser/first, condition: {type: Ready}}
+  - eventually: {object: BMCUser/first, expr: "object.status.conditions[0].reason != 'WaitingForBMC'"}
   - holds: {object: BMCUser/first, condition: {type: Ready, reason: Conflict, message: lock itself out}}
   - never: {request: {op: WriteAccount}, since: settled}

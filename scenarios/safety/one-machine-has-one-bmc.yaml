@@ -37,7 +37,7 @@ steps:
         spec: {access: {ip: "::ffff:${bmc.node.ip}"}, protocol: {name: Redfish, port: "${bmc.node.port}"}, bmcSecretRef: {name: wrong}}
   - {include: ../steps/enroll.yaml, with: {bmc: far, as: far}}
   - {include: ../steps/add-user.yaml, with: {bmc: far, user: robot}}
-  - eventually: {objects: BMC, condition: {type: Ready}, count: 4}
+  - eventually: {objects: BMC, expr: "object.status.conditions.exists(c, c.type == 'Ready' && c.reason != 'NotFound')", count: 4}
   - holds: {objects: BMC, condition: {type: Ready, reason: Conflict}, count: 3}
   - eventually: {object: BMCUser/robot, condition: {type: Ready, reason: WaitingForBMC}}
   - never: {request: {bmc: far, op: Write}}

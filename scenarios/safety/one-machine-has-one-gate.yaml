@@ -39,6 +39,6 @@ steps:
 
   - delete: {object: UnmanagedServer/bare}
   - {include: ../steps/enroll.yaml, with: {bmc: behind, as: behind}}
-  - eventually: {object: BMC/behind, condition: {type: Ready}}
+  - eventually: {object: BMC/behind, expr: "object.status.conditions.exists(c, c.type == 'Ready' && c.reason != 'NotFound')"}
   - holds: {object: BMC/behind, condition: {type: Ready, reason: Conflict, message: BMC "bare"}}
   - never: {objects: Server, count: {min: 2}}
