@@ -35,7 +35,7 @@
   edits:
     - {file: controller/bmc/servers.go, find: "claim != nil {", replace: "claim != nil && false {"}
   caughtBy: tenants-keep-their-systems
-  saying: "Server/node-system-0: spec.systemUUID is"
+  saying: "eventually object: Server/node-system-0, match: {spec: {systemUUID"
 
 # A system gets no Server if another has the name of its place.
 - name: derived-name-not-free

@@ -33,7 +33,8 @@ steps:
   - eventually: {api: {verb: update, kind: Server}, since: restart, count: {min: 2}}
   - never: {api: {verb: patch, kind: Server}, since: restart}
   - clear: status
-  - never: {request: {op: Power}, since: restart, for: 1s}
+  - eventually: {api: {verb: patch, kind: Server}, since: restart}
+  - never: {request: {op: Power}, since: restart, for: 2s}
   - eventually: {api: {verb: patch, kind: Server}, since: restart, count: {min: 2}}
   - never: {request: {op: Power}, since: restart}
   - clear: spec

@@ -51,7 +51,8 @@ steps:
       match: {status: {state: Failed}}
       condition: {type: Ready, reason: BootConfigurationFailed}
   - patch: {object: ServerMaintenance/default/repair, merge: {spec: {serverPower: On}}}
-  - never: {request: {op: Write}, since: start, for: 1s}
+  - eventually: {object: ServerMaintenance/default/repair, condition: {type: Ready, current: true}}
+  - never: {request: {op: Write}, since: start, for: 2s}
   - patch: {object: ServerBootConfiguration/default/repair, merge: {status: {state: Ready}}}
   - eventually: {object: Server/node-system-0, match: {status: {powerState: On}}, condition: {type: Ready, reason: InMaintenance}}
   - holds: {request: {op: SetBoot}, since: start, count: 1}

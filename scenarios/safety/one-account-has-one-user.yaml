@@ -36,6 +36,9 @@ steps:
 
   - name: an ignored BMC is not reached through the other
     annotate: {object: BMC/node, set: {metal.ironcore.dev/operation: ignore}}
+  - name: a cache that has a later edit of a BMC has the annotation too
+    patch: {object: BMC/alias, merge: {spec: {hostname: alias}}}
+  - eventually: {object: BMC/alias, condition: {type: Ready, current: true}}
   - {include: ../steps/add-user.yaml, with: {bmc: alias, user: late}}
   - eventually: {object: BMCUser/late, condition: {type: Ready}}
   - holds: {object: BMCUser/late, condition: {type: Ready, reason: Ignored}}
