@@ -44,7 +44,8 @@ steps:
   - name: off
     fault: {name: intent, api: {from: prod, verb: patch, kind: Server}, status: 500}
   - patch: {object: ServerClaim/default/web, merge: {spec: {power: Off}}}
-  - never: {request: {op: Power}, since: off, for: 1s}
+  - eventually: {api: {verb: patch, kind: Server}, since: off}
+  - never: {request: {op: Power}, since: off, for: 2s}
   - eventually: {api: {verb: patch, kind: Server}, since: off, count: {min: 3}}
   - never: {request: {op: Power}, since: off}
   - clear: intent

@@ -21,6 +21,9 @@ steps:
   - name: forget
     delete: {object: Server/node-system-0}
   - eventually: {api: {verb: create, kind: Server, status: 201}, since: forget}
+  - eventually:
+      object: ServerMaintenance/default/repair
+      expr: object.status.conditions[0].message.matches('goes back to its claim|is not in Maintenance yet')
   - never: &taken {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {}}}, for: 1s}
   - eventually: {object: ServerMaintenance/default/repair, condition: {type: Ready, message: goes back to its claim first}}
   - clear: slow
