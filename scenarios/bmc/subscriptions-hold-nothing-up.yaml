@@ -38,8 +38,11 @@ steps:
     clear: failing
   - eventually: {object: BMC/failing, condition: {type: Subscribed, status: True}, within: 10s}
   - name: a refusal is not, and what is in place is not read again
-    holds: {request: {bmc: refusing, op: Subscribe}, count: 2, for: 1s}
-  - holds: {request: {bmc: slow, op: Read, path: /redfish/v1/EventService}, count: 1}
+    holds: &once {request: {bmc: refusing, op: Subscribe}, count: 2, for: 2s}
+  - name: the back-off is over
+    holds: {request: {bmc: slow, op: Read, path: /redfish/v1/EventService}, count: 1}
+  - eventually: {request: {bmc: refusing, op: Read, path: /redfish/v1/Managers/BMC}, since: the back-off is over, count: {min: 3}}
+  - holds: {<<: *once, for: 0s}
 
   - fault: {name: dead, request: {bmc: slow, op: Read}, status: 503}
   - delete: {object: BMC/slow}
