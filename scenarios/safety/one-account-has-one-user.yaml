@@ -26,10 +26,11 @@ steps:
   - eventually: {object: BMC/alias, condition: {type: Ready, status: True}}
   - apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: BMCUser, metadata: {name: second}, spec: {userName: robot, roleID: Operator, bmcRef: {name: alias}}}
   - eventually: {object: BMCUser/second, expr: "object.status.conditions[0].reason != 'WaitingForBMC'"}
-  - holds: {object: BMCUser/second, condition: {type: Ready, reason: Conflict, message: BMCUser "robot"}}
+  - holds: &second {object: BMCUser/second, condition: {type: Ready, reason: Conflict, message: BMCUser "robot"}}
   - patch: {object: BMCUser/older, merge: {spec: {userName: robot}}}
   - eventually: {object: BMCUser/older, condition: {type: Ready, current: true}}
   - holds: {object: BMCUser/older, condition: {type: Ready, reason: Conflict, message: BMCUser "robot"}}
+  - holds: *second
   - delete: {object: [BMCUser/older, BMCUser/second]}
   - eventually: {objects: BMCUser, count: 1}
   - never: {request: {op: WriteAccount}, since: settled}
