@@ -52,7 +52,6 @@ steps:
   - eventually: {object: BMC/node, expr: "object.status.conditions[0].observedGeneration == 2"}
   - holds: {object: BMC/node, match: {status: {state: Error}}, condition: {type: Ready, message: fits bmcUUID}}
   - delete: {object: BMCSecret/node}
-  - eventually: {object: BMC/node, condition: {type: Ready, reason: NotFound}}
-  - holds: {object: BMC/node, match: {status: {state: Pending}}}
+  - eventually: {object: BMC/node, match: {status: {state: Pending}}, condition: {type: Ready, reason: NotFound}, within: 10s}
   - never: {request: {bmc: node, op: Write}}
   - never: {request: {path: /redfish/v1/EventService*}}

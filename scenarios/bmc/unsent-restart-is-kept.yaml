@@ -17,6 +17,6 @@ steps:
   - clear: slow
   - eventually: {object: BMC/node, match: {status: {lastResetTime: null}}, condition: {type: Reset, status: False, reason: NotSent}, within: 10s}
   - never: {request: {op: ResetManager}}
-  - clear: away
-  - eventually: {object: BMC/node, match: {metadata: {annotations: null}}, condition: {type: Reset, status: True}, within: 10s}
+  - {name: back, clear: away}
+  - eventually: {object: BMC/node, match: {metadata: {annotations: null}}, condition: {type: Reset, status: True}, since: back, within: 10s}
   - holds: {request: {op: ResetManager}, count: 1}

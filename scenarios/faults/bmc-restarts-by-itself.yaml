@@ -14,6 +14,7 @@ steps:
   - name: restart
     hardware: {bmc: node, do: restart}
   - eventually: {request: {op: Login, applied: true}, since: restart}
+  - eventually: {object: BMC/node, condition: {type: Ready, status: True}}
   - hardware: {bmc: node, do: unplug}
   - eventually: {object: BMC/node, condition: {type: Ready, reason: ConnectionFailed}}
   - hardware: {bmc: node, do: plug}

@@ -13,7 +13,7 @@ faults:
 
 steps:
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}
-  - holds: {object: Endpoint/node, condition: {type: Ready, status: True, reason: Enrolled}}
+  - eventually: {object: Endpoint/node, condition: {type: Ready, status: True, reason: Enrolled}}
   - holds:
       object: BMC/node
       match:

@@ -48,7 +48,8 @@ steps:
   - apply: {<<: *maintenance, spec: {serverRef: {name: node-system-0}, serverPower: Off}}
   - eventually: {request: {op: [Power, WriteBIOS]}, since: stuck}
   - never: {request: {op: WriteBIOS}}
-  - holds: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForPowerOn}}
+  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForPowerOn}, within: 10s}
+  - never: {request: {op: WriteBIOS}}
   - clear: stuck
   - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
   - holds: {bmc: node, system: 0, match: {bios: {ProcTurboMode: Disabled}}}

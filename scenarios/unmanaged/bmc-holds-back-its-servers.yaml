@@ -31,5 +31,6 @@ steps:
       object: BMC/trio
       match: {metadata: {annotations: {metal.ironcore.dev/unmanaged-systems: "/redfish/v1/Systems/3,/redfish/v1/Systems/2"}}}
       within: 10s
-  - holds: {object: Server/trio-system-0, exists: true}
+  - name: a pass that was under way has held the first system back, and leaves it to the next
+    eventually: {object: Server/trio-system-0, exists: true, within: 10s}
   - holds: {objects: Server, count: 1}

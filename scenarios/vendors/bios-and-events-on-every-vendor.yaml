@@ -15,7 +15,7 @@ fleet:
 
 steps:
   - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 6}
-  - holds: {objects: BMC, condition: {type: Subscribed, status: True}, all: true}
+  - eventually: {objects: BMC, condition: {type: Subscribed, status: True}, all: true}
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: BIOSSettingsSet

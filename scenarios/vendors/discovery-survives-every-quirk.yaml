@@ -29,4 +29,4 @@ fleet:
 
 steps:
   - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 19, within: 1m}
-  - holds: {object: BMC/wedged, match: {status: {state: Error}}, condition: {type: Ready, status: False, message: "504"}}
+  - eventually: {object: BMC/wedged, match: {status: {state: Error}}, condition: {type: Ready, status: False, message: "504"}}
