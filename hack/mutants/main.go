@@ -37,18 +37,20 @@ type options struct {
 	parallel, repeat      int
 	slow                  slowSide
 	skipControls, verbose bool
+	sound                 bool
 	survey, scenarios     string
 }
 
 func main() {
 	var o options
 	flag.IntVar(&o.parallel, "parallel", 9, "how many scenarios run at once")
-	flag.IntVar(&o.repeat, "repeat", 1, "how often each mutant runs; every run must catch it")
-	flag.Func("slow", "make one `side` late, steps or operator, to find the catches that hang on a race", o.slow.Set)
+	flag.IntVar(&o.repeat, "repeat", 1, "how often each mutant runs, or with --sound each scenario; every run counts")
+	flag.Func("slow", "make one `side` late, steps, operator or writes, to find the verdicts that hang on a race", o.slow.Set)
+	flag.BoolVar(&o.sound, "sound", false, "run no mutant, but the bundled scenarios with the sound operator")
 	flag.BoolVar(&o.skipControls, "skip-controls", false, "do not show that the scenarios pass with the sound operator")
 	flag.BoolVar(&o.verbose, "verbose", false, "print the reason of each catch")
 	flag.StringVar(&o.survey, "survey", "", "look for scenarios that catch the mutants of this `file`, which need no caughtBy")
-	flag.StringVar(&o.scenarios, "scenarios", "", "survey only the scenarios whose name or file matches this `regexp`")
+	flag.StringVar(&o.scenarios, "scenarios", "", "with --survey or --sound, run only the scenarios whose name or file matches this `regexp`")
 	flag.Usage = func() {
 		fmt.Fprint(flag.CommandLine.Output(), usage)
 		flag.PrintDefaults()
@@ -72,15 +74,20 @@ func run(ctx context.Context, o options, names []string) error {
 		return errors.New("--parallel and --repeat must be at least 1")
 	case o.survey != "" && o.repeat > 1:
 		return errors.New("--repeat is not for --survey")
-	case o.survey == "" && o.scenarios != "":
-		return errors.New("--scenarios is only for --survey")
+	case o.sound && (o.survey != "" || o.skipControls || len(names) > 0):
+		return errors.New("--sound runs no mutant, so it takes no NAME, --survey or --skip-controls; choose with --scenarios")
+	case o.survey == "" && !o.sound && o.scenarios != "":
+		return errors.New("--scenarios is only for --survey and --sound")
 	case o.survey != "" && o.skipControls:
 		return errors.New("--survey cannot skip the controls: they show which scenarios reach each mutant")
 	}
 	bundled, listErr := readBundled()
-	library, libraryErr := e2e.Load("")
+	library, libraryErr := loadLibrary(o.scenarios)
 	if err := errors.Join(listErr, libraryErr); err != nil {
 		return err
+	}
+	if o.sound {
+		return withTester(ctx, nil, o, func(t tester) error { return verifySound(ctx, t, library, o, os.Stdout) })
 	}
 	if o.survey != "" {
 		return runSurvey(ctx, o, names, bundled, library)
@@ -98,15 +105,24 @@ func run(ctx context.Context, o options, names []string) error {
 	})
 }
 
-func runSurvey(ctx context.Context, o options, names []string, bundled []mutant, library []*scenario.Scenario) error {
-	wanted, err := regexp.Compile(o.scenarios)
+// loadLibrary returns the bundled scenarios whose name or file matches a pattern.
+func loadLibrary(pattern string) ([]*scenario.Scenario, error) {
+	wanted, err := regexp.Compile(pattern)
 	if err != nil {
-		return fmt.Errorf("--scenarios: %w", err)
+		return nil, fmt.Errorf("--scenarios: %w", err)
+	}
+	library, err := e2e.Load("")
+	if err != nil {
+		return nil, err
 	}
 	library = slices.DeleteFunc(library, func(s *scenario.Scenario) bool { return !wanted.MatchString(s.Name) && !wanted.MatchString(s.File) })
 	if len(library) == 0 {
-		return fmt.Errorf("--scenarios=%q matches no bundled scenario", o.scenarios)
+		return nil, fmt.Errorf("--scenarios=%q matches no bundled scenario", pattern)
 	}
+	return library, nil
+}
+
+func runSurvey(ctx context.Context, o options, names []string, bundled []mutant, library []*scenario.Scenario) error {
 	mutants, err := readLists(o.survey)
 	if err != nil {
 		return err
@@ -139,7 +155,7 @@ func withTester(ctx context.Context, mutants []mutant, o options, use func(teste
 	if err := putOnPath(plugin); err != nil {
 		return err
 	}
-	runner, err := e2e.NewRunner(e2e.Options{Operator: built.shared, Parallel: o.parallel})
+	runner, err := e2e.NewRunner(e2e.Options{Operator: built.shared, Parallel: o.parallel, Strict: o.sound})
 	if err != nil {
 		return err
 	}

@@ -80,6 +80,17 @@ func TestOnlyAFailureForTheRightReasonIsACatch(t *testing.T) {
 	g.Expect(try("bmc-isolation", check.Fail, check.Fail)).To(MatchError(ContainSubstring("does not pass with the sound operator")))
 }
 
+func TestEveryRunOfASoundScenarioMustPass(t *testing.T) {
+	try := func(verdicts ...check.Verdict) error {
+		script := &scriptedTester{verdicts: map[string][]check.Verdict{"/s": verdicts}}
+		return verifySound(t.Context(), script, []*scenario.Scenario{{Name: "s"}}, options{parallel: 1, repeat: len(verdicts)}, io.Discard)
+	}
+	g, fails := NewWithT(t), MatchError(ContainSubstring("s does not pass with the sound operator"))
+	g.Expect(try(check.Pass, check.Pass)).To(Succeed())
+	g.Expect(try(check.Pass, check.Fail)).To(fails)
+	g.Expect(try(check.Inconclusive, check.Pass)).To(fails)
+}
+
 func TestASurveyCountsOnlyARepeatedFailureOfASoundScenario(t *testing.T) {
 	twice := []check.Verdict{check.Fail, check.Fail}
 	script := &scriptedTester{

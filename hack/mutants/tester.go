@@ -68,6 +68,7 @@ func (t labTester) run(ctx context.Context, s *scenario.Scenario, program string
 	if err != nil {
 		return result, fmt.Errorf("the lab could not run %s: %w", s.Name, err)
 	}
+	excuseIdleLag(&result)
 	result.Logs, result.Timeline = nil, nil // hundreds of results are kept
 	return result, nil
 }
