@@ -42,7 +42,7 @@ steps:
     fault: {name: busy, request: {op: WriteAccount, method: DELETE}, status: 500}
   - delete: {object: BMCUser/holder}
   - eventually: {request: {op: WriteAccount, method: DELETE}}
-  - holds: {object: BMCUser/holder, exists: true, for: 500ms}
+  - holds: {object: BMCUser/holder, exists: true, for: 2s}
   - clear: busy
   - eventually: {object: BMCUser/holder, exists: false}
   - holds: {request: {op: WriteAccount, method: DELETE, applied: true}, count: 1}

@@ -19,7 +19,7 @@ steps:
       metadata: {name: robot}
       spec: {userName: robot, roleID: ReadOnly, bmcRef: {name: node}}
   - eventually: {api: {<<: *patch, status: 500}}
-  - never: {request: {op: WriteAccount}, for: 500ms}
+  - never: {request: {op: WriteAccount}, for: 2s}
   - eventually: {api: {<<: *patch, status: 500}, count: {min: 2}}
   - holds: {objects: BMCSecret, count: 2}
 

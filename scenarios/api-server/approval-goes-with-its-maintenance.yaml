@@ -29,12 +29,12 @@ steps:
   - name: delete
     delete: {object: ServerMaintenance/default/repair}
   - eventually: {api: {verb: get, kind: ServerClaim}, since: delete}
-  - holds: &held {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: repair}}}, since: delete, for: 500ms}
+  - holds: &held {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: repair}}}, since: delete, for: 1500ms}
   - name: queue
     fault: {name: queue, api: {from: prod, verb: list, kind: ServerMaintenance}, status: 500}
   - clear: claim
   - eventually: {api: {verb: list, kind: ServerMaintenance}, since: queue}
-  - holds: *held
+  - holds: {<<: *held, for: 1s}
   - name: labels
     fault: {name: labels, api: {from: prod, verb: patch, kind: ServerClaim}, status: 500}
   - clear: queue

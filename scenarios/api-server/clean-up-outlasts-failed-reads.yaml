@@ -28,7 +28,7 @@ steps:
   - fault: {name: kept, api: {from: prod, verb: delete, kind: BIOSSettings}, status: 500, times: 2}
   - name: delete
     delete: {object: Server/node-system-0}
-  - holds: {object: Server/node-system-0, expr: has(object.metadata.deletionTimestamp), for: 1s}
+  - holds: {object: Server/node-system-0, expr: has(object.metadata.deletionTimestamp), for: 2s}
   - eventually: {api: {verb: get, kind: BIOSSettings}, since: delete}
   - clear: settings
   - eventually: {object: Server/node-system-0, exists: false, since: delete}

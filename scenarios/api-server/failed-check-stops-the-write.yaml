@@ -16,7 +16,7 @@ steps:
   - name: first
     host: {bmc: rivals, do: powerOn}
   - eventually: {api: {verb: list, kind: UnmanagedServer}, since: first}
-  - never: {request: {op: Write}, since: first, for: 500ms}
+  - never: {request: {op: Write}, since: first, for: 2500ms}
   - eventually: {api: {verb: list, kind: UnmanagedServer}, since: first, count: {min: 2}}
   - never: {request: {op: Write}, since: first}
   - clear: rivals
@@ -33,7 +33,7 @@ steps:
     fault: {name: server, api: {from: prod, verb: get, object: Server/server-system-0}, status: 500}
   - clear: slow
   - eventually: {api: {verb: get, object: Endpoint/endpoint}, since: second}
-  - never: &none {request: {bmc: [server, endpoint], op: Write}, since: second, for: 500ms}
+  - never: &none {request: {bmc: [server, endpoint], op: Write}, since: second, for: 2s}
   - eventually: {api: {verb: get, object: Server/server-system-0}, since: confirm, count: {min: 2}}
   - eventually: {api: {verb: get, object: Endpoint/endpoint}, since: second, count: {min: 2}}
   - never: {<<: *none, for: 0s}

@@ -19,9 +19,9 @@ steps:
   - name: claim
     apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: web}, spec: {image: "os:1", power: On}}
   - eventually: {objects: Server, match: &bound {spec: {serverClaimRef: {}}}, any: true}
-  - never: &twice {objects: Server, match: *bound, count: {min: 2}, for: 1s}
+  - never: &twice {objects: Server, match: *bound, count: {min: 2}, for: 4s}
   - eventually: {api: {verb: get, kind: Server}, since: claim}
-  - never: *twice
+  - never: {<<: *twice, for: 1s}
   - clear: unread
   - eventually: {object: ServerClaim/default/web, match: {spec: {serverRef: {}}}}
   - clear: stale
@@ -30,6 +30,6 @@ steps:
   - fault: {name: unconfirmed, api: {from: prod, verb: get, kind: ServerClaim}, status: 500}
   - apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: db}, spec: {image: "os:1", power: On}}
   - eventually: {api: {verb: get, object: ServerClaim/default/db}}
-  - never: *twice
+  - never: {<<: *twice, for: 2s}
   - clear: unconfirmed
   - eventually: {object: ServerClaim/default/db, match: {status: {phase: Bound}}}

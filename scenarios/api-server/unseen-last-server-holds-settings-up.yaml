@@ -25,7 +25,7 @@ steps:
         version: "7"
         serverMaintenanceRefs: [{serverMaintenanceRef: {namespace: default, name: repair}}]
         settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "a"}'}
-  - never: {request: {op: WriteManager}, for: 1s}
+  - never: {request: {op: WriteManager}, for: 3s}
   - eventually: {api: {verb: get, object: Server/node-system-2}, count: {min: 3}}
   - never: {request: {op: WriteManager}}
   - clear: stale

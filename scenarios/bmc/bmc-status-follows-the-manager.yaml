@@ -43,7 +43,7 @@ steps:
   - clear: starting
   - eventually: {objects: BMC, condition: {type: Ready, reason: InternalServerError}, count: 2}
   - name: without the flag, a failing BMC is not restarted
-    holds: {objects: BMC, match: {status: {state: Error, lastResetTime: null}}, count: 2, for: 700ms}
+    holds: {objects: BMC, match: {status: {state: Error, lastResetTime: null}}, count: 2, for: 3s}
   - clear: broken
   - eventually: {object: BMC/node, match: {status: {state: Enabled}}, condition: {type: Ready, status: True}}
   - eventually: {object: UnmanagedServer/node, condition: {type: Ready, status: True}}

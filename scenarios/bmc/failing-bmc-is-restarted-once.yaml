@@ -24,7 +24,7 @@ steps:
       expr: >-
         object.status.conditions.exists(c, c.type == 'Ready' &&
         timestamp(object.status.lastResetTime) - timestamp(c.lastTransitionTime) >= duration('2s'))
-  - holds: {<<: *refused, for: 1200ms}
+  - holds: {<<: *refused, for: 3s}
   - holds: {object: BMC/refusing, match: {status: {state: Error, lastResetTime: null}}}
   - holds: {object: BMC/ironic, match: {status: {state: Error, lastResetTime: null}}}
 

@@ -12,7 +12,7 @@ steps:
   - name: swap
     fault: {name: other, request: {op: Read, path: /redfish/v1/Systems/1}, merge: {UUID: 00000000-0000-4000-8000-000000000001}}
   - host: {bmc: node, do: powerOn}
-  - never: {request: {op: Write}, since: swap, for: 1500ms}
+  - never: {request: {op: Write}, since: swap, for: 3s}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: UnknownSystem}}
   - clear: other
   - eventually: {bmc: node, match: {power: Off}}

@@ -28,6 +28,6 @@ steps:
   - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: read}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: ignore}}
   - clear: read
-  - never: {request: {op: Write}, since: read, for: 1s}
+  - never: {request: {op: Write}, since: read, for: 3s}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: null}}
   - eventually: {bmc: node, match: {power: Off}}

@@ -34,7 +34,7 @@ steps:
       kind: ServerClaim
       metadata: {name: web}
       spec: {image: "os:1", power: On, serverRef: {name: booted-system-0}}
-  - never: {request: {op: Write}, since: lose, for: 1500ms}
+  - never: {request: {op: Write}, since: lose, for: 4s}
   - name: each was about to get a write
     eventually: {api: {verb: get, object: BMC/unasked}, since: lose}
   - eventually: {api: {verb: get, object: BMC/readdressed}, since: lose}

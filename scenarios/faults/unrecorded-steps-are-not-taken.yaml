@@ -16,7 +16,7 @@ steps:
       kind: ServerMaintenance
       metadata: {name: repair}
       spec: {serverRef: {name: node-system-0}, policy: Enforced}
-  - never: &locked {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {}}}, for: 1s}
+  - never: &locked {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {}}}, for: 2s}
   - eventually: {api: {verb: patch, kind: ServerMaintenance}, count: {min: 2}}
   - never: {<<: *locked, for: 0s}
   - delete: {object: ServerMaintenance/default/repair}

@@ -51,7 +51,7 @@ steps:
   - eventually: {object: ServerBootConfiguration/default/db, condition: {type: Ready, reason: BootConfigurationFailed}}
   - patch: {object: ServerClaim/default/db, merge: {spec: {image: "os:2", power: On}}}
   - eventually: {object: ServerBootConfiguration/default/db, match: {spec: {image: "os:2"}}}
-  - never: {request: {op: Write}, since: start, for: 1s}
+  - never: {request: {op: Write}, since: start, for: 2s}
   - patch: {object: ServerBootConfiguration/default/db, merge: {status: {state: Ready}}}
   - eventually: {object: Server/node-system-0, match: {status: {powerState: On}}, condition: {type: Ready, reason: Reserved}}
   - holds: {request: {op: SetBoot}, since: start, count: 1}

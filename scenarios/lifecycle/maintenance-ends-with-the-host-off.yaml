@@ -18,9 +18,9 @@ steps:
   - name: end
     fault: {name: deaf, request: {op: Power}, status: 204}
   - delete: {object: ServerMaintenance/default/repair}
-  - holds: &waiting {object: Server/node-system-0, match: {status: {state: Maintenance}}, since: end, for: 1s}
+  - holds: &waiting {object: Server/node-system-0, match: {status: {state: Maintenance}}, since: end, for: 2s}
   - eventually: {request: {op: Power}}
-  - holds: *waiting
+  - holds: {<<: *waiting, for: 1s}
   - clear: deaf
   - host: {bmc: node, do: powerOff}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Available}}

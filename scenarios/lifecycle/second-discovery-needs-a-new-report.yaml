@@ -36,7 +36,7 @@ steps:
   - delete: {object: [ServerMaintenance/default/early, ServerMaintenance/default/repair]}
   - eventually: {object: Server/mine, match: {status: {state: Discovery}}, since: end}
   - eventually: {object: Server/late-system-0, match: {status: {state: Discovery}}, since: end}
-  - never: &believed {objects: Server, match: {status: {state: Available}}, any: true, since: end, for: 300ms}
+  - never: &believed {objects: Server, match: {status: {state: Available}}, any: true, since: end, for: 1500ms}
   - eventually: {request: {op: Power}, since: end, count: 2}
   - never: {<<: *believed, for: 0s}
   - clear: boot

@@ -18,7 +18,7 @@ steps:
       kind: ServerClaim
       metadata: {name: web}
       spec: {image: "os:1", power: On, tolerations: [&gpu {key: gpu, operator: Exists}, {key: team, value: b}]}
-  - never: {object: Server/node-system-0, match: {spec: {serverClaimRef: {}}}, for: 1s}
+  - never: {object: Server/node-system-0, match: {spec: {serverClaimRef: {}}}, for: 2s}
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready, reason: WaitingForServer}}
   - patch: {object: ServerClaim/default/web, merge: {spec: {tolerations: [*gpu, {key: team, value: a, effect: NoBind}]}}}
   - eventually: {object: ServerClaim/default/web, match: {status: {phase: Bound}}}

@@ -45,7 +45,7 @@ steps:
   - host: {bmc: twin, do: powerOn}
   - host: {bmc: endpoint, do: powerOn}
   - host: {bmc: pair, system: 1, do: powerOn}
-  - never: &untouched {request: {op: Write}, since: declare, for: 2s}
+  - never: &untouched {request: {op: Write}, since: declare, for: 4s}
   - eventually: {objects: Server, condition: {type: Ready, reason: Conflict}, count: 4}
   - never: {<<: *untouched, for: 0s}
   - host: {bmc: pair, system: 0, do: powerOn}

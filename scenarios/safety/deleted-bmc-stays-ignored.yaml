@@ -16,4 +16,4 @@ steps:
   - name: deleted
     delete: {object: BMC/node}
   - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: deleted}
-  - never: {request: {op: Power}, since: ignored, for: 1s}
+  - never: {request: {op: Power}, since: ignored, for: 2s}

@@ -33,9 +33,10 @@ steps:
       - eventually: {object: "${each.object}", condition: {type: Ready, reason: UnknownSystem, message: annotate BMC}, within: 10s}
   - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: UnknownSystem, message: annotate UnmanagedServer "node"}, within: 10s}
 
-  - delete: {object: Server/ours-system-0}
-  - eventually: {object: Server/ours-system-0, exists: false}
-  - holds: &strangers {objects: BMC, condition: {type: Ready, reason: UnknownSystem}, count: 2, for: 1s}
+  - name: delete
+    delete: {object: Server/ours-system-0}
+  - eventually: {object: Server/ours-system-0, exists: false, since: delete}
+  - holds: &strangers {objects: BMC, condition: {type: Ready, reason: UnknownSystem}, count: 2, for: 2500ms}
   - patch: {object: BMC/theirs, merge: {status: null}}
   - eventually: {objects: BMC, condition: {type: Ready}, count: 2}
   - holds: {<<: *strangers, for: 0s}

@@ -23,7 +23,7 @@ steps:
           - {name: cpu, priority: 2, settings: {ProcTurboMode: Disabled}}
           - {name: network, priority: 3, settings: {PxeRetryCount: 7, SriovEnabled: true}}
   - eventually: &waiting {object: BIOSSettings/tune, match: {status: {state: InProgress}}, condition: {type: Ready, reason: WaitingForMaintenance}}
-  - never: {request: {op: Write}, since: tune, for: 1s}
+  - never: {request: {op: Write}, since: tune, for: 4s}
   - label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/maintenance-approved: "yes"}}
   - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
   - holds: {bmc: node, match: {bios: {AdminPhone: "112", ProcTurboMode: Disabled, PxeRetryCount: 7, SriovEnabled: true}}}

@@ -18,7 +18,7 @@ steps:
   - eventually: {request: {op: ResetManager}}
   - delete: {object: BMCSettings/tune}
   - name: the request is on its way
-    holds: {object: BMCSettings/tune, exists: true, for: 700ms}
+    holds: {object: BMCSettings/tune, exists: true, for: 2s}
   - fault: {name: away, request: {op: Read}, status: 503}
   - clear: slow
   - eventually: {object: BMC/node, condition: {type: Ready, reason: ConnectionFailed}}

@@ -46,7 +46,7 @@ steps:
     delete: {object: [BMCSettings/b, BMCSettings/c]}
   - eventually: {api: *lock, since: delete}
   - eventually: {api: *end, since: delete}
-  - holds: {objects: BMCSettings, count: 3, for: 1s}
+  - holds: {objects: BMCSettings, count: 3, for: 2s}
   - fault: {name: list, api: &list {from: prod, verb: list, kind: ServerMaintenance}, status: 500}
   - delete: {object: BMCSettings/a}
   - holds: {objects: BMCSettings, count: 3, for: 500ms}

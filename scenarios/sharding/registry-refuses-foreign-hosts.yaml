@@ -19,7 +19,7 @@ steps:
     holds: {bmc: node, match: {power: Off}, for: 1200ms}
   - fault: {name: boot, request: {op: Power}, hold: true}
   - label: {object: Server/node-system-0, set: {metal.ironcore.dev/watch-filter: null}}
-  - never: &believed {object: Server/node-system-0, match: {status: {state: Available}}, for: 1s}
+  - never: &believed {object: Server/node-system-0, match: {status: {state: Available}}, for: 2s}
   - eventually: {request: {op: Power}}
   - never: {<<: *believed, for: 0s}
   - clear: boot

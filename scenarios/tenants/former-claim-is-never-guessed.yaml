@@ -15,7 +15,7 @@ steps:
   - name: forget
     delete: {object: Server/node-system-0}
   - eventually: {api: {verb: get, object: ServerBootConfiguration/kube-public/web}, since: forget}
-  - never: &untouched {request: {op: Write}, since: forget, for: 500ms}
+  - never: &untouched {request: {op: Write}, since: forget, for: 2s}
   - eventually: {api: {verb: get, object: ServerBootConfiguration/kube-public/web}, since: forget, count: {min: 2}}
 
   - fault: {name: stale, api: {from: prod, verb: watch, kind: ServerClaim}, hold: true}
@@ -23,7 +23,7 @@ steps:
     label: {object: ServerClaim/kube-public/web, set: {edited: "true"}}
   - clear: unread
   - eventually: {request: {op: Read, path: /redfish/v1/Systems/1/Storage}, since: edit}
-  - never: {object: Server/node-system-0, match: {spec: {serverClaimRef: {}}}, since: edit, for: 500ms}
+  - never: {object: Server/node-system-0, match: {spec: {serverClaimRef: {}}}, since: edit, for: 2s}
   - clear: stale
   - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
   - never: {<<: *untouched, for: 0s}

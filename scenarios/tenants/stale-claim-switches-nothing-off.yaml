@@ -17,7 +17,7 @@ steps:
   - name: running
     annotate: {object: Server/node-system-0, set: {look: again}}
   - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: running, count: {min: 2}}
-  - never: {request: {op: Power}, since: start, for: 500ms}
+  - never: {request: {op: Power}, since: start, for: 2s}
   - name: nor when the API server does not say
     fault: {name: unread, api: {from: prod, verb: get, kind: ServerClaim}, status: 500}
   - eventually: {api: {verb: get, kind: ServerClaim, status: 500}, count: {min: 2}}

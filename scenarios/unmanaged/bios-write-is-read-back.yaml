@@ -25,7 +25,7 @@ steps:
       object: BIOSSettings/tune
       match: {status: {state: Failed, failedAttempts: 1, flowState: [{name: cpu, flowState: Failed}]}}
       condition: {type: Ready, reason: SettingsRefused, message: "kept none of: ProcTurboMode"}
-      for: 500ms
+      for: 1500ms
   - clear: deaf
 
   - name: a new spec forgets the failure

@@ -23,7 +23,7 @@ steps:
       object: BIOSSettings/tune
       match: {status: {state: InProgress}}
       condition: {type: Ready, reason: RebootRequired}
-      for: 1s
+      for: 2s
   - holds: {bmc: node, match: {power: On, bios: {ProcTurboMode: Enabled}, pendingBios: {ProcTurboMode: Disabled}}}
   - host: {bmc: node, do: reboot}
   - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}

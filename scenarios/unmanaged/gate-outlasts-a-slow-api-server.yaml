@@ -45,7 +45,7 @@ steps:
   - fault: {name: stale, api: {from: prod, verb: watch, kind: BIOSSettings}, hold: true}
   - patch: {object: BIOSSettings/tune, merge: {spec: {settingsFlow: [{name: contact, priority: 1, settings: {AdminPhone: last}}]}}}
   - annotate: *open
-  - never: {bmc: node, match: {bios: {AdminPhone: stale}}, for: 2s}
+  - never: {bmc: node, match: {bios: {AdminPhone: stale}}, for: 3s}
   - clear: stale
   - eventually: *closed
   - holds: {bmc: node, match: {bios: {AdminPhone: last}}}
