@@ -13,7 +13,7 @@ steps:
     fault: {name: away, request: {op: Read}, drop: true}
   - fault: {name: refuse, request: {op: ResetManager}, status: 400, times: 1}
   - annotate: &restart {object: BMC/node, set: {metal.ironcore.dev/operation: graceful-restart-bmc}}
-  - eventually: {object: BMC/node, condition: {type: Ready, reason: ConnectionFailed}}
+  - eventually: {object: BMC/node, condition: {type: Ready, reason: ConnectionFailed}, since: a BMC that is out of reach keeps the request}
   - never: {object: BMC/node, condition: {type: Reset}, since: a BMC that is out of reach keeps the request}
   - holds: {object: BMC/node, match: {status: {lastResetTime: null}}}
   - clear: away

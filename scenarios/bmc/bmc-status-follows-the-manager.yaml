@@ -40,8 +40,8 @@ steps:
   - holds: {object: BMC/node, match: {status: {state: Pending}}, condition: {type: Ready, status: False, reason: WaitingForBMC}}
   - eventually: {object: UnmanagedServer/node, condition: {type: Ready, reason: WaitingForBMC}}
   - fault: {name: broken, request: *manager, status: 500}
-  - clear: starting
-  - eventually: {objects: BMC, condition: {type: Ready, reason: InternalServerError}, count: 2}
+  - {name: failing, clear: starting}
+  - eventually: {objects: BMC, condition: {type: Ready, reason: InternalServerError}, count: 2, since: failing}
   - name: without the flag, a failing BMC is not restarted
     holds: {objects: BMC, match: {status: {state: Error, lastResetTime: null}}, count: 2, for: 3s}
   - clear: broken

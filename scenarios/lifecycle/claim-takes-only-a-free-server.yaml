@@ -22,7 +22,7 @@ fleet:
   - {name: unselected, owner: prod, labels: {pool: spare}}
 
 steps:
-  - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 14}
+  - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 14, within: 1m}
   - instance: {name: prod, do: stop}
   # No status can catch up with the edits below.
   - name: freeze

@@ -16,7 +16,7 @@ steps:
   - never: {request: {op: Power}, for: 500ms}
   - host: {bmc: node, do: reboot}
   - eventually: {request: {op: Power}}
-  - never: {object: Server/node-system-0, match: {status: {state: Parked}}, for: 750ms}
+  - never: {object: Server/node-system-0, match: {status: {state: Parked}}, for: 2s}
   - host: {bmc: node, do: powerOff}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, status: False, reason: Parked}}
   - eventually: {objects: Event, match: {type: Normal, reason: Parked}, any: true}

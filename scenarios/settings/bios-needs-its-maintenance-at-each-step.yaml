@@ -31,7 +31,7 @@ steps:
   - eventually: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: mine}}}}
   - name: named
     eventually: {request: *pending, since: named, count: {min: 3}}
-  - never: {request: {op: WriteBIOS}, for: 500ms}
+  - never: {request: {op: WriteBIOS}, for: 2s}
   - name: a pending value that a later step sets is nobody else's
     holds: &waiting {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForMaintenance}}
   - clear: own
