@@ -27,6 +27,7 @@ steps:
   - clear: systems
   - eventually: {api: {<<: *list, status: 500}, count: {min: 4}, within: 10s}
   - never: &created {api: &create {from: prod, verb: create, kind: Server}}
+  - never: {<<: *created, for: 1s}
   - fault: {name: confirm, api: &confirm {from: prod, verb: get, object: BMC/node}, status: 500}
   - fault: {name: note, api: {from: prod, verb: patch, object: BMC/node}, status: 500}
   - clear: list

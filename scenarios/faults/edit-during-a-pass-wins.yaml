@@ -15,6 +15,7 @@ steps:
   - eventually: {api: {verb: patch, object: Server/node-system-0}, since: bind}
   - patch: {object: Server/node-system-0, merge: {spec: {unclaimable: true}}}
   - clear: slow
+  - eventually: {api: {verb: patch, object: Server/node-system-0, status: [200, 409]}, since: bind}
   - eventually: {object: ServerClaim/default/web, condition: {type: Ready}}
   - never: {object: Server/node-system-0, match: {spec: {serverClaimRef: {}}}}
   - eventually:

@@ -65,7 +65,7 @@ steps:
         spec: {image: "os:1", power: On, serverSelector: {matchExpressions: [{key: pool, operator: Is}]}}
   - instance: {name: prod, do: start}
   - eventually: {objects: ServerClaim, condition: {type: Ready}, count: {min: 3}}
-  - never: &bound {objects: Server, match: {spec: {serverClaimRef: {namespace: default}}}, any: true, for: 1s}
+  - never: &bound {objects: Server, match: {spec: {serverClaimRef: {namespace: default}}}, any: true, for: 3s}
   - eventually: {objects: ServerClaim, match: {status: {phase: Unbound}}, condition: {type: Ready, status: False}, count: 4}
   - never: {<<: *bound, for: 0s}
   - holds: {object: ServerClaim/default/web, condition: {type: Ready, reason: WaitingForServer, message: no free Server}}

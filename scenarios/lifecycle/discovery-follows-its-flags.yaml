@@ -23,7 +23,7 @@ steps:
   - host: {bmc: restarted, do: powerOff}
   - eventually: {object: Server/restarted-system-0, condition: {type: Ready, reason: WaitingForRegistration}}
   - name: every report is too old
-    never: {object: Server/restarted-system-0, match: {status: {state: Available}}, for: 1500ms}
+    never: {object: Server/restarted-system-0, match: {status: {state: Available}}, for: 4s}
   - name: this protocol needs no report
     patch: {object: BMC/restarted, merge: {spec: {protocol: {name: RedfishWithRegistryPatch}}}}
   - eventually: {object: Server/restarted-system-0, condition: {type: Ready, reason: Available}}

@@ -34,7 +34,7 @@ steps:
   - label: {object: ServerClaim/default/web, set: {metal.ironcore.dev/maintenance-approved: "true"}}
   - apply: {<<: *maintenance, metadata: {name: senior}, spec: &enforced {serverRef: *server, priority: 1, policy: Enforced}}
   - name: a higher priority takes nothing from the holder, and ages differ only by whole seconds
-    holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: holder}}}, for: 1s}
+    holds: {object: Server/node-system-0, match: {spec: {serverMaintenanceRef: {name: holder}}}, for: 2s}
   - never: {request: {op: Power}, since: start}
   - eventually: {object: ServerMaintenance/default/asking, condition: &queued {type: Ready, reason: Queued}}
   - name: an approval admits none that has no policy
