@@ -49,7 +49,7 @@ func (side slowSide) slowDown(s *scenario.Scenario) {
 		late.Effect.Delay = lag
 		s.Faults = append(s.Faults, late)
 	case slowWrites:
-		// The steps see each write before the next is made, so one that looks for the next without waiting always fails.
+		// The steps get time to see each write before the next is made, which shows up one that looks for the next without waiting.
 		delayCalls(s, nil, "create", "update", "patch", "delete")
 	}
 }

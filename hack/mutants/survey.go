@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
@@ -70,20 +71,14 @@ func (s *survey) run(ctx context.Context, mutants []mutant, library []*scenario.
 func (s *survey) runSound(ctx context.Context, library []*scenario.Scenario) ([]baseline, error) {
 	fmt.Fprintf(s.out, "Running %d scenarios with the sound operator\n", len(library))
 	baselines := make([]baseline, len(library))
-	runs, ctx := errgroup.WithContext(ctx)
-	runs.SetLimit(s.parallel)
-	for i, next := range library {
-		runs.Go(func() error {
-			result, reached, err := s.tester.runSound(ctx, next)
-			if result.Verdict == check.Pass {
-				baselines[i] = baseline{scenario: next, seconds: result.Seconds, reached: reached}
-			} else if err == nil {
-				fmt.Fprintf(s.out, "Leaving out %s, which does not pass with the sound operator\n%s", next.Name, result.Explain(1))
-			}
-			return err
-		})
-	}
-	return baselines, runs.Wait()
+	err := runAllSound(ctx, s.tester, library, s.parallel, func(i int, result report.Result, reached []string) {
+		if result.Verdict == check.Pass {
+			baselines[i] = baseline{scenario: library[i], seconds: result.Seconds, reached: reached}
+		} else {
+			fmt.Fprintf(s.out, "Leaving out %s, which does not pass with the sound operator\n%s", library[i].Name, result.Explain(1))
+		}
+	})
+	return baselines, err
 }
 
 // candidates returns the scenarios that reach a mutant's change. Those that catch bugs near it are first, then the quickest.
