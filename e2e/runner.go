@@ -10,11 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/e2e/lab/kind"
 	"github.com/bmclab-dev/bmclab/e2e/lab/local"
@@ -36,6 +38,8 @@ type Options struct {
 	Operator string
 	// OperatorArgs are added to every instance's flags.
 	OperatorArgs []string
+	// OperatorProfile is the name of a built-in operator profile, or the path of one. The default is that of our operator.
+	OperatorProfile string
 	// CRDDir is a folder of CRDs to use in place of the operator's own. On the local backend, instances may do anything to their kinds.
 	CRDDir string
 	// StartTimeout is how long an instance may take to watch the API, and to reach one of its BMCs.
@@ -69,6 +73,7 @@ func (o Options) announce(result report.Result) {
 type Runner struct {
 	options  Options
 	crds     []*apiextensionsv1.CustomResourceDefinition
+	profile  *operatorprofile.Profile
 	backends *pool
 }
 
@@ -77,15 +82,19 @@ func NewRunner(options Options) (*Runner, error) {
 	options.StartTimeout = cmp.Or(options.StartTimeout, DefaultStartTimeout)
 	options.Console = cmp.Or(options.Console, report.NewConsole(io.Discard))
 	options.Parallel = max(options.Parallel, 1)
+	profile, err := operatorprofile.Load(cmp.Or(options.OperatorProfile, operatorprofile.DefaultName))
+	if err != nil {
+		return nil, err
+	}
 	if options.Kind != nil {
-		return newKindRunner(options)
+		return newKindRunner(options, profile)
 	}
 	operator, operatorErr := findOperator(options.Operator)
 	crds, crdErr := readCRDs(options.CRDDir)
 	if err := errors.Join(operatorErr, crdErr); err != nil {
 		return nil, err
 	}
-	return &Runner{options: options, crds: crds, backends: newPool(options.Parallel, func() lab.Backend {
+	return &Runner{options: options, crds: crds, profile: profile, backends: newPool(options.Parallel, func() lab.Backend {
 		return &local.Backend{Operator: operator, OperatorArgs: options.OperatorArgs, CRDs: crds, GrantCRDs: options.CRDDir != "", Progress: options.Console}
 	})}, nil
 }
@@ -102,7 +111,20 @@ func (r *Runner) Run(ctx context.Context, job Job) (report.Result, error) {
 	return trial.Finish(ctx)
 }
 
-// skipped returns the result of a job, if err says that the backend cannot run it.
+// fit returns a copy of a scenario whose instances have the runner's profile, or why the scenario cannot apply.
+func (r *Runner) fit(s *scenario.Scenario) (*scenario.Scenario, error) {
+	if reason := s.WhyNotFor(r.profile); reason != "" {
+		return nil, &lab.UnsupportedError{Reason: reason}
+	}
+	fitted := *s
+	fitted.Instances = slices.Clone(s.Instances)
+	for i := range fitted.Instances {
+		fitted.Instances[i].Profile = r.profile
+	}
+	return &fitted, nil
+}
+
+// skipped returns the result of a job, if err says that the backend or the operator cannot run it.
 func (r *Runner) skipped(job Job, err error) (report.Result, bool) {
 	unsupported, ok := errors.AsType[*lab.UnsupportedError](err)
 	if !ok {
@@ -126,6 +148,11 @@ func Load(crdDir string, paths ...string) ([]*scenario.Scenario, error) {
 func LoadWith(loader scenario.Loader, crdDir string, paths ...string) (_ []*scenario.Scenario, err error) {
 	if loader.CRDs, err = readCRDs(crdDir); err != nil {
 		return nil, err
+	}
+	if crdDir != "" {
+		if loader.FullCRDs, err = readCRDs(""); err != nil {
+			return nil, err
+		}
 	}
 	if len(paths) == 0 {
 		return loader.LoadFS(scenarios.FS, "scenarios")

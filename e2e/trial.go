@@ -52,15 +52,18 @@ type Trial struct {
 // Start builds a job's lab, starts its instances and takes its steps, up to the first that does not pass.
 // An error means that the lab could not run. Otherwise, the caller must call [Trial.Finish].
 func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
+	s, err := r.fit(job.Scenario)
+	if err != nil {
+		return nil, err
+	}
 	backend, err := r.backends.borrow(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := job.Scenario
 	t := &Trial{
 		scenario: s, sequel: s.Sequel(), options: r.options, starts: map[string]history.Mark{}, questions: map[int]check.Question{},
 		saved:  map[string]any{},
-		result: report.Result{Name: s.Name, File: s.File, Seed: job.Seed, Crash: job.Crash, Began: time.Now(), Scenario: s},
+		result: report.Result{Name: s.Name, File: s.File, Seed: job.Seed, Crash: job.Crash, Began: time.Now(), Scenario: job.Scenario},
 	}
 	if t.options.Parallel > 1 {
 		t.options.Console = t.options.Console.Block()

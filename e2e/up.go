@@ -13,6 +13,9 @@ import (
 // Up builds a job's lab, starts its instances, carries out the apply steps that it begins with,
 // and keeps it running until use returns. Nothing is judged.
 func (r *Runner) Up(ctx context.Context, job Job, use func(*lab.Lab) error) (err error) {
+	if job.Scenario, err = r.fit(job.Scenario); err != nil {
+		return err
+	}
 	backend, err := r.backends.borrow(ctx)
 	if err != nil {
 		return err

@@ -6,11 +6,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
-	"strings"
-	"time"
 
 	"k8s.io/client-go/rest"
 
@@ -97,60 +94,4 @@ type Process interface {
 	ExitCode() int
 	// Output is what it has printed so far.
 	Output() string
-}
-
-// lifelikePower is more than a host of any built-in profile takes to go on or off, at time scale 1.
-const lifelikePower = 90 * time.Second
-
-// OperatorArgs returns the flags that give an instance its declared scope, and keep waits short.
-func OperatorArgs(instance *scenario.Instance) []string {
-	args := []string{
-		"--probe-image=probe.invalid/probe:lab",
-		"--probe-os-image=probe.invalid/os:lab",
-		"--protocol=https",
-		"--server-resync-interval=2s",
-		"--power-polling-interval=250ms",
-		"--power-polling-timeout=" + (5*time.Second + time.Duration(instance.TimeScale*float64(lifelikePower))).Round(time.Millisecond).String(),
-		"--resource-polling-interval=250ms",
-	}
-	if instance.WatchFilter != "" {
-		args = append(args, "--watch-filter="+instance.WatchFilter)
-	}
-	if instance.LabelSelector != "" {
-		args = append(args, "--watch-label-selector="+instance.LabelSelector)
-	}
-	if instance.Expression != "" {
-		args = append(args, "--watch-expression="+instance.Expression)
-	}
-	if instance.Replicas > 1 {
-		args = append(args, "--leader-elect",
-			"--leader-elect-lease-duration=5s", "--"+renewDeadlineFlag+"=4s", "--leader-elect-retry-period=500ms")
-	}
-	return args
-}
-
-const renewDeadlineFlag = "leader-elect-renew-deadline"
-
-// renewDeadlineOf returns the last value of that flag, or 0.
-func renewDeadlineOf(args []string) (deadline time.Duration) {
-	for i, arg := range args {
-		name, value, hasValue := strings.Cut(arg, "=")
-		if !hasValue && i+1 < len(args) {
-			value = args[i+1]
-		}
-		if strings.TrimLeft(name, "-") == renewDeadlineFlag {
-			deadline, _ = time.ParseDuration(value) // the operator refuses a bad one
-		}
-	}
-	return deadline
-}
-
-// OperatorEnv returns the variables that give an instance its declared scope, and then its own.
-func OperatorEnv(instance *scenario.Instance) map[string]string {
-	variables := map[string]string{}
-	if instance.ScopeAnnotation != nil {
-		variables["ENABLE_ANNOTATION_SCOPING"], variables["SCOPE_ANNOTATION"] = "true", *instance.ScopeAnnotation
-	}
-	maps.Copy(variables, instance.Env)
-	return variables
 }

@@ -1,8 +1,10 @@
 package scenario
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -14,9 +16,11 @@ import (
 // batch is the state that the files of one load share.
 type batch struct {
 	catalog *catalog
-	specs   *redfishsim.Checker
-	read    func(path string) (*yamlfile.File, error)
-	choose  func(name string, tags []string) bool
+	// full is the catalog of [Loader.FullCRDs], or nil.
+	full   *catalog
+	specs  *redfishsim.Checker
+	read   func(path string) (*yamlfile.File, error)
+	choose func(name string, tags []string) bool
 	// openEnded is for scenarios whose steps are yet to come.
 	openEnded bool
 
@@ -34,6 +38,9 @@ func (l Loader) newBatch(read func(string) (*yamlfile.File, error)) *batch {
 	b := &batch{
 		catalog: newCatalog(l.CRDs), specs: &redfishsim.Checker{}, read: read, choose: l.Choose, named: map[string]*Scenario{},
 		companions: map[string]bool{}, holdsScenario: map[string]bool{}, leftOut: map[string][]error{}, parsed: &sync.Map{},
+	}
+	if l.FullCRDs != nil {
+		b.full = newCatalog(l.FullCRDs)
 	}
 	if b.choose == nil {
 		b.choose = func(string, []string) bool { return true }
@@ -112,7 +119,8 @@ func (b *batch) loadDocument(path string, document *yaml.Node, keep func(chosen 
 		chosen := b.choose(name, tagsOf(filled))
 		if ok {
 			// Even one that is left out is read, since only that tells its companions from scenarios.
-			if s := b.decode(own, filled, name, c.variables); chosen {
+			var s *Scenario
+			if s, own = b.decodeOrSkip(path, filled, name, c.variables); chosen {
 				b.add(own, s)
 			}
 		}
@@ -127,6 +135,28 @@ func (b *batch) loadDocument(path string, document *yaml.Node, keep func(chosen 
 	if anyChosen {
 		keep(true, whole)
 	}
+}
+
+// decodeOrSkip returns a scenario with its problems, or with none if they come from what the CRDs lack.
+func (b *batch) decodeOrSkip(path string, document *yaml.Node, name string, matrix variables) (*Scenario, *yamlfile.File) {
+	file := &yamlfile.File{Path: path}
+	s := b.decode(file, document, name, matrix)
+	switch {
+	case s.Lacks != "":
+		// Its steps use what it requires, so only what it says of itself can be judged.
+		file = &yamlfile.File{Path: path}
+		(&linter{file: file}).checkName(s.Position, "a scenario", s.Name)
+	case file.Err() != nil && b.full != nil:
+		withFull, second := *b, &yamlfile.File{Path: path}
+		withFull.catalog = b.full
+		if valid := withFull.decode(second, document, name, matrix); second.Err() == nil {
+			first := file.Problems()[0]
+			what, _, _ := strings.Cut(first.Message, ";")
+			valid.Lacks = fmt.Sprintf("the CRDs lack what %s:%d needs: %s", first.Path, first.Line, what)
+			return valid, second
+		}
+	}
+	return s, file
 }
 
 func (b *batch) decode(file *yamlfile.File, document *yaml.Node, name string, matrix variables) *Scenario {

@@ -60,6 +60,7 @@ func (l *linter) lint(document *yaml.Node) {
 	if len(s.Instances) == 0 {
 		l.file.Problemf(s.LineOf("instances"), "a scenario needs at least one item under instances")
 	}
+	l.lintRequires()
 	l.lintFleet()
 	flat, complete := l.flatten(yamlfile.Lookup(document, "steps"))
 	l.findRezoning(flat)

@@ -80,6 +80,9 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 	if entry.Enroll != "" {
 		l.checkChoice(entry.LineOf("enroll"), "enroll", string(entry.Enroll), enrolments...)
 	}
+	if entry.Enroll == EnrollUnmanaged && !l.catalog.has("UnmanagedServer") {
+		l.file.Problemf(entry.LineOf("enroll"), "enroll: unmanaged needs the kind UnmanagedServer")
+	}
 	switch {
 	case entry.Owner != "":
 		l.checkChoice(entry.LineOf("owner"), "instance", entry.Owner, l.instanceNames()...)

@@ -17,6 +17,8 @@ import (
 type Loader struct {
 	// CRDs define the kinds and fields that scenarios may use.
 	CRDs []*apiextensionsv1.CustomResourceDefinition
+	// FullCRDs, if set, tell a mistake from what CRDs merely lack: a scenario that is valid with these alone gets [Scenario.Lacks].
+	FullCRDs []*apiextensionsv1.CustomResourceDefinition
 	// Choose, if set, picks scenarios by their name and tags. The others are left out, and so are their problems.
 	// A file that is not YAML is a problem all the same, since nobody can tell what it holds.
 	Choose func(name string, tags []string) bool

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
@@ -47,6 +48,8 @@ type Scenario struct {
 	Name        string   `yaml:"name"`
 	Description string   `yaml:"description"`
 	Tags        []string `yaml:"tags"`
+	// Requires are the features, kinds and fields without which it is skipped.
+	Requires []string `yaml:"requires"`
 	// Matrix is here so that its key is known. In a loaded scenario it is filled in, and nil.
 	Matrix *yaml.Node `yaml:"matrix"`
 	// Grace is how long an instance may go on using a BMC that has left its scope.
@@ -66,6 +69,8 @@ type Scenario struct {
 	// Proxied are the instances that reach the API server through the lab's proxy, so that faults can touch their calls.
 	Proxied []string
 
+	// Lacks says what it needs that the loader's CRDs do not have. Such a scenario cannot run, and may be incomplete.
+	Lacks string
 	// ReadsLogs means that the lab must follow the logs while the steps run.
 	ReadsLogs bool
 
@@ -102,6 +107,8 @@ type Instance struct {
 
 	// TimeScale is the scenario's.
 	TimeScale float64
+	// Profile turns the rest into flags and variables. The runner sets it, and nil stands for that of our operator.
+	Profile *operatorprofile.Profile
 }
 
 // Actor is a program that is no instance, such as Ironic. What it does is recorded under its name, and is not judged.

@@ -28,6 +28,7 @@ var keyNotes = map[string]keyNote{
 	"Scenario.name":        required("Unique among the scenarios of a run."),
 	"Scenario.description": optional("The one thing that the scenario shows."),
 	"Scenario.tags":        optional("For `bmclab run --tag`."),
+	"Scenario.requires":    optional("The features, kinds and fields without which it is skipped."),
 	"Scenario.matrix":      optional("Names with lists of values. Each combination is a scenario, in which ${matrix.NAME} is its value."),
 	"Scenario.grace":       optional("How long an instance may go on using a BMC that it has lost. Default: 5s."),
 	"Scenario.instances":   required("The operators, each with its declared scope."),

@@ -1,3 +1,3 @@
 # Makes the claim web, and waits until the server of the BMC node runs for it.
 - {include: claim.yaml, with: {claim: web}}
-- eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+- eventually: {object: Server/node-system-0, match: {status: {state: Reserved, powerState: On}}}

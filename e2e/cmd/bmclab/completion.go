@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bmclab-dev/bmclab/e2e"
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
@@ -14,12 +15,13 @@ import (
 func offerCompletions(root *cobra.Command) {
 	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	byFlag := map[string]cobra.CompletionFunc{
-		"backend": cobra.FixedCompletions([]string{localBackend, kindBackend}, cobra.ShellCompDirectiveNoFileComp),
-		"sweep":   cobra.FixedCompletions([]string{"crash"}, cobra.ShellCompDirectiveNoFileComp),
-		"tag":     fromScenarios(func(s *scenario.Scenario) []string { return s.Tags }),
-		"run":     fromScenarios(func(s *scenario.Scenario) []string { return []string{s.Name} }),
-		"crds":    folders,
-		"out":     folders,
+		"backend":          cobra.FixedCompletions([]string{localBackend, kindBackend}, cobra.ShellCompDirectiveNoFileComp),
+		"sweep":            cobra.FixedCompletions([]string{"crash"}, cobra.ShellCompDirectiveNoFileComp),
+		"tag":              fromScenarios(func(s *scenario.Scenario) []string { return s.Tags }),
+		"run":              fromScenarios(func(s *scenario.Scenario) []string { return []string{s.Name} }),
+		"crds":             folders,
+		"operator-profile": cobra.FixedCompletions(operatorprofile.Names(), cobra.ShellCompDirectiveDefault),
+		"out":              folders,
 	}
 	for _, command := range root.Commands() {
 		for flag, complete := range byFlag {

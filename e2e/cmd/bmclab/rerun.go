@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
@@ -21,23 +21,10 @@ func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
 	if result.Crash != nil {
 		words = append(words, "--crash-at", result.Crash.String())
 	}
-	if r.options.StartTimeout != e2e.DefaultStartTimeout {
-		words = append(words, "--start-timeout", r.options.StartTimeout.String())
-	}
 	if r.options.Strict {
 		words = append(words, "--strict")
 	}
-	words = append(words, r.backend.args()...)
-	if r.options.Operator != "" {
-		words = append(words, "--operator", r.options.Operator)
-	}
-	for _, arg := range r.options.OperatorArgs {
-		words = append(words, "--operator-arg="+arg)
-	}
-	if r.crds != "" {
-		words = append(words, "--crds", r.crds)
-	}
-	return shellLine(words)
+	return shellLine(slices.Concat(words, r.backend.args(), operatorFlags(r.options)))
 }
 
 var shellSafe = regexp.MustCompile(`^[\w./=:,@+-]+$`)

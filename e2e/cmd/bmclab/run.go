@@ -62,9 +62,8 @@ func newRunCommand() *cobra.Command {
 	flags.BoolVar(&r.options.Strict, "strict", false, "make a scenario that gets a note inconclusive, as for an assertion that could never have matched")
 	flags.BoolVar(&r.keep, "keep", false, "stop at the first scenario that does not pass, or else the last, and leave its lab running until 'bmclab down'")
 	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml, report.html and the instances' logs into this folder, in place of the last run's")
-	flags.StringVar(&r.options.Operator, "operator", "", "the program under test (default: metal-operator beside bmclab, then on PATH)")
-	flags.StringArrayVar(&r.options.OperatorArgs, "operator-arg", nil, "one more argument for every instance; can be repeated")
-	flags.DurationVar(&r.options.StartTimeout, "start-timeout", e2e.DefaultStartTimeout, "how long an instance may take to watch the API, and to reach a BMC")
+	bindOperatorFlags(command, &r.options)
+	bindStartTimeout(command, &r.options)
 	return command
 }
 

@@ -71,10 +71,16 @@ func newLintCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
 			scenarios, err := choice.load(paths, command.ErrOrStderr())
-			if err == nil {
-				fmt.Fprintf(command.OutOrStdout(), "No problems in %d scenario(s)\n", len(scenarios))
+			if err != nil {
+				return err
 			}
-			return err
+			for _, s := range scenarios {
+				if s.Lacks != "" {
+					fmt.Fprintf(command.OutOrStdout(), "%s would be skipped: %s\n", s.Name, plaintext.Line(s.Lacks))
+				}
+			}
+			fmt.Fprintf(command.OutOrStdout(), "No problems in %d scenario(s)\n", len(scenarios))
+			return nil
 		},
 	}
 	choice.bindFlags(command)

@@ -48,8 +48,7 @@ With no file, it takes the bundled scenario that --run names, or else the playgr
 	u.backend.bindFlags(command)
 	flags := command.Flags()
 	flags.Int64Var(&u.seed, "seed", 0, "decides the fleet's identities and passwords")
-	flags.StringVar(&u.options.Operator, "operator", "", "the operator to run (default: metal-operator beside bmclab, then on PATH)")
-	flags.StringArrayVar(&u.options.OperatorArgs, "operator-arg", nil, "one more argument for every instance; can be repeated")
+	bindOperatorFlags(command, &u.options)
 	flags.BoolVar(&u.foreground, "foreground", false, "stay in the foreground, and remove the lab on Ctrl-C")
 	return command
 }

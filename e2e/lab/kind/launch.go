@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/e2e/lab/kind/agent"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
@@ -78,13 +80,15 @@ func (s *site) adapt(container *corev1.Container, instance *scenario.Instance, f
 	container.Args = slices.DeleteFunc(container.Args, func(arg string) bool {
 		return arg == "--leader-elect" || strings.HasPrefix(arg, "--watch-filter=") || strings.HasPrefix(arg, "--manager-namespace=")
 	})
+	var macDatabase operatorprofile.Setting
 	if s.files[macFile] != nil {
-		container.Args = append(container.Args, "--mac-prefixes-file="+path.Join(filesMount, macFile))
+		macDatabase.Add(cmp.Or(instance.Profile, operatorprofile.Default()).MACDatabase, operatorprofile.Value, path.Join(filesMount, macFile))
 	}
-	for _, arg := range slices.Concat(lab.OperatorArgs(instance), s.operatorArgs, instance.Args) {
+	for _, arg := range slices.Concat(macDatabase.Args, lab.OperatorArgs(instance), s.operatorArgs, instance.Args) {
 		container.Args = append(container.Args, literal(arg))
 	}
 	variables := map[string]string{"BMC_CA_FILE": path.Join(filesMount, authoritiesFile), "SSL_CERT_FILE": path.Join(filesMount, authoritiesFile)}
+	maps.Copy(variables, macDatabase.Env)
 	maps.Copy(variables, lab.OperatorEnv(instance))
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		container.Env = append(container.Env, corev1.EnvVar{Name: name, Value: literal(variables[name])})

@@ -13,11 +13,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/client-go/rest"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/e2e/lab/internal/hostreport"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
@@ -40,8 +42,8 @@ type site struct {
 	workspace *supervise.Workspace
 	senders   *senders
 	fleet     *fleet
-	// fileArgs are the flags that name files in the workspace.
-	fileArgs []string
+	// macDatabase is the path of that file, if the scenario has one.
+	macDatabase string
 	// registries keeps a replica's port across restarts, as a pod's address would be.
 	registries map[string]ports.Port
 	// actors are the kubeconfigs of those that have run.
@@ -73,8 +75,8 @@ func newSite(backend *Backend, plan lab.Plan) (lab.Site, error) {
 func (s *site) writeFiles(planned *scenario.Scenario) error {
 	database, err := lab.MACDatabase(planned, s.fleet.BMCs())
 	if database != nil {
-		path := filepath.Join(s.workspace.Dir, "mac-prefixes.yaml")
-		s.fileArgs, err = []string{"--mac-prefixes-file=" + path}, os.WriteFile(path, database, 0o600)
+		s.macDatabase = filepath.Join(s.workspace.Dir, "mac-prefixes.yaml")
+		err = os.WriteFile(s.macDatabase, database, 0o600)
 	}
 	return errors.Join(err, os.WriteFile(s.certificateFile(), s.fleet.simulator.CertificatePEM(), 0o600))
 }
@@ -121,25 +123,39 @@ func (s *site) Launch(instance *scenario.Instance, replica int) (lab.Process, er
 	if err != nil {
 		return nil, err
 	}
-	environment, err := s.environment(filepath.Join("instances", sender), credentials, lab.OperatorEnv(instance))
+	local, err := s.localSetting(sender, cmp.Or(instance.Profile, operatorprofile.Default()))
 	if err != nil {
 		return nil, err
 	}
-	registry, reserved := s.registries[sender]
-	if !reserved {
-		if registry, err = ports.Reserve(); err != nil {
-			return nil, err
-		}
-		s.registries[sender] = registry
-	}
-	listeners := []string{
-		"--registry-url=http://" + registry.Address(), fmt.Sprintf("--registry-port=%d", registry.Number),
-		"--metrics-bind-address=0", "--health-probe-bind-address=0",
+	environment, err := s.environment(filepath.Join("instances", sender), credentials, local.Env, lab.OperatorEnv(instance))
+	if err != nil {
+		return nil, err
 	}
 	return s.start(sender, supervise.Command{
 		Path: program, Env: environment,
-		Args: slices.Concat(lab.OperatorArgs(instance), listeners, s.fileArgs, s.backend.OperatorArgs, instance.Args),
+		Args: slices.Concat(lab.OperatorArgs(instance), local.Args, s.backend.OperatorArgs, instance.Args),
 	})
+}
+
+// localSetting gives a replica its port and its files, and returns the flags and variables that name them.
+func (s *site) localSetting(sender string, profile *operatorprofile.Profile) (setting operatorprofile.Setting, err error) {
+	registry, reserved := s.registries[sender]
+	if !reserved {
+		if registry, err = ports.Reserve(); err != nil {
+			return setting, err
+		}
+		s.registries[sender] = registry
+	}
+	dir := filepath.Join(s.workspace.Dir, "files", sender)
+	for name, text := range profile.Files {
+		err = errors.Join(err, os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	setting.Add(&profile.Local, operatorprofile.Files, dir,
+		operatorprofile.RegistryAddress, registry.Address(), operatorprofile.RegistryPort, strconv.Itoa(registry.Number))
+	if s.macDatabase != "" {
+		setting.Add(profile.MACDatabase, operatorprofile.Value, s.macDatabase)
+	}
+	return setting, err
 }
 
 // start runs a program whose connections are the sender's.

@@ -1,0 +1,86 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
+)
+
+// kindOrField tells Server or Server.spec.taints from the name of a feature.
+var kindOrField = regexp.MustCompile(`^[A-Z]\w*(\.\w+)*$`)
+
+func (l *linter) lintRequires() {
+	s := l.scenario
+	for _, name := range s.Requires {
+		if !kindOrField.MatchString(name) {
+			if problem := operatorprofile.UnknownFeature(name); problem != "" {
+				l.file.Problemf(s.LineOf("requires"), "%s", problem)
+			}
+		} else if !l.catalog.has(name) {
+			s.Lacks = cmp.Or(s.Lacks, "it requires "+name+", which the CRDs lack")
+		}
+	}
+}
+
+// has reports whether there is a kind, or a field such as Server.spec.taints.key.
+func (c *catalog) has(path string) bool {
+	names := strings.Split(path, ".")
+	kind, found := c.kinds[names[0]]
+	at := c.shapeOf(kind.GroupVersionKind())
+	for _, name := range names[1:] {
+		for at != nil && at.form == formList {
+			at = at.element
+		}
+		found = found && (at == nil || at.form == formMap)
+		at = at.field(name, 0, func(int, string, ...any) { found = false })
+	}
+	return found
+}
+
+// features returns those that the scenario requires, and those that its instances, fleet and steps imply.
+func (s *Scenario) features() []string {
+	features := slices.DeleteFunc(slices.Clone(s.Requires), kindOrField.MatchString)
+	implies := func(feature string, uses bool) {
+		if uses {
+			features = append(features, feature)
+		}
+	}
+	for _, instance := range s.Instances {
+		implies(operatorprofile.WatchFilter, instance.WatchFilter != "")
+		implies(operatorprofile.LabelSelector, instance.LabelSelector != "")
+		implies(operatorprofile.Expression, instance.Expression != "")
+		implies(operatorprofile.ScopeAnnotation, instance.ScopeAnnotation != nil)
+		implies(operatorprofile.Election, instance.Replicas > 1)
+	}
+	for _, entry := range s.Fleet {
+		implies(operatorprofile.MACDatabase, entry.Enroll == EnrollEndpoint)
+	}
+	for _, step := range s.Steps {
+		implies(operatorprofile.Move, step.Edit.Move != nil || step.Refused != nil && step.Refused.Edit.Move != nil)
+	}
+	slices.Sort(features)
+	return slices.Compact(features)
+}
+
+// WhyNotFor says why the scenario cannot apply to an operator, or nothing.
+func (s *Scenario) WhyNotFor(profile *operatorprofile.Profile) string {
+	if s.Lacks != "" {
+		return s.Lacks
+	}
+	missing := slices.DeleteFunc(s.features(), profile.Offers)
+	for _, instance := range s.Instances {
+		for _, arg := range instance.Args {
+			if flag := "the flag --" + operatorprofile.FlagName(arg); !profile.Takes(arg) && !slices.Contains(missing, flag) {
+				missing = append(missing, flag)
+			}
+		}
+	}
+	if len(missing) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("it requires %s, which the operator profile %s lacks", strings.Join(missing, " and "), profile.Name)
+}
