@@ -3,6 +3,7 @@ package e2e
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -133,6 +134,36 @@ func (t *Trial) Do(ctx context.Context, name, text string) error {
 	extended.Steps = slices.Concat(extended.Steps, steps)
 	t.scenario = &extended
 	return t.runSteps(ctx, name, steps)
+}
+
+// Try is [Trial.Do] for a step that need not pass, such as the deletion of an object that may be gone.
+// One that fails is forgotten, and the trial goes on.
+func (t *Trial) Try(ctx context.Context, name, text string) (passed bool, err error) {
+	if !t.Passing() {
+		return false, nil
+	}
+	before := len(t.result.Steps)
+	if err := t.Do(ctx, name, text); err != nil || t.Passing() || t.cutShort != nil {
+		return err == nil && t.Passing(), err
+	}
+	maps.DeleteFunc(t.questions, func(step int, _ check.Question) bool { return step >= before })
+	t.result.Steps, t.printed, t.wentWrong = t.result.Steps[:before], "", time.Time{}
+	return false, nil
+}
+
+// Await shows the growing history to done, at least once, until that says so or the time is up.
+// A broken invariant ends the wait, and the trial is then no longer [Trial.Passing].
+func (t *Trial) Await(ctx context.Context, within time.Duration, done func(*history.History) bool) error {
+	return t.absorb(t.observe(ctx, time.Now().Add(within), done))
+}
+
+// Unsettled returns what the subject `settled` would find in a history of this trial.
+func (t *Trial) Unsettled(h *history.History, quiet time.Duration) []check.Finding {
+	findings := check.Question{Scenario: t.scenario, BMCs: t.lab.BMCs}.Unsettled(h, quiet)
+	for i := range findings {
+		findings[i].Message = t.redactor(h)(findings[i].Message)
+	}
+	return findings
 }
 
 // Finish stops the instances, judges the whole history, and takes the lab down. Call it once.

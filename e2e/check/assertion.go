@@ -108,6 +108,8 @@ func (q Question) timeline(h *history.History, from history.Mark) timeline {
 		return q.logLines(h).timeline(*q.Count, q.since(), from)
 	case q.Sequence != nil:
 		return q.sequenceTimeline(h, from)
+	case q.Settled > 0:
+		return q.settledTimeline(h)
 	case q.Since != "":
 		from = q.SinceMark
 	}

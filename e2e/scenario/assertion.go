@@ -16,7 +16,7 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
-// Assertion has exactly one subject: Object, Objects, Request, API, BMC, Sequence or Log.
+// Assertion has exactly one subject: Object, Objects, Request, API, BMC, Sequence, Log or Settled.
 type Assertion struct {
 	yamlfile.Position
 	Within time.Duration `yaml:"within"`
@@ -33,6 +33,8 @@ type Assertion struct {
 	BMCs     []string       `yaml:"bmc"`
 	Sequence []SequenceItem `yaml:"sequence"`
 	Log      *LogFilter     `yaml:"log"`
+	// Settled is how long nothing must have been written, once all that the objects ask for is done.
+	Settled time.Duration `yaml:"settled"`
 
 	// System is the host of BMC whose power and BIOS are meant.
 	System      int    `yaml:"system"`

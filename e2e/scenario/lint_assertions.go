@@ -63,7 +63,7 @@ func (l *linter) lintAssertion(a *Assertion, verb string) {
 		l.checkChoice(a.LineOf("since"), "earlier step", a.Since, slices.Collect(maps.Keys(l.stepNames))...)
 	}
 
-	subject := l.exactlyOne(a.Position, verb, "object", "objects", "request", "api", "bmc", "sequence", "log")
+	subject := l.exactlyOne(a.Position, verb, "object", "objects", "request", "api", "bmc", "sequence", "log", "settled")
 	if subject == "" {
 		return
 	}
@@ -87,6 +87,8 @@ func (l *linter) lintAssertion(a *Assertion, verb string) {
 		l.lintBMCSubject(a)
 	case a.Log != nil:
 		l.lintLog(a.Log)
+	case subject == "settled":
+		l.lintSettled(a, verb)
 	default:
 		l.lintSequence(a)
 	}
@@ -106,6 +108,16 @@ func (l *linter) lintSequence(a *Assertion) {
 		} else if item.API != nil {
 			l.lintCallFilter(item.API)
 		}
+	}
+}
+
+func (l *linter) lintSettled(a *Assertion, verb string) {
+	l.forbid(a.Position, "beside settled, which is about the present", "since")
+	switch {
+	case verb != "eventually":
+		l.file.Problemf(a.LineOf("settled"), "settled is a subject of eventually only")
+	case !a.Misfit("settled") && (a.Settled <= 0 || a.Settled >= a.Within):
+		l.file.Problemf(a.LineOf("settled"), "settled is how long nothing may be written; it must be above 0s, and below within (%s)", a.Within)
 	}
 }
 

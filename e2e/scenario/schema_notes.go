@@ -171,6 +171,7 @@ var keyNotes = map[string]keyNote{
 
 	"Assertion.within":     optional("For eventually. Default: 30s, and more with a timeScale."),
 	"Assertion.sequence":   optional("request and api subjects, each of which has a match after that of the one before."),
+	"Assertion.settled":    optional("For eventually: all that the objects ask for is done, and nothing has been written for this time."),
 	"Assertion.log":        optional("Lines that instances or actors have printed."),
 	"SequenceItem.request": optional("A request to a BMC."),
 	"SequenceItem.api":     optional("A call to Kubernetes."),

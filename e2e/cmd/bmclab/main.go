@@ -75,7 +75,7 @@ Exit status: 0 all passed, 1 a scenario failed, 2 bad usage or an invalid scenar
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(newRunCommand(), newLintCommand(), newListCommand(), newNewCommand(), newSchemaCommand(), newUpCommand(), newDownCommand(), &cobra.Command{
+	root.AddCommand(newRunCommand(), newExploreCommand(), newLintCommand(), newListCommand(), newNewCommand(), newSchemaCommand(), newUpCommand(), newDownCommand(), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,

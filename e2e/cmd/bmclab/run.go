@@ -71,10 +71,8 @@ func (r *runCommand) check() error {
 	switch {
 	case r.repeat < 1:
 		return errors.New("--repeat must be at least 1")
-	case r.options.Parallel < 1 || r.options.Parallel > maxParallel:
-		return fmt.Errorf("--parallel must be from 1 to %d", maxParallel)
-	case r.options.StartTimeout <= 0:
-		return errors.New("--start-timeout must be above zero")
+	case checkRunnerFlags(r.options) != nil:
+		return checkRunnerFlags(r.options)
 	case r.keep && (r.sweep != "" || r.options.Parallel > 1):
 		return errors.New("--keep runs one scenario at a time; leave out --sweep and --parallel")
 	case r.sweep != "" && r.sweep != "crash":
@@ -133,7 +131,7 @@ func (r *runCommand) prepare(paths []string) (*e2e.Runner, []e2e.Job, error) {
 		result.Rerun = r.rerunCommand(result, paths)
 		r.files.add(result)
 	}
-	runner, err := e2e.NewRunner(r.options)
+	runner, err := newRunner(r.options)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -24,7 +24,7 @@ type selection struct {
 }
 
 func (s *selection) bindFlags(command *cobra.Command) {
-	command.Flags().StringVar(&s.crds, "crds", "", "a folder of CRDs to use in place of the operator's own")
+	bindCRDs(command, &s.crds)
 	command.Flags().StringSliceVar(&s.tags, "tag", nil, "only scenarios with this tag; repeat it for any of several")
 	command.Flags().StringVar(&s.pattern, "run", "", "only scenarios whose name matches this regular expression")
 }

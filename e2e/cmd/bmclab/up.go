@@ -68,7 +68,7 @@ func (u *upCommand) run(ctx context.Context, paths []string, out io.Writer) erro
 		return err
 	}
 	u.options.Console, u.options.CRDDir = report.NewConsole(out), u.crds
-	runner, err := e2e.NewRunner(u.options)
+	runner, err := newRunner(u.options)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/e2e/internal/explore"
+	"github.com/bmclab-dev/bmclab/e2e/report"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
+)
+
+// progressInterval is the time between the lines that stay, as in a CI log. A terminal also has one that is kept up to date.
+const progressInterval = 30 * time.Second
+
+// exploreProgress is the [explore.Observer] of the terminal.
+type exploreProgress struct {
+	console *report.Console
+	planned time.Duration
+	// operator are the flags that a finding is to be run with.
+	operator []string
+	printed  time.Duration
+}
+
+func (p *exploreProgress) printf(format string, args ...any) {
+	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
+		fmt.Fprint(p.console, line)
+	}
+}
+
+func (p *exploreProgress) RunEnded(r explore.Report) {
+	line := fmt.Sprintf("%s of %s: %d runs, %d finding(s)", min(r.Explored, p.planned).Round(time.Second), p.planned, r.Runs, len(r.Findings))
+	if r.Explored-p.printed >= progressInterval {
+		p.printed = r.Explored
+		p.printf("%s\n", line)
+	}
+	p.console.Waiting(line)
+}
+
+func (p *exploreProgress) Found(f explore.Finding) {
+	p.printf("Found a breach of %s in %d steps, and saved it as %s. Shrinking it.\n", f.Rule, f.Steps, plaintext.Line(f.File))
+}
+
+func (p *exploreProgress) Finished(f explore.Finding) {
+	p.printf("%s: %s\n", plaintext.Line(f.File), describeFile(f))
+}
+
+func describeFile(f explore.Finding) string {
+	if f.Tries == 0 {
+		return fmt.Sprintf("%d steps, not run again yet", f.Steps)
+	}
+	return fmt.Sprintf("%d steps, which fail for this reason in %d of %d runs", f.Steps, f.Reproduced, f.Tries)
+}
+
+func (p *exploreProgress) summary(r explore.Report) {
+	if r.Runs > 0 {
+		p.printf("\nCovered\n")
+		p.printCounts("actions", r.Coverage.Actions)
+		p.printCounts("faults that fired", r.Coverage.Faults)
+		for _, kind := range slices.Sorted(maps.Keys(r.Coverage.States)) {
+			p.printCounts("runs with a "+kind, r.Coverage.States[kind])
+		}
+	}
+	for _, f := range r.Findings {
+		rerun := slices.Concat([]string{os.Args[0], "run", f.File, "--seed", strconv.FormatInt(f.Seed, 10)}, p.operator)
+		p.printf("\nFINDING %s: %s\n", f.Rule, plaintext.Block(f.Message))
+		p.printf("  %s: %s. %d explored run(s) showed it.\n", plaintext.Line(f.File), describeFile(*f), f.Runs)
+		p.printf("  Evidence: %s\n  Rerun with: %s\n", plaintext.Line(f.Evidence), shellLine(rerun))
+	}
+	if r.Inconclusive > 0 {
+		p.printf("\n%d run(s) were inconclusive; the first for %s\n", r.Inconclusive, plaintext.Line(r.Doubt))
+	}
+	p.printf("\n%d runs in %s, %d finding(s)\n", r.Runs, r.Explored.Round(time.Second), len(r.Findings))
+}
+
+// printCounts lists names with their counts, and then those that never came.
+func (p *exploreProgress) printCounts(heading string, counts map[string]int) {
+	const width = 120
+	var some, never []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		if counts[name] > 0 {
+			some = append(some, fmt.Sprintf("%s %d", plaintext.Line(name), counts[name]))
+		} else {
+			never = append(never, name)
+		}
+	}
+	if len(never) > 0 {
+		never[0] = "never: " + never[0]
+	}
+	line := "  " + plaintext.Line(heading) + ":"
+	for _, item := range append(some, never...) {
+		if len(line)+len(item) > width {
+			p.printf("%s\n", line)
+			line = "   "
+		}
+		line += " " + item + ","
+	}
+	p.printf("%s\n", strings.TrimSuffix(line, ","))
+}

@@ -1,0 +1,46 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
+)
+
+// checkPrefix begins the name of a step that is a check. The rest of the name is the rule that it stands for.
+const checkPrefix = "check-"
+
+// hostWrites are the requests that change a host.
+const hostWrites = "[Power, SetBoot, WriteBIOS]"
+
+// checksOf returns assertions on what the moves of a plan asked for, which neither an invariant nor the end state would show.
+// Each is made only if no other move could excuse its failure.
+func checksOf(p plan, can abilities) (checks []string) {
+	add := func(rule, format string, args ...any) {
+		check := fmt.Sprintf("name: %s%s-%d\n", checkPrefix, rule, len(checks)+1) + fmt.Sprintf(format, args...)
+		checks = append(checks, check)
+	}
+	for i, m := range p.moves {
+		// A move that names no machine may be about any.
+		others := slices.DeleteFunc(slices.Clone(p.moves), func(other move) bool { return other.id == m.id || other.bmc != m.bmc && other.bmc != "" })
+		asks := len(slices.DeleteFunc(slices.Clone(others), func(other move) bool { return other.action != m.action })) + 1
+		isLast := !slices.ContainsFunc(p.moves[i+1:], func(later move) bool { return later.action == m.action && later.bmc == m.bmc })
+		rerouted := has(others, "delete-server", "delete-bmc", "duplicate", "declare-unmanaged", "relabel", "move", "accept-replacement")
+		switch {
+		case m.bmc == "" || !isLast:
+		case m.action == "restart-server":
+			add("restart-sent-once", "holds: {request: {bmc: %s, op: Power, body: {ResetType: [GracefulRestart, ForceRestart, PowerCycle]}, applied: true}, count: {max: %d}}",
+				scalar(m.bmc), asks)
+		case m.action == "restart-bmc" && !has(p.moves, "set-bios", "roll-out-bios", "set-bmc"):
+			add("restart-sent-once", "holds: {request: {bmc: %s, op: ResetManager, applied: true}, count: {max: %d}}", scalar(m.bmc), asks)
+		case m.action == "replace" && m.enabled && !rerouted && can.has(operatorprofile.MachinePinning):
+			// One request may have been past the operator's last look at the machine.
+			add("stranger-left-alone", "holds: {request: {bmc: %s, op: [Power, SetBoot, WriteBIOS, WriteManager, WriteAccount, ResetManager]}, since: %s, count: {max: 1}}",
+				scalar(m.bmc), m.name())
+		case m.action == "ignore" && strings.HasPrefix(m.object, "BMC/") && !rerouted && !has(others, "stop-ignoring") && can.has(operatorprofile.Reference):
+			add("ignored-left-alone", "holds: {request: {bmc: %s, op: %s}, since: %s, count: {max: 1}}", scalar(m.bmc), hostWrites, m.name())
+		}
+	}
+	return checks
+}

@@ -1,0 +1,219 @@
+// Package explore looks for the bugs that no scenario was written for. It draws worlds and what
+// happens in them, heals each, requires it to settle, and shrinks a failure to a scenario file.
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/e2e"
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+)
+
+// Options configure an exploration.
+type Options struct {
+	// Runner has the operator, whose Profile and CRDDir these are. It must allow Parallel runs at once.
+	Runner   *e2e.Runner
+	Profile  *operatorprofile.Profile
+	CRDDir   string
+	Parallel int
+	// World, if set, has the instances and the fleet of every run.
+	World *scenario.Scenario
+	Seed  int64
+	// For is how long runs are started. The time spent on findings is not counted, and ShrinkFor bounds that of shrinking each.
+	For, ShrinkFor time.Duration
+	// MaxFindings ends the exploration early.
+	MaxFindings int
+	// Dir gets the findings.
+	Dir      string
+	Observer Observer
+}
+
+// Observer is told how an exploration goes, from one goroutine.
+type Observer interface {
+	// RunEnded is called after each explored run.
+	RunEnded(Report)
+	// Found is called once a failure has its file, and Finished once that has been shrunk and run again.
+	Found(Finding)
+	Finished(Finding)
+}
+
+// Report is what an exploration has done so far.
+type Report struct {
+	// Runs counts those that ended, and Explored is the time that they took.
+	Runs     int
+	Explored time.Duration
+	// Inconclusive counts the runs that prove nothing, and Doubt is the reason of the first.
+	Inconclusive int
+	Doubt        string
+	Findings     []*Finding
+	Coverage     Coverage
+}
+
+type explorer struct {
+	Options
+	can    abilities
+	report Report
+	known  signatures
+}
+
+// Run explores. The report is good even with an error, as after an interruption, and its findings are on the disk.
+func Run(ctx context.Context, options Options) (Report, error) {
+	e := &explorer{Options: options, can: abilities{profile: options.Profile}}
+	empty, err := e.parse(world{Instances: []scenario.Instance{{Name: "prod"}}})
+	if err != nil {
+		return Report{}, err
+	}
+	e.can.kinds = empty.Watched
+	e.report.Coverage = newCoverage(e.can)
+	err = e.explore(ctx)
+	return e.report, err
+}
+
+type ended struct {
+	outcome
+	err error
+}
+
+func (e *explorer) explore(ctx context.Context) (err error) {
+	// The runs that are under way when a failure comes end by themselves, and wait here.
+	results := make(chan ended, e.Parallel)
+	runCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	for started, running := 0, 0; ; running-- {
+		if err != nil || len(e.report.Findings) >= e.MaxFindings {
+			cancel()
+		}
+		for ; running < e.Parallel && e.report.Explored < e.For && runCtx.Err() == nil; started, running = started+1, running+1 {
+			go func(number int) {
+				o, err := e.exploreOne(runCtx, number)
+				results <- ended{o, err}
+			}(started)
+		}
+		if running == 0 {
+			return errors.Join(err, ctx.Err())
+		}
+		waiting := time.Now()
+		result := <-results
+		e.report.Explored += time.Since(waiting)
+		if runCtx.Err() != nil {
+			continue
+		}
+		if err = result.err; err == nil {
+			err = e.record(ctx, result.outcome)
+		}
+	}
+}
+
+// exploreOne makes the run with some number. Its world and its kinds of action follow from the seed; its moves also from the timing.
+func (e *explorer) exploreOne(ctx context.Context, number int) (outcome, error) {
+	dice := rand.New(rand.NewPCG(uint64(e.Seed), uint64(number)))
+	p := plan{seed: dice.Int64N(1_000_000), world: newWorld(dice, e.can)}
+	if e.World != nil {
+		p.world = worldOf(e.World)
+	}
+	// There is nothing to learn from waiting out a bug that is known.
+	return e.execute(ctx, p, newGenerator(dice, e.can).play, func(v *view, failures []failure) bool {
+		return !slices.ContainsFunc(failures, e.known.lacks) && v.isQuietFor(briefPatience, time.Time{})
+	})
+}
+
+// record counts a run, and follows up each of its failures that is new.
+func (e *explorer) record(ctx context.Context, o outcome) error {
+	e.report.Runs++
+	e.report.Coverage.add(o)
+	if o.doubt != "" && len(o.failures) == 0 {
+		if e.report.Inconclusive++; e.report.Doubt == "" {
+			e.report.Doubt = o.doubt
+		}
+	}
+	counted := map[*Finding]bool{}
+	for _, f := range o.failures {
+		if i := slices.IndexFunc(e.report.Findings, func(found *Finding) bool { return slices.Contains(found.signatures, f.signature) }); i >= 0 {
+			if found := e.report.Findings[i]; !counted[found] {
+				counted[found] = true
+				found.Runs++
+			}
+		} else if len(e.report.Findings) < e.MaxFindings {
+			if err := e.followUp(ctx, o, f); err != nil {
+				return err
+			}
+			counted[e.report.Findings[len(e.report.Findings)-1]] = true
+		}
+	}
+	e.Observer.RunEnded(e.report)
+	return nil
+}
+
+// followUp saves a failure at once, so that an interruption cannot lose it, and then shrinks and confirms it.
+func (e *explorer) followUp(ctx context.Context, o outcome, f failure) error {
+	found, err := newFinding(e.Dir, f)
+	if err == nil {
+		err = found.save(o)
+	}
+	if err != nil {
+		return fmt.Errorf("saving a finding: %w", err)
+	}
+	e.known.add(f)
+	e.report.Findings = append(e.report.Findings, found)
+	e.Observer.Found(*found)
+
+	shrunk, err := e.shrink(ctx, o, found)
+	if err != nil {
+		return err
+	}
+	if twin := e.twinOf(found, shrunk); twin != nil {
+		twin.signatures, twin.Runs = append(twin.signatures, f.signature), twin.Runs+1
+		e.report.Findings = e.report.Findings[:len(e.report.Findings)-1]
+		e.Observer.Finished(*twin)
+		return found.remove()
+	}
+	if err := e.confirm(ctx, found); err != nil {
+		return err
+	}
+	// Shrinking has gone astray, as to a lab that is only slow to settle.
+	if found.Reproduced == 0 && found.Steps < len(o.steps()) {
+		if err := errors.Join(found.save(o), e.confirm(ctx, found)); err != nil {
+			return err
+		}
+	}
+	e.Observer.Finished(*found)
+	return nil
+}
+
+func (e *explorer) shrink(ctx context.Context, o outcome, found *Finding) (outcome, error) {
+	signature := found.signatures[0]
+	s := shrinker{best: o, parallel: e.Parallel, improved: found.save, reproduce: func(ctx context.Context, p plan) (outcome, bool, error) {
+		if _, err := e.parse(p.world); err != nil {
+			return outcome{}, false, nil //nolint:nilerr // an edit has left the world invalid, as with no instance
+		}
+		persists := lacksForAWhile(signature)
+		o, err := e.execute(ctx, p, replay(p.moves), func(v *view, failures []failure) bool {
+			return persists(v, failures) || v.isQuietFor(2*briefPatience, time.Time{})
+		})
+		_, same := find(o.failures, signature)
+		return o, same && err == nil, err
+	}}
+	bounded, cancel := context.WithTimeout(ctx, e.ShrinkFor)
+	defer cancel()
+	if err := s.shrink(bounded); err != nil && bounded.Err() == nil {
+		return s.best, err
+	}
+	return s.best, ctx.Err()
+}
+
+// twinOf returns an earlier finding that is the same bug, or nil: the shrunk run shows its failure too, and takes no other kind of action.
+func (e *explorer) twinOf(found *Finding, shrunk outcome) *Finding {
+	for _, earlier := range e.report.Findings {
+		_, showsIt := find(shrunk.failures, earlier.signatures[0])
+		if earlier != found && slices.Equal(earlier.actions, found.actions) && (showsIt || earlier.Rule == found.Rule && len(found.actions) > 0) {
+			return earlier
+		}
+	}
+	return nil
+}

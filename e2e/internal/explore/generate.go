@@ -1,0 +1,136 @@
+package explore
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+const (
+	fewestMoves, mostMoves = 4, 16
+	// briefQuiet is taken for the end of an operator's reaction to a move, and longestPause bounds the wait for that.
+	briefQuiet   = 400 * time.Millisecond
+	longestPause = 3 * time.Second
+)
+
+// generator draws the moves of one run, each from the lab as it stands then.
+type generator struct {
+	dice *rand.Rand
+	can  abilities
+	// actions and faults are those that this run has kept. Each run leaves a share out, since some mask others.
+	actions []action
+	faults  []faultKind
+	// faultChance is that of a fault before an action.
+	faultChance float64
+}
+
+func newGenerator(dice *rand.Rand, can abilities) *generator {
+	g := &generator{dice: dice, can: can, faultChance: pick(dice, []float64{0, 0.15, 0.3, 0.5})}
+	leftOut := 0.3 + 0.5*dice.Float64()
+	for _, a := range actions {
+		// Most of what can be harmed is a tenant's.
+		if kept := a.follows || !chance(dice, leftOut) || a.name == "claim" && chance(dice, 0.7); kept && can.has(a.needs...) {
+			g.actions = append(g.actions, a)
+		}
+	}
+	g.faults = slices.DeleteFunc(slices.Clone(faultKinds), func(faultKind) bool { return chance(dice, leftOut) })
+	return g
+}
+
+// play makes the moves of a run.
+func (g *generator) play(ctx context.Context, r *run) error {
+	for range fewestMoves + g.dice.IntN(mostMoves-fewestMoves+1) {
+		before := r.view
+		if err := g.pause(ctx, r); err != nil || !r.trial.Passing() {
+			return err
+		}
+		moves := g.draw(&turn{view: r.view, dice: g.dice, can: g.can, moves: r.moves})
+		if len(moves) == 0 {
+			return nil
+		}
+		r.pending = append(r.pending, waitsBetween(before, r.view, r.moves)...)
+		for _, m := range moves {
+			if m.id = r.attempts; !r.take(ctx, *m) {
+				break
+			}
+		}
+	}
+	return nil
+}
+
+// pause lets the operator react: not at all, for a change or two, or until it is done or a fault has it waiting.
+func (g *generator) pause(ctx context.Context, r *run) error {
+	before, began, changes, draw := r.view, time.Now(), 1+g.dice.IntN(3), g.dice.Float64()
+	mayHold := slices.ContainsFunc(activeFaults(r.moves), func(f *fault) bool { return f.holds && !before.fired(f.name) })
+	return r.look(ctx, r.scaled(longestPause), func(v *view) bool {
+		switch {
+		case len(r.moves) == 0 && draw < 0.9:
+			return v.isQuietFor(r.scaled(2*briefQuiet), began)
+		case mayHold:
+			return v.isQuietFor(r.scaled(briefQuiet), began)
+		case draw < 0.15:
+			return true
+		case draw < 0.35 && len(waitsBetween(before, v, r.moves)) >= changes:
+			return true
+		}
+		return v.isQuietFor(r.scaled(briefQuiet), began)
+	})
+}
+
+// draw returns the next move, perhaps after one that sets a fault for it. It returns none if no action fits.
+func (g *generator) draw(t *turn) []*move {
+	// A sender that is held at a write is at a crash point.
+	held := slices.ContainsFunc(activeFaults(t.moves), func(f *fault) bool { return f.holds && t.fired(f.name) })
+	if kill := stops("kill")(t); held && kill != nil && !has(t.moves[len(t.moves)-1:], "kill", "repair") && chance(g.dice, 0.4) {
+		kill.action = "kill"
+		return []*move{kill}
+	}
+	for left := slices.Clone(g.actions); len(left) > 0; {
+		i := weighted(g.dice, left, func(a action) int { return a.weight })
+		a := left[i]
+		m := a.draw(t)
+		if left = slices.Delete(left, i, i+1); m == nil {
+			continue
+		}
+		if m.action = a.name; len(g.faults) > 0 && len(a.ops)+len(a.kinds) > 0 && chance(g.dice, g.faultChance) {
+			if set := t.setFault(g.faults[weighted(g.dice, g.faults, func(f faultKind) int { return f.weight })], a, m); set != nil {
+				return []*move{set, m}
+			}
+		}
+		return []*move{m}
+	}
+	return nil
+}
+
+// weighted returns the index of one of the choices, of which there must be some.
+func weighted[T any](dice *rand.Rand, choices []T, weight func(T) int) int {
+	var tickets []int
+	for i, choice := range choices {
+		tickets = append(tickets, slices.Repeat([]int{i}, weight(choice))...)
+	}
+	return pick(dice, tickets)
+}
+
+// waitsBetween says what has happened from one view to the next, so that a scenario can wait for the same.
+func waitsBetween(before, after *view, moves []move) (waits []wait) {
+	for _, f := range activeFaults(moves) {
+		if f.subject != "" && after.fired(f.name) && !before.fired(f.name) {
+			waits = append(waits, wait{fault: f})
+		}
+	}
+	var changed []*object
+	for ref, o := range after.objects {
+		old := before.objects[ref]
+		// A boot configuration comes and goes with its Server's state, and the name of an account's secret may be random.
+		telling := o.GetKind() != "ServerBootConfiguration" && (o.GetKind() != "BMCSecret" || after.machineOf(o) != "")
+		if telling && o.test() != "" && o.test() != old.test() && (old != nil || !o.gone) {
+			changed = append(changed, o)
+		}
+	}
+	slices.SortFunc(changed, func(a, b *object) int { return a.order - b.order })
+	for _, o := range changed {
+		waits = append(waits, wait{object: o.ref(), test: o.test()})
+	}
+	return waits
+}

@@ -1,0 +1,173 @@
+package explore
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
+)
+
+// world is the head of a scenario, with no default filled in.
+type world struct {
+	Grace     time.Duration         `yaml:"grace"`
+	TimeScale float64               `yaml:"timeScale"`
+	Instances []scenario.Instance   `yaml:"instances"`
+	Fleet     []scenario.FleetEntry `yaml:"fleet"`
+	// given means that it is a user's, whose machines are not swapped for plainer ones.
+	given bool
+}
+
+// vendors are the simulator's profiles, each with those of its quirks that an operator can get around.
+var vendors = []struct {
+	profile string
+	quirks  []string
+}{
+	{"", []string{"quoted-etag-refused", "duplicate-subscription"}},
+	{"", nil},
+	{"dell", []string{"power-on-conflict", "bios-needs-apply-time", "bios-job-committed", "account-slots", "paged-collections"}},
+	{"hpe", []string{"restart-while-off", "boot-locked-in-post", "override-needs-target"}},
+	{"lenovo", []string{"if-match-required"}},
+	{"supermicro", []string{"drives-need-license"}},
+	{"openbmc", []string{"sliding-lockout"}},
+}
+
+// newWorld draws a small world, so that the actions meet on the same machines.
+func newWorld(dice *rand.Rand, can abilities) (w world) {
+	w.Instances = newInstances(dice, can)
+	for i := range max(len(w.Instances), 1+dice.IntN(5)/2) {
+		vendor, owner := pick(dice, vendors), w.Instances[i%len(w.Instances)]
+		entry := scenario.FleetEntry{Name: []string{"node", "spare", "edge"}[i], Owner: owner.Name, Profile: vendor.profile}
+		if len(vendor.quirks) > 0 && chance(dice, 0.3) {
+			entry.Quirks = []string{pick(dice, vendor.quirks)}
+		}
+		if key, value, selects := strings.Cut(owner.LabelSelector, "="); selects {
+			entry.Labels = map[string]string{key: value}
+		}
+		switch {
+		case can.has("UnmanagedServer") && chance(dice, 0.25):
+			entry.Enroll, entry.Power = scenario.EnrollUnmanaged, "On"
+		case can.has("Endpoint", operatorprofile.MACDatabase) && chance(dice, 0.15):
+			entry.Enroll = scenario.EnrollEndpoint
+		}
+		if vendor.profile == "" && chance(dice, 0.2) {
+			entry.Systems = 2
+		}
+		w.Fleet = append(w.Fleet, entry)
+	}
+	return w
+}
+
+func newInstances(dice *rand.Rand, can abilities) []scenario.Instance {
+	instances := []scenario.Instance{{Name: "prod"}, {Name: "canary"}}
+	switch prod, canary := &instances[0], &instances[1]; {
+	case can.has(operatorprofile.WatchFilter) && chance(dice, 0.3):
+		canary.WatchFilter = "canary"
+	case can.has(operatorprofile.LabelSelector) && chance(dice, 0.07):
+		prod.LabelSelector, canary.LabelSelector = "zone=a", "zone=b"
+	case can.has(operatorprofile.ScopeAnnotation) && chance(dice, 0.07):
+		prod.ScopeAnnotation, canary.ScopeAnnotation = new(""), new("canary")
+	default:
+		instances = instances[:1]
+	}
+	if can.has(operatorprofile.Election) && chance(dice, 0.1) {
+		instances[0].Replicas = 2
+	}
+	// 192.0.2.1 is for documentation, and the simulator sends no event unasked.
+	subscribes := []string{"--event-url=http://192.0.2.1:10001", "--event-port=0"}
+	if can.has(operatorprofile.Reference) && chance(dice, 0.15) {
+		for i := range instances {
+			instances[i].Args = subscribes
+		}
+	}
+	return instances
+}
+
+// worldOf takes the head of a user's scenario. Its paths are made absolute, since a finding lies in another folder.
+func worldOf(s *scenario.Scenario) world {
+	w := world{TimeScale: s.TimeScale, Instances: slices.Clone(s.Instances), Fleet: slices.Clone(s.Fleet), given: true}
+	absolute := func(path *string, isPath bool) {
+		if whole, err := filepath.Abs(*path); isPath && err == nil {
+			*path = whole
+		}
+	}
+	if s.Has("grace") {
+		w.Grace = s.Grace
+	}
+	for i := range w.Instances {
+		instance := &w.Instances[i]
+		absolute(&instance.Operator, strings.Contains(instance.Operator, "/"))
+		if instance.Started = false; instance.Replicas == 1 {
+			instance.Replicas = 0
+		}
+		// A network that only the file's steps lead to is not in this world.
+		instance.Networks = slices.DeleteFunc(slices.Clone(instance.Networks), func(network string) bool { return s.SelectBMCs(nil, []string{network}) == nil })
+		if !instance.Has("networks") {
+			instance.Networks = nil
+		}
+	}
+	for i := range w.Fleet {
+		entry := &w.Fleet[i]
+		absolute(&entry.Profile, scenario.IsYAML(entry.Profile))
+		absolute(&entry.Mockup, entry.Mockup != "")
+		if !entry.Has("network") {
+			entry.Network = ""
+		}
+		if !entry.Has("enroll") {
+			entry.Enroll = ""
+		}
+	}
+	return w
+}
+
+// yaml writes the world with one line for each instance and fleet entry.
+func (w world) yaml() (string, error) {
+	n, err := yamlfile.Encode(w)
+	if err != nil {
+		return "", fmt.Errorf("writing the world: %w", err)
+	}
+	for _, list := range yamlfile.Pairs(n) {
+		for _, item := range list.Content {
+			item.Style = yaml.FlowStyle
+		}
+	}
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err = encoder.Encode(n)
+	return text.String(), err
+}
+
+// patience is how long the world may take to settle. A client's back-off after a lost watch is the longest wait.
+func (w world) patience() time.Duration {
+	return 45*time.Second + time.Duration(w.TimeScale*float64(8*time.Minute)).Round(time.Second)
+}
+
+// abilities are the kinds that the CRDs have, and the features of the operator.
+type abilities struct {
+	kinds   []scenario.Kind
+	profile *operatorprofile.Profile
+}
+
+func (a abilities) has(kindsAndFeatures ...string) bool {
+	return !slices.ContainsFunc(kindsAndFeatures, func(name string) bool {
+		return !a.profile.Offers(name) && !slices.ContainsFunc(a.kinds, func(kind scenario.Kind) bool { return kind.Name == name })
+	})
+}
+
+func chance(dice *rand.Rand, p float64) bool { return dice.Float64() < p }
+
+// pick returns one of the choices, or the zero value if there is none.
+func pick[T any](dice *rand.Rand, choices []T) (choice T) {
+	if len(choices) > 0 {
+		choice = choices[dice.IntN(len(choices))]
+	}
+	return choice
+}
