@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
@@ -39,6 +40,9 @@ type options struct {
 	skipControls, verbose bool
 	sound                 bool
 	survey, scenarios     string
+	explore               time.Duration
+	sample                int
+	seed                  int64
 }
 
 func main() {
@@ -51,6 +55,9 @@ func main() {
 	flag.BoolVar(&o.verbose, "verbose", false, "print the reason of each catch")
 	flag.StringVar(&o.survey, "survey", "", "look for scenarios that catch the mutants of this `file`, which need no caughtBy")
 	flag.StringVar(&o.scenarios, "scenarios", "", "with --survey or --sound, run only the scenarios whose name or file matches this `regexp`")
+	flag.DurationVar(&o.explore, "explore", 0, "run no scenario, but give bmclab explore this `time` for each mutant")
+	flag.IntVar(&o.sample, "sample", 0, "take only this many of the mutants, drawn at random")
+	flag.Int64Var(&o.seed, "seed", 1, "for --sample and --explore")
 	flag.Usage = func() {
 		fmt.Fprint(flag.CommandLine.Output(), usage)
 		flag.PrintDefaults()
@@ -72,6 +79,10 @@ func run(ctx context.Context, o options, names []string) error {
 	switch {
 	case o.parallel < 1 || o.repeat < 1:
 		return errors.New("--parallel and --repeat must be at least 1")
+	case o.explore < 0 || o.sample < 0:
+		return errors.New("--explore and --sample must not be below zero")
+	case (o.explore > 0 || o.sample > 0) && (o.sound || o.survey != ""):
+		return errors.New("--explore and --sample are not for --sound and --survey")
 	case o.survey != "" && o.repeat > 1:
 		return errors.New("--repeat is not for --survey")
 	case o.sound && (o.survey != "" || o.skipControls || len(names) > 0):
@@ -87,7 +98,7 @@ func run(ctx context.Context, o options, names []string) error {
 		return err
 	}
 	if o.sound {
-		return withTester(ctx, nil, o, func(t tester) error { return verifySound(ctx, t, library, o, os.Stdout) })
+		return withTester(ctx, nil, o, func(t labTester) error { return verifySound(ctx, t, library, o, os.Stdout) })
 	}
 	if o.survey != "" {
 		return runSurvey(ctx, o, names, bundled, library)
@@ -96,11 +107,17 @@ func run(ctx context.Context, o options, names []string) error {
 	if err != nil {
 		return err
 	}
+	if o.sample > 0 {
+		mutants = sample(mutants, o.sample, o.seed)
+	}
+	if o.explore > 0 {
+		return withTester(ctx, mutants, o, func(t labTester) error { return exploreEach(ctx, t, mutants, o, os.Stdout) })
+	}
 	scenarios, err := catchers(mutants, library)
 	if err != nil {
 		return err
 	}
-	return withTester(ctx, mutants, o, func(t tester) error {
+	return withTester(ctx, mutants, o, func(t labTester) error {
 		return verify(ctx, t, slices.Repeat(mutants, o.repeat), scenarios, o, os.Stdout)
 	})
 }
@@ -130,13 +147,13 @@ func runSurvey(ctx context.Context, o options, names []string, bundled []mutant,
 	if mutants, err = choose(mutants, names); err != nil {
 		return err
 	}
-	return withTester(ctx, mutants, o, func(t tester) error {
+	return withTester(ctx, mutants, o, func(t labTester) error {
 		return (&survey{tester: t, parallel: o.parallel, known: bundled, out: os.Stdout}).run(ctx, mutants, library)
 	})
 }
 
 // withTester builds the mutants, and keeps them and the control planes until use returns.
-func withTester(ctx context.Context, mutants []mutant, o options, use func(tester) error) error {
+func withTester(ctx context.Context, mutants []mutant, o options, use func(labTester) error) error {
 	workspace, err := supervise.NewWorkspace()
 	if err != nil {
 		return err

@@ -37,11 +37,6 @@ func deletes(kinds ...string) func(*turn) *move {
 	}
 }
 
-func (t *turn) entryOf(bmc string) scenario.FleetEntry {
-	i := slices.IndexFunc(t.scenario.Fleet, func(entry scenario.FleetEntry) bool { return slices.Contains(entry.BMCNames(), bmc) })
-	return t.scenario.Fleet[i]
-}
-
 func credentialsOf(bmc string) string {
 	return fmt.Sprintf(`stringData: {username: "${bmc.%[1]s.username}", password: "${bmc.%[1]s.password}"}`, bmc)
 }
@@ -67,7 +62,7 @@ func (t *turn) enrolAgain() *move {
 				moves = append(moves, t.apply(o, kind, bmc, fields...))
 			}
 		}
-		switch t.entryOf(bmc).Enroll {
+		switch (world{Fleet: t.scenario.Fleet}).entryOf(bmc).Enroll {
 		case scenario.EnrollEndpoint:
 			again("Endpoint", fmt.Sprintf(`spec: {ip: "${bmc.%[1]s.ip}", macAddress: "${bmc.%[1]s.mac}"}`, bmc))
 		case scenario.EnrollBMC:

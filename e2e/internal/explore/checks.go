@@ -27,6 +27,8 @@ func checksOf(p plan, can abilities) (checks []string) {
 		asks := len(slices.DeleteFunc(slices.Clone(others), func(other move) bool { return other.action != m.action })) + 1
 		isLast := !slices.ContainsFunc(p.moves[i+1:], func(later move) bool { return later.action == m.action && later.bmc == m.bmc })
 		rerouted := has(others, "delete-server", "delete-bmc", "duplicate", "declare-unmanaged", "relabel", "move", "accept-replacement")
+		// For each host, one request may be past the operator's last look.
+		underWay := max(p.world.entryOf(m.bmc).Systems, p.world.entryOf(m.bmc).Hosts, 1)
 		switch {
 		case m.bmc == "" || !isLast:
 		case m.action == "restart-server":
@@ -34,12 +36,11 @@ func checksOf(p plan, can abilities) (checks []string) {
 				scalar(m.bmc), asks)
 		case m.action == "restart-bmc" && !has(p.moves, "set-bios", "roll-out-bios", "set-bmc"):
 			add("restart-sent-once", "holds: {request: {bmc: %s, op: ResetManager, applied: true}, count: {max: %d}}", scalar(m.bmc), asks)
-		case m.action == "replace" && m.enabled && !rerouted && can.has(operatorprofile.MachinePinning):
-			// One request may have been past the operator's last look at the machine.
-			add("stranger-left-alone", "holds: {request: {bmc: %s, op: [Power, SetBoot, WriteBIOS, WriteManager, WriteAccount, ResetManager]}, since: %s, count: {max: 1}}",
-				scalar(m.bmc), m.name())
+		case m.action == "replace" && underWay == 1 && m.enabled && !rerouted && can.has(operatorprofile.MachinePinning):
+			add("stranger-left-alone", "holds: {request: {bmc: %s, op: [Power, SetBoot, WriteBIOS, WriteManager, WriteAccount, ResetManager]}, since: %s, count: {max: %d}}",
+				scalar(m.bmc), m.name(), underWay)
 		case m.action == "ignore" && strings.HasPrefix(m.object, "BMC/") && !rerouted && !has(others, "stop-ignoring") && can.has(operatorprofile.Reference):
-			add("ignored-left-alone", "holds: {request: {bmc: %s, op: %s}, since: %s, count: {max: 1}}", scalar(m.bmc), hostWrites, m.name())
+			add("ignored-left-alone", "holds: {request: {bmc: %s, op: %s}, since: %s, count: {max: %d}}", scalar(m.bmc), hostWrites, m.name(), underWay)
 		}
 	}
 	return checks

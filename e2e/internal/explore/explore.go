@@ -113,12 +113,14 @@ func (e *explorer) explore(ctx context.Context) (err error) {
 // exploreOne makes the run with some number. Its world and its kinds of action follow from the seed; its moves also from the timing.
 func (e *explorer) exploreOne(ctx context.Context, number int) (outcome, error) {
 	dice := rand.New(rand.NewPCG(uint64(e.Seed), uint64(number)))
-	p := plan{seed: dice.Int64N(1_000_000), world: newWorld(dice, e.can)}
+	s := newSwarm(dice, e.can)
+	p := plan{seed: dice.Int64N(1_000_000), world: newWorld(dice, e.can, s.theme)}
 	if e.World != nil {
 		p.world = worldOf(e.World)
 	}
+	g := &generator{dice: dice, can: e.can, swarm: s.within(p.world)}
 	// There is nothing to learn from waiting out a bug that is known.
-	return e.execute(ctx, p, newGenerator(dice, e.can).play, func(v *view, failures []failure) bool {
+	return e.execute(ctx, p, g.play, func(v *view, failures []failure) bool {
 		return !slices.ContainsFunc(failures, e.known.lacks) && v.isQuietFor(briefPatience, time.Time{})
 	})
 }

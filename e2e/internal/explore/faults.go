@@ -95,7 +95,7 @@ func (t *turn) setFault(kind faultKind, a action, next *move) *move {
 	if kind.times > 0 {
 		f.subject = filter
 		// An action makes few writes of one kind to a BMC, and more to the API server.
-		if skip := t.dice.IntN(4); skip > 0 && (filter[0] == 'a' || kind.name == "bmc-held-read") {
+		if skip := pick(t.dice, []int{0, 0, 0, 1, 1, 2, 3}); skip > 0 && (filter[0] == 'a' || kind.name == "bmc-held-read") {
 			keys += fmt.Sprintf(", skip: %d", skip)
 			f.subject += fmt.Sprintf(", count: {min: %d}", skip+1)
 		}

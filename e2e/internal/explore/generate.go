@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	fewestMoves, mostMoves = 4, 16
+	fewestMoves, mostMoves = 6, 20
 	// briefQuiet is taken for the end of an operator's reaction to a move, and longestPause bounds the wait for that.
 	briefQuiet   = 400 * time.Millisecond
 	longestPause = 3 * time.Second
@@ -18,24 +18,7 @@ const (
 type generator struct {
 	dice *rand.Rand
 	can  abilities
-	// actions and faults are those that this run has kept. Each run leaves a share out, since some mask others.
-	actions []action
-	faults  []faultKind
-	// faultChance is that of a fault before an action.
-	faultChance float64
-}
-
-func newGenerator(dice *rand.Rand, can abilities) *generator {
-	g := &generator{dice: dice, can: can, faultChance: pick(dice, []float64{0, 0.15, 0.3, 0.5})}
-	leftOut := 0.3 + 0.5*dice.Float64()
-	for _, a := range actions {
-		// Most of what can be harmed is a tenant's.
-		if kept := a.follows || !chance(dice, leftOut) || a.name == "claim" && chance(dice, 0.7); kept && can.has(a.needs...) {
-			g.actions = append(g.actions, a)
-		}
-	}
-	g.faults = slices.DeleteFunc(slices.Clone(faultKinds), func(faultKind) bool { return chance(dice, leftOut) })
-	return g
+	swarm
 }
 
 // play makes the moves of a run.

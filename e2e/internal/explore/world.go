@@ -40,9 +40,9 @@ var vendors = []struct {
 }
 
 // newWorld draws a small world, so that the actions meet on the same machines.
-func newWorld(dice *rand.Rand, can abilities) (w world) {
-	w.Instances = newInstances(dice, can)
-	for i := range max(len(w.Instances), 1+dice.IntN(5)/2) {
+func newWorld(dice *rand.Rand, can abilities, t theme) (w world) {
+	w.Instances = newInstances(dice, can, t)
+	for i := range max(len(w.Instances), pick(dice, []int{1, 1, 1, 2, 2, 3})) {
 		vendor, owner := pick(dice, vendors), w.Instances[i%len(w.Instances)]
 		entry := scenario.FleetEntry{Name: []string{"node", "spare", "edge"}[i], Owner: owner.Name, Profile: vendor.profile}
 		if len(vendor.quirks) > 0 && chance(dice, 0.3) {
@@ -50,9 +50,11 @@ func newWorld(dice *rand.Rand, can abilities) (w world) {
 		}
 		if key, value, selects := strings.Cut(owner.LabelSelector, "="); selects {
 			entry.Labels = map[string]string{key: value}
+		} else if owner.Expression != "" && owner.Name == "canary" {
+			entry.Labels = map[string]string{"canary": "yes"}
 		}
 		switch {
-		case can.has("UnmanagedServer") && chance(dice, 0.25):
+		case t.unmanaged && i == 0 || can.has("UnmanagedServer") && i > 0 && chance(dice, 0.3):
 			entry.Enroll, entry.Power = scenario.EnrollUnmanaged, "On"
 		case can.has("Endpoint", operatorprofile.MACDatabase) && chance(dice, 0.15):
 			entry.Enroll = scenario.EnrollEndpoint
@@ -65,29 +67,53 @@ func newWorld(dice *rand.Rand, can abilities) (w world) {
 	return w
 }
 
-func newInstances(dice *rand.Rand, can abilities) []scenario.Instance {
+func newInstances(dice *rand.Rand, can abilities, t theme) []scenario.Instance {
 	instances := []scenario.Instance{{Name: "prod"}, {Name: "canary"}}
-	switch prod, canary := &instances[0], &instances[1]; {
-	case can.has(operatorprofile.WatchFilter) && chance(dice, 0.3):
+	scopes := slices.DeleteFunc(list(operatorprofile.WatchFilter, operatorprofile.WatchFilter, operatorprofile.WatchFilter,
+		operatorprofile.LabelSelector, operatorprofile.ScopeAnnotation, operatorprofile.Expression), func(feature string) bool { return !can.has(feature) })
+	if !t.sharded && chance(dice, 0.8) {
+		scopes = nil
+	}
+	switch prod, canary := &instances[0], &instances[1]; pick(dice, scopes) {
+	case operatorprofile.WatchFilter:
 		canary.WatchFilter = "canary"
-	case can.has(operatorprofile.LabelSelector) && chance(dice, 0.07):
+	case operatorprofile.LabelSelector:
 		prod.LabelSelector, canary.LabelSelector = "zone=a", "zone=b"
-	case can.has(operatorprofile.ScopeAnnotation) && chance(dice, 0.07):
+	case operatorprofile.ScopeAnnotation:
 		prod.ScopeAnnotation, canary.ScopeAnnotation = new(""), new("canary")
+	case operatorprofile.Expression:
+		prod.Expression, canary.Expression = "!('canary' in object.metadata.labels)", "'canary' in object.metadata.labels"
 	default:
 		instances = instances[:1]
 	}
 	if can.has(operatorprofile.Election) && chance(dice, 0.1) {
 		instances[0].Replicas = 2
 	}
+	var args []string
 	// 192.0.2.1 is for documentation, and the simulator sends no event unasked.
-	subscribes := []string{"--event-url=http://192.0.2.1:10001", "--event-port=0"}
 	if can.has(operatorprofile.Reference) && chance(dice, 0.15) {
-		for i := range instances {
-			instances[i].Args = subscribes
-		}
+		args = append(args, "--event-url=http://192.0.2.1:10001", "--event-port=0")
+	}
+	// The lab's short resync hides a missing watch or requeue.
+	if can.has(operatorprofile.Reference) && chance(dice, 0.3) {
+		args = append(args, resyncFlag+"1h")
+	}
+	for i := range instances {
+		instances[i].Args = args
 	}
 	return instances
+}
+
+const resyncFlag = "--server-resync-interval="
+
+// resyncsRarely reports whether an instance may not look at its BMCs again before the patience is up.
+func (w world) resyncsRarely() bool {
+	return slices.ContainsFunc(w.Instances, func(instance scenario.Instance) bool {
+		return slices.ContainsFunc(instance.Args, func(arg string) bool {
+			interval, _ := time.ParseDuration(strings.TrimPrefix(arg, resyncFlag)) // any other argument gives 0
+			return interval > w.patience()/4
+		})
+	})
 }
 
 // worldOf takes the head of a user's scenario. Its paths are made absolute, since a finding lies in another folder.
@@ -125,6 +151,16 @@ func worldOf(s *scenario.Scenario) world {
 		}
 	}
 	return w
+}
+
+// entryOf returns the fleet entry of a BMC, or the zero one.
+func (w world) entryOf(bmc string) scenario.FleetEntry {
+	for _, entry := range w.Fleet {
+		if slices.Contains(entry.BMCNames(), bmc) {
+			return entry
+		}
+	}
+	return scenario.FleetEntry{}
 }
 
 // yaml writes the world with one line for each instance and fleet entry.

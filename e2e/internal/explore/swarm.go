@@ -1,0 +1,68 @@
+package explore
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// theme is actions that build on each other. A run that had every kind of action would get deep into none.
+type theme struct {
+	actions []string
+	// needs are as in [action].
+	needs []string
+	// unmanaged and sharded are what its world must have.
+	unmanaged, sharded bool
+}
+
+var themes = []theme{
+	{actions: list("claim", "switch-claim", "release", "restart-server", "edit-server", "press-power", "park")},
+	{actions: list("claim", "release", "maintain", "end-maintenance", "delete-server", "park")},
+	{actions: list("claim", "set-bios", "edit-bios", "delete-settings", "drift-bios", "maintain", "end-maintenance"), needs: list("BIOSSettings")},
+	{actions: list("set-bios", "edit-bios", "close-gate", "drift-bios", "roll-out-bios"), needs: list("UnmanagedServer"), unmanaged: true},
+	{actions: list("roll-out-bios", "edit-bios", "delete-settings", "delete-server", "set-bios"), needs: list("BIOSSettingsSet")},
+	{actions: list("claim", "set-bmc", "restart-bmc", "delete-settings", "end-maintenance", "declare-unmanaged"), needs: list("BMCSettings")},
+	{actions: list("add-user", "edit-user", "delete-user", "delete-bmc", "change-password", "mistype-password"), needs: list("BMCUser")},
+	{actions: list("claim", "delete-server", "delete-bmc", "duplicate", "declare-unmanaged", "release")},
+	{actions: list("claim", "switch-claim", "replace", "ignore", "set-bios", "add-user", "restart-server")},
+	{actions: list("claim", "relabel", "move", "release", "set-bios", "add-user", "press-power"), sharded: true},
+}
+
+// needResync are the actions whose effect an operator learns of only by asking the BMC again.
+var needResync = list("press-power", "reboot-for-bios", "drift-bios", "replace", "change-password", "unplug", "reset-bmc")
+
+// swarm is what one run may do. Each leaves a share of the actions and faults out, since some mask others.
+type swarm struct {
+	theme
+	actions []action
+	faults  []faultKind
+	// faultChance is that of a fault before an action.
+	faultChance float64
+}
+
+func newSwarm(dice *rand.Rand, can abilities) swarm {
+	s := swarm{faultChance: pick(dice, []float64{0, 0.25, 0.5, 0.7})}
+	leftOut := 0.3 + 0.5*dice.Float64()
+	s.faults = slices.DeleteFunc(slices.Clone(faultKinds), func(faultKind) bool { return chance(dice, leftOut) })
+	if chance(dice, 0.8) {
+		s.theme = pick(dice, slices.DeleteFunc(slices.Clone(themes), func(t theme) bool { return !can.has(t.needs...) }))
+		leftOut = 0.75 + 0.2*dice.Float64()
+	}
+	for _, a := range actions {
+		kept := a.follows || !chance(dice, leftOut)
+		if slices.Contains(s.theme.actions, a.name) {
+			kept, a.weight = chance(dice, 0.85), 2*a.weight
+		}
+		if kept && can.has(a.needs...) {
+			s.actions = append(s.actions, a)
+		}
+	}
+	return s
+}
+
+// within leaves out what a world would not settle after.
+func (s swarm) within(w world) swarm {
+	if w.resyncsRarely() {
+		s.actions = slices.DeleteFunc(s.actions, func(a action) bool { return slices.Contains(needResync, a.name) })
+	}
+	return s
+}
