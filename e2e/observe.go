@@ -47,14 +47,14 @@ func (t *Trial) observe(ctx context.Context, deadline time.Time, done func(*hist
 	}
 }
 
-// snapshot returns the history so far, and then has the crash happen if its moment has come.
+// snapshot returns the history so far, and then has a sweep's point take its course if its moment has come.
 func (t *Trial) snapshot(ctx context.Context) (*history.History, error) {
 	h, err := t.lab.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
 	t.latest = h
-	return h, t.crash.strike(ctx, t.lab, h)
+	return h, t.perturbation.strike(ctx, t.lab, h)
 }
 
 // alarm notices a broken invariant while the steps still run.

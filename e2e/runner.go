@@ -61,6 +61,14 @@ func (o Options) forLab(job Job) lab.Options {
 	return lab.Options{Seed: job.Seed, StartTimeout: o.StartTimeout, OperatorArgs: &o.OperatorArgs}
 }
 
+// forJob returns the options with which a job is shown.
+func (o Options) forJob(job Job) Options {
+	if job.silent {
+		o.Console, o.OnResult = report.NewConsole(io.Discard), nil
+	}
+	return o
+}
+
 // announce passes on a scenario's result.
 func (o Options) announce(result report.Result) {
 	if o.OnResult != nil {
@@ -131,7 +139,7 @@ func (r *Runner) skipped(job Job, err error) (report.Result, bool) {
 		return report.Result{}, false
 	}
 	result := report.Result{Name: job.Scenario.Name, File: job.Scenario.File, Seed: job.Seed, Verdict: check.Skipped, SkipReason: unsupported.Reason}
-	r.options.announce(result)
+	r.options.forJob(job).announce(result)
 	return result, true
 }
 

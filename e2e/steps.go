@@ -18,6 +18,9 @@ func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step
 	t.offered = append(t.offered, offeredSecrets(steps, t.lab.BMCs)...)
 	for i := 0; i < len(steps) && t.Passing(); i++ {
 		began := time.Now()
+		if err := t.perturbation.arm(ctx, t.lab, len(t.result.Steps)+1); err != nil {
+			return err
+		}
 		step, invalid := t.resolve(&steps[i])
 		verdict, message, err := check.Fail, invalid, error(nil)
 		if invalid == "" {
@@ -106,7 +109,7 @@ func (t *Trial) assert(ctx context.Context, step *scenario.Step, start history.M
 
 	var answer check.Answer
 	err := t.observe(ctx, start.Time.Add(duration), func(h *history.History) bool {
-		answer = ask(t.crash.asSeenBySteps(h))
+		answer = ask(t.perturbation.asSeenBySteps(h))
 		return answer.Settled
 	})
 	switch {

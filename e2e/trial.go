@@ -19,6 +19,7 @@ import (
 
 // Trial is one run of one scenario, whose lab is up until [Trial.Finish]. Its methods are for one goroutine.
 type Trial struct {
+	job      Job
 	lab      *lab.Lab
 	scenario *scenario.Scenario
 	sequel   *scenario.Sequel
@@ -39,7 +40,9 @@ type Trial struct {
 	// questions are the assertions so far, by the index of their step in the result.
 	questions map[int]check.Question
 	alarm     alarm
-	crash     *crash
+	// perturbation is set in a run of a sweep, and rested is its history from before the instances were stopped.
+	perturbation *perturbation
+	rested       *history.History
 	// faults are those that the steps have set.
 	faults []scenario.Fault
 	// cutShort is why the steps did not all run, if so.
@@ -57,15 +60,24 @@ func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
 	if err != nil {
 		return nil, err
 	}
+	t := &Trial{
+		job: job, scenario: s, sequel: s.Sequel(), options: r.options.forJob(job), starts: map[string]history.Mark{}, questions: map[int]check.Question{},
+		saved:  map[string]any{},
+		result: report.Result{Name: s.Name, File: s.File, Seed: job.Seed, Scenario: job.Scenario},
+	}
+	if t.result.Point, t.result.Crash = job.points(); t.result.Point != nil {
+		if t.perturbation, err = newPerturbation(s, *t.result.Point); err != nil {
+			return nil, err
+		}
+		if instance := t.result.Point.Instance; instance != "" {
+			s.Proxied = append(slices.Clip(s.Proxied), instance)
+		}
+	}
 	backend, err := r.backends.borrow(ctx)
 	if err != nil {
 		return nil, err
 	}
-	t := &Trial{
-		scenario: s, sequel: s.Sequel(), options: r.options, starts: map[string]history.Mark{}, questions: map[int]check.Question{},
-		saved:  map[string]any{},
-		result: report.Result{Name: s.Name, File: s.File, Seed: job.Seed, Crash: job.Crash, Began: time.Now(), Scenario: job.Scenario},
-	}
+	t.result.Began = time.Now()
 	if t.options.Parallel > 1 {
 		t.options.Console = t.options.Console.Block()
 	}
@@ -79,22 +91,20 @@ func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
 		t.release()
 		return nil, err
 	}
-	if err := t.absorb(t.open(ctx, job)); err != nil {
+	if err := t.absorb(t.open(ctx)); err != nil {
 		return nil, errors.Join(err, t.close())
 	}
 	return t, nil
 }
 
-func (t *Trial) open(ctx context.Context, job Job) error {
+func (t *Trial) open(ctx context.Context) error {
 	h, err := t.lab.Snapshot(ctx)
 	if err != nil {
 		return err
 	}
 	t.begin, t.latest = h.End(), h
-	if job.Crash != nil {
-		if t.crash, err = armCrash(ctx, t.lab, t.scenario, *job.Crash); err != nil {
-			return err
-		}
+	if err := t.perturbation.arm(ctx, t.lab, 0); err != nil {
+		return err
 	}
 	t.options.Console.Waiting("starting the instances")
 	if err := t.lab.StartInstances(ctx); err != nil {
@@ -185,8 +195,11 @@ func (t *Trial) conclude(ctx context.Context) error {
 	if t.Passing() {
 		// A short scenario can end before a healthy instance has got to its BMCs, or to the write that it is to die at.
 		err := t.observe(ctx, time.Now().Add(t.options.StartTimeout), func(h *history.History) bool {
-			return !slices.ContainsFunc(check.Unreaching(t.scenario, h), t.lab.IsRunning) && !t.crash.isPending()
+			return !slices.ContainsFunc(check.Unreaching(t.scenario, h), t.lab.IsRunning) && !t.perturbation.isPending()
 		})
+		if err == nil && !t.perturbation.isPending() {
+			err = t.rest(ctx)
+		}
 		if err := t.absorb(err); err != nil {
 			return err
 		}

@@ -15,6 +15,9 @@ import (
 func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	result := &t.result
 	result.Violations, result.Doubts = check.Invariants(t.scenario, h), check.Doubts(t.scenario, h)
+	if t.Passing() {
+		result.Violations = append(result.Violations, t.differences()...)
+	}
 	// Steps that ended early may have left no time to reach a BMC, so the fact stands but not the advice after it.
 	for i, doubt := range result.Doubts {
 		if doubt.Rule == "idle-instance" && !t.Passing() {
@@ -27,11 +30,20 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	if result.Notes = append(t.noteSteps(h), check.Notes(t.scenario, h)...); t.options.Strict {
 		result.Doubts = append(result.Doubts, result.Notes...)
 	}
-	result.Verdict = verdictOf(result)
+	missed := t.perturbation.isMissed(h)
+	if missed {
+		result.Doubts = slices.DeleteFunc(result.Doubts, func(doubt check.Finding) bool { return strings.Contains(doubt.Message, t.perturbation.fault.Name) })
+	}
+	if result.Verdict = verdictOf(result); missed && result.Verdict == check.Pass {
+		result.Verdict, result.SkipReason = check.Skipped, "this run did not come to that point"
+	}
 
 	result.Evidence = report.Evidence{BMCRequests: len(h.Fleet.Requests), APICalls: len(h.Calls), ObjectChanges: len(h.Changes)}
 	result.Logs, result.Timeline = t.lab.Logs(), report.Timeline(h, result.Violations)
-	result.CrashPoints = crashPoints(h, slices.Concat(t.scenario.Faults, t.faults), stepsEnded)
+	result.CrashPoints = t.asSwept(h, stepsEnded).CrashPoints()
+	if t.job.record != nil && t.rested != nil {
+		*t.job.record = t.asSwept(t.rested, stepsEnded).Record()
+	}
 	if result.Verdict != check.Pass {
 		var firstBreach time.Time
 		if len(result.Violations) > 0 {

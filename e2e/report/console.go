@@ -76,7 +76,7 @@ func (c *Console) StepEnded(step Step) {
 // ScenarioEnded prints a scenario's verdict.
 func (c *Console) ScenarioEnded(result Result) {
 	if result.Verdict == check.Skipped {
-		c.printf("%s %s: %s\n\n", c.verdict(result), result.Name, plaintext.Line(result.SkipReason))
+		c.printf("%s %s: %s\n\n", c.verdict(result), result.Title(), plaintext.Line(result.SkipReason))
 		return
 	}
 	for _, note := range result.Notes {
@@ -87,13 +87,16 @@ func (c *Console) ScenarioEnded(result Result) {
 		c.verdict(result), result.Title(), result.Seconds, evidence.BMCRequests, evidence.APICalls, evidence.ObjectChanges)
 }
 
-// SweepStarted says how many crash points each of the first runs has given.
+// SweepStarted says how many points each of the clean runs has given.
 func (c *Console) SweepStarted(results []Result) {
 	for _, result := range results {
-		if result.Verdict == check.Pass {
+		switch {
+		case result.Verdict == check.Pass && result.SweepPoints != nil:
+			c.printf("%s: %d points to sweep\n", result.Name, len(result.SweepPoints))
+		case result.Verdict == check.Pass:
 			c.printf("%s: %d crash points to sweep\n", result.Name, len(result.CrashPoints))
-		} else {
-			c.printf("%s: not swept, since it does not pass without a crash\n", result.Name)
+		case result.Verdict != check.Skipped:
+			c.printf("%s: not swept, since it does not pass as it is\n", result.Name)
 		}
 	}
 	c.printf("\n")

@@ -142,7 +142,10 @@ func (f *Folder) write(name string, content []byte) error {
 	return err
 }
 
-func fileName(name string) string { return strings.ReplaceAll(name, "/", "-") }
+func fileName(name string) string { return separators.Replace(name) }
+
+// separators are those of the points of a sweep. CI systems refuse a colon in the name of a file.
+var separators = strings.NewReplacer("/", "-", ":", "-")
 
 // runNames numbers the repeats of a scenario.
 func runNames(results []Result) []string {

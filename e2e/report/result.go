@@ -18,11 +18,13 @@ type Result struct {
 	File string `json:"file"`
 	Seed int64  `json:"seed"`
 	// Crash is where the run had an instance killed, if it is part of a sweep.
-	Crash   *scenario.CrashPoint `json:"crash,omitempty"`
+	Crash *scenario.CrashPoint `json:"crash,omitempty"`
+	// Point is where the run was perturbed, in any sweep.
+	Point   *scenario.SweepPoint `json:"point,omitempty"`
 	Verdict check.Verdict        `json:"verdict"`
 	Began   time.Time            `json:"began"`
 	Seconds float64              `json:"seconds"`
-	// SkipReason is why the backend could not run a skipped scenario.
+	// SkipReason is why a skipped scenario could not apply.
 	SkipReason string `json:"skipReason,omitempty"`
 	// Steps are those that ran; the first that does not pass is the last.
 	Steps []Step `json:"steps"`
@@ -42,6 +44,8 @@ type Result struct {
 	Timeline []Event            `json:"-"`
 	// CrashPoints are those that a sweep of this run would try.
 	CrashPoints []scenario.CrashPoint `json:"-"`
+	// SweepPoints are those that a sweep has chosen for this clean run.
+	SweepPoints []scenario.SweepPoint `json:"-"`
 	// Logs is the output of each instance/replica.
 	Logs map[string]string `json:"-"`
 }
@@ -80,12 +84,15 @@ type Evidence struct {
 	ObjectChanges int `json:"objectChanges"`
 }
 
-// Title is the scenario's name, with the crash point if there is one.
+// Title is the scenario's name, with the point of a sweep if there is one.
 func (r Result) Title() string {
-	if r.Crash == nil {
-		return r.Name
+	switch {
+	case r.Point != nil:
+		return r.Name + "@" + r.Point.String()
+	case r.Crash != nil:
+		return r.Name + "@" + r.Crash.String()
 	}
-	return r.Name + "@" + r.Crash.String()
+	return r.Name
 }
 
 // Redact passes every text that could hold a credential through redact.

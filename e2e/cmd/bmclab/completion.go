@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
+	"github.com/bmclab-dev/bmclab/e2e/internal/sweep"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
@@ -16,7 +17,7 @@ func offerCompletions(root *cobra.Command) {
 	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	byFlag := map[string]cobra.CompletionFunc{
 		"backend":          cobra.FixedCompletions([]string{localBackend, kindBackend}, cobra.ShellCompDirectiveNoFileComp),
-		"sweep":            cobra.FixedCompletions([]string{"crash"}, cobra.ShellCompDirectiveNoFileComp),
+		"sweep":            cobra.FixedCompletions(append([]string{"all"}, sweep.Names...), cobra.ShellCompDirectiveNoFileComp),
 		"tag":              fromScenarios(func(s *scenario.Scenario) []string { return s.Tags }),
 		"run":              fromScenarios(func(s *scenario.Scenario) []string { return []string{s.Name} }),
 		"crds":             folders,

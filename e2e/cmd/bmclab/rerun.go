@@ -20,6 +20,8 @@ func (r *runCommand) rerunCommand(result report.Result, paths []string) string {
 	words = append(words, "--run", "^"+regexp.QuoteMeta(result.Name)+"$", "--seed", strconv.FormatInt(result.Seed, 10))
 	if result.Crash != nil {
 		words = append(words, "--crash-at", result.Crash.String())
+	} else if result.Point != nil {
+		words = append(words, "--sweep-at", result.Point.String())
 	}
 	if r.options.Strict {
 		words = append(words, "--strict")

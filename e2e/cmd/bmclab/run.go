@@ -12,7 +12,6 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/report"
-	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
 // maxParallel keeps a slip of the finger from filling the memory with API servers.
@@ -20,16 +19,14 @@ const maxParallel = 64
 
 type runCommand struct {
 	selection
-	options        e2e.Options
-	backend        backendFlags
-	repeat         int
-	seed           int64
-	out            string
-	keep           bool
-	sweep, crashAt string
-	// crash is the parsed crashAt.
-	crash *scenario.CrashPoint
-	files resultFiles
+	options e2e.Options
+	backend backendFlags
+	repeat  int
+	seed    int64
+	out     string
+	keep    bool
+	sweep   sweepFlags
+	files   resultFiles
 }
 
 func newRunCommand() *cobra.Command {
@@ -57,8 +54,7 @@ func newRunCommand() *cobra.Command {
 	flags.IntVar(&r.repeat, "repeat", 1, "run each scenario this many times, with consecutive seeds")
 	flags.IntVar(&r.options.Parallel, "parallel", 1, fmt.Sprintf("run this many scenarios at once, up to %d, each on a control plane of its own", maxParallel))
 	flags.Int64Var(&r.seed, "seed", 0, "decides the fleet's identities and passwords, but not the timing (default: random)")
-	flags.StringVar(&r.sweep, "sweep", "", "crash: run each scenario again for each of its BMC writes, killing the sender just before and just after it")
-	flags.StringVar(&r.crashAt, "crash-at", "", "run only this point of a sweep, such as node/Power/1/after")
+	r.sweep.bindFlags(command)
 	flags.BoolVar(&r.options.Strict, "strict", false, "make a scenario that gets a note inconclusive, as for an assertion that could never have matched")
 	flags.BoolVar(&r.keep, "keep", false, "stop at the first scenario that does not pass, or else the last, and leave its lab running until 'bmclab down'")
 	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml, report.html and the instances' logs into this folder, in place of the last run's")
@@ -73,21 +69,12 @@ func (r *runCommand) check() error {
 		return errors.New("--repeat must be at least 1")
 	case checkRunnerFlags(r.options) != nil:
 		return checkRunnerFlags(r.options)
-	case r.keep && (r.sweep != "" || r.options.Parallel > 1):
+	case r.keep && (r.sweep.names != "" || r.options.Parallel > 1):
 		return errors.New("--keep runs one scenario at a time; leave out --sweep and --parallel")
-	case r.sweep != "" && r.sweep != "crash":
-		return fmt.Errorf("--sweep %q: the only sweep is crash", r.sweep)
-	case r.sweep != "" && r.crashAt != "":
-		return errors.New("--crash-at runs one point of a sweep; leave out --sweep")
-	case r.sweep+r.crashAt != "" && r.backend.name != localBackend:
-		return errors.New("--sweep and --crash-at need the local backend")
-	case r.crashAt != "":
-		r.crash = &scenario.CrashPoint{}
-		if err := r.crash.UnmarshalText([]byte(r.crashAt)); err != nil {
-			return fmt.Errorf("--crash-at: %w", err)
-		}
+	case r.sweep.isSet() && r.backend.name != localBackend:
+		return errors.New("a sweep needs the local backend")
 	}
-	return nil
+	return r.sweep.parse()
 }
 
 func (r *runCommand) run(ctx context.Context, paths []string, out io.Writer) error {
@@ -103,10 +90,15 @@ func (r *runCommand) run(ctx context.Context, paths []string, out io.Writer) err
 		_ = r.files.finish(nil, brokeDown) // the files say "unfinished" either way
 		return err
 	}
-	if r.keep {
+	results, jobs, err := r.planSweep(ctx, runner, jobs)
+	if r.keep && err == nil && len(results) == 0 {
 		return r.runAndKeep(ctx, runner, jobs, paths, out)
 	}
-	results, err := r.runAll(ctx, runner, jobs)
+	if err == nil {
+		var more []report.Result
+		more, err = runner.RunAll(ctx, jobs)
+		results = append(results, more...)
+	}
 	return r.conclude(ctx, results, paths, errors.Join(err, runner.Close()))
 }
 
@@ -124,7 +116,7 @@ func (r *runCommand) prepare(paths []string) (*e2e.Runner, []e2e.Job, error) {
 	var jobs []e2e.Job
 	for round := range r.repeat {
 		for _, s := range scenarios {
-			jobs = append(jobs, e2e.Job{Scenario: s, Seed: r.seed + int64(round), Crash: r.crash})
+			jobs = append(jobs, e2e.Job{Scenario: s, Seed: r.seed + int64(round)})
 		}
 	}
 	r.options.OnResult = func(result report.Result) {
@@ -167,22 +159,4 @@ func (r *runCommand) conclude(ctx context.Context, results []report.Result, path
 		return exitError{exitInconclusive, err}
 	}
 	return nil
-}
-
-func (r *runCommand) runAll(ctx context.Context, runner *e2e.Runner, jobs []e2e.Job) ([]report.Result, error) {
-	results, err := runner.RunAll(ctx, jobs)
-	if err == nil && r.sweep != "" {
-		jobs = e2e.CrashJobs(results)
-		if err := r.files.plan(len(jobs)); err != nil {
-			return results, err
-		}
-		r.options.Console.SweepStarted(results)
-		var swept []report.Result
-		swept, err = runner.RunAll(ctx, jobs)
-		results = append(results, swept...)
-		if len(jobs) == 0 {
-			err = errors.New("no scenario both passed and wrote to a BMC, so nothing was swept")
-		}
-	}
-	return results, err
 }
