@@ -103,8 +103,15 @@ func (w *world) leadsTo(server *version, bmc string) bool {
 // tenanciesFrom returns a tenancy for each claim that answered a Server's reference to it, while the reference stood.
 func (w *world) tenanciesFrom(binding *version) (found []tenancy) {
 	names := func(server *version) bool { return claimOf(server) == claimOf(binding) }
+	// A reference that is left from a deleted claim is not that of a later namesake, unless the namesake is Bound by it.
+	isLeftOver := func(claim *version) bool {
+		return serverOf(claim) == "" && slices.ContainsFunc(w.byName[claimOf(binding)], func(earlier *version) bool {
+			return earlier.next != nil && earlier.next.Deleted && earlier.Object.GetUID() != claim.Object.GetUID() &&
+				earlier.next.When.Until.After(binding.When.From) && earlier.When.From.Before(claim.origin().When.Until)
+		})
+	}
 	answers := func(claim *version) bool {
-		return claim.text("spec", "serverRef", "name") == binding.Object.GetName() && claim.Object.GetDeletionTimestamp() == nil
+		return claim.text("spec", "serverRef", "name") == binding.Object.GetName() && claim.Object.GetDeletionTimestamp() == nil && !isLeftOver(claim)
 	}
 	reference := binding.runOf(names)
 	for _, claim := range w.byName[claimOf(binding)] {

@@ -15,6 +15,10 @@ func MACDatabase(s *scenario.Scenario, bmcs map[string]scenario.BMCValues) ([]by
 		Username string `json:"username"`
 		Password string `json:"password"`
 	}
+	type console struct {
+		Type string `json:"type"`
+		Port int    `json:"port"`
+	}
 	type device struct {
 		Prefix      string       `json:"macPrefix"`
 		Type        string       `json:"type"`
@@ -22,6 +26,8 @@ func MACDatabase(s *scenario.Scenario, bmcs map[string]scenario.BMCValues) ([]by
 		Scheme      string       `json:"protocolScheme"`
 		Port        int          `json:"port"`
 		Credentials []credential `json:"defaultCredentials"`
+		// Console is there since metal-operator v0.7.0 makes no BMC without one. No operator opens an IPMI console by itself.
+		Console console `json:"console"`
 	}
 	var devices []device
 	for _, entry := range s.Fleet {
@@ -30,7 +36,7 @@ func MACDatabase(s *scenario.Scenario, bmcs map[string]scenario.BMCValues) ([]by
 		}
 		for _, name := range entry.BMCNames() {
 			bmc := bmcs[name]
-			devices = append(devices, device{strings.ReplaceAll(bmc.MAC, ":", ""), "bmc", "Redfish", bmc.Scheme, bmc.Port, []credential{{bmc.Username, bmc.Password}}})
+			devices = append(devices, device{strings.ReplaceAll(bmc.MAC, ":", ""), "bmc", "Redfish", bmc.Scheme, bmc.Port, []credential{{bmc.Username, bmc.Password}}, console{"IPMI", 623}})
 		}
 	}
 	if devices == nil {

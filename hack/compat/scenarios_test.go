@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -30,6 +31,9 @@ func TestReleasedScenariosAreReadAsTheyWere(t *testing.T) {
 	})
 }
 
+// requirement is a line that changes nothing for our operator.
+var requirement = regexp.MustCompile(`(?m)^requires: .*\n`)
+
 // The Ginkgo suite runs the bundled scenarios. So this runs those that have since been changed or removed, and those tagged core.
 func TestReleasedScenariosStillPass(t *testing.T) {
 	eachRelease(t, func(t *testing.T, old, now version) {
@@ -40,7 +44,7 @@ func TestReleasedScenariosStillPass(t *testing.T) {
 		for _, s := range scenarios {
 			name := strings.TrimPrefix(s.File, old.root)
 			current, _ := os.ReadFile(now.path(name)) // a missing one differs
-			if slices.Contains(s.Tags, "core") || !bytes.Equal(current, old.read(t, name)) {
+			if slices.Contains(s.Tags, "core") || !bytes.Equal(requirement.ReplaceAll(current, nil), old.read(t, name)) {
 				files = append(files, s.File)
 			}
 		}

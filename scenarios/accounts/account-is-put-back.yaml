@@ -3,6 +3,7 @@ kind: Scenario
 name: account-is-put-back
 description: An account that someone disables gets its new password and works again, and one that vanishes is made anew.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, firmwareVersion: "7"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: account-outlasts-failures
 description: A read or write that fails is tried again, and is never taken for a missing account, a wrong password or a success.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

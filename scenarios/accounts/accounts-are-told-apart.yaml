@@ -3,6 +3,7 @@ kind: Scenario
 name: accounts-are-told-apart
 description: Accounts with like names stay apart, and neither a new role nor a new process counts as a new password.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

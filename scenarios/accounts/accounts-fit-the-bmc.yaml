@@ -3,6 +3,7 @@ kind: Scenario
 name: accounts-fit-the-bmc
 description: An account keeps to a BMC's slots and password length, and says so when the BMC has no room or cannot try a login.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: deletion-outlasts-failures
 description: A deleted BMCUser stays until its account is gone, whichever read or write fails on the way.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

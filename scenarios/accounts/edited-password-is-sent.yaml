@@ -3,6 +3,7 @@ kind: Scenario
 name: edited-password-is-sent
 description: A new password in the same BMCSecret reaches the BMC, and other edits of that secret send nothing.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

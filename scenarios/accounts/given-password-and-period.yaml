@@ -3,6 +3,7 @@ kind: Scenario
 name: given-password-and-period
 description: A BMCUser takes its password from a BMCSecret in its own scope only, and rotates it when its period is up.
 tags: [accounts, references]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: one-user-object-per-account
 description: One BMCUser manages an account, only its deletion removes the account, and none can remove the operator's own.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: password-counts-after-a-login
 description: A password is in force once a login with it works, whatever the BMC said to the write.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

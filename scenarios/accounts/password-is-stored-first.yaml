@@ -3,6 +3,7 @@ kind: Scenario
 name: password-is-stored-first
 description: The BMC hears of a password only once the spec names its secret, and neither a lost reply nor a stale cache makes a second.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: rotation-follows-period-and-expiry
 description: A password is replaced once when its period is up or it has expired, and an account that drifts is put right.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: rotation-on-request
 description: An account is created, and gets one new password when asked.
 tags: [accounts, sweep]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

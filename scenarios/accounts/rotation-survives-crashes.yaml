@@ -3,6 +3,7 @@ kind: Scenario
 name: rotation-survives-crashes
 description: Killed before or after the BMC takes a new password, the operator finishes with a password that a BMCSecret holds.
 tags: [accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: users-on-every-vendor
 description: An account is created, rotated and deleted on each vendor, also where the BMC has no Server.
 tags: [accounts, vendors]
+requires: [reference-behaviour]
 
 instances: [{name: prod, watchFilter: a}]
 fleet:

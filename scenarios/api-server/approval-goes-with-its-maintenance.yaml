@@ -3,6 +3,7 @@ kind: Scenario
 name: approval-goes-with-its-maintenance
 description: A maintenance that is deleted stays until it has read its queue and its claim, and has taken the approval off that claim.
 tags: [api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

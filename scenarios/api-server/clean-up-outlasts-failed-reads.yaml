@@ -3,6 +3,7 @@ kind: Scenario
 name: clean-up-outlasts-failed-reads
 description: A boot configuration or settings that cannot be read or deleted are not taken to be gone.
 tags: [api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "1"}]

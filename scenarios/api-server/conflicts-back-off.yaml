@@ -3,6 +3,7 @@ kind: Scenario
 name: conflicts-back-off
 description: A write that keeps meeting a conflict is tried about once a second, and goes through when the conflicts end.
 tags: [api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 

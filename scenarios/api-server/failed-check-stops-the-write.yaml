@@ -3,6 +3,7 @@ kind: Scenario
 name: failed-check-stops-the-write
 description: No write goes to a BMC while any one of the reads that must come before it fails.
 tags: [api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=300ms]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: failures-put-nothing-to-sleep
 description: However many passes over an object have failed on the API server, the next comes within seconds.
 tags: [api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 

@@ -3,6 +3,7 @@ kind: Scenario
 name: leader-without-its-lease-stops
 description: A leader that cannot renew its lease exits, although its BMCs still answer, and the other replica goes on.
 tags: [api-server, sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod, replicas: 2}]
 fleet: [{name: node, owner: prod}]

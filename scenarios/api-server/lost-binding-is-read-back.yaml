@@ -3,6 +3,7 @@ kind: Scenario
 name: lost-binding-is-read-back
 description: A claim binds nothing until it is confirmed, and no second Server while the outcome of its first try is unknown.
 tags: [api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, count: 2, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: lost-bmc-gets-no-settings
 description: No account and no setting is written to a BMC that the instance has lost, although its cache still says otherwise.
 tags: [api-server, sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet:

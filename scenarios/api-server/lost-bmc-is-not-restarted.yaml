@@ -3,6 +3,7 @@ kind: Scenario
 name: lost-bmc-is-not-restarted
 description: A BMC that leaves the scope after its restart was recorded does not get that restart.
 tags: [api-server, sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

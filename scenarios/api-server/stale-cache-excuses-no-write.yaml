@@ -3,6 +3,7 @@ kind: Scenario
 name: stale-cache-excuses-no-write
 description: An instance whose cache still shows a BMC that it has lost may go on reading it, but writes nothing, and lets go after a relist.
 tags: [api-server, core]
+requires: [reference-behaviour]
 grace: 1s
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]

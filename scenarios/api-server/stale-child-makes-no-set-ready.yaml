@@ -3,6 +3,7 @@ kind: Scenario
 name: stale-child-makes-no-set-ready
 description: A set whose template is changed and changed back does not take the child in its cache for the one that it has patched.
 tags: [api-server, settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

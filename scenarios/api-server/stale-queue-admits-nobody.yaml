@@ -3,6 +3,7 @@ kind: Scenario
 name: stale-queue-admits-nobody
 description: An approval admits no maintenance that was withdrawn or has a rival before it, although the cache shows neither.
 tags: [api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: a, owner: prod}, {name: b, owner: prod}]

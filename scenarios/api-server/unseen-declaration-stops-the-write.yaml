@@ -3,6 +3,7 @@ kind: Scenario
 name: unseen-declaration-stops-the-write
 description: A host that is declared unmanaged is not switched off, even while the cache does not show the declaration.
 tags: [api-server, unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: unseen-host-keeps-its-bmc-running
 description: A failing BMC is not restarted while it may have an unmanaged host, whether the cache lacks that host or the API server does not say.
 tags: [api-server, unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--bmc-failure-reset-delay=1ms]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: unseen-last-server-holds-settings-up
 description: BMC settings wait for a Server that the cache lacks, although it comes after an unmanaged system and a Server that is ready.
 tags: [api-server, settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false}]
 fleet: [{name: node, owner: prod, systems: 3, firmwareVersion: "7"}]

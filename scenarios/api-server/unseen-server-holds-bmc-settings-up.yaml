@@ -3,6 +3,7 @@ kind: Scenario
 name: unseen-server-holds-bmc-settings-up
 description: BMC settings wait for the maintenance of a Server that the cache does not show yet.
 tags: [api-server, settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: first, owner: prod, enroll: unmanaged}, {name: node, firmwareVersion: "7"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: any-trace-ends-a-subscription
 description: A process that takes no events removes subscriptions that only a finalizer or only a link speaks of, doubles included.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances:
   - {name: prod, args: [--event-url=http://192.0.2.1:10001, --event-port=0]}

@@ -3,6 +3,7 @@ kind: Scenario
 name: automatic-restart-is-not-repeated
 description: A failing BMC that takes its restart and goes on failing gets no other, not even from a new process.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--bmc-failure-reset-delay=1s, --bmc-reset-waiting-interval=1s]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-derives-its-servers
 description: Each bootable system gets one Server with its BMC's labels, which comes back under its name when it is deleted.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--server-resync-interval=1h]}]
 fleet:

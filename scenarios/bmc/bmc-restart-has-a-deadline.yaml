@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-restart-has-a-deadline
 description: After the waiting interval, a BMC that never went down is in use again, and one that never came back is in Error.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--bmc-reset-waiting-interval=2s]}]
 fleet:

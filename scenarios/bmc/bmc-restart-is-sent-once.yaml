@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-restart-is-sent-once
 description: A restart of a BMC waits until the BMC answers, is never repeated, and its condition says how it ended.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-status-follows-the-manager
 description: A BMC's status shows its manager, and whether that is Enabled, failing or out of reach.
 tags: [bmc]
+requires: [reference-behaviour]
 
 grace: 15s # for the step in which the Endpoint has another MAC, and so holds no BMC
 instances: [{name: prod, args: [--server-resync-interval=1h]}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: failing-bmc-is-restarted-once
 description: A BMC that answers 5xx for long enough gets one restart for each outage, unless it has an unmanaged host.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--bmc-failure-reset-delay=2s, --server-resync-interval=500ms]}]
 fleet:

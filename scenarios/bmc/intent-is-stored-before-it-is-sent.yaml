@@ -3,6 +3,7 @@ kind: Scenario
 name: intent-is-stored-before-it-is-sent
 description: While the API server takes no write, a BMC gets neither a restart nor a POST, since they could then be repeated.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, firmwareVersion: "7"}]

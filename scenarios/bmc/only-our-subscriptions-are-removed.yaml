@@ -3,6 +3,7 @@ kind: Scenario
 name: only-our-subscriptions-are-removed
 description: An owner that takes no events removes the last owner's subscriptions, and leaves everybody else's alone.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances:
   - {name: prod, args: [--event-url=http://192.0.2.1:10001, --event-port=0]}

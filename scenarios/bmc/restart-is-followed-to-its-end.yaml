@@ -3,6 +3,7 @@ kind: Scenario
 name: restart-is-followed-to-its-end
 description: Each restart is over only once the BMC has been away, and a new process waits for it without sending another.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

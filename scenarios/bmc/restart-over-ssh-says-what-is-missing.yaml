@@ -3,6 +3,7 @@ kind: Scenario
 name: restart-over-ssh-says-what-is-missing
 description: A restart goes over SSH when Redfish fails or someone asks, and only with a console, a known vendor and a known key.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: servers-outlast-failures
 description: A BMC is not Ready until each system has its Server or its note, and takes no failed read for the absence of an unmanaged host.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

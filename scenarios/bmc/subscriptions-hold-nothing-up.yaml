@@ -3,6 +3,7 @@ kind: Scenario
 name: subscriptions-hold-nothing-up
 description: A BMC that refuses or fails to subscribe is Ready all the same, and can be deleted when it no longer answers.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--event-url=http://192.0.2.1:10001, --event-port=0, --server-resync-interval=500ms]}]
 fleet:

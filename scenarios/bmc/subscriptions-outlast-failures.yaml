@@ -3,6 +3,7 @@ kind: Scenario
 name: subscriptions-outlast-failures
 description: No failed read or write leaves a BMC with a subscription too many or too few, or with one that no finalizer covers.
 tags: [bmc]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--event-url=http://192.0.2.1:10001, --event-port=0, --server-resync-interval=500ms]}]
 fleet:

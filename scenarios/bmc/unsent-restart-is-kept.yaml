@@ -3,6 +3,7 @@ kind: Scenario
 name: unsent-restart-is-kept
 description: A BMC drops out after its restart is recorded, and before it is sent. The request is not lost.
 tags: [bmc, api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

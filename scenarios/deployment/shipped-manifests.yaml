@@ -5,6 +5,7 @@ description: >-
   config/default and the plainest overlay, applied with kubectl as the docs say, each discover
   their own server through their own registry. The local backend runs the same two scopes as processes.
 tags: [core, deployment]
+requires: [reference-behaviour]
 
 instances:
   - {name: prod, overlay: config/default, networks: [az-a]}

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-roll-out
 description: A BIOS change goes over 20 unmanaged hosts in batches of 5. A BMC that dies midway holds nobody up, and catches up later.
 tags: [everyday, unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet:

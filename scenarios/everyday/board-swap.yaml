@@ -3,6 +3,7 @@ kind: Scenario
 name: board-swap
 description: A host with a new board is left alone under its old Server, and is discovered afresh once that is deleted.
 tags: [everyday, lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: password-changed-behind-its-back
 description: A password that someone changes on the BMC is reported, locks no account, and is put right in the BMCSecret.
 tags: [everyday, accounts]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, profile: supermicro}]  # three bad logins lock its account

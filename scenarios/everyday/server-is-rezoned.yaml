@@ -3,6 +3,7 @@ kind: Scenario
 name: server-is-rezoned
 description: A server is cabled into another network and moved to that zone's instance, which takes it over without a reboot.
 tags: [everyday, sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: east, networks: [az-a]}

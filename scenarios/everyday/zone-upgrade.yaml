@@ -3,6 +3,7 @@ kind: Scenario
 name: zone-upgrade
 description: One zone's instance is replaced while a claim and a BIOS change are in flight. Each is finished once, and the other zone works on.
 tags: [everyday, sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: old, networks: [az-a]}

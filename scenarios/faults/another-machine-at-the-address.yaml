@@ -3,6 +3,7 @@ kind: Scenario
 name: another-machine-at-the-address
 description: A host with another UUID is not switched off, although it answers at the same URI.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod}]

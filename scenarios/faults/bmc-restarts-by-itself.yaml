@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-restarts-by-itself
 description: A BMC that restarts, or is unplugged for a while, costs the operator its session and the tenant nothing.
 tags: [faults]
+requires: [reference-behaviour]
 
 timeScale: 0.02
 instances: [{name: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmcs-that-begin-to-hang-take-no-worker
 description: Enrolled BMCs hang, more of them than any controller has workers, and the others are still served in every way.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances:
   - name: prod

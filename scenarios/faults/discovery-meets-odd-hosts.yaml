@@ -3,6 +3,7 @@ kind: Scenario
 name: discovery-meets-odd-hosts
 description: Discovery names a boot mode only to change it, puts no odd UUID on a command line, and overwrites nobody's Secret.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false}]
 fleet:

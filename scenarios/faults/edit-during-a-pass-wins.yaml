@@ -3,6 +3,7 @@ kind: Scenario
 name: edit-during-a-pass-wins
 description: A Server that is edited while the operator is about to act on it gets neither the binding nor the shutdown.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

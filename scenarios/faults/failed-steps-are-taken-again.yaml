@@ -3,6 +3,7 @@ kind: Scenario
 name: failed-steps-are-taken-again
 description: A read or a boot override that fails is tried again before the Server goes on, and an override that only looks right is written.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

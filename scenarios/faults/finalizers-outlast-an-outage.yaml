@@ -3,6 +3,7 @@ kind: Scenario
 name: finalizers-outlast-an-outage
 description: A claim or a maintenance that is deleted stays until its Server has been told, however the API server fails.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, count: 2, owner: prod}]

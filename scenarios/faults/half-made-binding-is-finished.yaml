@@ -3,6 +3,7 @@ kind: Scenario
 name: half-made-binding-is-finished
 description: An instance that finds a Server already naming its claim, as after a crash, finishes that binding and makes no other.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, count: 2, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: hanging-bmcs-hold-nobody-up
 description: With more BMCs hanging than there are workers for Servers, the one that answers is still discovered.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-max-concurrent-reconciles=2]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: ignored-shutdown-keeps-the-claim
 description: A host that goes on running after its BMC accepted the shutdown is not handed back, even to a claim of the same name.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h, --power-polling-timeout=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: lost-replies-are-read-back
 description: When the reply to each kind of write is lost, the operator finds out what happened and does not write twice.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1", firmwareVersion: "7"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: misleading-replies
 description: Writes that take effect but get an error, and reads that are cut off, lead to no second binding and no second power-on.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: rack, count: 2, owner: prod, labels: {slot: "${index}"}}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: only-off-counts-as-off
 description: A Server is not released while its BMC reports any power but Off, and a new process does not repeat the shutdown.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h, --power-polling-timeout=1h]}]
 fleet: [{name: stopping, owner: prod}, {name: unknown, owner: prod}, {name: paused, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: overdue-shutdown-is-repeated-or-forced
 description: A shutdown that is ignored is sent again once it is overdue, and becomes a power cut only with --enforce-power-off.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances:
   - {name: gentle, args: [--server-resync-interval=1h, --power-polling-timeout=1h]}

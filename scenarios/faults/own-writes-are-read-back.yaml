@@ -3,6 +3,7 @@ kind: Scenario
 name: own-writes-are-read-back
 description: An instance whose cache lacks its own writes asks the API server, and neither stalls nor takes its own child for a stranger.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: passing-answers-are-no-refusal
 description: A write that a BMC is too busy for is sent again, and each way of refusing sessions leads to Basic authentication.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, count: 5, owner: prod, enroll: unmanaged, biosVersion: "1", labels: {tuned: "true"}}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: post-setting-is-never-repeated
 description: A POST whose reply is lost cannot be read back, so it is sent again only on request.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7", enroll: unmanaged}]

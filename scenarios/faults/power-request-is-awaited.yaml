@@ -3,6 +3,7 @@ kind: Scenario
 name: power-request-is-awaited
 description: Until a power request takes effect or is overdue, the old power state proves nothing and no other request is sent.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h, --power-polling-timeout=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: redirect-leads-nowhere
 description: A BMC that redirects to another address gets a condition, and the other address gets no request.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}, {name: other, enroll: none}]

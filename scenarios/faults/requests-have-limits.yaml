@@ -3,6 +3,7 @@ kind: Scenario
 name: requests-have-limits
 description: A BMC that does not answer in time gets a condition, and no BMC gets more requests than the rate allows.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances:
   - {name: impatient, args: [--server-resync-interval=1h, --bmc-request-timeout=2s]}

@@ -3,6 +3,7 @@ kind: Scenario
 name: restart-is-over-when-the-bmc-was-away
 description: A BMC that accepts a restart and goes on answering is not yet taken to have restarted.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

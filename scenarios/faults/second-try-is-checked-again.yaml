@@ -3,6 +3,7 @@ kind: Scenario
 name: second-try-is-checked-again
 description: A write that is sent again, with another tag or in a new session, is checked again first. If nothing has changed, it is sent once more.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: tag, owner: prod, profile: light-refuses-its-tag.profile.yaml}, {name: session, owner: prod}]

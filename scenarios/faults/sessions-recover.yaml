@@ -3,6 +3,7 @@ kind: Scenario
 name: sessions-recover
 description: A session that has expired is replaced at once, and a BMC that has no sessions gets Basic authentication.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=300ms]}]
 fleet:

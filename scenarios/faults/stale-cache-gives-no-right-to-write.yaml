@@ -3,6 +3,7 @@ kind: Scenario
 name: stale-cache-gives-no-right-to-write
 description: No write goes to a BMC that the instance has lost, although its cache still says otherwise, or the API server does not say.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=300ms]}]
 fleet:

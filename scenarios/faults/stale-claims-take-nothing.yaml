@@ -3,6 +3,7 @@ kind: Scenario
 name: stale-claims-take-nothing
 description: A claim that has left the scope binds nothing, and an approval that was withdrawn admits nobody, whatever the cache says.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}, {name: spare, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: stale-servers-get-one-binding
 description: While its cache of Servers is stale, an instance binds a claim once, and still frees what a claim or a maintenance took.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, count: 3, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: unknown-certificate-gets-no-password
 description: An instance that does not trust a certificate sends nothing over it, unless it is told to skip the check.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances:
   - {name: wary, env: &no-authority {BMC_CA_FILE: "", SSL_CERT_FILE: ""}}

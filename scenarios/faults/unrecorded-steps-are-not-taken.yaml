@@ -3,6 +3,7 @@ kind: Scenario
 name: unrecorded-steps-are-not-taken
 description: While the API server refuses to record a step, the step is not taken. Once it accepts, the operator goes on by itself.
 tags: [faults]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

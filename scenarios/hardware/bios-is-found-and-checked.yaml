@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-is-found-and-checked
 description: BIOS values are staged without a link to the settings object or a readable registry, and a task that fails is no success.
 tags: [hardware]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

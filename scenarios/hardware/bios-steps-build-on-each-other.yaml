@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-steps-build-on-each-other
 description: A step may set an attribute that an earlier one unlocks, and waits for the job of that one to end.
 tags: [hardware]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, biosVersion: "1", profile: dependent-attributes.profile.yaml}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: boot-override-finds-its-form
 description: A host boots from the network whichever form of override its BMC takes, and that form goes first the next time.
 tags: [hardware]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: logins-and-shutdowns-have-a-second-way
 description: Basic authentication follows a login that is refused or redirected, locks no account, and ForceOff follows a shutdown that fails.
 tags: [hardware]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--enforce-power-off], started: false}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: optional-parts-block-nothing
 description: A drive, a storage, a light or a boot order that fails gets a condition of its own, and the Server can be claimed.
 tags: [hardware]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: override-is-for-one-boot
 description: A lasting network override is replaced by one for a single boot. An override that fails with 500 is not tried in another form.
 tags: [hardware]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: lasting, owner: prod}, {name: failing, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: refused-requests-back-off
 description: A write that is refused, fails or is not kept is not sent at every poll, but an edit or an operation is sent at once.
 tags: [hardware]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=250ms]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: services-do-without-what-is-optional
 description: The active manager is found and restarted as it offers, and accounts and subscriptions take the form that a BMC knows.
 tags: [hardware]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--event-url=http://192.0.2.1:10001, --event-port=0, --server-resync-interval=500ms]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: unsent-requests-are-not-lost
 description: An operation whose BMC fails before the request is sent does not end as OutcomeUnknown, but is sent later, once.
 tags: [hardware]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

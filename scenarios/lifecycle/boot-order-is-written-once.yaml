@@ -3,6 +3,7 @@ kind: Scenario
 name: boot-order-is-written-once
 description: A Server's boot order and its light each reach the BMC in one write. If they are refused, a claim is served all the same.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=300ms]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: claim-keeps-its-boot-configuration
 description: A host boots only from its claim's own configuration, once that is Ready. The claim keeps it current, and touches no other.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: claim-out-of-sight-destroys-nothing
 description: A Server whose claim leaves the scope stays Reserved and running, until someone removes the reference.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: claim-takes-only-a-free-server
 description: Each server has one thing that keeps a claim away. The claim binds none of them, until that thing goes.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h, --bmc-request-timeout=2m]}]
 fleet:

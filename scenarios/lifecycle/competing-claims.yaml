@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: competing-claims
 description: Five claims for three servers give three bindings, and a freed server goes to a claim that waits.
-tags: [lifecycle]
+tags: [lifecycle, portable]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: rack, count: 3, owner: prod}]

@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: discovery-claim-and-release
 description: A server is discovered, serves a claim, and is Available again only once its BMC confirms that it is off.
-tags: [core, lifecycle, sweep]
+tags: [core, lifecycle, sweep, portable]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: discovery-follows-its-flags
 description: Discovery starts again after its timeout, takes no old report, and restarts a running host only if told to.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances:
   - {name: hasty, args: [--server-resync-interval=1h, --discovery-timeout=2s]}

@@ -3,6 +3,7 @@ kind: Scenario
 name: discovery-step-by-step
 description: Discovery waits for the boot service, boots the host once, stores each state before it acts, and cleans up.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h, --power-polling-interval=1h]}]
 fleet: [{name: node, owner: prod}]

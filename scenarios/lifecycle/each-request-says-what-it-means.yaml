@@ -3,6 +3,7 @@ kind: Scenario
 name: each-request-says-what-it-means
 description: The BMC gets the gentle kind of each power request, a network boot for one start only, and no override with a shutdown.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms, --enforce-power-off, --power-polling-timeout=1h]}]
 fleet: [{name: node, owner: prod, systems: 2}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: endpoint-writes-its-children-once
 description: An Endpoint brings back a BMC that is lost and reverts no edit. When it goes, another with its MAC address takes over.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: endpoint}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: events-say-what-went-wrong
 description: An object that cannot go on gets a warning event, and a normal one when it can.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: failed-boot-still-releases
 description: Deleting a claim releases its Server even if the boot service has failed it.
 tags: [lifecycle]
+requires: [ready-conditions]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

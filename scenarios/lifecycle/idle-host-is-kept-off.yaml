@@ -3,6 +3,7 @@ kind: Scenario
 name: idle-host-is-kept-off
 description: An idle server costs no write and no new login. If someone switches it on, it is switched off, once it has settled.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=300ms]}]
 fleet: [{name: node, owner: prod}]

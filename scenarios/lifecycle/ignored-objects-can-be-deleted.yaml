@@ -3,6 +3,7 @@ kind: Scenario
 name: ignored-objects-can-be-deleted
 description: An object that is ignored or being moved is not worked on, but its deletion is.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: inventory-is-mirrored
 description: The status of a Server and of a BMC has what the BMC reports, each value in its own field.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet:

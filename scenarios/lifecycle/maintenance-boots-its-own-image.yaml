@@ -3,6 +3,7 @@ kind: Scenario
 name: maintenance-boots-its-own-image
 description: A maintenance's host boots from the network once the ignition is there and the maintenance's own configuration is Ready.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: maintenance-ends-with-the-host-off
 description: After a maintenance, an unclaimed server is discovered from the start, and only once its BMC confirms that it is off.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h, --power-polling-timeout=1h]}]
 fleet: [{name: node, owner: prod, power: On}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: maintenance-holds-a-deletion-up
 description: A Server in maintenance is deleted once that ends or its BMC is gone. It takes no other Server's settings along.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, count: 2, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: maintenance-waits-for-approval
 description: A maintenance takes a claimed server only with its owner's approval, and then owns the power.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

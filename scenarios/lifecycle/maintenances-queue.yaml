@@ -3,6 +3,7 @@ kind: Scenario
 name: maintenances-queue
 description: Maintenances hold an unclaimed server one at a time by priority, and it is discovered again after the last.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, watchFilter: a, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: maintenances-take-turns
 description: Among the maintenances that may take a claimed server, priority decides, then the policy Enforced, then seniority.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: operations-say-how-they-ended
 description: Each operation asks for its own kind of reset. One that is not offered, is refused or gets no reply is not sent again.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

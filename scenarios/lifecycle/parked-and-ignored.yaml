@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: parked-and-ignored
 description: A parked server is off and left alone until it is unparked, and an ignored one is not worked on at all.
-tags: [lifecycle]
+tags: [lifecycle, portable]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: parking-waits-its-turn
 description: A server is parked only after its discovery, and once it is off. Then nothing is sent to it until it is unparked.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=300ms, --power-polling-timeout=1h]}]
 fleet: [{name: node, owner: prod, power: On}]

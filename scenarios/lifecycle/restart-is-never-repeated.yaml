@@ -3,6 +3,7 @@ kind: Scenario
 name: restart-is-never-repeated
 description: A restart that someone asks for is sent once, even if the operator dies before it has the reply.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

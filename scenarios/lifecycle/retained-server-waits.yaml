@@ -3,6 +3,7 @@ kind: Scenario
 name: retained-server-waits
 description: With reclaimPolicy Retain, a server stays Released until someone removes its claim reference.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

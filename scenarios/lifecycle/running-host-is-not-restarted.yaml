@@ -3,6 +3,7 @@ kind: Scenario
 name: running-host-is-not-restarted
 description: A Server that is derived from a running host waits in Discovery until someone restarts the host.
 tags: [lifecycle]
+requires: [ready-conditions]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, power: On}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: second-discovery-needs-a-new-report
 description: After a maintenance a host must report again, even if its systemUUID is in capitals, or it reported during that maintenance.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}, {name: late, owner: prod, power: On}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: slips-are-named
 description: A value that cannot be used is refused or named in a condition, and holds nothing else up.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

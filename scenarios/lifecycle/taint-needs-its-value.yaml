@@ -3,6 +3,7 @@ kind: Scenario
 name: taint-needs-its-value
 description: A toleration with another value does not get past a taint. Every NoBind taint must be tolerated, and no other.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: takes-over-from-metal-operator
 description: Started on what metal-operator v0.7 leaves behind, it writes nothing to the hardware, and honours the old finalizers.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false}]
 fleet:

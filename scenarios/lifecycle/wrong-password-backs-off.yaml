@@ -3,6 +3,7 @@ kind: Scenario
 name: wrong-password-backs-off
 description: A wrong password is tried once and reported, and the right one heals it at once.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-to-foreign-secret
 description: A BMC cannot use another instance's BMCSecret, and connects once the secret is relabelled.
 tags: [core, references]
+requires: [ready-conditions]
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]
 fleet:

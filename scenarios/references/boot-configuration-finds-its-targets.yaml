@@ -3,6 +3,7 @@ kind: Scenario
 name: boot-configuration-finds-its-targets
 description: A boot configuration says which of its Server and its ignition is out of sight, and notices when each appears.
 tags: [references]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: claim-and-maintenance-of-one-name
 description: A claim and a maintenance of one name want the same boot configuration. Neither boots, changes or deletes the other's.
 tags: [references]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

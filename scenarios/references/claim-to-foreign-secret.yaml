@@ -3,6 +3,7 @@ kind: Scenario
 name: claim-to-foreign-secret
 description: A claim takes no server while its power is invalid or its ignition Secret is another instance's.
 tags: [references]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

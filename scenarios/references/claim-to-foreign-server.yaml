@@ -3,6 +3,7 @@ kind: Scenario
 name: claim-to-foreign-server
 description: A claim finds another instance's Server no more than a missing one, and binds it once both share a scope.
 tags: [core, references]
+requires: [ready-conditions]
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]
 fleet:

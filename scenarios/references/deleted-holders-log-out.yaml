@@ -3,6 +3,7 @@ kind: Scenario
 name: deleted-holders-log-out
 description: Deleting the last object that holds an address ends its session, for a Server and for an Endpoint that never got a BMC.
 tags: [references]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

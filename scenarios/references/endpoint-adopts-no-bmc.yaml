@@ -3,6 +3,7 @@ kind: Scenario
 name: endpoint-adopts-no-bmc
 description: An Endpoint leaves a BMC of its own name alone, unless that BMC takes its address from it.
 tags: [references]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false}]
 fleet:

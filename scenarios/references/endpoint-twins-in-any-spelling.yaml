@@ -3,6 +3,7 @@ kind: Scenario
 name: endpoint-twins-in-any-spelling
 description: Two Endpoints whose MAC addresses differ only in case and separators get one BMC.
 tags: [references]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false}]
 fleet: [{name: node, owner: prod, enroll: endpoint}]

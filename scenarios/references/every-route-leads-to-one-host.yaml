@@ -3,6 +3,7 @@ kind: Scenario
 name: every-route-leads-to-one-host
 description: A Server yields to an UnmanagedServer that reaches its host by another route or spelling, and not to one for the host beside it.
 tags: [references, unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet:

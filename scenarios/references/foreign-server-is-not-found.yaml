@@ -3,6 +3,7 @@ kind: Scenario
 name: foreign-server-is-not-found
 description: A claim never binds a server that another instance owns.
 tags: [core, sharding]
+requires: [ready-conditions]
 
 instances:
   - name: prod                  # no filter: owns the unlabelled objects

@@ -3,6 +3,7 @@ kind: Scenario
 name: inline-access-is-checked
 description: A Server with inline access says what is wrong with it, heals at once, and keeps its session no longer than it needs it.
 tags: [references]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, enroll: none, systems: 2}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: maintenance-out-of-sight
 description: A maintenance cannot take another instance's Server, and one that leaves the scope leaves its host as it is.
 tags: [references]
+requires: [reference-behaviour]
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: objects-of-other-controllers
 description: An object that another controller has made is used, but never taken for the operator's own.
 tags: [references]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1", firmwareVersion: "7", labels: {rack: r1}}]

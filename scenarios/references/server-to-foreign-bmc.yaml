@@ -3,6 +3,7 @@ kind: Scenario
 name: server-to-foreign-bmc
 description: A Server that names another instance's BMC gives its own instance no way to that BMC.
 tags: [core, references]
+requires: [ready-conditions]
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]
 fleet:

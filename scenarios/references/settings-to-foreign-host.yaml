@@ -3,6 +3,7 @@ kind: Scenario
 name: settings-to-foreign-host
 description: BIOSSettings cannot use the open gate of another instance's UnmanagedServer.
 tags: [core, references]
+requires: [ready-conditions]
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: blades-without-identity-keep-their-servers
 description: Two blades report a UUID of zeros. The Server of one does not pass for that of the other.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, systems: 2}]

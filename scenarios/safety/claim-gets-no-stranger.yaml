@@ -3,6 +3,7 @@ kind: Scenario
 name: claim-gets-no-stranger
 description: A claim remembers its machine while its BMC and its Server are gone, and takes another only once that is accepted.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod}, {name: blades, owner: prod, systems: 2}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: claimed-server-comes-back-beside-a-double
 description: A deleted Server is derived again and goes back to its claim, although another Server stands for the host.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: deleted-bmc-stays-ignored
 description: An ignored BMC holds back a write to its host. Deleting the BMC does not let that write through.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: deletions-end-and-clean-up
 description: A BMCUser that never got an account can be deleted, and one failed read does not leave a deleted BIOS change staged.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: double-takes-over-at-once
 description: When a BMC is deleted, one that reaches the same machine at a second address takes over, and does not wait for its resync.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}, {name: far, enroll: none}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: edit-meets-a-host-that-is-off
 description: An attribute is dropped while the shutdown is on its way, and the host is switched on again.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

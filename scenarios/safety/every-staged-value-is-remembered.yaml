@@ -3,6 +3,7 @@ kind: Scenario
 name: every-staged-value-is-remembered
 description: Settings gain a value before their reboot, and then lose the first ones. Those are still known as their own, and taken back.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

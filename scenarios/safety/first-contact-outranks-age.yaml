@@ -3,6 +3,7 @@ kind: Scenario
 name: first-contact-outranks-age
 description: An older UnmanagedServer reaches its host late, and does not take it from the one that is at work there.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged}]

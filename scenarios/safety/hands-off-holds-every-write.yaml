@@ -3,6 +3,7 @@ kind: Scenario
 name: hands-off-holds-every-write
 description: A BMC that is moving or ignored gets no write from any controller, until the annotation is gone.
 tags: [safety]
+requires: [reference-behaviour]
 
 matrix:
   hold:

@@ -3,6 +3,7 @@ kind: Scenario
 name: held-hosts-are-left-alone
 description: A Server that is parked, ignored or moving is taken by no claim, maintenance or settings, and an ignored UnmanagedServer keeps its gate.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: host-gets-its-power-back
 description: Whatever happens to BIOS settings in the middle of a reboot, the tenant runs again, and what they staged counts as their own.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: ignore-outlasts-other-changes
 description: Accepting a new board leaves its ignored Server ignored. The host of an ignored claim still gets its power back after a maintenance.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}, {name: swapped, owner: prod}]

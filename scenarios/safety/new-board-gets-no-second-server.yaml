@@ -3,6 +3,7 @@ kind: Scenario
 name: new-board-gets-no-second-server
 description: A Server that you named keeps its place when one of several boards is replaced, and accepts no system that another Server has.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod, systems: 2}, {name: other, owner: prod}]

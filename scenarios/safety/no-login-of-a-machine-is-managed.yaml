@@ -3,6 +3,7 @@ kind: Scenario
 name: no-login-of-a-machine-is-managed
 description: Two BMCs for one machine log in with different accounts. A BMCUser on one cannot lock the other out.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

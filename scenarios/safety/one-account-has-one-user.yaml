@@ -3,6 +3,7 @@ kind: Scenario
 name: one-account-has-one-user
 description: A BMCUser takes no account from another, neither through a second BMC for the machine nor by being renamed. One that cannot be deleted is disabled.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

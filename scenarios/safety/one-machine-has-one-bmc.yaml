@@ -3,6 +3,7 @@ kind: Scenario
 name: one-machine-has-one-bmc
 description: Of two BMCs that are applied together for one machine, one works. So does no later one, by whatever address, until the first is deleted.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--event-url=http://192.0.2.1:10001, --event-port=0, --server-resync-interval=1h]}]
 fleet: [{name: node, enroll: none}, {name: far, enroll: none}]

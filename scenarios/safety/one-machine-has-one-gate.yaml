@@ -3,6 +3,7 @@ kind: Scenario
 name: one-machine-has-one-gate
 description: A second UnmanagedServer for a host opens no gate. A Server yields to one at another address, and a new BMC to an External one.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: one-machine-has-one-server
 description: Of two Servers for one machine the claimed one works, even if it is the newer. The idle one leaves the tenant alone when that is deleted, too.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, enroll: none, power: On}, {name: far, enroll: none, power: On}]

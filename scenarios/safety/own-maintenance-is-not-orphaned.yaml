@@ -3,6 +3,7 @@ kind: Scenario
 name: own-maintenance-is-not-orphaned
 description: Settings of either kind end their own maintenance as soon as they name another for that Server.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1", firmwareVersion: "7"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: replaced-board-is-accepted
 description: One annotation accepts a new board. A free host is discovered anew, a tenant keeps its host, and a host that another Server has is refused.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: secret-deleted-first-wedges-nothing
 description: With the BMCSecret gone there is no way left to the hardware, so each deletion ends, and says what it leaves.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--event-url=http://192.0.2.1:10001, --event-port=0, --server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: stranger-arrives-during-a-pass
 description: The machine is asked who it is just before each write, since it may have changed since it was last read.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: ours, owner: prod}, {name: node, owner: prod, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: stranger-gets-nothing
 description: Another machine at the address gets no account, setting, subscription or BIOS value, even once a status is lost or a Server is deleted.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--event-url=http://192.0.2.1:10001, --event-port=0, --server-resync-interval=500ms]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: tenants-keep-their-systems
 description: A BMC that is applied again gives each claim its own host back, although it lists its systems in another order. An ignored claim switches nothing.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, systems: 2}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: unpinned-bmc-takes-no-write
 description: A BMC that an earlier release enrolled has no pin. Its address leads to another machine, which gets no account meanwhile.
 tags: [safety, api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: user-deleted-with-its-bmc
 description: Deleting a BMC, its secret or its Endpoint just before its BMCUser, as kubectl delete -f does, leaves no account behind.
 tags: [safety]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-edit-and-deletion-are-safe
 description: Settings that are edited during a pass write no old value, and a deletion waits until the host has rebooted.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-failure-keeps-the-maintenance
 description: Refused settings use up their retries and then hold the host, until someone asks for another attempt.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

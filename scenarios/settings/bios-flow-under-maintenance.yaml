@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-flow-under-maintenance
 description: A claimed server's BIOS changes only after approval, with one reboot for each step that needs one, and drift starts it again.
 tags: [settings, sweep]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

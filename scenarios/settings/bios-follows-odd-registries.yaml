@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-follows-odd-registries
 description: A BIOS is read and written as its registry and its resource say, in the less common ways too.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

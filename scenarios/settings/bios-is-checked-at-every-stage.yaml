@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-is-checked-at-every-stage
 description: What someone else stages stops a change at any stage, as does a BIOS that cannot be read, and a host is off before it is switched on.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-knows-its-own-maintenance
 description: A maintenance of the same name in another namespace is not the settings' own, and later drift is put right from the start.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-needs-its-maintenance-at-each-step
 description: No step is written before its maintenance has begun and the host is on, nor after the maintenance has gone.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-outlasts-a-failing-api-server
 description: BIOS settings skip no step, neither on their way in nor on their way out, because the API server failed it.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h, --bmc-request-rate=100]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1", systems: 3}]

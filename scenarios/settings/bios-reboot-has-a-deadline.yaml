@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-reboot-has-a-deadline
 description: A host that will not reboot fails its settings, and each retry that the flag allows gets the whole time again.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--bios-setting-timeout=2s, --default-failed-auto-retry-count=1, --server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-reboot-is-recorded-first
 description: The status says that values are staged before a reboot is asked for, and a maintenance that is ending allows no write.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

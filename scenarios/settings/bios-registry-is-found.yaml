@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-registry-is-found
 description: A BIOS registry is found under another name, read once for each version, and done without where there is none.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-staged-values-are-watched
 description: Nothing is rebooted while someone else has values staged, and values that vanish are a failure.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

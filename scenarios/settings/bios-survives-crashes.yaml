@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: bios-survives-crashes
 description: Killed at the write and again at the shutdown, the operator still stages once and reboots once.
-tags: [settings]
+tags: [settings, portable]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]
@@ -30,6 +30,6 @@ steps:
   - clear: shutdown
   - instance: {name: prod, do: start}
   - eventually: {object: BIOSSettings/tune, match: {status: {state: Applied}}}
-  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Reserved}}
+  - eventually: {object: Server/node-system-0, match: {status: {state: Reserved, powerState: On}}}
   - holds: {request: {op: WriteBIOS}, count: 1}
   - holds: {request: {op: Power}, since: tune, count: 2}

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-under-your-own-maintenance
 description: BIOS settings use the maintenance that they name once it holds their Server, switch the host on first, and never delete it.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1", systems: 2}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-values-are-checked
 description: Each value that the BIOS cannot take is named before any write, and values at a bound are taken.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

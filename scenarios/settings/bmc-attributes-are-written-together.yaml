@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-attributes-are-written-together
 description: The attributes of one resource go in one request, with their types, and apart from any other request.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

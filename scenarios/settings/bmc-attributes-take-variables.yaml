@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-attributes-take-variables
 description: Dell attributes take their values from variables, and a password is sent only when it changes.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, profile: dell, firmwareVersion: "7", enroll: unmanaged, labels: {zone: west}}]

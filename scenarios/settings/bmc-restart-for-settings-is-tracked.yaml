@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-restart-for-settings-is-tracked
 description: Settings remember through a crash that they need a restart, ask for one only, and are Applied only once it has worked.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, profile: restarting-manager.profile.yaml, firmwareVersion: "7"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-restarts-for-its-settings
 description: A setting that needs a restart gets one on a managed BMC. With an unmanaged host, it waits until someone asks.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet:

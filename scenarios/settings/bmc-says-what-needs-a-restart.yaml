@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-says-what-needs-a-restart
 description: A reply can ask for a restart of the BMC. A value that it has staged is not sent again, and must be in force afterwards.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, profile: dell, firmwareVersion: "7", enroll: unmanaged}]

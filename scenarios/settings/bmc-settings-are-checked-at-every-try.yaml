@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-are-checked-at-every-try
 description: BMC settings that wait for a busy BMC stop when a maintenance ends or the firmware changes.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7", systems: 2}]

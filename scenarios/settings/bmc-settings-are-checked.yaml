@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-are-checked
 description: Each setting that a BMC cannot take, or that could control its unmanaged host, is named before any write.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

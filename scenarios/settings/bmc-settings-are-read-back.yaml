@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-are-read-back
 description: A BMC that drops a value fails its settings within their retries, and lists are compared item by item.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms, --default-failed-auto-retry-count=2]}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7", enroll: unmanaged}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-by-uri
 description: A PATCH key is written once, with every Server of the BMC in maintenance, on each vendor.
 tags: [settings]
+requires: [reference-behaviour]
 
 matrix:
   vendor:

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-count-every-system
 description: BMC settings wait for a Server that the cache lacks, also behind one that it has and a system that has none.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7", systems: 3}]

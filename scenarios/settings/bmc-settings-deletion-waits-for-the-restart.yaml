@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-deletion-waits-for-the-restart
 description: Deleted settings hand no Server back from the moment that the restart is sent until the BMC answers again.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, profile: restarting-manager.profile.yaml, firmwareVersion: "7"}]

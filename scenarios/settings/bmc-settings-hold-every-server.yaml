@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-hold-every-server
 description: A BMC is written to only while each of its Servers is in maintenance, and only the settings' own maintenances are ended.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7", systems: 2}]

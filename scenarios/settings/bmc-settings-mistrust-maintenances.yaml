@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-mistrust-maintenances
 description: A maintenance that is being deleted allows no write, and a deletion ends one that the cache has not seen yet.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7"}]

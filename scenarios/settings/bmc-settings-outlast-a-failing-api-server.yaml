@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-outlast-a-failing-api-server
 description: BMC settings skip no step, neither on their way in nor on their way out, because the API server failed it.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-outlast-failed-reads
 description: Whichever read of a BMC fails, its settings conclude nothing from it, and are written once when it answers again.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

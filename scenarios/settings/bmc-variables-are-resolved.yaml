@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-variables-are-resolved
 description: A variable that cannot be read is named and heals by itself, a value arrives as it is, and a secret one is never shown.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: edits-stop-a-write
 description: BMC settings and an account that are edited while the operator waits for the BMC write nothing old.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

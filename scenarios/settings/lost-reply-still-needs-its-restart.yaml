@@ -3,6 +3,7 @@ kind: Scenario
 name: lost-reply-still-needs-its-restart
 description: A setting that needs a restart of the BMC is not Applied without one, although the reply to its write was lost.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, profile: restarting-manager.profile.yaml, firmwareVersion: "7", enroll: unmanaged}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: one-bios-object-per-server
 description: A Server's biosSettingsRef is a lock, which its holder gives up on deletion and the next settings take.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

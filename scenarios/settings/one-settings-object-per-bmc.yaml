@@ -3,6 +3,7 @@ kind: Scenario
 name: one-settings-object-per-bmc
 description: A second BMCSettings for a BMC writes nothing until the first is deleted.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7", enroll: unmanaged}]

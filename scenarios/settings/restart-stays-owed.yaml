@@ -3,6 +3,7 @@ kind: Scenario
 name: restart-stays-owed
 description: A restart that settings need outlasts an edit, a refusal and a lost reply, and only that restart holds their deletion up.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, profile: restarting-manager.profile.yaml, firmwareVersion: "7", enroll: unmanaged}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: set-fans-out-over-both-kinds
 description: One set changes the Servers of five vendors and an unmanaged host, and nothing of another instance's.
 tags: [settings, vendors]
+requires: [reference-behaviour]
 
 instances: [{name: prod, watchFilter: a}, {name: other}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: set-follows-its-hosts
 description: A set serves each matching host that has no settings, and leaves alone a child that is at work or whose host is out of sight.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: set-is-ready-only-with-its-children
 description: A set is Ready only while every child has its present template, is Ready for it, and is there to stay.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: set-outlasts-failures
 description: A child that a set cannot create or reach holds no other up and loses no retry, and a host that is being deleted gets none.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

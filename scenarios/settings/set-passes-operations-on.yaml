@@ -3,6 +3,7 @@ kind: Scenario
 name: set-passes-operations-on
 description: A set passes ignore and retry on to its children, and never replaces an operation that a user gave one.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

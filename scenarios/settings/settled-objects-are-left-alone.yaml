@@ -3,6 +3,7 @@ kind: Scenario
 name: settled-objects-are-left-alone
 description: Once settings, a set and an account are as they should be, a resync writes nothing to the BMC or the API server.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=500ms]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1", firmwareVersion: "7"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: unreadable-settings-are-sent-once
 description: What a BMC will not show is sent once for each value, and a POST is not sent again after a crash.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, profile: dell, firmwareVersion: "7", enroll: unmanaged}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: variables-are-told-apart
 description: A variable comes from the namespace that it names, each secret one is hidden, and one value is sent to each key that has it.
 tags: [settings]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7", enroll: unmanaged}]

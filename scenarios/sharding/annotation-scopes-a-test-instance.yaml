@@ -3,6 +3,7 @@ kind: Scenario
 name: annotation-scopes-a-test-instance
 description: A test instance takes what is annotated for it from production, under our variables or HyperShift's.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: prod, scopeAnnotation: ""}

@@ -3,6 +3,7 @@ kind: Scenario
 name: annotations-need-the-switch
 description: Without the switch, neither the scope annotation nor its variable changes what an instance owns.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod, env: {SCOPE_ANNOTATION: test}}]
 fleet: [{name: node, owner: prod}]

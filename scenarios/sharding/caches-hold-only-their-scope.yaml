@@ -3,6 +3,7 @@ kind: Scenario
 name: caches-hold-only-their-scope
 description: No foreign secret reaches an instance, by a list, a watch or a reference that names it.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]
 fleet: [{name: rack, owner: prod}, {name: spare, owner: canary}]

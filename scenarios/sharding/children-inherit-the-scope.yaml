@@ -3,6 +3,7 @@ kind: Scenario
 name: children-inherit-the-scope
 description: A child gets the labels and annotations that the scope reads, and the watch filter, but nothing else of its parent.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - name: prod

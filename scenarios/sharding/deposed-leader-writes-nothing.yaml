@@ -3,6 +3,7 @@ kind: Scenario
 name: deposed-leader-writes-nothing
 description: A leader that is paused on a read, and resumes after it has lost its lease, sends no write.
 tags: [sharding]
+requires: [reference-behaviour]
 
 # Rare renewals leave room for the pause. The lease is longer to match, or one late renewal would depose the leader.
 instances: [{name: prod, replicas: 2, args: [--leader-elect-retry-period=2s, --leader-elect-renew-deadline=6s, --leader-elect-lease-duration=7s]}]

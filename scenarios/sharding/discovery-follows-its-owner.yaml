@@ -3,6 +3,7 @@ kind: Scenario
 name: discovery-follows-its-owner
 description: A host that changes hands during its discovery reports to its new owner.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental, started: false}]
 fleet: [{name: node, owner: prod, power: On}]

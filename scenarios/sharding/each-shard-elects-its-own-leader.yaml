@@ -3,6 +3,7 @@ kind: Scenario
 name: each-shard-elects-its-own-leader
 description: Two instances under leader election hold a lease each, so neither waits for the other.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: prod, replicas: 2}

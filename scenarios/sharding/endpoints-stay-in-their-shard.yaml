@@ -3,6 +3,7 @@ kind: Scenario
 name: endpoints-stay-in-their-shard
 description: Each instance enrols only its own Endpoints, and never reverts an edit to their credentials.
 tags: [sharding, lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: expression-across-two-labels
 description: An expression owns what has either of two labels. A BMC that loses its label is let go at once.
 tags: [sharding]
+requires: [reference-behaviour]
 
 grace: 2s
 instances:

@@ -3,6 +3,7 @@ kind: Scenario
 name: expression-leaves-out-namespaces
 description: A claim in a namespace that the expression leaves out binds nothing.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod, expression: "!(object.metadata.namespace in ['sandbox', 'kube-system'])"}]
 fleet: [{name: node, owner: prod}]

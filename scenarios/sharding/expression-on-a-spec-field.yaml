@@ -3,6 +3,7 @@ kind: Scenario
 name: expression-on-a-spec-field
 description: Two instances divide the BMCs by a field of the spec, and an edit to that field hands one over.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: prod, expression: "object.kind != 'UnmanagedServer' && (object.kind != 'BMC' || object.spec.serverLifecycle == 'Managed')"}

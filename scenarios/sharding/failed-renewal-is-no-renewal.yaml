@@ -3,6 +3,7 @@ kind: Scenario
 name: failed-renewal-is-no-renewal
 description: A leader whose renewals are refused sends no write once its deadline has passed, although it has not exited yet.
 tags: [sharding, api-server]
+requires: [reference-behaviour]
 
 instances:
   - name: prod

@@ -3,6 +3,7 @@ kind: Scenario
 name: flux-style-selectors
 description: Instances that select by a label, as Flux shards do, each serve their own BMC and claim.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: main, labelSelector: "!sharding.fluxcd.io/shard"}

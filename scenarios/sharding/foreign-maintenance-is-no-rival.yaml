@@ -3,6 +3,7 @@ kind: Scenario
 name: foreign-maintenance-is-no-rival
 description: A maintenance outside the scope, by its label or by its annotation, has no place in a Server's queue.
 tags: [sharding]
+requires: [reference-behaviour]
 
 matrix:
   cache: [{filledBy: stream, streams: "true"}, {filledBy: list, streams: "false"}]

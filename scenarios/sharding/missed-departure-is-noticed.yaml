@@ -3,6 +3,7 @@ kind: Scenario
 name: missed-departure-is-noticed
 description: An instance whose watch expires over the moment when a BMC left its scope lets go of that BMC, and keeps the others.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod, scopeAnnotation: "", args: [--server-resync-interval=1h]}]
 fleet:

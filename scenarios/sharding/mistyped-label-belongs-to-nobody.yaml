@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: mistyped-label-belongs-to-nobody
 description: A BMC whose watch-filter label is empty or mistyped is touched by no instance.
-tags: [sharding]
+tags: [sharding, portable]
 
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]
 fleet:
@@ -28,4 +28,4 @@ steps:
   - never: {request: {bmc: stray}, for: 1s}
   - never: {api: {object: BMC/stray}}
   - label: {object: [BMCSecret/stray, BMC/stray], set: {metal.ironcore.dev/watch-filter: experimental}}
-  - eventually: {request: {from: canary, bmc: stray, op: Login, applied: true}}
+  - eventually: {request: {from: canary, bmc: stray, op: Read, path: /redfish/v1/Systems*, status: 200}}

@@ -3,6 +3,7 @@ kind: Scenario
 name: move-takes-the-whole-group
 description: A move is refused while a host is claimed. Afterwards it takes both hosts of the BMC, its account and its settings, with no write to the hardware.
 tags: [sharding]
+requires: [reference-behaviour]
 
 grace: 2s
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]

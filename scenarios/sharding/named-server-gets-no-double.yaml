@@ -3,6 +3,7 @@ kind: Scenario
 name: named-server-gets-no-double
 description: A BMC does not replace a Server of your own making that has only left the scope.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: narrowed-scopes-lead-side-by-side
 description: Instances that differ only by an expression, or only by a selector, each get a lease of their own.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: gpu, watchFilter: a, expression: "'gpu' in object.metadata.labels", args: &elect [--leader-elect]}

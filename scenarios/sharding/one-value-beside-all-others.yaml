@@ -3,6 +3,7 @@ kind: Scenario
 name: one-value-beside-all-others
 description: One instance takes one value of a label, and another takes every other value and none.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: one, labelSelector: cluster.x-k8s.io/watch-filter=val1}

@@ -3,6 +3,7 @@ kind: Scenario
 name: overlapping-scopes-are-announced
 description: Each running instance publishes its scope, and warns of another whose scope can overlap it.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: west, labelSelector: zone=west, scopeAnnotation: a}

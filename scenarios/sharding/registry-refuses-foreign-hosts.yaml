@@ -3,6 +3,7 @@ kind: Scenario
 name: registry-refuses-foreign-hosts
 description: A report that a host sends while its Server is out of scope does not end its discovery later.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, power: On}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: relabelling-hands-a-server-over
 description: The old owner of a relabelled server logs out and falls silent, and the new one causes no power cycle.
 tags: [sharding]
+requires: [reference-behaviour]
 
 grace: 2s
 instances: [{name: prod}, {name: canary, watchFilter: experimental}]

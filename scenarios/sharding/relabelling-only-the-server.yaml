@@ -3,6 +3,7 @@ kind: Scenario
 name: relabelling-only-the-server
 description: A Server that is relabelled alone is left in peace. Both sides say what is missing, and a move finishes the job.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: zone, watchFilter: az-a}, {name: canary, watchFilter: experimental}]
 fleet: [{name: node, owner: zone}]

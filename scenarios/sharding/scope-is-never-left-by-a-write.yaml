@@ -3,6 +3,7 @@ kind: Scenario
 name: scope-is-never-left-by-a-write
 description: An instance makes no child that it could not see, and no change that would hide an object from it.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - name: prod

@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: shards-on-one-network
 description: Three instances keep to their own BMCs, although every BMC would answer any of them.
-tags: [core, sharding]
+tags: [core, sharding, portable]
 
 instances:
   - {name: prod}

@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: shards-on-separate-networks
 description: Three instances, each attached to one network, never even try another's.
-tags: [core, sharding]
+tags: [core, sharding, portable]
 
 instances:
   - {name: prod, networks: [az-a]}

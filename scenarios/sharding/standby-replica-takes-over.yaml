@@ -3,6 +3,7 @@ kind: Scenario
 name: standby-replica-takes-over
 description: When the leader is killed, the other replica of the instance serves the next claim.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod, replicas: 2}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: stopped-leader-hands-over-at-once
 description: Instances whose scopes differ only by an annotation lead side by side, and a leader that stops gives its lease up.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - name: prod

@@ -3,6 +3,7 @@ kind: Scenario
 name: subscriptions-follow-the-owner
 description: A new owner replaces the old one's event subscriptions, and deleting the BMC removes them.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: prod, args: [--event-url=http://192.0.2.1:10001, --event-port=0]}

@@ -3,6 +3,7 @@ kind: Scenario
 name: successor-finishes-the-job
 description: The leader is killed as the BMC takes a BIOS write, and the other replica finishes without a second one.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances: [{name: prod, replicas: 2}]
 fleet: [{name: node, owner: prod, biosVersion: "2.1"}]

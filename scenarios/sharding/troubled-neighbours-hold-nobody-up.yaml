@@ -3,6 +3,7 @@ kind: Scenario
 name: troubled-neighbours-hold-nobody-up
 description: An instance elects its leader and serves a claim while others are dead, paused with their lease, or flooded.
 tags: [sharding]
+requires: [reference-behaviour]
 
 instances:
   - {name: dead, watchFilter: dead, args: &elected [--leader-elect, --leader-elect-lease-duration=5m, --leader-elect-renew-deadline=4m]}

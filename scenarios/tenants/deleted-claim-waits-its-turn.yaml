@@ -3,6 +3,7 @@ kind: Scenario
 name: deleted-claim-waits-its-turn
 description: A claim that is deleted takes no power from a maintenance or a parked host, and its Server is released afterwards.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: repaired, owner: prod}, {name: parked, owner: prod}]

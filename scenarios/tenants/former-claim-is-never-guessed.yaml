@@ -3,6 +3,7 @@ kind: Scenario
 name: former-claim-is-never-guessed
 description: A Server that is derived again is neither discovered nor given back while its claim cannot be read, or has changed unseen.
 tags: [lifecycle, api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h, --enforce-first-boot]}]
 fleet: [{name: node, owner: prod}]

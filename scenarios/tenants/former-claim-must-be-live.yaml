@@ -3,6 +3,7 @@ kind: Scenario
 name: former-claim-must-be-live
 description: A Server that is derived again goes back to a claim whose boot configuration the cache lacks, but not to one that is deleted.
 tags: [lifecycle, api-server]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: kept, owner: prod}, {name: left, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: namesakes-are-strangers
 description: Claims, Secrets and maintenances of one name in two namespaces have nothing to do with each other.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: a, owner: prod}, {name: b, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: returning-server-admits-no-maintenance
 description: A Server that is derived again looks unclaimed for a moment. No maintenance takes it then, and each still needs its approval.
 tags: [lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: stale-claim-switches-nothing-off
 description: A host is not shut down for a claim that says Off only in the cache.
 tags: [api-server, lifecycle]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: any-sign-stops-an-automatic-restart
 description: A failing BMC is not restarted while there is any one sign of an unmanaged host, or no way to look for one.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--bmc-failure-reset-delay=1s]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-write-is-read-back
 description: What counts is what the BIOS then holds, be it a value that it dropped, one to take back, or one that a boot just applied.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-holds-back-its-servers
 description: A BMC creates no Server for a system that may be unmanaged, even if it became External during the pass.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false, args: [--server-resync-interval=1h]}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-restarts-only-on-request
 description: The BMC of an unmanaged host is restarted once when someone asks, and the operator finds its way back in.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-cannot-reach-the-host
 description: No key of a BMCSettings can switch a host, restart its BMC or get round the gate.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, firmwareVersion: "7", enroll: unmanaged, power: On}]

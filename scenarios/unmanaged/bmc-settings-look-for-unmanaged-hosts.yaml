@@ -3,6 +3,7 @@ kind: Scenario
 name: bmc-settings-look-for-unmanaged-hosts
 description: BMC settings neither control nor restart past an unmanaged host that the cache lacks, or while they cannot look for one.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

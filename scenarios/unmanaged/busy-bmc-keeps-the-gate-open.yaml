@@ -3,6 +3,7 @@ kind: Scenario
 name: busy-bmc-keeps-the-gate-open
 description: A busy BMC is tried again within the opening, and a refusal ends it as Failed.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: conflict-leaves-the-server-alone
 description: When both kinds name one system, both show Conflict and the host keeps its power until someone adopts it.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: crash-does-not-stage-twice
 description: Killed after the BMC took the values but before it answered, the operator finishes without a second write.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: deleting-it-is-no-adoption
 description: A BMC creates no Server for an unmanaged system, not even after its UnmanagedServer is deleted.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, started: false}]
 fleet: [{name: twin, systems: 2, owner: prod}]

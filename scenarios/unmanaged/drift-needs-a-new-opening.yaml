@@ -3,6 +3,7 @@ kind: Scenario
 name: drift-needs-a-new-opening
 description: A value that takes effect at once is Applied with no reboot, and its later drift waits for the gate again.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

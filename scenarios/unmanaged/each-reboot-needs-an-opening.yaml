@@ -3,6 +3,7 @@ kind: Scenario
 name: each-reboot-needs-an-opening
 description: The step of a flow that follows a reboot waits for the next opening.
 tags: [unmanaged, sweep]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: failed-reads-keep-the-gate-open
 description: Whichever read of the BIOS fails, the opening is kept, nothing is concluded from it, and the values are written once.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet:

@@ -2,6 +2,8 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: gate-closed-during-a-pass
 description: A gate that closes while the operator waits for the BMC stops the write.
+tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

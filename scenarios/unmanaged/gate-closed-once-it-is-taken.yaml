@@ -2,6 +2,8 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: gate-closed-once-it-is-taken
 description: A gate that closes after the operator has named the opening, and before its write, stops the write.
+tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

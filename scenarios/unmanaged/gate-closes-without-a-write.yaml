@@ -3,6 +3,7 @@ kind: Scenario
 name: gate-closes-without-a-write
 description: Settings that are invalid, meant for another version or already in force answer an opening with no write.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

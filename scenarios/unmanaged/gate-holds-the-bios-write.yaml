@@ -3,6 +3,7 @@ kind: Scenario
 name: gate-holds-the-bios-write
 description: A BIOS change waits for the gate, is written once, and is Applied after the other system reboots the host.
 tags: [core, unmanaged, sweep]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

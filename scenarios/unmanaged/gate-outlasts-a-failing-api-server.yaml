@@ -3,6 +3,7 @@ kind: Scenario
 name: gate-outlasts-a-failing-api-server
 description: An opening that cannot be taken admits no write, and one that cannot be closed admits no second.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

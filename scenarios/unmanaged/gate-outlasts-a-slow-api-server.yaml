@@ -3,6 +3,7 @@ kind: Scenario
 name: gate-outlasts-a-slow-api-server
 description: An opening is taken before the write, ends only after the status is stored, and writes no settings that a stale cache shows.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: inline-access-to-one-of-several-systems
 description: An UnmanagedServer with inline credentials must choose its system. Its gate opens for that one, while the other is managed.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet: [{name: node, enroll: none, systems: 2, biosVersion: "1"}]

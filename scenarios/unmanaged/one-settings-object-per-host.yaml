@@ -3,6 +3,7 @@ kind: Scenario
 name: one-settings-object-per-host
 description: A second BIOSSettings for a host shows Conflict and writes nothing, until the first is deleted.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}]

@@ -3,6 +3,7 @@ kind: Scenario
 name: stale-hosts-mislead-nobody
 description: With a stale cache of UnmanagedServers, a set serves no host that has left it, and a BMC creates no Server for a new one.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet:

@@ -3,6 +3,7 @@ kind: Scenario
 name: status-follows-the-host
 description: An UnmanagedServer shows its host, follows its secret and a rival Server at once, and logs out when it is deleted.
 tags: [unmanaged]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
 fleet: [{name: node, enroll: none, power: On, biosVersion: "2.1"}]

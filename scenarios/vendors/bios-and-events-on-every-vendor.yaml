@@ -3,6 +3,7 @@ kind: Scenario
 name: bios-and-events-on-every-vendor
 description: BIOS settings are applied on each vendor that has attributes, and every vendor takes subscriptions.
 tags: [vendors]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--event-url=http://192.0.2.1:10001, --event-port=0]}]
 fleet:

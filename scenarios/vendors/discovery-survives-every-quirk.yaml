@@ -3,6 +3,7 @@ kind: Scenario
 name: discovery-survives-every-quirk
 description: A server with any one quirk becomes Available, or its BMC says why it cannot.
 tags: [vendors]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--enforce-power-off]}]
 fleet:

@@ -2,7 +2,7 @@ apiVersion: bmclab/v1
 kind: Scenario
 name: every-vendor
 description: A server of each vendor profile is discovered and serves a claim.
-tags: [vendors]
+tags: [vendors, portable]
 
 instances: [{name: prod}]
 fleet:
@@ -14,7 +14,7 @@ fleet:
   - {name: openbmc, profile: openbmc, owner: prod}
 
 steps:
-  - eventually: {objects: Server, condition: {type: Ready, reason: Available}, count: 6}
+  - eventually: {objects: Server, match: {status: {state: Available, powerState: Off}}, count: 6}
   - apply:
       - &claim
         apiVersion: metal.ironcore.dev/v1alpha1
@@ -26,7 +26,7 @@ steps:
       - {<<: *claim, metadata: {name: d}}
       - {<<: *claim, metadata: {name: e}}
       - {<<: *claim, metadata: {name: f}}
-  - eventually: {objects: Server, condition: {type: Ready, reason: Reserved}, all: true}
+  - eventually: {objects: Server, match: {status: {state: Reserved, powerState: On}}, all: true}
   - holds: {object: Server/dell-system-0, exists: true}
   - delete: {object: BMC/dell}
   - name: the Server goes with its BMC

@@ -3,6 +3,7 @@ kind: Scenario
 name: settings-survive-every-quirk
 description: BIOS settings, an account and event subscriptions get through on a BMC with any one quirk that lets it answer.
 tags: [vendors]
+requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--enforce-power-off, --event-url=http://192.0.2.1:10001, --event-port=0]}]
 fleet:

@@ -47,7 +47,7 @@ Exit status: 0 no finding, 1 a finding, 2 bad usage or an invalid FILE,
 	}
 	flags := command.Flags()
 	flags.DurationVar(&e.options.For, "for", 10*time.Minute, "how long to start runs; the time spent on findings is not counted")
-	flags.DurationVar(&e.options.ShrinkFor, "shrink-for", 2*time.Minute, "how long to shrink each finding at the most")
+	flags.DurationVar(&e.options.ShrinkFor, "shrink-for", 3*time.Minute, "how long to shrink each finding at the most")
 	flags.IntVar(&e.options.MaxFindings, "max-findings", 10, "stop after this many findings")
 	flags.Int64Var(&e.options.Seed, "seed", 0, "decides the worlds and the kinds of action in each, but not the timing (default: random)")
 	flags.IntVar(&e.options.Parallel, "parallel", 4, fmt.Sprintf("make this many runs at once, up to %d, each on a control plane of its own", maxParallel))

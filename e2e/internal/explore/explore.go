@@ -190,7 +190,7 @@ func (e *explorer) followUp(ctx context.Context, o outcome, f failure) error {
 
 func (e *explorer) shrink(ctx context.Context, o outcome, found *Finding) (outcome, error) {
 	signature := found.signatures[0]
-	s := shrinker{best: o, parallel: e.Parallel, improved: found.save, reproduce: func(ctx context.Context, p plan) (outcome, bool, error) {
+	s := shrinker{best: o, signature: signature, parallel: e.Parallel, improved: found.save, reproduce: func(ctx context.Context, p plan) (outcome, bool, error) {
 		if _, err := e.parse(p.world); err != nil {
 			return outcome{}, false, nil //nolint:nilerr // an edit has left the world invalid, as with no instance
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/report"
@@ -14,6 +15,8 @@ type failure struct {
 	rule, message string
 	// signature is the rule and the message, without what differs from run to run. Failures that share it are taken for one bug.
 	signature string
+	// at is when an invariant was broken, if it has a moment.
+	at time.Time
 }
 
 // particulars are the parts of a message that name or count, each with what stands in for it.
@@ -51,6 +54,9 @@ var checkTitle = regexp.MustCompile(`^` + checkPrefix + `([a-z-]+)-\d+: .*?op: (
 // failuresOf returns a result's broken invariants, and the check that it failed.
 func failuresOf(result report.Result) []failure {
 	failures := failuresFrom(result.Violations)
+	for i, violation := range result.Violations {
+		failures[i].at = violation.At
+	}
 	for _, step := range result.Steps {
 		if match := checkTitle.FindStringSubmatch(step.Title); match != nil && step.Verdict == check.Fail {
 			failures = append(failures, failure{rule: match[1], message: step.Message, signature: match[1] + ": " + strings.TrimPrefix(match[2], "[")})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // plan is a world, and what is done in it.
@@ -29,6 +30,8 @@ type move struct {
 	// sets is the fault that it puts in place, and clears the name of one that it takes away.
 	sets   *fault
 	clears string
+	// made is when it was carried out.
+	made time.Time
 	// enabled means that the machine's BMC object was Enabled when the move was made.
 	enabled bool
 }

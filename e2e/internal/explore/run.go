@@ -113,7 +113,7 @@ func (r *run) scaled(wait time.Duration) time.Duration {
 
 // take carries a move out, and records it if it passed. One that is not valid, as for a field that the CRDs lack, does not.
 func (r *run) take(ctx context.Context, m move) bool {
-	r.attempts++
+	r.attempts, m.made = r.attempts+1, time.Now()
 	m.enabled = r.view.objects["BMC/"+m.bmc].text("status", "state") == "Enabled"
 	if !r.try(ctx, m.text(true)) {
 		return false

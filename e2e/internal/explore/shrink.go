@@ -15,7 +15,8 @@ type edit func(plan) plan
 
 // shrinker looks for the simplest plan that fails as another did.
 type shrinker struct {
-	best outcome
+	best      outcome
+	signature string
 	// reproduce runs a plan, and reports whether it failed in the same way.
 	reproduce func(context.Context, plan) (outcome, bool, error)
 	// improved is told of each better outcome.
@@ -25,6 +26,9 @@ type shrinker struct {
 
 // shrink goes on until no edit helps, or the context ends.
 func (s *shrinker) shrink(ctx context.Context) error {
+	if _, err := s.round(ctx, s.cutEdits()); err != nil {
+		return err
+	}
 	// A failure that does not come every time can make an edit look bad, so a long plan gets a second look.
 	for idle := 0; idle == 0 || idle == 1 && len(s.best.moves) > 4; {
 		idle++
@@ -38,6 +42,16 @@ func (s *shrinker) shrink(ctx context.Context) error {
 	}
 	_, err := s.round(ctx, waitEdits(s.best.plan))
 	return err
+}
+
+// cutEdits drop what was done after an invariant had been broken.
+func (s *shrinker) cutEdits() []edit {
+	f, _ := find(s.best.failures, s.signature)
+	isLate := func(m move) bool { return m.made.After(f.at) }
+	if f.at.IsZero() || !slices.ContainsFunc(s.best.moves, isLate) {
+		return nil
+	}
+	return []edit{func(p plan) plan { return p.without(isLate) }}
 }
 
 // round tries each edit alone, and then as many together as it can of those that kept the failure.
