@@ -6,6 +6,8 @@ ARGS ?=
 RUN_ARGS = $(or $(ARGS),--strict)
 # PARALLEL is how many scenarios run at once.
 PARALLEL ?= 4
+# SWEEP chooses the points of `make sweep`.
+SWEEP ?= --sweep all --sweep-sample 12 --seed 1
 PROGRAMS = ./e2e/cmd/... ./operator/cmd/... ./redfishsim/cmd/...
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # NODE_IMAGE replaces kind's published node image.
@@ -73,11 +75,15 @@ mutants: ## Build broken operators, and show that a bundled scenario catches eac
 	CGO_ENABLED=0 go run ./hack/mutants $(ARGS)
 
 .PHONY: sweep
-sweep: build ## Kill the operator around each BMC write of the scenarios tagged sweep
-	bin/bmclab run --parallel $(PARALLEL) --tag sweep --sweep crash $(RUN_ARGS)
+sweep: build ## Perturb the scenarios tagged sweep at a sample of their points; SWEEP="--sweep all" takes every one
+	bin/bmclab run --parallel $(PARALLEL) --tag sweep $(SWEEP) $(RUN_ARGS)
+
+.PHONY: explore
+explore: build ## Look for the bugs that no scenario was written for; ARGS="--for 1h" looks for longer
+	bin/bmclab explore --parallel $(PARALLEL) $(ARGS)
 
 .PHONY: bench
-bench: build ## Measure speed and memory, for about 25 minutes; ARGS="--only scale" picks a group
+bench: build ## Measure speed and memory, for about 30 minutes; ARGS="--only scale" picks a group
 	CGO_ENABLED=0 go run ./hack/bench $(ARGS)
 
 .PHONY: install

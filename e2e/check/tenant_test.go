@@ -184,3 +184,14 @@ func TestOnlyABMCThatToldTheBinderOffExcusesAnEarlyHandover(t *testing.T) {
 		})
 	}
 }
+
+func TestANamesakeIsNoTenantByItsForerunnersReference(t *testing.T) {
+	namesake := func(s *story, status string) {
+		s.remove(5, user, "ServerClaim/a")
+		s.put(6, user, "ServerClaim/a", "", "spec: {serverRef: {name: x}, power: 'On'}, status: {"+status+"}")
+		s.reset(7, "GracefulShutdown")
+	}
+	expectRule(t, check.Invariants, "tenant-undisturbed", serving,
+		cases{"it waits": func(s *story) { namesake(s, "phase: Unbound") }},
+		cases{"it is told that it is Bound": func(s *story) { namesake(s, "phase: Bound") }})
+}

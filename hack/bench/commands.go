@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -66,4 +69,22 @@ func smallScenario(ctx context.Context, results *table) error {
 	}
 	results.atMost("One small scenario, from command to verdict", "%.1f s", time.Since(began).Seconds(), 10)
 	return nil
+}
+
+// exploring counts the runs of `bmclab explore` with its defaults, the start of its control planes included.
+func exploring(ctx context.Context, results *table) error {
+	out, err := os.MkdirTemp("", "bench-explore")
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	output, err := exec.CommandContext(ctx, "bin/bmclab", "explore", "--for=3m", "--seed=1", "--out", out).CombinedOutput()
+	summary := regexp.MustCompile(`(?m)^(\d+) runs in `).FindSubmatch(output)
+	if err != nil || summary == nil {
+		return errors.Join(err, fmt.Errorf("bmclab explore printed:\n%s", output))
+	}
+	runs, _ := strconv.ParseFloat(string(summary[1]), 64) // it is digits
+	perHour := runs / time.Since(began).Hours()
+	results.judge("Explored runs an hour", fmt.Sprintf("%.0f", perHour), "at least 600", perHour >= 600)
+	return os.Remove(out)
 }

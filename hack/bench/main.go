@@ -17,10 +17,11 @@ import (
 )
 
 var (
-	only     = flag.String("only", "", "Run only the groups that match: discovery, hanging, scale, gates, idle, simulator, check, start.")
+	only     = flag.String("only", "", "Run only the groups that match: discovery, hanging, scale, gates, idle, simulator, check, start, explore.")
 	idleTime = flag.Duration("idle", 10*time.Minute, "How long the idle fleet is watched.")
 	operator = flag.String("operator", "bin/metal-operator", "The program under test.")
 	crds     = flag.String("crds", "", "A folder of CRDs for that program, in place of ours.")
+	profile  = flag.String("operator-profile", "", "That program's profile, as for bmclab run.")
 
 	operatorArgs []string
 )
@@ -83,7 +84,7 @@ func measure(results *table) error {
 		measure func(context.Context, *table) error
 	}{
 		{"discovery", discovery}, {"hanging", hanging}, {"scale", scale}, {"gates", gates}, {"idle", idle},
-		{"simulator", simulator}, {"check", checking}, {"start", smallScenario},
+		{"simulator", simulator}, {"check", checking}, {"start", smallScenario}, {"explore", exploring},
 	} {
 		if !chosen.MatchString(group.name) {
 			continue

@@ -25,7 +25,7 @@ type trial struct {
 
 // withLab builds a scenario's lab on a fresh control plane. What use measures counts only if the verdict is a pass.
 func withLab(ctx context.Context, scenario string, use func(*trial)) (err error) {
-	runner, err := e2e.NewRunner(e2e.Options{Operator: *operator, OperatorArgs: operatorArgs, CRDDir: *crds})
+	runner, err := e2e.NewRunner(e2e.Options{Operator: *operator, OperatorArgs: operatorArgs, OperatorProfile: *profile, CRDDir: *crds})
 	if err != nil {
 		return err
 	}

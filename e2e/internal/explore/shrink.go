@@ -1,8 +1,10 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,13 +28,13 @@ type shrinker struct {
 
 // shrink goes on until no edit helps, or the context ends.
 func (s *shrinker) shrink(ctx context.Context) error {
-	if _, err := s.round(ctx, s.cutEdits()); err != nil {
+	if _, err := s.round(ctx, slices.Concat(s.cutEdits(), machineEdits(s.best.plan), groupEdits(s.best.plan))); err != nil {
 		return err
 	}
 	// A failure that does not come every time can make an edit look bad, so a long plan gets a second look.
 	for idle := 0; idle == 0 || idle == 1 && len(s.best.moves) > 4; {
 		idle++
-		for _, edits := range []func(plan) []edit{machineEdits, moveEdits, worldEdits} {
+		for _, edits := range []func(plan) []edit{moveEdits, func(p plan) []edit { return append(machineEdits(p), worldEdits(p)...) }} {
 			if better, err := s.round(ctx, edits(s.best.plan)); err != nil {
 				return err
 			} else if better {
@@ -136,7 +138,7 @@ func moveEdits(p plan) (edits []edit) {
 	return edits
 }
 
-// machineEdits drop a fleet entry with all that is done to it, and the second half of a long plan.
+// machineEdits drop a fleet entry with all that is done to it.
 func machineEdits(p plan) (edits []edit) {
 	for _, entry := range p.world.Fleet {
 		if len(p.world.Fleet) > 1 {
@@ -146,13 +148,24 @@ func machineEdits(p plan) (edits []edit) {
 			})
 		}
 	}
-	if half := len(p.moves) / 2; half > 3 {
-		for _, dropped := range [][]move{p.moves[half:], p.moves[:half]} {
-			edits = append(edits, func(p plan) plan {
-				return p.without(func(m move) bool {
-					return slices.ContainsFunc(dropped, func(other move) bool { return other.id == m.id })
-				})
-			})
+	return edits
+}
+
+// groupEdits drop all the faults, all that is done to one kind of object, and the like. Few runs so remove most of a long plan.
+func groupEdits(p plan) (edits []edit) {
+	groupOf := func(m move) string {
+		if m.sets != nil || m.clears != "" {
+			return "fault"
+		}
+		verb, _, _ := strings.Cut(m.step, ":")
+		kind, _, _ := strings.Cut(m.object, "/")
+		return cmp.Or(kind, verb)
+	}
+	seen := map[string]bool{}
+	for _, m := range p.moves {
+		if group := groupOf(m); !seen[group] {
+			seen[group] = true
+			edits = append(edits, func(p plan) plan { return p.without(func(other move) bool { return groupOf(other) == group }) })
 		}
 	}
 	return edits
