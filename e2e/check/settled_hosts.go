@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	simulated "github.com/bmclab-dev/bmclab/redfishsim/machine"
@@ -45,7 +46,7 @@ func (e *endState) missingOfBMC(v *version, r route) Finding {
 		return unreached("is %s, although its BMC answers", cmp.Or(state, "without a state"))
 	}
 	if operation := v.annotation(v1alpha1.OperationAnnotation); operation == v1alpha1.OperationGracefulRestartBMC {
-		return unreached("still has the operation %s", operation)
+		return unreached("has not carried out its operation (%s)", operation)
 	}
 	// A capture may have systems that cannot boot, and so get no Server.
 	captured := slices.ContainsFunc(e.scenario.Fleet, func(entry scenario.FleetEntry) bool {
@@ -88,6 +89,8 @@ func (e *endState) missingOfServer(v *version, r route) Finding {
 		return e.keptFor(v, "ServerMaintenance", "serverMaintenanceRef")
 	case maintenance != nil && isHeld(maintenance) || claim != nil && isHeld(claim):
 		return Finding{}
+	case maintenance != nil && state == v1alpha1.ServerStateInitial && !e.offers(v, operatorprofile.Reference):
+		return Finding{} // the API leaves open what a maintenance makes of a Server that has not been discovered
 	case maintenance != nil:
 		return first(inState(v, v1alpha1.ServerStateMaintenance), powered(v, r, maintenance.text("spec", "serverPower")))
 	case state == v1alpha1.ServerStateReleased:
@@ -99,7 +102,7 @@ func (e *endState) missingOfServer(v *version, r route) Finding {
 	case claim == nil && (state == v1alpha1.ServerStateInitial || state == v1alpha1.ServerStateDiscovery) && e.runsSomethingElse(v, r):
 		return Finding{}
 	case slices.Contains(serverOperations, operation):
-		return unreached("still has the operation %s", operation)
+		return unreached("has not carried out its operation (%s)", operation)
 	case claim != nil:
 		return first(inState(v, v1alpha1.ServerStateReserved), powered(v, r, claim.text("spec", "power")), e.mustBeReady(v))
 	}

@@ -139,7 +139,7 @@ func (e *endState) missingOfUser(v *version, r route) Finding {
 	case account.Role != v.text("spec", "roleID"):
 		return unreached("has an account with another role (%s)", account.Role)
 	case v.annotation(v1alpha1.OperationAnnotation) == v1alpha1.OperationRotateCredentials:
-		return unreached("still has the operation %s", v1alpha1.OperationRotateCredentials)
+		return unreached("has not carried out its operation (%s)", v1alpha1.OperationRotateCredentials)
 	case v.text("status", "effectiveBMCSecretRef", "name") != v.text("spec", "bmcSecretRef", "name") && e.offers(v, operatorprofile.Reference):
 		return unreached("has a password that has not come into force")
 	}

@@ -81,7 +81,7 @@ func (t *turn) repair() *move {
 // repairs returns the moves that heal all that some moves have broken. Those that clear faults come first, in their order.
 func (v *view) repairs(moves []move) (repairs []move) {
 	for _, f := range activeFaults(moves) {
-		repairs = append(repairs, move{clears: f.name, step: "clear: " + f.name})
+		repairs = append(repairs, move{clears: f.name, step: clearStep(f)})
 	}
 	for _, bmc := range slices.Sorted(maps.Keys(v.bmcs)) {
 		if v.machines[bmc].Unplugged {

@@ -32,7 +32,7 @@ func (c Coverage) add(o outcome) {
 	for _, m := range o.moves {
 		if m.sets == nil {
 			c.Actions[m.action]++
-		} else if o.last.fired(m.sets.name) {
+		} else {
 			c.Faults[m.action]++
 		}
 	}

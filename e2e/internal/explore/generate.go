@@ -2,9 +2,12 @@ package explore
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 )
 
 const (
@@ -23,8 +26,9 @@ type generator struct {
 
 // play makes the moves of a run.
 func (g *generator) play(ctx context.Context, r *run) error {
+	// told is the lab as far as the waits so far describe it.
+	told := r.view
 	for range fewestMoves + g.dice.IntN(mostMoves-fewestMoves+1) {
-		before := r.view
 		if err := g.pause(ctx, r); err != nil || !r.trial.Passing() {
 			return err
 		}
@@ -32,7 +36,10 @@ func (g *generator) play(ctx context.Context, r *run) error {
 		if len(moves) == 0 {
 			return nil
 		}
-		r.pending = append(r.pending, waitsBetween(before, r.view, r.moves)...)
+		// What happened on another machine is waited for by the next move that is about that one.
+		bmc := moves[len(moves)-1].bmc
+		r.pending = append(r.pending, waitsBetween(told, r.view, r.moves, bmc)...)
+		told = told.updated(r.view, bmc)
 		for _, m := range moves {
 			if m.id = r.attempts; !r.take(ctx, *m) {
 				break
@@ -46,15 +53,19 @@ func (g *generator) play(ctx context.Context, r *run) error {
 func (g *generator) pause(ctx context.Context, r *run) error {
 	before, began, changes, draw := r.view, time.Now(), 1+g.dice.IntN(3), g.dice.Float64()
 	mayHold := slices.ContainsFunc(activeFaults(r.moves), func(f *fault) bool { return f.holds && !before.fired(f.name) })
+	if len(r.moves) == 0 && draw < 0.9 {
+		return r.look(ctx, r.scaled(4*longestPause), func(v *view) bool {
+			discovering := slices.ContainsFunc(v.all("Server"), func(o *object) bool { return o.text("status", "state") != string(v1alpha1.ServerStateAvailable) })
+			return !discovering && v.isQuietFor(r.scaled(2*briefQuiet), began) || v.isQuietFor(r.scaled(quiet), began)
+		})
+	}
 	return r.look(ctx, r.scaled(longestPause), func(v *view) bool {
 		switch {
-		case len(r.moves) == 0 && draw < 0.9:
-			return v.isQuietFor(r.scaled(2*briefQuiet), began)
 		case mayHold:
 			return v.isQuietFor(r.scaled(briefQuiet), began)
 		case draw < 0.15:
 			return true
-		case draw < 0.35 && len(waitsBetween(before, v, r.moves)) >= changes:
+		case draw < 0.35 && len(waitsBetween(before, v, r.moves, "")) >= changes:
 			return true
 		}
 		return v.isQuietFor(r.scaled(briefQuiet), began)
@@ -95,8 +106,25 @@ func weighted[T any](dice *rand.Rand, choices []T, weight func(T) int) int {
 	return pick(dice, tickets)
 }
 
-// waitsBetween says what has happened from one view to the next, so that a scenario can wait for the same.
-func waitsBetween(before, after *view, moves []move) (waits []wait) {
+// concerns reports whether an object may matter to a move on a machine, or on any if that is empty.
+func (v *view) concerns(o *object, bmc string) bool {
+	return bmc == "" || v.machineOf(o) == bmc || v.machineOf(o) == ""
+}
+
+// updated returns a later view, in which the objects that do not concern a machine are as they were in this one.
+func (v *view) updated(later *view, bmc string) *view {
+	mixed := *later
+	mixed.objects = maps.Clone(later.objects)
+	for ref, o := range later.objects {
+		if !later.concerns(o, bmc) {
+			mixed.objects[ref] = v.objects[ref]
+		}
+	}
+	return &mixed
+}
+
+// waitsBetween says what has happened to a machine from one view to the next, so that a scenario can wait for the same.
+func waitsBetween(before, after *view, moves []move, bmc string) (waits []wait) {
 	for _, f := range activeFaults(moves) {
 		if f.subject != "" && after.fired(f.name) && !before.fired(f.name) {
 			waits = append(waits, wait{fault: f})
@@ -107,7 +135,7 @@ func waitsBetween(before, after *view, moves []move) (waits []wait) {
 		old := before.objects[ref]
 		// A boot configuration comes and goes with its Server's state, and the name of an account's secret may be random.
 		telling := o.GetKind() != "ServerBootConfiguration" && (o.GetKind() != "BMCSecret" || after.machineOf(o) != "")
-		if telling && o.test() != "" && o.test() != old.test() && (old != nil || !o.gone) {
+		if telling && after.concerns(o, bmc) && o.test() != "" && o.test() != old.test() && (old != nil || !o.gone) {
 			changed = append(changed, o)
 		}
 	}

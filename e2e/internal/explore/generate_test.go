@@ -81,7 +81,7 @@ func TestEveryActionAndFaultGivesStepsThatLint(t *testing.T) {
 	lab, can := busyLab(t), ours(t)
 	for _, a := range actions {
 		o := bare(twoShards)
-		o.moves = []move{{action: "replace", bmc: "legacy", step: "hardware: {bmc: legacy, do: replace}", waits: waitsBetween(&view{}, lab, nil)}}
+		o.moves = []move{{action: "replace", bmc: "legacy", step: "hardware: {bmc: legacy, do: replace}", waits: waitsBetween(&view{}, lab, nil, "")}}
 		drawn := 0
 		for seed := range uint64(3 * len(faultKinds)) {
 			turn := &turn{view: lab, dice: rand.New(rand.NewPCG(seed, 0)), can: can, moves: o.moves}

@@ -53,6 +53,8 @@ type fault struct {
 	holds, stopsStarts bool
 }
 
+func clearStep(f *fault) string { return "clear: " + f.name }
+
 // wait is an `eventually`: that an object passes a test, or else that a fault has fired.
 type wait struct {
 	object, test string

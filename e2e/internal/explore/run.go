@@ -64,11 +64,22 @@ func (e *explorer) execute(ctx context.Context, p plan, play func(context.Contex
 	o := outcome{}
 	o.ending, o.failures = r.end(ctx, e.can, givesUp)
 	o.plan, o.last = r.plan, r.view
+	o.dropIdleFaults()
 	if o.result, err = trial.Finish(ctx); err != nil || r.err != nil {
 		return o, errors.Join(r.err, err)
 	}
 	o.failures, o.doubt = append(failuresOf(o.result), o.failures...), doubtOf(o.result)
 	return o, nil
+}
+
+// dropIdleFaults takes out the faults that never fired. They did nothing, and would make a scenario inconclusive.
+func (o *outcome) dropIdleFaults() {
+	for _, set := range o.moves {
+		if f := set.sets; f != nil && !o.last.fired(f.name) {
+			o.plan = o.without(func(m move) bool { return m.sets == f || m.clears == f.name })
+			o.ending = slices.DeleteFunc(o.ending, func(step string) bool { return step == clearStep(f) })
+		}
+	}
 }
 
 // parse reads a world as a scenario that is yet to get its steps.
