@@ -32,7 +32,7 @@ func TestTheExamplesRunAsWritten(t *testing.T) {
 	t.Parallel()
 	args := []string{"run", "--parallel", "2", "testdata/gate.yaml"}
 	for _, example := range codeBlocks(t, "yaml", "README.md", "docs/*.md") {
-		if strings.HasPrefix(example, "apiVersion: bmclab/v1\n") {
+		if strings.HasPrefix(example, "apiVersion: bmclab/v1\nkind: Scenario\n") {
 			args = append(args, write(t, "first.yaml", 0o644, example))
 		}
 	}

@@ -60,6 +60,8 @@ type explorer struct {
 	can    abilities
 	report Report
 	known  signatures
+	// ends has a channel for each explored run, which is closed when that ends.
+	ends []chan struct{}
 }
 
 // Run explores. The report is good even with an error, as after an interruption, and its findings are on the disk.
@@ -90,7 +92,10 @@ func (e *explorer) explore(ctx context.Context) (err error) {
 			cancel()
 		}
 		for ; running < e.Parallel && e.report.Explored < e.For && runCtx.Err() == nil; started, running = started+1, running+1 {
+			end := make(chan struct{})
+			e.ends = append(e.ends, end)
 			go func(number int) {
+				defer close(end)
 				o, err := e.exploreOne(runCtx, number)
 				results <- ended{o, err}
 			}(started)
@@ -120,8 +125,8 @@ func (e *explorer) exploreOne(ctx context.Context, number int) (outcome, error) 
 	}
 	g := &generator{dice: dice, can: e.can, swarm: s.within(p.world)}
 	// There is nothing to learn from waiting out a bug that is known.
-	return e.execute(ctx, p, g.play, func(v *view, failures []failure) bool {
-		return !slices.ContainsFunc(failures, e.known.lacks) && v.isQuietFor(briefPatience, time.Time{})
+	return e.execute(ctx, p, g.play, func(lacks []failure, lasted, _ time.Duration) bool {
+		return !slices.ContainsFunc(lacks, e.known.lacks) && lasted >= 2*quiet
 	})
 }
 
@@ -189,20 +194,34 @@ func (e *explorer) followUp(ctx context.Context, o outcome, f failure) error {
 }
 
 func (e *explorer) shrink(ctx context.Context, o outcome, found *Finding) (outcome, error) {
+	if e.ShrinkFor == 0 {
+		return o, nil
+	}
 	signature := found.signatures[0]
 	s := shrinker{best: o, signature: signature, parallel: e.Parallel, improved: found.save, reproduce: func(ctx context.Context, p plan) (outcome, bool, error) {
 		if _, err := e.parse(p.world); err != nil {
 			return outcome{}, false, nil //nolint:nilerr // an edit has left the world invalid, as with no instance
 		}
-		persists := lacksForAWhile(signature)
-		o, err := e.execute(ctx, p, replay(p.moves), func(v *view, failures []failure) bool {
-			return persists(v, failures) || v.isQuietFor(2*briefPatience, time.Time{})
+		// Only the runs of the finished file wait in full.
+		o, err := e.execute(ctx, p, replay(p.moves), func(_ []failure, lasted, waited time.Duration) bool {
+			return lasted >= 2*quiet || waited >= 6*quiet
 		})
 		_, same := find(o.failures, signature)
 		return o, same && err == nil, err
 	}}
-	bounded, cancel := context.WithTimeout(ctx, e.ShrinkFor)
+	bounded, cancel := context.WithCancel(ctx)
 	defer cancel()
+	// The time counts once the explored runs that are under way have left their control planes to the shrinking.
+	go func(ends []chan struct{}) {
+		defer cancel()
+		for _, end := range ends {
+			<-end
+		}
+		select {
+		case <-time.After(e.ShrinkFor):
+		case <-bounded.Done():
+		}
+	}(e.ends)
 	if err := s.shrink(bounded); err != nil && bounded.Err() == nil {
 		return s.best, err
 	}

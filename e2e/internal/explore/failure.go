@@ -31,7 +31,7 @@ var particulars = []struct {
 	{regexp.MustCompile(` \([^()]*\)`), ""},
 	{regexp.MustCompile(`\b([A-Z]\w+|[a-z]+s)/[\w./-]*\w`), "$1"},
 	{regexp.MustCompile(`\b(instance|(?:on|to|of) BMC) [\w.-]+`), "$1"},
-	{regexp.MustCompile(` ?(at [\d:.]+|"[^"]*"|0x[\da-f]+|\d+)`), ""},
+	{regexp.MustCompile(` ?(at [\d:.]+|"[^"]*"|0x[\da-f]+|\b\d+\b)`), ""},
 }
 
 func newFailure(rule, message string) failure {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,21 +57,34 @@ func (m move) text(named bool) string {
 	return m.step
 }
 
-// steps returns all the steps of a scenario that does the same.
-func (o outcome) steps() (steps []string) {
-	later := slices.Clone(o.ending)
-	for _, m := range o.moves {
-		for _, w := range m.waits {
-			later = append(later, w.step())
+// lasting matches the tests that an object mostly goes on passing until the next move.
+var lasting = regexp.MustCompile(`Available, powerState: Off|Reserved, powerState: On|Enabled|: Bound|Applied|InMaintenance|effective`)
+
+// waitSteps returns the steps that wait before a move. While one waits, a brief state that the next is after may pass, so that one looks back.
+func (o outcome) waitSteps(i int) (steps []string) {
+	for _, w := range o.moves[i].waits {
+		switch {
+		case len(steps) == 0 || w.fault != nil || lasting.MatchString(w.test):
+			steps = append(steps, w.step())
+		case i > 0:
+			w.test += ", since: " + o.moves[i-1].name()
+			steps = append(steps, w.step())
+		default:
+			steps = list(w.step()) // there is no step to look back to
 		}
 	}
-	for _, m := range o.moves {
-		for _, w := range m.waits {
-			steps = append(steps, w.step())
-		}
-		steps = append(steps, m.text(slices.ContainsFunc(later, func(step string) bool {
-			return strings.Contains(step, "since: "+m.name()+",") || strings.Contains(step, "since: "+m.name()+"}")
-		})))
+	return steps
+}
+
+// steps returns all the steps of a scenario that does the same.
+func (o outcome) steps() (steps []string) {
+	all := strings.Join(o.ending, "\n")
+	for i := range o.moves {
+		all += strings.Join(o.waitSteps(i), "\n")
+	}
+	for i, m := range o.moves {
+		named := strings.Contains(all, "since: "+m.name()+",") || strings.Contains(all, "since: "+m.name()+"}")
+		steps = append(append(steps, o.waitSteps(i)...), m.text(named))
 	}
 	// The wait for a fault needs no repeating.
 	for _, step := range o.ending {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e"
-	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
@@ -48,9 +47,11 @@ type outcome struct {
 	last *view
 }
 
+// impatience says whether to stop waiting for a lab to settle, by what it lacks, how long it has lacked just that, and the whole wait.
+type impatience func(lacks []failure, lasted, waited time.Duration) bool
+
 // execute builds a world, lets play make moves in it, heals it and judges it.
-// Once givesUp is true of a lab that has not settled and of what it lacks, it is not waited for any longer.
-func (e *explorer) execute(ctx context.Context, p plan, play func(context.Context, *run) error, givesUp func(*view, []failure) bool) (outcome, error) {
+func (e *explorer) execute(ctx context.Context, p plan, play func(context.Context, *run) error, givesUp impatience) (outcome, error) {
 	s, err := e.parse(p.world)
 	if err != nil {
 		return outcome{}, err
@@ -189,7 +190,7 @@ func (v *view) shows(w wait, from int) bool {
 }
 
 // end heals the lab, waits for it to settle and makes the checks. It returns those steps, even if a broken invariant kept them from running.
-func (r *run) end(ctx context.Context, can abilities, givesUp func(*view, []failure) bool) (steps []string, failures []failure) {
+func (r *run) end(ctx context.Context, can abilities, givesUp impatience) (steps []string, failures []failure) {
 	// A fault that holds gets its chance to fire, and what the last move did gets into the view.
 	began := time.Now()
 	if r.look(ctx, r.scaled(longestPause), func(v *view) bool {
@@ -209,24 +210,33 @@ func (r *run) end(ctx context.Context, can abilities, givesUp func(*view, []fail
 	}
 	steps = append(steps, settleStep(r.world))
 
-	var unsettled []check.Finding
-	began = time.Now()
-	_ = r.look(ctx, r.world.patience(), func(v *view) bool { // the error stays in r.err
-		if v.Taken.Sub(began) < quiet {
-			return false
-		}
-		unsettled = r.trial.Unsettled(v.History, quiet)
-		return len(unsettled) == 0 || givesUp(v, failuresFrom(unsettled))
-	})
-	if !r.trial.Passing() {
+	if failures = r.awaitSettled(ctx, givesUp); !r.trial.Passing() {
 		return steps, nil
 	}
 	for _, c := range checksOf(r.plan, can) {
 		if r.err == nil && r.trial.Passing() {
 			if r.err = r.trial.Do(ctx, source, c); !r.trial.Passing() {
-				return append(steps, c), failuresFrom(unsettled)
+				return append(steps, c), failures
 			}
 		}
 	}
-	return steps, failuresFrom(unsettled)
+	return steps, failures
+}
+
+// awaitSettled returns what the lab lacks at the end of the wait.
+func (r *run) awaitSettled(ctx context.Context, givesUp impatience) (lacks []failure) {
+	began, since := time.Now(), time.Now()
+	_ = r.look(ctx, r.world.patience(), func(v *view) bool { // the error stays in r.err
+		if v.Taken.Sub(began) < quiet {
+			return false
+		}
+		now := failuresFrom(r.trial.Unsettled(v.History, quiet))
+		if !slices.EqualFunc(now, lacks, func(a, b failure) bool { return a.signature == b.signature }) {
+			since = v.Taken
+		}
+		lacks = now
+		unscaled := func(from time.Time) time.Duration { return v.Taken.Sub(from) / (r.scaled(time.Second) / time.Second) }
+		return len(lacks) == 0 || givesUp(lacks, unscaled(since), unscaled(began))
+	})
+	return lacks
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -233,18 +232,4 @@ func waitEdits(p plan) (edits []edit) {
 		}
 	}
 	return edits
-}
-
-// briefPatience is how long a plan that is being shrunk is watched, once it lacks what the failing one lacked.
-// Only the runs of the finished file wait in full.
-const briefPatience = 2 * quiet
-
-func lacksForAWhile(signature string) func(*view, []failure) bool {
-	var since time.Time
-	return func(v *view, failures []failure) bool {
-		if _, lacks := find(failures, signature); !lacks || since.IsZero() {
-			since = v.Taken
-		}
-		return v.Taken.Sub(since) >= briefPatience-quiet && (v.isQuietFor(briefPatience, time.Time{}) || v.Taken.Sub(since) >= 2*briefPatience)
-	}
 }

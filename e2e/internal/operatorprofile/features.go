@@ -25,24 +25,24 @@ const (
 
 // Feature is something that an operator may lack.
 type Feature struct {
-	Name, Meaning string
+	Name string
 	// setting, if set, returns the part of a profile that provides it. The others are listed under supports.
 	setting func(*Profile) *Setting
 }
 
-// Features are all that have a meaning to bmclab.
+// Features are all that have a meaning to bmclab. docs/other-operators.md explains them.
 var Features = []Feature{
-	{MACDatabase, "It enrols Endpoints from a MAC database.", func(p *Profile) *Setting { return p.MACDatabase }},
-	{WatchFilter, "It owns the objects with one value of the watch-filter label, or without a filter those that lack the label.", func(p *Profile) *Setting { return p.WatchFilter }},
-	{LabelSelector, "It owns the objects that match a label selector.", func(p *Profile) *Setting { return p.LabelSelector }},
-	{Expression, "A CEL expression narrows its scope.", func(p *Profile) *Setting { return p.Expression }},
-	{ScopeAnnotation, "The scope annotation narrows its scope.", func(p *Profile) *Setting { return p.ScopeAnnotation }},
-	{Election, "Its replicas elect a leader.", func(p *Profile) *Setting { return p.Election }},
-	{Move, "It leaves alone what `kubectl metal move` is moving.", nil},
-	{ReadyConditions, "Every kind with a status has a Ready condition, with the reasons of bmclab's operator.", nil},
-	{Validation, "Its CRDs alone refuse a bad object, with no webhook.", nil},
-	{MachinePinning, "It writes nothing to another machine at a known address, until the operation `accept-replacement`.", nil},
-	{Reference, "It behaves as bmclab's operator does where the API leaves a choice: in its requests, back-offs, events and annotations.", nil},
+	{MACDatabase, func(p *Profile) *Setting { return p.MACDatabase }},
+	{WatchFilter, func(p *Profile) *Setting { return p.WatchFilter }},
+	{LabelSelector, func(p *Profile) *Setting { return p.LabelSelector }},
+	{Expression, func(p *Profile) *Setting { return p.Expression }},
+	{ScopeAnnotation, func(p *Profile) *Setting { return p.ScopeAnnotation }},
+	{Election, func(p *Profile) *Setting { return p.Election }},
+	{Move, nil},
+	{ReadyConditions, nil},
+	{Validation, nil},
+	{MachinePinning, nil},
+	{Reference, nil},
 }
 
 // Offers reports whether the operator has a feature.
