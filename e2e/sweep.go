@@ -28,7 +28,8 @@ type Sweep struct {
 	Names []string
 	// Sample, if above 0, takes only so many of each scenario's points, drawn from its seed.
 	Sample int
-	// Point, if set, takes the place of the others. The clean runs are then not shown.
+	// Point, if set, takes the place of the others. The clean runs are then not shown or returned.
+	// A scenario that passes only when it is perturbed is run all the same, and its end is not compared.
 	Point *scenario.SweepPoint
 }
 
@@ -43,10 +44,7 @@ func (s Sweep) Validate() error {
 }
 
 func (s Sweep) choose(records []sweep.Record, seed int64) []scenario.SweepPoint {
-	if s.Point != nil {
-		return []scenario.SweepPoint{*s.Point}
-	}
-	points := slices.DeleteFunc(sweep.Points(records), func(point scenario.SweepPoint) bool {
+	points := slices.DeleteFunc(append([]scenario.SweepPoint{}, sweep.Points(records)...), func(point scenario.SweepPoint) bool {
 		return !slices.Contains(s.Names, "all") && !slices.Contains(s.Names, sweep.NameOf(point))
 	})
 	for dice := rand.New(rand.NewPCG(uint64(seed), 0)); s.Sample > 0 && len(points) > s.Sample; {
@@ -72,17 +70,19 @@ func (r *Runner) PlanSweep(ctx context.Context, jobs []Job, s Sweep) (clean []re
 	results, err := r.runEach(ctx, copies)
 	for i, job := range jobs {
 		own, ownRecords := results[i*cleanRuns:][:cleanRuns], records[i*cleanRuns:][:cleanRuns]
-		if failed := slices.IndexFunc(own, func(result report.Result) bool { return result.Verdict != check.Pass && result.Verdict != "" }); failed >= 0 {
-			own[0] = own[failed]
-		} else if err == nil {
-			baseline := sweep.NewBaseline(ownRecords)
-			own[0].SweepPoints = append([]scenario.SweepPoint{}, s.choose(ownRecords, job.Seed)...)
-			for _, point := range own[0].SweepPoints {
-				perturbed = append(perturbed, Job{Scenario: job.Scenario, Seed: job.Seed, Point: &point, baseline: baseline})
-			}
+		failed := slices.IndexFunc(own, func(result report.Result) bool { return result.Verdict != check.Pass && result.Verdict != "" })
+		shown := own[max(failed, 0)]
+		var baseline *sweep.Baseline
+		if failed < 0 && err == nil {
+			baseline, shown.SweepPoints = sweep.NewBaseline(ownRecords), s.choose(ownRecords, job.Seed)
 		}
-		if own[0].Verdict != "" {
-			clean = append(clean, own[0])
+		if s.Point != nil {
+			shown.SweepPoints = []scenario.SweepPoint{*s.Point}
+		} else if shown.Verdict != "" {
+			clean = append(clean, shown)
+		}
+		for _, point := range shown.SweepPoints {
+			perturbed = append(perturbed, Job{Scenario: job.Scenario, Seed: job.Seed, Point: &point, baseline: baseline})
 		}
 	}
 	return clean, perturbed, err

@@ -91,7 +91,7 @@ func (r *runCommand) run(ctx context.Context, paths []string, out io.Writer) err
 		return err
 	}
 	results, jobs, err := r.planSweep(ctx, runner, jobs)
-	if r.keep && err == nil && len(results) == 0 {
+	if r.keep && err == nil {
 		return r.runAndKeep(ctx, runner, jobs, paths, out)
 	}
 	if err == nil {

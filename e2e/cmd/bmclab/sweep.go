@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bmclab-dev/bmclab/e2e"
-	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/internal/sweep"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
@@ -65,11 +63,8 @@ func (r *runCommand) planSweep(ctx context.Context, runner *e2e.Runner, jobs []e
 		return nil, jobs, nil
 	}
 	clean, jobs, err := runner.PlanSweep(ctx, jobs, r.sweep.chosen)
-	switch {
-	case r.sweep.chosen.Point != nil:
-		return slices.DeleteFunc(clean, func(result report.Result) bool { return result.Verdict == check.Pass }), jobs, err
-	case err != nil:
-		return clean, nil, err
+	if err != nil || r.sweep.chosen.Point != nil {
+		return clean, jobs, err
 	}
 	r.options.Console.SweepStarted(clean)
 	if len(jobs) == 0 {
