@@ -10,6 +10,7 @@ func date(changes []Change, calls []Call) {
 		version uint64 // 0 for the removal
 	}
 	// Writes that change nothing return the same version again, so the first is the real one.
+	// Of two that were under way at once, a user's is taken: operators patch in vain all the time, and steps hardly ever.
 	writers := map[result]Call{}
 	var inDoubt []Call
 	for _, call := range calls {
@@ -24,7 +25,10 @@ func date(changes []Change, calls []Call) {
 			first, repeated := writers[key]
 			if !repeated {
 				first = call
-			} else if call.When.Until.Before(first.When.Until) {
+			} else if call.From == "" && call.When.From.Before(first.When.Until) {
+				first.From = ""
+			}
+			if call.When.Until.Before(first.When.Until) {
 				first.When.Until = call.When.Until
 			}
 			writers[key] = first

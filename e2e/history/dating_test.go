@@ -49,3 +49,20 @@ func TestAChangeIsTracedToAWriteThatWasCutOff(t *testing.T) {
 		})
 	}
 }
+
+func TestAWriteThatChangedNothingDoesNotTakeAUsersChange(t *testing.T) {
+	object := &unstructured.Unstructured{}
+	object.SetResourceVersion("7")
+	write := func(from string, began, ended int64) Call {
+		return Call{From: from, Verb: "patch", Status: http.StatusOK, When: Span{From: time.Unix(began, 0), Until: time.Unix(ended, 0)}, Written: []Written{{Version: 7}}}
+	}
+	by := func(calls ...Call) string {
+		changes := []Change{{Object: object}}
+		date(changes, calls)
+		return changes[0].By
+	}
+	g := NewWithT(t)
+	g.Expect(by(write("a/0", 1, 4), write("", 2, 3))).To(BeEmpty())
+	g.Expect(by(write("a/0", 1, 2), write("", 3, 4))).To(Equal("a/0"))
+	g.Expect(by(write("a/0", 1, 4), write("b/0", 2, 3))).To(Equal("a/0"))
+}
