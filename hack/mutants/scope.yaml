@@ -320,3 +320,12 @@
     - {file: scope/leadership.go, find: "if err == nil {", replace: "if true {"}
   caughtBy: failed-renewal-is-no-renewal
   saying: "(Write) to BMC node"
+
+# Once the API server says that an object is gone, the next pass goes by the cache again.
+- name: gone-object-read-from-the-cache
+  edits:
+    - file: controller/loop/loop.go
+      find: "if l.Gone != nil {"
+      replace: "l.written.Delete(request.NamespacedName); if l.Gone != nil {"
+  caughtBy: deleted-settings-take-nothing-back
+  saying: "Server/node-system-0 matched"

@@ -126,7 +126,6 @@ func (l *Loop[T, P]) Reconcile(ctx context.Context, request reconcile.Request) (
 func (l *Loop[T, P]) reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	object, err := l.fetch(ctx, request.NamespacedName)
 	if apierrors.IsNotFound(err) {
-		l.written.Delete(request.NamespacedName)
 		l.stale.Forget(request.NamespacedName)
 		if l.Gone != nil {
 			l.Gone(request.NamespacedName)
@@ -165,9 +164,13 @@ func (l *Loop[T, P]) reconcile(ctx context.Context, request reconcile.Request) (
 }
 
 // fetch never returns a version older than this loop's last write, which would make a pass repeat itself.
+// It remembers that write until the cache has caught up, even if the object is gone: a pass over the cached one would take back what it gave up.
 func (l *Loop[T, P]) fetch(ctx context.Context, key client.ObjectKey) (P, error) {
 	object := P(new(T))
 	if err := l.Client.Get(ctx, key, object); err != nil {
+		if apierrors.IsNotFound(err) {
+			l.written.Delete(key)
+		}
 		return nil, err
 	}
 	written, ok := l.written.LoadAndDelete(key)
