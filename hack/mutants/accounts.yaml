@@ -249,3 +249,10 @@
       replace: "Password: password}"
   caughtBy: account-is-put-back
   saying: "reason AuthenticationFailed"
+
+# A rotation that was asked for during another waits for the next resync.
+- name: queued-rotation-not-requeued
+  edits:
+    - {file: controller/bmcuser/account.go, find: "return loop.Poll(v1alpha1.ReasonWaitingForBMC,", replace: "return loop.Wait(v1alpha1.ReasonWaitingForBMC,"}
+  caughtBy: queued-rotation-needs-no-resync
+  saying: "1 matched, where 2 should"

@@ -67,6 +67,10 @@ func (a *account) converge(ctx context.Context) (loop.Outcome, error) {
 	if !existing.Expires.IsZero() {
 		status.PasswordExpiration = new(metav1.NewTime(existing.Expires))
 	}
+	// It was asked for while the last was unfinished, so no event will announce it again.
+	if v1alpha1.OperationOf(a.user) == v1alpha1.OperationRotateCredentials {
+		return loop.Poll(v1alpha1.ReasonWaitingForBMC, "another rotation has been asked for"), nil
+	}
 	return loop.Ready(v1alpha1.ReasonLoginVerified, "the BMC accepted the password in BMCSecret %q", secret.Name), nil
 }
 
