@@ -180,6 +180,12 @@ func (t *turn) anyWhere(test func(*object) bool, kinds ...string) *object {
 // operates asks for an operation on an object that has none.
 func operates(operation string, kinds ...string) func(*turn) *move {
 	return func(t *turn) *move {
-		return t.annotate(t.anyWhere(func(o *object) bool { return o.operation() == "" }, kinds...), v1alpha1.OperationAnnotation, operation)
+		m := t.annotate(t.anyWhere(func(o *object) bool { return o.operation() == "" }, kinds...), v1alpha1.OperationAnnotation, operation)
+		if m != nil && slices.ContainsFunc(t.moves, func(earlier move) bool {
+			return earlier.object == m.object && strings.Contains(earlier.step, v1alpha1.OperationAnnotation)
+		}) {
+			m.waits = []wait{{object: m.object, test: hasNoOperation}}
+		}
+		return m
 	}
 }

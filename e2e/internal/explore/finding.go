@@ -58,7 +58,7 @@ func (m move) text(named bool) string {
 }
 
 // lasting matches the tests that an object mostly goes on passing until the next move.
-var lasting = regexp.MustCompile(`Available, powerState: Off|Reserved, powerState: On|Enabled|: Bound|Applied|InMaintenance|effective`)
+var lasting = regexp.MustCompile(`Available, powerState: Off|Reserved, powerState: On|Enabled|: Bound|Applied|InMaintenance|effective|null`)
 
 // waitSteps returns the steps that wait before a move. While one waits, a brief state that the next is after may pass, so that one looks back.
 func (o outcome) waitSteps(i int) (steps []string) {

@@ -41,7 +41,7 @@ func (g *generator) play(ctx context.Context, r *run) error {
 		r.pending = append(r.pending, waitsBetween(told, r.view, r.moves, bmc)...)
 		told = told.updated(r.view, bmc)
 		for _, m := range moves {
-			if m.id = r.attempts; !r.take(ctx, *m) {
+			if m.id, r.pending = r.attempts, append(r.pending, m.waits...); !r.take(ctx, *m) {
 				break
 			}
 		}

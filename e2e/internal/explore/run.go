@@ -146,10 +146,12 @@ func (r *run) try(ctx context.Context, step string) (passed bool) {
 	return passed
 }
 
-// lastOfEach keeps of several waits for one object the last.
+// lastOfEach keeps of several waits for the state of one object the last.
 func lastOfEach(waits []wait) (kept []wait) {
 	for _, w := range waits {
-		kept = append(slices.DeleteFunc(kept, func(earlier wait) bool { return earlier.object == w.object && earlier.fault == w.fault }), w)
+		kept = append(slices.DeleteFunc(kept, func(earlier wait) bool {
+			return earlier.object == w.object && earlier.fault == w.fault && (earlier.test == hasNoOperation) == (w.test == hasNoOperation)
+		}), w)
 	}
 	return kept
 }
@@ -183,9 +185,9 @@ func (v *view) shows(w wait, from int) bool {
 	if w.fault != nil {
 		return v.fired(w.fault.name)
 	}
-	return v.objects[w.object].test() == w.test || slices.ContainsFunc(v.Changes[from:], func(change history.Change) bool {
+	return v.objects[w.object].passes(w.test) || slices.ContainsFunc(v.Changes[from:], func(change history.Change) bool {
 		o := &object{Unstructured: change.Object, gone: change.Deleted}
-		return o.ref() == w.object && o.test() == w.test
+		return o.ref() == w.object && o.passes(w.test)
 	})
 }
 

@@ -90,6 +90,14 @@ func (o *object) test() string {
 	return fmt.Sprintf("match: {status: {%s}}", strings.Join(fields, ", "))
 }
 
+// hasNoOperation is the test of an object that is ready for another operation.
+const hasNoOperation = "match: {metadata: {annotations: {" + v1alpha1.OperationAnnotation + ": null}}}"
+
+// passes takes a result of [object.test], or hasNoOperation.
+func (o *object) passes(test string) bool {
+	return o.test() == test || test == hasNoOperation && o.exists() && o.operation() == ""
+}
+
 // all returns the objects of some kinds that exist, in the order of their references.
 func (v *view) all(kinds ...string) (found []*object) {
 	for _, ref := range slices.Sorted(maps.Keys(v.objects)) {
