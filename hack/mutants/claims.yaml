@@ -440,3 +440,10 @@
       replace: "\tc.attempts.Store(client.ObjectKeyFromObject(claim), chosen.Name)\n\treturn chosen, loop.Continue(), nil"
   caughtBy: lost-binding-is-read-back
   saying: "single-binding: instance prod bound"
+
+# A waiting maintenance that is deleted goes at once, even while the Server is being handed to it.
+- name: deleted-heir-does-not-wait
+  edits:
+    - {file: controller/servermaintenance/controller.go, find: "if holder.DeletionTimestamp != nil {", replace: "if false {"}
+  caughtBy: deleted-heir-keeps-no-server
+  saying: "ServerMaintenance/default/inspection does not exist"

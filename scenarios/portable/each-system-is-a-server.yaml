@@ -9,6 +9,7 @@ fleet: [{name: node, owner: prod, systems: 2}]
 
 steps:
   - eventually: {objects: Server, match: {status: {state: Available, powerState: Off}}, count: 2}
+  - eventually: {settled: 1s}
   - name: claim
     apply:
       apiVersion: metal.ironcore.dev/v1alpha1

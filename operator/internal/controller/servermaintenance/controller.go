@@ -198,6 +198,8 @@ func (c *Controller) finalize(ctx context.Context, maintenance *v1alpha1.ServerM
 		if err != nil {
 			return err
 		}
+	} else if err := c.awaitHandOver(ctx, q.server); err != nil {
+		return err
 	}
 	if err := c.labelClaim(ctx, q); err != nil {
 		return err
@@ -206,4 +208,21 @@ func (c *Controller) finalize(ctx context.Context, maintenance *v1alpha1.ServerM
 		return err
 	}
 	return c.Client.Patch(ctx, maintenance, func() { controllerutil.RemoveFinalizer(maintenance, v1alpha1.ServerMaintenanceFinalizer) })
+}
+
+// awaitHandOver returns [scope.ErrStale] while the Server's holder is being deleted.
+// That one may have chosen its heir already, and would give the Server to a maintenance that is gone.
+func (c *Controller) awaitHandOver(ctx context.Context, server *v1alpha1.Server) error {
+	if server.Spec.ServerMaintenanceRef == nil {
+		return nil
+	}
+	var holder v1alpha1.ServerMaintenance
+	if err := c.Client.Live.Get(ctx, server.Spec.ServerMaintenanceRef.Key(), &holder); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	if holder.DeletionTimestamp != nil {
+		return scope.ErrStale
+	}
+	// The holder may have handed over, and gone, since the Server was read.
+	return c.Client.Confirm(ctx, server)
 }
