@@ -84,7 +84,7 @@ func (s *story) put(when float64, by, ref, metadata, rest string) {
 	object.SetKind(kind)
 	object.SetName(name)
 	object.SetUID(types.UID(fmt.Sprint(ref, s.incarnations[ref])))
-	if kind == "ServerClaim" {
+	if kind == "ServerClaim" || kind == "ServerMaintenance" || kind == "ServerBootConfiguration" {
 		object.SetNamespace("default")
 	}
 	s.Changes = append(s.Changes, history.Change{Object: object, By: by, When: history.Span{From: at(when), Until: at(when + writeTime)}})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -53,12 +54,32 @@ var invariants = []struct {
 	{"no-crash", noCrash},
 }
 
+// optionalInvariants hold in the scenarios that name them.
+var optionalInvariants = map[string]func(*world) []Finding{
+	invariant.ClaimFits:            claimFits,
+	invariant.StatesInOrder:        statesInOrder,
+	invariant.MaintenanceInTurn:    maintenanceInTurn,
+	invariant.BootPrepared:         bootPrepared,
+	invariant.WritesAskedFor:       writesAskedFor,
+	invariant.IgnoredLeftAlone:     ignoredLeftAlone,
+	invariant.UsersWorkKept:        usersWorkKept,
+	invariant.ReadsFirst:           readsFirst,
+	invariant.RecordsFirst:         recordsFirst,
+	invariant.ForeignSecretsUnread: foreignSecretReads,
+	invariant.NoHammering:          noHammering,
+}
+
 // Invariants returns every breach of an invariant.
 func Invariants(s *scenario.Scenario, h *history.History) []Finding {
 	w := newWorld(s, h)
 	var findings []Finding
-	for _, invariant := range invariants {
-		findings = append(findings, underRule(invariant.name, invariant.check(w))...)
+	for _, always := range invariants {
+		findings = append(findings, underRule(always.name, always.check(w))...)
+	}
+	for _, name := range invariant.Optional {
+		if slices.Contains(s.Invariants, name) {
+			findings = append(findings, underRule(name, optionalInvariants[name](w))...)
+		}
 	}
 	return findings
 }

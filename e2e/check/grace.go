@@ -72,7 +72,11 @@ func (w *world) stalled(change *version, sender string, t time.Time) time.Durati
 }
 
 func isResourceOf(resource string, v *version) bool {
-	kind := strings.ToLower(v.Object.GetKind())
+	return isResourceOfKind(resource, v.Object.GetKind())
+}
+
+func isResourceOfKind(resource, kind string) bool {
+	kind = strings.ToLower(kind)
 	return resource == kind+"s" || resource == kind
 }
 

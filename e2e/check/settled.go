@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,7 @@ const (
 	ruleDeletionsFinish = "deletions-finish"
 	ruleSpecReached     = "spec-reached"
 	ruleStatusTrue      = "status-true"
+	ruleNothingLeft     = "nothing-left"
 )
 
 // goals say what is still missing of an object that nothing holds up. Those that others wait for come first.
@@ -48,19 +50,47 @@ func (q Question) Unsettled(h *history.History, quiet time.Duration) []Finding {
 		return []Finding{{Rule: ruleWritesStop, At: at, Message: fmt.Sprintf("there was no %s without a write (the last: %s)", quiet, what)}}
 	}
 	e := newEndState(newWorld(q.Scenario, h), q.BMCs)
+	if call, found := e.lastIdleWrite(); found && h.Taken.Sub(call.When.Until) < quiet {
+		return []Finding{{Rule: ruleWritesStop, At: call.When.Until, Message: fmt.Sprintf("there was no %s without a write that changes nothing (the last: %s)", quiet, describeCall(call))}}
+	}
 	var findings []Finding
 	named := map[string]bool{}
 	for _, goal := range goals {
 		for _, v := range e.remaining(goal.kind) {
 			r := e.routeOf(v)
 			finding := e.judge(v, r, goal.missing)
+			if finding.Rule == "" && e.ownerOf(v) != nil && !v.isDeleting() && !isHeld(v) {
+				finding = first(e.oneAtWork(v, r), e.leftOnObject(v))
+			}
 			if key := cmp.Or(r.bmc, v.String()); finding.Rule != "" && !named[key] {
 				named[key], finding.At, finding.Message = true, v.When.Until, fmt.Sprintf("%s %s%s", v, finding.Message, readyOf(v))
 				findings = append(findings, finding)
 			}
 		}
 	}
+	for _, bmc := range slices.Sorted(maps.Keys(e.lastState)) {
+		if finding := e.leftOnBMC(bmc); finding.Rule != "" && !named[bmc] {
+			finding.At = h.Taken
+			findings = append(findings, finding)
+		}
+	}
 	return findings
+}
+
+// lastIdleWrite returns the latest write that the API server took from an instance with the reference behaviour, Leases aside.
+// Once nothing changes any more, that is an event, or a write that left its object as it was.
+func (e *endState) lastIdleWrite() (last history.Call, found bool) {
+	for _, call := range e.Calls {
+		if instance := e.scenario.Instance(history.InstanceOf(call.From)); instance != nil && call.IsWrite() && call.Status/100 == 2 &&
+			call.Resource.Resource != "leases" && isReference(*instance) && call.When.Until.After(last.When.Until) {
+			last, found = call, true
+		}
+	}
+	return last, found
+}
+
+func isReference(instance scenario.Instance) bool {
+	return cmp.Or(instance.Profile, operatorprofile.Default()).Offers(operatorprofile.Reference)
 }
 
 // LastWrite returns the latest change of an object, or write that a BMC carried out. Leases and Events do not count.
@@ -109,6 +139,12 @@ var finalReasons = []string{
 	v1alpha1.ReasonPendingSettingsCheck, v1alpha1.ReasonRestartRequired,
 }
 
+// blamesTheBMC are the reasons that a BMC which has done all that it was asked refutes.
+var blamesTheBMC = []string{
+	v1alpha1.ReasonRefused, v1alpha1.ReasonSettingsRefused, v1alpha1.ReasonPendingSettingsCheck, v1alpha1.ReasonSettingsTimedOut,
+	v1alpha1.ReasonUnknownPendingSettingState,
+}
+
 // judge returns what is wrong with one object, or the zero Finding.
 func (e *endState) judge(v *version, r route, missing func(*endState, *version, route) Finding) Finding {
 	ready := readyCondition(v)
@@ -123,7 +159,11 @@ func (e *endState) judge(v *version, r route, missing func(*endState, *version, 
 		if ready.Status == "True" && e.offers(v, operatorprofile.ReadyConditions) {
 			return untrue("does not say that %s", r.broken)
 		}
+	case r.doubtful && !r.blocked && v.Object.GetKind() == "BMC":
+		return e.doubtedBMC(v, r)
 	case r.doubtful || r.blocked:
+	case slices.Contains(blamesTheBMC, ready.Reason) && e.offers(v, operatorprofile.Reference) && e.wasCalm(r.bmc):
+		return untrue("has failed, although its BMC did all that it was asked")
 	case ready.Status == "False" && (slices.Contains(finalReasons, ready.Reason) || ready.Reason == v1alpha1.ReasonConflict && e.mayConflict(v)):
 	default:
 		return missing(e, v, r)
@@ -133,6 +173,9 @@ func (e *endState) judge(v *version, r route, missing func(*endState, *version, 
 
 // mayConflict reports whether an object's rival could be one that its route does not show, such as a namesake of its child.
 func (e *endState) mayConflict(v *version) bool {
+	if v.Object.GetKind() == "BMCUser" && e.offers(v, operatorprofile.Reference) {
+		return e.relabelled || v.text("spec", "userName") == e.bmcs[e.routeOf(v).bmc].Username
+	}
 	return e.relabelled || !slices.Contains([]string{"BMC", "Server", "UnmanagedServer", "BIOSSettings", "BMCSettings"}, v.Object.GetKind())
 }
 
@@ -155,11 +198,15 @@ func (e *endState) mayLinger(v *version, r route) bool {
 
 // mustBeReady is the last test of an object that has what its spec asks.
 func (e *endState) mustBeReady(v *version) Finding {
-	generation, _ := conditionFields(v.Object, v1alpha1.ConditionReady)["observedGeneration"].(int64)
-	if e.offers(v, operatorprofile.ReadyConditions) && (readyCondition(v).Status != "True" || generation != v.Object.GetGeneration()) {
+	if e.offers(v, operatorprofile.ReadyConditions) && !isReadyNow(v) {
 		return untrue("has what its spec asks, but is not Ready for that generation")
 	}
 	return Finding{}
+}
+
+func isReadyNow(v *version) bool {
+	generation, _ := conditionFields(v.Object, v1alpha1.ConditionReady)["observedGeneration"].(int64)
+	return readyCondition(v).Status == "True" && generation == v.Object.GetGeneration()
 }
 
 func readyCondition(v *version) scenario.Condition {

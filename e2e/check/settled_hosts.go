@@ -58,7 +58,7 @@ func (e *endState) missingOfBMC(v *version, r route) Finding {
 			return unreached("has no Server for a system (%s)", system.URI)
 		}
 	}
-	return e.mustBeReady(v)
+	return first(e.detailsOfBMC(v, r), e.mustBeReady(v))
 }
 
 func mirrorsPower(host *version, r route) Finding {
@@ -91,22 +91,26 @@ func (e *endState) missingOfServer(v *version, r route) Finding {
 		return Finding{}
 	case maintenance != nil && state == v1alpha1.ServerStateInitial && !e.offers(v, operatorprofile.Reference):
 		return Finding{} // the API leaves open what a maintenance makes of a Server that has not been discovered
+	case maintenance != nil && hasBootTemplate(maintenance) && readyCondition(maintenance).Reason == v1alpha1.ReasonConflict:
+		return Finding{} // a namesake has its boot configuration
 	case maintenance != nil:
 		return first(inState(v, v1alpha1.ServerStateMaintenance), powered(v, r, maintenance.text("spec", "serverPower")))
 	case state == v1alpha1.ServerStateReleased:
 		return powered(v, r, string(simulated.Off))
 	case claimOf(v) != "" && claim == nil:
 		return e.keptFor(v, "ServerClaim", "serverClaimRef")
-	case claim != nil && !e.seesSecretsOf(claim):
+	case claim != nil && (!e.seesSecretsOf(claim) || readyCondition(claim).Reason == v1alpha1.ReasonConflict):
 		return Finding{}
 	case claim == nil && (state == v1alpha1.ServerStateInitial || state == v1alpha1.ServerStateDiscovery) && e.runsSomethingElse(v, r):
 		return Finding{}
 	case slices.Contains(serverOperations, operation):
 		return unreached("has not carried out its operation (%s)", operation)
+	case operation == v1alpha1.OperationPark && e.offers(v, operatorprofile.Reference):
+		return unreached("has not carried out its operation (%s)", operation)
 	case claim != nil:
-		return first(inState(v, v1alpha1.ServerStateReserved), powered(v, r, claim.text("spec", "power")), e.mustBeReady(v))
+		return first(inState(v, v1alpha1.ServerStateReserved), powered(v, r, claim.text("spec", "power")), e.detailsOfServer(v, r), e.mustBeReady(v))
 	}
-	return first(inState(v, v1alpha1.ServerStateAvailable), powered(v, r, string(simulated.Off)), e.mustBeReady(v))
+	return first(inState(v, v1alpha1.ServerStateAvailable), powered(v, r, string(simulated.Off)), e.detailsOfServer(v, r), e.mustBeReady(v))
 }
 
 func inState(server *version, want v1alpha1.ServerState) Finding {
@@ -133,10 +137,7 @@ func (e *endState) keptFor(server *version, kind, field string) Finding {
 }
 
 func (e *endState) seesSecretsOf(claim *version) bool {
-	return !slices.ContainsFunc([]string{"ignitionSecretRef", "userDataRef"}, func(field string) bool {
-		name := claim.text("spec", field, "name")
-		return name != "" && !e.sees(claim, e.live("Secret/"+claim.Object.GetNamespace()+"/"+name))
-	})
+	return !slices.ContainsFunc(secretsOf(claim), func(name string) bool { return !e.sees(claim, e.live(name)) })
 }
 
 // runsSomethingElse reports whether a host is on, and was not started for its Server's discovery. No operator need restart it.
@@ -156,7 +157,7 @@ func (e *endState) powerBefore(request journal.Entry) simulated.Power {
 
 func (e *endState) missingOfMaintenance(v *version, _ route) Finding {
 	server := e.target(v, "Server", "serverRef")
-	if server == nil {
+	if server == nil || !hasValidSpec(v) {
 		return Finding{}
 	}
 	claim, state := e.target(server, "ServerClaim", "serverClaimRef"), v.text("status", "state")
@@ -165,7 +166,7 @@ func (e *endState) missingOfMaintenance(v *version, _ route) Finding {
 	case state == string(v1alpha1.MaintenanceInMaintenance) && !holds:
 		return untrue("says InMaintenance, but does not hold its Server")
 	case state == string(v1alpha1.MaintenanceInMaintenance) || state == string(v1alpha1.MaintenanceFailed):
-	case holds:
+	case holds && server.isIn(v1alpha1.ServerStateMaintenance):
 		return unreached("holds its Server, but is not InMaintenance")
 	case maintenanceOf(server) != "" || server.text("status", "state") == string(v1alpha1.ServerStateParked):
 	case claimOf(server) == "" || claim != nil && !isHeld(claim) && isPermitted(v, claim):
@@ -189,7 +190,9 @@ func (e *endState) missingOfClaim(v *version, _ route) Finding {
 		return unreached("has its Server, but is not Bound")
 	case server != nil && claimOf(server) != v.String() && bound:
 		return untrue("says Bound, but its Server does not name it")
-	case !bound && v.text("status", "systemUUID") == "":
+	case bound:
+		return e.detailsOfClaim(v, server)
+	case v.text("status", "systemUUID") == "":
 		for _, free := range e.remaining("Server") {
 			if e.isFreeFor(v, free) {
 				return unreached("is not Bound, although a Server is free (%s)", free)
@@ -200,12 +203,8 @@ func (e *endState) missingOfClaim(v *version, _ route) Finding {
 }
 
 func (e *endState) isFreeFor(claim, server *version) bool {
-	name := claim.text("spec", "serverRef", "name")
-	fits := (name == "" || name == server.Object.GetName()) && selectorOf(claim, "serverSelector", labels.Everything()).Matches(labels.Set(server.Object.GetLabels()))
-	withheld := server.field("spec", "taints") != nil || server.field("spec", "unclaimable") == true || isHeld(server) || server.isDeleting() ||
-		len(e.naming("ServerMaintenance", "serverRef", server)) > 0
-	return fits && !withheld && e.sees(claim, server) && claimOf(server) == "" &&
-		server.text("status", "state") == string(v1alpha1.ServerStateAvailable) && e.routeOf(server).isClear()
+	return whyNotFree(server) == "" && whyNotFor(claim, server) == "" && len(e.naming("ServerMaintenance", "serverRef", server)) == 0 &&
+		e.sees(claim, server) && e.routeOf(server).isClear()
 }
 
 // selectorOf reads a label selector from the spec. One that is not valid selects nothing.

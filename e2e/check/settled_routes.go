@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
@@ -79,7 +80,7 @@ func (v *version) isDeleting() bool { return v.Object.GetDeletionTimestamp() != 
 
 // isHeld reports whether a user has told the operator to leave an object alone.
 func isHeld(v *version) bool {
-	return strings.HasPrefix(v.annotation(v1alpha1.OperationAnnotation), v1alpha1.OperationIgnore) || v.annotation(v1alpha1.MovingAnnotation) != ""
+	return v.operation() == v1alpha1.OperationIgnore || v.operation() == v1alpha1.OperationIgnorePropagated || v1alpha1.IsMoving(v.Object)
 }
 
 // route is the way from an object to its hardware, and what stands in that way.
@@ -147,17 +148,18 @@ func (e *endState) routeOfBMC(v *version) route {
 	}
 	r := e.login(v, holder.bmc, e.target(v, "BMCSecret", "bmcSecretRef"))
 	r.blocked = r.blocked || holder != v && isHeld(holder)
-	// Only the operator's own word says whether a replacement was accepted.
-	replaced := slices.ContainsFunc(e.lastState[r.bmc].Systems, func(system redfishsim.SystemState) bool {
-		return system.UUID != e.firstUUID(r.bmc, system.URI)
-	})
-	r.doubtful = r.doubtful || replaced || holder.isDeleting() || e.hasTwin(v, r.bmc)
+	r.doubtful = r.doubtful || !e.lastReplacement(r.bmc).IsZero() || holder.isDeleting() || e.hasTwin(v, r.bmc)
 	return r
 }
 
-func (e *endState) firstUUID(bmc, uri string) string {
-	first := e.Fleet.States[slices.IndexFunc(e.Fleet.States, func(state history.BMCState) bool { return state.BMC == bmc })]
-	return first.System(slices.IndexFunc(first.Systems, func(system redfishsim.SystemState) bool { return system.URI == uri })).UUID
+// lastReplacement returns when a host of a BMC last became another, or the zero time.
+func (e *endState) lastReplacement(bmc string) (last time.Time) {
+	for i := range e.lastState[bmc].Systems {
+		for _, r := range e.replacements[machine{bmc, i}] {
+			last = later(last, r.at)
+		}
+	}
+	return last
 }
 
 // login is the route to a simulated BMC with a secret, which may be nil.

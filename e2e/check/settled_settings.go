@@ -4,20 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 )
 
-// hostKinds are the two kinds that BIOS settings can be for, with the fields that name and select them.
-var hostKinds = []struct{ kind, ref, selector string }{
+// hostKind is a kind that BIOS settings can be for, with the fields that name and select it.
+type hostKind struct{ kind, ref, selector string }
+
+var hostKinds = []hostKind{
 	{"Server", "serverRef", "serverSelector"},
 	{"UnmanagedServer", "unmanagedServerRef", "unmanagedServerSelector"},
 }
@@ -25,16 +24,23 @@ var hostKinds = []struct{ kind, ref, selector string }{
 func (e *endState) missingOfBIOSSettings(v *version, r route) Finding {
 	for _, hosts := range hostKinds {
 		host := e.target(v, hosts.kind, hosts.ref)
-		if host == nil || len(e.naming("BIOSSettings", hosts.ref, host)) > 1 || v.text("spec", "version") != r.system.BIOSVersion {
+		if host == nil || e.givesWay(v, e.naming("BIOSSettings", hosts.ref, host)) {
 			continue
+		}
+		if v.text("spec", "version") != r.system.BIOSVersion {
+			return e.waitsForVersion(v)
 		}
 		differs := differingAttribute(v, r.system.BIOS)
 		switch state := v1alpha1.SettingsState(v.text("status", "state")); {
 		case host.text("status", "state") == string(v1alpha1.ServerStateParked):
 		case state == v1alpha1.SettingsApplied && differs != "":
 			return untrue("says Applied, but the BIOS has another value (%s)", differs)
+		case state == v1alpha1.SettingsApplied && e.offers(v, operatorprofile.Reference) && differingAttribute(v, r.system.PendingBIOS) != "":
+			return untrue("says Applied, but the next boot would undo it (%s)", differingAttribute(v, r.system.PendingBIOS))
 		case host.annotation(v1alpha1.MaintenanceReadyAnnotation) == "true" && hosts.kind == "UnmanagedServer":
 			return unreached("has not closed the gate of its host")
+		case hosts.kind == "Server" && e.forgotRetry(v):
+			return unreached("has not carried out its operation (%s)", v.operation())
 		case state == v1alpha1.SettingsApplied:
 			return first(e.releases(v), e.mustBeReady(v))
 		case state == v1alpha1.SettingsFailed:
@@ -46,15 +52,35 @@ func (e *endState) missingOfBIOSSettings(v *version, r route) Finding {
 	return Finding{}
 }
 
+// givesWay reports whether settings may be waiting for a rival. With the reference behaviour, only those that say so are.
+func (e *endState) givesWay(settings *version, rivals []*version) bool {
+	return len(rivals) > 1 && (e.relabelled || !e.offers(settings, operatorprofile.Reference) || readyCondition(settings).Reason == v1alpha1.ReasonConflict)
+}
+
+// waitsForVersion finds settings for another version that keep a Server meanwhile.
+func (e *endState) waitsForVersion(settings *version) Finding {
+	if readyCondition(settings).Reason == v1alpha1.ReasonVersionUpdatePending && e.offers(settings, operatorprofile.Reference) {
+		return e.releases(settings)
+	}
+	return Finding{}
+}
+
+func (e *endState) forgotRetry(settings *version) bool {
+	return strings.HasPrefix(settings.operation(), v1alpha1.OperationRetry) && e.offers(settings, operatorprofile.Reference)
+}
+
 // differingAttribute describes a value of the settings that a BIOS does not have, or nothing.
-func differingAttribute(settings *version, bios map[string]any) string {
-	var typed v1alpha1.BIOSSettings
-	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(settings.Object.Object, &typed) // the schema has been checked
-	for _, step := range typed.Spec.SettingsFlow {
-		for _, name := range slices.Sorted(maps.Keys(step.Settings)) {
-			if got, exists := bios[name]; exists && !strings.EqualFold(fmt.Sprint(got), step.Settings[name]) {
-				return fmt.Sprintf("%s is %v", name, got)
-			}
+func differingAttribute(settings *version, bios map[string]any) (differs string) {
+	for _, step := range flowOf(settings) {
+		differs = cmp.Or(differs, differingValue(step, bios))
+	}
+	return differs
+}
+
+func differingValue(step v1alpha1.SettingsFlowItem, bios map[string]any) string {
+	for _, name := range slices.Sorted(maps.Keys(step.Settings)) {
+		if got, exists := bios[name]; exists && !strings.EqualFold(fmt.Sprint(got), step.Settings[name]) {
+			return fmt.Sprintf("%s is %v", name, got)
 		}
 	}
 	return ""
@@ -64,7 +90,7 @@ func differingAttribute(settings *version, bios map[string]any) string {
 func (e *endState) releases(settings *version) Finding {
 	for _, maintenance := range e.remaining("ServerMaintenance") {
 		if metav1.IsControlledBy(maintenance.Object, settings.Object) && e.sees(settings, maintenance) && !isHeld(maintenance) {
-			return unreached("is Applied, but keeps its maintenance (%s)", maintenance)
+			return unreached("has nothing to do, but keeps its maintenance (%s)", maintenance)
 		}
 	}
 	return Finding{}
@@ -73,6 +99,12 @@ func (e *endState) releases(settings *version) Finding {
 // waitsForMaintenance reports whether settings may be waiting for a Server: for one that another holds, or for their turn or approval.
 func (e *endState) waitsForMaintenance(settings, server *version) bool {
 	named := settings.field("spec", "serverMaintenanceRef") != nil || settings.field("spec", "serverMaintenanceRefs") != nil
+	if ref := settings.reference("ServerMaintenance", "serverMaintenanceRef"); ref != "" && e.offers(settings, operatorprofile.Reference) {
+		theirs := e.live(ref)
+		if !e.sees(settings, theirs) || !metav1.IsControlledBy(theirs.Object, settings.Object) {
+			return !e.sees(settings, theirs) || isHeld(theirs) || maintenanceOf(server) != ref
+		}
+	}
 	maintenances := e.naming("ServerMaintenance", "serverRef", server)
 	if len(maintenances) == 0 {
 		return named && e.relabelled || isHeld(server) || server.text("status", "state") == string(v1alpha1.ServerStateParked)
@@ -84,31 +116,9 @@ func (e *endState) waitsForMaintenance(settings, server *version) bool {
 	})
 }
 
-func (e *endState) missingOfSet(v *version, _ route) Finding {
-	for _, hosts := range hostKinds {
-		selector := selectorOf(v, hosts.selector, labels.Nothing())
-		for _, host := range e.remaining(hosts.kind) {
-			if !e.sees(v, host) || host.isDeleting() || !selector.Matches(labels.Set(host.Object.GetLabels())) {
-				continue
-			}
-			settings := e.naming("BIOSSettings", hosts.ref, host)
-			if len(settings) == 0 {
-				return unreached("has no BIOSSettings for a host (%s)", host)
-			}
-			child := settings[0]
-			follows := metav1.IsControlledBy(child.Object, v.Object) && e.sees(v, child) && !isHeld(child) && !child.isDeleting() &&
-				child.text("status", "state") != string(v1alpha1.SettingsInProgress)
-			if follows && !reflect.DeepEqual(child.field("spec", "settingsFlow"), v.field("spec", "biosSettingsTemplate", "settingsFlow")) {
-				return unreached("has not given a child its template (%s)", child)
-			}
-		}
-	}
-	return Finding{}
-}
-
 func (e *endState) missingOfBMCSettings(v *version, r route) Finding {
 	bmc := e.target(v, "BMC", "BMCRef")
-	if bmc == nil || len(e.naming("BMCSettings", "BMCRef", bmc)) > 1 || v.field("spec", "variables") != nil {
+	if bmc == nil || e.givesWay(v, e.naming("BMCSettings", "BMCRef", bmc)) || !e.seesSourcesOf(v) {
 		return Finding{}
 	}
 	state, fits := v1alpha1.SettingsState(v.text("status", "state")), v.text("spec", "version") == e.lastState[r.bmc].FirmwareVersion
@@ -117,10 +127,12 @@ func (e *endState) missingOfBMCSettings(v *version, r route) Finding {
 		return !e.sees(v, host) || host.isDeleting() || !e.routeOf(host).isClear() || e.waitsForMaintenance(v, host)
 	})
 	switch {
-	case !fits || waits && state != v1alpha1.SettingsApplied || state == v1alpha1.SettingsFailed:
+	case !fits:
+		return e.waitsForVersion(v)
+	case waits && state != v1alpha1.SettingsApplied || state == v1alpha1.SettingsFailed:
 		return Finding{}
 	case state == v1alpha1.SettingsApplied:
-		return first(e.releases(v), e.mustBeReady(v))
+		return first(e.wasSent(v, r), e.releases(v), e.mustBeReady(v))
 	}
 	return unreached("is %s, although nothing holds it up", cmp.Or(string(state), "without a state"))
 }
@@ -130,7 +142,7 @@ func (e *endState) missingOfUser(v *version, r route) Finding {
 	rivalled := slices.ContainsFunc(e.remaining("BMCUser"), func(other *version) bool {
 		return other != v && other.text("spec", "userName") == name && e.namesBMC(other.text("spec", "bmcRef", "name"), r.bmc)
 	})
-	if r.bmc == "" || rivalled || v.text("spec", "bmcSecretRef", "name") != "" && e.target(v, "BMCSecret", "bmcSecretRef") == nil {
+	if r.bmc == "" || rivalled && (e.relabelled || !e.offers(v, operatorprofile.Reference) || readyCondition(v).Reason == v1alpha1.ReasonConflict) || v.text("spec", "bmcSecretRef", "name") != "" && e.target(v, "BMCSecret", "bmcSecretRef") == nil {
 		return Finding{}
 	}
 	switch account, exists := e.lastState[r.bmc].Accounts[name]; {
@@ -142,6 +154,8 @@ func (e *endState) missingOfUser(v *version, r route) Finding {
 		return unreached("has not carried out its operation (%s)", v1alpha1.OperationRotateCredentials)
 	case v.text("status", "effectiveBMCSecretRef", "name") != v.text("spec", "bmcSecretRef", "name") && e.offers(v, operatorprofile.Reference):
 		return unreached("has a password that has not come into force")
+	case e.offers(v, operatorprofile.Reference) && !rivalled && !e.wasHandled(r.bmc) && e.lacksPassword(v, r):
+		return untrue("names a BMCSecret whose password its account does not have")
 	}
 	return e.mustBeReady(v)
 }

@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -19,7 +20,7 @@ const (
 	isIgnored = "annotations: {metal.ironcore.dev/operation: ignore}"
 	deleting  = "deletionTimestamp: '2030-01-01T00:00:05Z', finalizers: [metal.ironcore.dev/x]"
 	webRef    = "serverClaimRef: {namespace: default, name: web}"
-	repairRef = "serverMaintenanceRef: {name: repair}"
+	repairRef = "serverMaintenanceRef: {namespace: default, name: repair}"
 	turboOff  = "serverRef: {name: x}, version: '1', settingsFlow: [{settings: {Turbo: 'Off'}}]"
 )
 
@@ -37,7 +38,7 @@ func (s *story) machine(change func(*redfishsim.State)) {
 func switchedOn(state *redfishsim.State) { state.Systems[0].Power = machine.On }
 
 func (s *story) host(metadata, spec, status string) {
-	s.put(2, user, "Server/x", metadata, "spec: {bmcRef: {name: node}, systemUUID: u0, "+spec+"}, status: {"+status+"}")
+	s.put(2, user, "Server/x", metadata, "spec: {bmcRef: {name: node}, systemUUID: u0, "+spec+"}, status: {biosVersion: '1', "+status+"}")
 }
 
 func (s *story) nodeBMC(metadata, status string) {
@@ -46,23 +47,26 @@ func (s *story) nodeBMC(metadata, status string) {
 
 // atRest has a BMC with two Available Servers, x and y.
 func atRest(s *story) {
-	s.Taken, s.Processes = at(20), []history.Process{{Sender: prod}}
+	s.Taken, s.Processes = at(20), []history.Process{{Sender: prod, Life: history.Span{From: at(2.5)}}}
 	s.machine(func(*redfishsim.State) {})
 	s.put(1, user, "BMCSecret/node", "", "stringData: {username: admin, password: right}")
 	s.nodeBMC("", "state: Enabled, "+isReady)
 	s.host("", "", "state: Available, powerState: 'Off', "+isReady)
-	s.put(2, prod, "Server/y", "", "spec: {bmcRef: {name: node}, systemUUID: u1, unclaimable: true}, status: {state: Available, powerState: 'Off', "+isReady+"}")
+	s.put(2, user, "Server/y", "", "spec: {bmcRef: {name: node}, systemUUID: u1, unclaimable: true}, status: {state: Available, powerState: 'Off', "+isReady+"}")
 }
 
 // reserved gives x to the claim web, whose host is as the machine says.
 func reserved(s *story, host func(*redfishsim.State)) {
 	s.machine(host)
 	s.host("", webRef, "state: Reserved, powerState: 'On', "+isReady)
-	s.put(3, user, "ServerClaim/web", "", "spec: {serverRef: {name: x}, power: 'On'}, status: {phase: Bound}")
+	s.put(3, user, "ServerClaim/web", "", "spec: {serverRef: {name: x}, power: 'On'}, status: {phase: Bound, systemUUID: u0}")
+	s.put(3, prod, "ServerBootConfiguration/web", ownedBy("ServerClaim", "web"), "")
 }
 
 func unsettled(s *scenario.Scenario, h *history.History) []check.Finding {
-	return check.Question{Scenario: s, BMCs: map[string]scenario.BMCValues{"node": {Username: "admin", Password: "right"}}}.Unsettled(h, 3*time.Second)
+	unhandled := *s
+	unhandled.Steps = nil
+	return check.Question{Scenario: &unhandled, BMCs: map[string]scenario.BMCValues{"node": {Username: "admin", Password: "right"}}}.Unsettled(h, 3*time.Second)
 }
 
 func TestWritesStop(t *testing.T) {
@@ -72,7 +76,10 @@ func TestWritesStop(t *testing.T) {
 		"an old write":    func(s *story) { s.request(16, prod, journal.Power) },
 		"a lease":         func(s *story) { s.put(19, prod, "Lease/l", "", "") },
 	}, cases{
-		"to a BMC":     func(s *story) { s.request(18, prod, journal.Power) },
+		"to a BMC": func(s *story) { s.request(18, prod, journal.Power) },
+		"that changes nothing": func(s *story) {
+			s.Calls = append(s.Calls, history.Call{From: prod, Verb: "patch", Status: 200, When: history.Span{From: at(18), Until: at(18)}})
+		},
 		"to an object": func(s *story) { s.put(18, prod, "ConfigMap/c", "", "") },
 	})
 }
@@ -99,7 +106,7 @@ func TestDeletionsFinish(t *testing.T) {
 
 func TestSpecsAreReached(t *testing.T) {
 	claim := func(s *story, spec string) {
-		s.put(3, user, "ServerClaim/db", "", "spec: {"+spec+"}, status: {phase: Unbound}")
+		s.put(3, user, "ServerClaim/db", "", "spec: {power: 'On', "+spec+"}, status: {phase: Unbound}")
 	}
 	maintenance := func(s *story, policy string) {
 		s.put(3, user, "ServerMaintenance/repair", "", "spec: {serverRef: {name: x}, policy: "+policy+"}, status: {state: Pending}")
@@ -129,7 +136,10 @@ func TestSpecsAreReached(t *testing.T) {
 		"no Server is free":       func(s *story) { claim(s, ""); reserved(s, switchedOn) },
 		"no approval":             func(s *story) { maintenance(s, "OwnerApproval"); reserved(s, switchedOn) },
 		"another BIOS version":    func(s *story) { settings(s, "serverRef: {name: x}, version: '2'", "state: Pending") },
-		"settings that say why":   func(s *story) { settings(s, turboOff, "state: Pending, "+notReady("PendingSettingsCheck")) },
+		"settings that say why": func(s *story) {
+			settings(s, turboOff, "state: Failed, "+notReady("SettingsRefused"))
+			s.request(4, prod, journal.WriteBIOS).Status = 400
+		},
 		"settings that are queued": func(s *story) {
 			settings(s, turboOff, "state: InProgress")
 			maintenance(s, "OwnerApproval")
@@ -152,14 +162,34 @@ func TestSpecsAreReached(t *testing.T) {
 		"settings that stall": func(s *story) { settings(s, turboOff, "state: InProgress, "+notReady("WaitingForMaintenance")) },
 		"a set with no child": func(s *story) { s.put(3, user, "BIOSSettingsSet/all", "", "spec: {serverSelector: {}}") },
 		"BMC settings":        func(s *story) { s.put(3, user, "BMCSettings/time", "", "spec: {BMCRef: {name: node}}") },
-		"no account":          robot,
-		"another role":        func(s *story) { robot(s); s.machine(account("Administrator")) },
+		"a light":             func(s *story) { s.host("", "indicatorLED: Lit", isFree) },
+		"a BMC's labels": func(s *story) {
+			s.nodeBMC("labels: {room: east}", "state: Enabled, "+isReady)
+			s.host(ownedBy("BMC", "node"), "", isFree)
+		},
+		"no boot configuration": func(s *story) { reserved(s, switchedOn); s.remove(5, user, "ServerBootConfiguration/web") },
+		"rivals that both yield": func(s *story) {
+			settings(s, turboOff, notReady("Conflict"))
+			s.put(3, user, "BIOSSettings/retune", "", "spec: {"+turboOff+"}, status: {"+notReady("Conflict")+"}")
+		},
+		"a set that keeps its retry": func(s *story) { s.put(3, user, "BIOSSettingsSet/all", operation("retry-child"), "") },
+		"no account":                 robot,
+		"another role":               func(s *story) { robot(s); s.machine(account("Administrator")) },
 	})
 }
 
 func TestStatusesAreTrue(t *testing.T) {
 	applied := func(s *story) {
 		s.put(3, user, "BIOSSettings/tune", "", "spec: {"+turboOff+"}, status: {state: Applied, "+isReady+"}")
+	}
+	timeServer := func(sent string) func(*story) {
+		return func(s *story) {
+			s.put(3, user, "ConfigMap/site", "", "data: {site: east}")
+			s.put(3, user, "BMCSettings/time", "", `spec: {BMCRef: {name: node}, settings: {PATCH /p: '{"NTP": "$(S)"}'},
+  variables: [{key: S, valueFrom: {configMapKeyRef: {name: site, key: site}}}]}, status: {state: Applied, `+isReady+"}")
+			write := s.request(4, prod, journal.WriteManager)
+			write.Method, write.Body = "PATCH", `{"NTP": "`+sent+`"}`
+		}
 	}
 	stray := func(s *story, status string) {
 		s.put(3, user, "BMCUser/robot", "", "spec: {bmcRef: {name: theirs}}, status: {"+status+"}")
@@ -171,13 +201,66 @@ func TestStatusesAreTrue(t *testing.T) {
 			s.machine(func(m *redfishsim.State) { m.Systems[0].BIOS["Turbo"] = "Off" })
 		},
 		"a foreign reference": func(s *story) { stray(s, notReady("NotFound")) },
+		"a BMC's value":       timeServer("east"),
+		"a set of none":       func(s *story) { s.put(3, user, "BIOSSettingsSet/all", "", "status: {"+isReady+"}") },
 	}, cases{
 		"a value not in force": applied,
-		"a foreign reference":  func(s *story) { stray(s, isReady) },
-		"an old power state":   func(s *story) { s.host("", "", "state: Available, powerState: 'On', "+isReady) },
-		"an old generation":    func(s *story) { s.host("generation: 2", "", "state: Available, powerState: 'Off', "+isReady) },
+		"a BMC's old value":    timeServer("west"),
+		"a set that miscounts": func(s *story) {
+			s.put(3, user, "BIOSSettingsSet/all", "", "status: {completedBIOSSettings: 1, "+isReady+"}")
+		},
+		"a refusal that never came": func(s *story) {
+			s.put(3, user, "BIOSSettings/tune", "", "spec: {"+turboOff+"}, status: {state: Failed, "+notReady("SettingsRefused")+"}")
+		},
+		"two Servers at work": func(s *story) {
+			s.put(3, user, "Server/z", "", "spec: {bmcRef: {name: node}, systemUUID: u0}, status: {"+isFree+"}")
+		},
+		"an old firmware":     func(s *story) { s.nodeBMC("", "state: Enabled, firmwareVersion: '0', "+isReady) },
+		"a foreign reference": func(s *story) { stray(s, isReady) },
+		"an old power state":  func(s *story) { s.host("", "", "state: Available, powerState: 'On', "+isReady) },
+		"an old generation":   func(s *story) { s.host("generation: 2", "", "state: Available, powerState: 'Off', "+isReady) },
 		"a one-sided binding": func(s *story) {
 			s.put(3, user, "ServerClaim/web", "", "spec: {serverRef: {name: x}}, status: {phase: Bound}")
+		},
+	})
+}
+
+func TestNothingIsLeft(t *testing.T) {
+	sessions := func(count int) func(*story) {
+		return func(s *story) {
+			s.machine(func(m *redfishsim.State) {
+				m.Sessions = slices.Repeat([]redfishsim.SessionState{{Sender: prod, Opened: at(3)}}, count)
+			})
+		}
+	}
+	subscribes := func(count int) func(*story) {
+		return func(s *story) {
+			for range count {
+				s.request(3, prod, journal.Subscribe)
+			}
+		}
+	}
+	leavesAccount := func(s *story) {
+		s.put(3, user, "BMCUser/robot", deleting, "spec: {bmcRef: {name: node}, userName: robot}, status: {effectiveBMCSecretRef: {name: s}}")
+		s.remove(4, prod, "BMCUser/robot")
+		s.machine(func(m *redfishsim.State) { m.Accounts = map[string]redfishsim.AccountState{"robot": {Enabled: true}} })
+	}
+	expectRule(t, unsettled, "nothing-left", atRest, cases{
+		"one session":          sessions(1),
+		"two subscriptions":    subscribes(2),
+		"the BMC gave trouble": func(s *story) { leavesAccount(s); s.request(3, prod, journal.Read).Status = 500 },
+	}, cases{
+		"a second session":     sessions(2),
+		"a third subscription": subscribes(3),
+		"an account":           leavesAccount,
+		"staged values": func(s *story) {
+			s.machine(func(m *redfishsim.State) { m.Systems[0].PendingBIOS = map[string]any{"Turbo": "Off"} })
+		},
+		"a lock":    func(s *story) { s.host("", "biosSettingsRef: {name: gone}", isFree) },
+		"an orphan": func(s *story) { s.put(3, prod, "BMCSecret/s", "", "") },
+		"a label": func(s *story) {
+			reserved(s, switchedOn)
+			s.put(4, prod, "ServerClaim/web", "labels: {metal.ironcore.dev/maintenance-needed: 'true'}", "spec: {serverRef: {name: x}, power: 'On'}, status: {phase: Bound, systemUUID: u0}")
 		},
 	})
 }

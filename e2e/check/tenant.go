@@ -95,7 +95,7 @@ func (e *estate) wasAskedFor(m machine, t tenancy, request journal.Entry, asked 
 	wantsOff := func(v *version) bool { return v.text("spec", "power") == string(v1alpha1.PowerOff) }
 	// A Server that was off before its claim has asked for nothing.
 	servers := slices.DeleteFunc(slices.Clone(e.servers[m]), func(v *version) bool { return v.When.Until.Before(t.binding.When.From) })
-	restarts := slices.Contains([]string{"GracefulRestart", "ForceRestart", "PowerCycle", "FullPowerCycle"}, commandOf(request).ResetType)
+	restarts := slices.Contains(restartTypes, commandOf(request).ResetType)
 	return !restarts && asked.cover(request, e.byName[t.claim.String()], wantsOff) && e.wantedOffSinceBoot(m, t, request, wantsOff) ||
 		!restarts && asked.cover(request, servers, wantsOff) ||
 		slices.ContainsFunc(disturbingOperations, func(operation string) bool {

@@ -185,6 +185,8 @@ type Process struct {
 	Farewell string
 	// Hung means that it was killed because it did not stop when asked.
 	Hung bool
+	// Flags are the names of those that it was started with, without dashes or values.
+	Flags []string
 	// RenewDeadline is how long it may lead without renewing its lease, if its flags say so.
 	RenewDeadline time.Duration
 	// Output is what it printed. It is set only in a scenario's last history.

@@ -62,7 +62,7 @@ func (l *Lab) perform(actor *scenario.Actor, command []string, dir string) (*run
 	if err != nil {
 		return nil, err
 	}
-	return watchRun(process, actor.Name, 0, started), nil
+	return watchRun(process, actor.Name, nil, started), nil
 }
 
 // runProgram waits for a run step's program, and kills it when its time is up.

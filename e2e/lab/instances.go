@@ -46,7 +46,7 @@ func (l *Lab) launch(instance *scenario.Instance, replica int) error {
 	if err != nil {
 		return fmt.Errorf("starting instance %s: %w", instance.Name, err)
 	}
-	l.runs = append(l.runs, watchRun(process, SenderOf(instance.Name, replica), renewDeadlineOf(l.argsOf(instance)), started))
+	l.runs = append(l.runs, watchRun(process, SenderOf(instance.Name, replica), l.argsOf(instance), started))
 	return nil
 }
 

@@ -47,6 +47,15 @@ func settingOf(instance *scenario.Instance) (setting operatorprofile.Setting) {
 	return setting
 }
 
+func flagNames(args []string) (names []string) {
+	for _, arg := range args {
+		if strings.HasPrefix(arg, "-") {
+			names = append(names, operatorprofile.FlagName(arg))
+		}
+	}
+	return names
+}
+
 const renewDeadlineFlag = "leader-elect-renew-deadline"
 
 // renewDeadlineOf returns the last value of that flag, or 0.

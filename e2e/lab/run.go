@@ -29,10 +29,10 @@ type run struct {
 	intended history.Ending
 }
 
-func watchRun(process Process, sender string, renewDeadline time.Duration, started time.Time) *run {
+func watchRun(process Process, sender string, args []string, started time.Time) *run {
 	r := &run{
 		Process: process, sender: sender, ended: make(chan struct{}),
-		history: history.Process{Sender: sender, Life: history.Span{From: started}, RenewDeadline: renewDeadline},
+		history: history.Process{Sender: sender, Life: history.Span{From: started}, Flags: flagNames(args), RenewDeadline: renewDeadlineOf(args)},
 	}
 	go func() {
 		defer close(r.ended)

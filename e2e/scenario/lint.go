@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
@@ -61,6 +62,9 @@ func (l *linter) lint(document *yaml.Node) {
 		l.file.Problemf(s.LineOf("instances"), "a scenario needs at least one item under instances")
 	}
 	l.lintRequires()
+	for _, name := range s.Invariants {
+		l.checkChoice(s.LineOf("invariants"), "optional invariant", name, invariant.Optional...)
+	}
 	l.lintFleet()
 	flat, complete := l.flatten(yamlfile.Lookup(document, "steps"))
 	l.findRezoning(flat)

@@ -61,6 +61,7 @@ func TestAMistakeIsNoReasonToSkip(t *testing.T) {
 		alone + "steps: [{holds: {object: BMC/a, match: {spec: {serverLifecyle: null}}}}]":              `unknown field "serverLifecyle"`,
 		alone + "steps: [{holds: {objects: UnmanagedServer, count: 0}}, {never: {request: {bmc: no}}}]": `unknown BMC "no"`,
 		alone + "requires: watch-filtr" + anyStep:                                                       `s.yaml:5: unknown feature "watch-filtr"`,
+		alone + "invariants: claim-fit" + anyStep:                                                       `s.yaml:5: unknown optional invariant "claim-fit"; did you mean "claim-fits"?`,
 		alone + "steps: [{holds: {settled: 1s}}]":                                                       "settled is a subject of eventually only",
 		alone + "steps: [{eventually: {settled: 30s}}]":                                                 "below within (30s)",
 		alone + "steps: [{eventually: {settled: 1s, count: 1}}]":                                        "count has no meaning beside settled",

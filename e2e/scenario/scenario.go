@@ -50,6 +50,8 @@ type Scenario struct {
 	Tags        []string `yaml:"tags"`
 	// Requires are the features, kinds and fields without which it is skipped.
 	Requires []string `yaml:"requires"`
+	// Invariants are the optional ones that it is judged by too.
+	Invariants []string `yaml:"invariants"`
 	// Matrix is here so that its key is known. In a loaded scenario it is filled in, and nil.
 	Matrix *yaml.Node `yaml:"matrix"`
 	// Grace is how long an instance may go on using a BMC that has left its scope.

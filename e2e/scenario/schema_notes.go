@@ -1,6 +1,9 @@
 package scenario
 
-import "github.com/bmclab-dev/bmclab/redfishsim/control"
+import (
+	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
+	"github.com/bmclab-dev/bmclab/redfishsim/control"
+)
 
 // keyNote is what an editor is told of a key, beyond its Go type.
 type keyNote struct {
@@ -29,6 +32,7 @@ var keyNotes = map[string]keyNote{
 	"Scenario.description": optional("The one thing that the scenario shows."),
 	"Scenario.tags":        optional("For `bmclab run --tag`."),
 	"Scenario.requires":    optional("The features, kinds and fields without which it is skipped."),
+	"Scenario.invariants":  optional("The optional invariants that it is judged by, beside those that always hold.", invariant.Optional...),
 	"Scenario.matrix":      optional("Names with lists of values. Each combination is a scenario, in which ${matrix.NAME} is its value."),
 	"Scenario.grace":       optional("How long an instance may go on using a BMC that it has lost. Default: 5s."),
 	"Scenario.instances":   required("The operators, each with its declared scope."),

@@ -1,0 +1,55 @@
+package check
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+)
+
+// A sender hammers a BMC if it sends the same hammerCount times within hammerTime.
+const (
+	hammerCount = 4
+	hammerTime  = 2 * time.Second
+)
+
+// noHammering finds a write, or a login that is refused, which is repeated with no back-off while nothing else changes.
+func noHammering(w *world) []Finding {
+	type same struct{ sender, bmc, method, path, body string }
+	times := map[same][]time.Time{}
+	var found offences
+	for _, request := range w.Fleet.Requests {
+		// A write that is refused for its tag is tried in other forms.
+		isForm := request.Status == http.StatusPreconditionFailed || request.Status == http.StatusPreconditionRequired
+		counts := request.Op.Is(journal.Write) && !isForm || request.Op == journal.Login && request.Status == http.StatusUnauthorized
+		if request.Sender == "" || !counts || w.mayRetry(request) {
+			continue
+		}
+		key := same{request.Sender, request.BMC, request.Method, request.Path, request.Body}
+		times[key] = append(times[key], request.Time)
+		if n := len(times[key]); n >= hammerCount {
+			if span := spanOf(times[key][n-hammerCount], request.Time); span.Until.Sub(span.From) < hammerTime && !w.hadCause(request.Sender, span) {
+				found.add(request, "it had sent the same three times in the two seconds before")
+			}
+		}
+	}
+	return found.findings()
+}
+
+// mayRetry reports whether a request may be one of the retries that settings allow, which need no back-off.
+func (w *world) mayRetry(request journal.Entry) bool {
+	return (request.Op == journal.WriteBIOS || request.Op == journal.WriteManager) && (w.hasFlag(request.Sender, "default-failed-auto-retry-count") ||
+		slices.ContainsFunc(slices.Concat(w.byKind["BIOSSettings"], w.byKind["BMCSettings"]), func(v *version) bool {
+			attempts, _ := v.field("spec", "retryPolicy", "maxAttempts").(int64)
+			return attempts >= hammerCount-1
+		}))
+}
+
+// hadCause reports whether something happened in a span that ends a back-off, or makes a sender forget what it has sent.
+func (w *world) hadCause(sender string, span history.Span) bool {
+	return w.wasHindered(sender, span) ||
+		slices.ContainsFunc(w.Processes, func(p history.Process) bool { return span.Contains(p.Life.From) }) ||
+		slices.ContainsFunc(w.versions, func(v *version) bool { return v.By == "" && overlap(v.When, span) })
+}
