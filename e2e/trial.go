@@ -161,8 +161,8 @@ func (t *Trial) Try(ctx context.Context, name, text string) (passed bool, err er
 	return false, nil
 }
 
-// Await shows the growing history to done, at least once, until that says so or the time is up.
-// A broken invariant ends the wait, and the trial is then no longer [Trial.Passing].
+// Await shows the growing history to done, until that says so or the time is up.
+// A broken invariant ends the wait, even before the first look, and the trial is then no longer [Trial.Passing].
 func (t *Trial) Await(ctx context.Context, within time.Duration, done func(*history.History) bool) error {
 	return t.absorb(t.observe(ctx, time.Now().Add(within), done))
 }
@@ -170,8 +170,11 @@ func (t *Trial) Await(ctx context.Context, within time.Duration, done func(*hist
 // Unsettled returns what the subject `settled` would find in a history of this trial.
 func (t *Trial) Unsettled(h *history.History, quiet time.Duration) []check.Finding {
 	findings := check.Question{Scenario: t.scenario, BMCs: t.lab.BMCs}.Unsettled(h, quiet)
-	for i := range findings {
-		findings[i].Message = t.redactor(h)(findings[i].Message)
+	if len(findings) > 0 {
+		redact := t.redactor(h)
+		for i := range findings {
+			findings[i].Message = redact(findings[i].Message)
+		}
 	}
 	return findings
 }

@@ -15,7 +15,8 @@ import (
 func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	result := &t.result
 	result.Violations, result.Doubts = check.Invariants(t.scenario, h), check.Doubts(t.scenario, h)
-	if t.Passing() {
+	missed := t.perturbation.isMissed(h)
+	if t.Passing() && !missed {
 		result.Violations = append(result.Violations, t.differences()...)
 	}
 	// Steps that ended early may have left no time to reach a BMC, so the fact stands but not the advice after it.
@@ -30,7 +31,6 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	if result.Notes = append(t.noteSteps(h), check.Notes(t.scenario, h)...); t.options.Strict {
 		result.Doubts = append(result.Doubts, result.Notes...)
 	}
-	missed := t.perturbation.isMissed(h)
 	if missed {
 		result.Doubts = slices.DeleteFunc(result.Doubts, func(doubt check.Finding) bool { return strings.Contains(doubt.Message, t.perturbation.fault.Name) })
 	}

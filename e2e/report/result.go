@@ -44,7 +44,7 @@ type Result struct {
 	Timeline []Event            `json:"-"`
 	// CrashPoints are those that a sweep of this run would try.
 	CrashPoints []scenario.CrashPoint `json:"-"`
-	// SweepPoints are those that a sweep has chosen for this clean run.
+	// SweepPoints are those that a sweep has chosen for this clean run. It is empty, and not nil, if that chose none.
 	SweepPoints []scenario.SweepPoint `json:"-"`
 	// Logs is the output of each instance/replica.
 	Logs map[string]string `json:"-"`

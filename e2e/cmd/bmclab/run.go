@@ -64,11 +64,12 @@ func newRunCommand() *cobra.Command {
 }
 
 func (r *runCommand) check() error {
+	if err := checkRunnerFlags(r.options); err != nil {
+		return err
+	}
 	switch {
 	case r.repeat < 1:
 		return errors.New("--repeat must be at least 1")
-	case checkRunnerFlags(r.options) != nil:
-		return checkRunnerFlags(r.options)
 	case r.keep && (r.sweep.names != "" || r.options.Parallel > 1):
 		return errors.New("--keep runs one scenario at a time; leave out --sweep and --parallel")
 	case r.sweep.isSet() && r.backend.name != localBackend:

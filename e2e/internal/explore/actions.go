@@ -25,6 +25,9 @@ type action struct {
 	ops, kinds []string
 }
 
+// reference is the feature of an operator whose answer to a finer point, or to bad input, is known.
+const reference = operatorprofile.Reference
+
 func list(items ...string) []string { return items }
 
 var (
@@ -45,6 +48,12 @@ var actions = []action{
 	{name: "maintain", weight: 3, needs: list("ServerMaintenance"), draw: (*turn).maintain, ops: powerOps, kinds: list("Server", "ServerMaintenance", "ServerClaim")},
 	{name: "approve", weight: 6, needs: list("ServerMaintenance"), follows: true, draw: (*turn).approve, ops: biosOps, kinds: biosKinds},
 	{name: "end-maintenance", weight: 4, needs: list("ServerMaintenance"), draw: deletes("ServerMaintenance"), ops: powerOps, kinds: list("Server", "ServerMaintenance")},
+	{name: "edit-claim", weight: 1, needs: list("ServerClaim", reference), draw: (*turn).editClaim, kinds: serverKinds},
+	{name: "provide", weight: 6, needs: list(reference), follows: true, draw: (*turn).provide, kinds: list("ServerClaim", "BMCSettings", "BMCUser")},
+	{name: "withhold", weight: 1, needs: list("Server", reference), draw: (*turn).withhold, kinds: serverKinds},
+	{name: "label-host", weight: 1, needs: list(reference), draw: (*turn).labelHost, kinds: list("Server", "BIOSSettings")},
+	{name: "free-server", weight: 3, needs: list("Server", reference), follows: true, draw: (*turn).freeServer, kinds: serverKinds},
+	{name: "force-power", weight: 1, needs: list("Server", reference), draw: (*turn).forcePower, ops: list("Power"), kinds: list("Server")},
 	{name: "edit-server", weight: 1, needs: list("Server"), draw: (*turn).editServer, ops: powerOps, kinds: serverKinds},
 	{name: "restart-server", weight: 3, needs: list("Server"), draw: (*turn).restartServer, ops: list("Power"), kinds: list("Server")},
 	{name: "restart-bmc", weight: 2, needs: list("BMC"), draw: operates(v1alpha1.OperationGracefulRestartBMC, "BMC"), ops: list("ResetManager"), kinds: list("BMC")},
@@ -56,9 +65,12 @@ var actions = []action{
 	{name: "set-bios", weight: 4, needs: list("BIOSSettings"), draw: (*turn).setBIOS, ops: biosOps, kinds: biosKinds},
 	{name: "edit-bios", weight: 3, needs: list("BIOSSettings"), draw: (*turn).editBIOS, ops: biosOps, kinds: biosKinds},
 	{name: "roll-out-bios", weight: 2, needs: list("BIOSSettingsSet"), draw: (*turn).rollOutBIOS, ops: biosOps, kinds: list("BIOSSettings", "BIOSSettingsSet")},
+	{name: "steer-set", weight: 2, needs: list("BIOSSettingsSet", reference), draw: (*turn).steerSet, kinds: list("BIOSSettings", "BIOSSettingsSet")},
+	{name: "retry", weight: 4, needs: list(reference), follows: true, draw: (*turn).retry, ops: biosOps, kinds: biosKinds},
 	{name: "open-gate", weight: 10, needs: list("UnmanagedServer"), follows: true, draw: (*turn).openGate, ops: list("WriteBIOS"), kinds: gateKinds},
 	{name: "close-gate", weight: 4, needs: list("UnmanagedServer"), draw: (*turn).closeGate},
 	{name: "set-bmc", weight: 2, needs: list("BMCSettings"), draw: (*turn).setBMC, ops: list("WriteManager"), kinds: list("BMCSettings", "ServerMaintenance")},
+	{name: "edit-bmc-settings", weight: 2, needs: list("BMCSettings", reference), draw: (*turn).editBMCSettings, ops: list("WriteManager"), kinds: list("BMCSettings", "ServerMaintenance")},
 	{name: "add-user", weight: 3, needs: list("BMCUser"), draw: (*turn).addUser, ops: accountOps, kinds: userKinds},
 	{name: "rotate", weight: 5, needs: list("BMCUser"), follows: true, draw: operates(v1alpha1.OperationRotateCredentials, "BMCUser"), ops: accountOps, kinds: userKinds},
 	{name: "edit-user", weight: 1, needs: list("BMCUser"), draw: (*turn).editUser, ops: accountOps, kinds: userKinds},
@@ -99,6 +111,9 @@ type turn struct {
 	moves []move
 }
 
+// dares reports, with some probability, that a move is to try a finer point of the API.
+func (t *turn) dares(p float64) bool { return t.can.has(reference) && chance(t.dice, p) }
+
 // about returns a move that writes an object, whose reference is the first value of the step's format.
 func (t *turn) about(o *object, format string, args ...any) *move {
 	if o == nil {
@@ -133,12 +148,16 @@ func (t *turn) apply(beside *object, kind, name string, fields ...string) *move 
 	if len(annotations) > 0 {
 		metadata += ", annotations: " + flowMap(annotations)
 	}
-	lines := append([]string{"apply:", "apiVersion: " + v1alpha1.GroupVersion.String(), "kind: " + kind, "metadata: {" + metadata + "}"}, fields...)
+	apiVersion := v1alpha1.GroupVersion.String()
+	if kind == "Secret" || kind == "ConfigMap" {
+		apiVersion = "v1"
+	}
+	lines := append([]string{"apply:", "apiVersion: " + apiVersion, "kind: " + kind, "metadata: {" + metadata + "}"}, fields...)
 	return &move{bmc: t.machineOf(beside), object: refOf(kind, name), step: strings.Join(lines, "\n  ")}
 }
 
 func refOf(kind, name string) string {
-	if kind == "ServerClaim" || kind == "ServerMaintenance" {
+	if slices.Contains(list("ServerClaim", "ServerMaintenance", "Secret", "ConfigMap"), kind) {
 		return kind + "/default/" + name
 	}
 	return kind + "/" + name

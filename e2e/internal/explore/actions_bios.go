@@ -2,32 +2,38 @@ package explore
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim"
 )
 
-// attributes are BIOS attributes of the simulator's profiles, with values that they take. A host is given only those that it has.
+// attributes are BIOS attributes of the simulator's profiles, with values that they take, bounds included, and one that they do not.
+// A host is given only those that it has. One without values is read-only.
 var attributes = []struct {
-	name   string
-	values []string
+	name    string
+	values  []string
+	invalid string
 }{
-	{"ProcTurboMode", list("Disabled", "Disabled", "Enabled")},
-	{"AdminPhone", list("555-0100", "555-0199")},
-	{"PxeRetryCount", list("5", "7")},
-	{"LogicalProc", list("Disabled", "Enabled")},
-	{"NetworkBootRetryCount", list("5", "7")},
-	{"Processors_HyperThreading", list("Disable", "Enable")},
-	{"PXEBootWaitTime", list("2", "4")},
+	{"ProcTurboMode", list("Disabled", "Disabled", "Enabled"), "Maybe"},
+	{"AdminPhone", list("555-0100", strings.Repeat("é", 64)), strings.Repeat("5", 65)},
+	{"PxeRetryCount", list("0", "5", "10"), "11"},
+	{"LogicalProc", list("Disabled", "Enabled"), "Half"},
+	{"AcPwrRcvryUserDelay", list("60", "90", "600"), "59"},
+	{"NetworkBootRetryCount", list("0", "5", "20"), "many"},
+	{"Processors_HyperThreading", list("Disable", "Enable"), "Enabled"},
+	{"PXEBootWaitTime", list("0", "2", "5"), "6"},
+	{"SystemModelName", nil, "Other"},
+	{"ProductId", nil, "Other"},
+	{"BoardName", nil, "Other"},
 }
 
-// biosValues draws a value for each attribute that a host has, as "name: value", in random order.
+// biosValues draws a value for each attribute that a host has and that can be changed, as "name: value", in random order.
 func (t *turn) biosValues(system redfishsim.SystemState) (values []string) {
 	for _, attribute := range attributes {
-		if _, exists := system.BIOS[attribute.name]; exists {
+		if _, exists := system.BIOS[attribute.name]; exists && attribute.values != nil {
 			values = append(values, attribute.name+": "+scalar(pick(t.dice, attribute.values)))
 		}
 	}
@@ -35,31 +41,75 @@ func (t *turn) biosValues(system redfishsim.SystemState) (values []string) {
 	return values
 }
 
-// biosFlow draws one step or two for the host of an object, or nothing if it has no known attribute.
-func (t *turn) biosFlow(o *object) string {
-	values := t.biosValues(t.machines[t.machineOf(o)].System(0))
-	switch {
-	case len(values) == 0:
-		return ""
-	case len(values) > 1 && chance(t.dice, 0.3):
-		return fmt.Sprintf("settingsFlow: [{name: first, priority: 1, settings: {%s}}, {name: second, priority: 2, settings: {%s}}]", values[0], values[1])
+// oddValues returns, as "name: value", the values that a host must refuse, and those of its read-only attributes.
+func oddValues(system redfishsim.SystemState) (invalid, readOnly []string) {
+	for _, attribute := range attributes {
+		if current, exists := system.BIOS[attribute.name]; exists {
+			if invalid = append(invalid, attribute.name+": "+scalar(attribute.invalid)); attribute.values == nil {
+				readOnly = append(readOnly, attribute.name+": "+scalar(fmt.Sprint(current)))
+			}
+		}
 	}
-	return fmt.Sprintf("settingsFlow: [{name: first, priority: 1, settings: {%s}}]", strings.Join(values[:1+t.dice.IntN(min(len(values), 2))], ", "))
+	return append(invalid, "NoSuchAttribute: x", "SetupPassword: Setup-pass-1"), readOnly
+}
+
+// biosFlow draws one step or two for the host of an object, or nothing if it has no known attribute.
+// Where the attributes are those of a built-in vendor, it also says what the operator must make of them.
+func (t *turn) biosFlow(o *object) (flow string, must promise) {
+	bmc := t.machineOf(o)
+	values := t.biosValues(t.machines[bmc].System(0))
+	if len(values) == 0 {
+		return "", promise{}
+	}
+	step := func(name string, priority int, settings ...string) string {
+		return fmt.Sprintf("{name: %s, priority: %d, settings: {%s}}", name, priority, strings.Join(settings, ", "))
+	}
+	steps := list(step("first", 1, values[:1+t.dice.IntN(min(len(values), 2))]...))
+	if len(values) > 1 && chance(t.dice, 0.4) {
+		steps = list(step("first", 1, values[0]), step("second", 2, values[1]))
+	}
+	if t.isBuiltIn(bmc) && t.can.has(reference) {
+		switch invalid, readOnly := oddValues(t.machines[bmc].System(0)); {
+		case t.dares(0.15):
+			steps, must = append(steps, step("last", 3, t.oneOf(append(invalid, values[0])...))), refusesSettings
+		case t.dares(0.15) && len(readOnly) > 0:
+			steps, must = append(steps, step("last", 3, readOnly[0])), takesSettings
+		default:
+			must = takesSettings
+		}
+	}
+	t.dice.Shuffle(len(steps), func(i, j int) { steps[i], steps[j] = steps[j], steps[i] })
+	return "settingsFlow: [" + strings.Join(steps, ", ") + "]", must
+}
+
+// isBuiltIn reports whether a BMC is one of the simulator's own vendors.
+func (t *turn) isBuiltIn(bmc string) bool {
+	entry := world{Fleet: t.scenario.Fleet}.entryOf(bmc)
+	return entry.Mockup == "" && !scenario.IsYAML(entry.Profile)
 }
 
 // biosTemplate returns the fields that BIOSSettings and their sets share, or none.
-func (t *turn) biosTemplate(host *object) []string {
-	flow, version := t.biosFlow(host), t.machines[t.machineOf(host)].System(0).BIOSVersion
+func (t *turn) biosTemplate(host *object) ([]string, promise) {
+	flow, must := t.biosFlow(host)
 	if flow == "" {
-		return nil
+		return nil, must
 	}
-	if chance(t.dice, 0.07) {
-		version = "0.0.1"
+	fields := list("version: "+scalar(t.sometimesOld(t.machines[t.machineOf(host)].System(0).BIOSVersion)), flow)
+	if host.GetKind() == "Server" {
+		fields = append(fields, "serverMaintenancePolicy: "+t.policy())
+		if t.dares(0.2) {
+			fields = append(fields, "retryPolicy: {maxAttempts: 1}")
+		}
 	}
-	if host.GetKind() == "UnmanagedServer" {
-		return list("version: "+scalar(version), flow)
+	return fields, must
+}
+
+// sometimesOld returns a version, or now and then another.
+func (t *turn) sometimesOld(version string) string {
+	if chance(t.dice, 0.1) {
+		return "0.0.1"
 	}
-	return list("version: "+scalar(version), "serverMaintenancePolicy: "+t.policy(), flow)
+	return version
 }
 
 func indented(heading string, lines ...string) []string {
@@ -75,13 +125,23 @@ func hostField(host *object) string { return strings.ToLower(host.GetKind()[:1])
 
 func (t *turn) setBIOS() *move {
 	host := t.anyOf("Server", "UnmanagedServer")
-	template := t.biosTemplate(host)
+	template, must := t.biosTemplate(host)
 	// A second one for a machine is a slip, and so is rare.
 	if template == nil || len(t.on(t.machineOf(host), "BIOSSettings")) > 0 && chance(t.dice, 0.7) {
 		return nil
 	}
+	if own := t.usersMaintenance(host); own != nil && t.dares(0.6) {
+		template = append(template, fmt.Sprintf("serverMaintenanceRef: {namespace: default, name: %s}", own.GetName()))
+	}
 	spec := indented("spec:", append(list(fmt.Sprintf("%sRef: {name: %s}", hostField(host), host.GetName())), template...)...)
-	return t.apply(host, "BIOSSettings", t.freeName("BIOSSettings", "tune", "retune"), spec...)
+	return must.of(t.apply(host, "BIOSSettings", t.freeName("BIOSSettings", "tune", "retune"), spec...))
+}
+
+// usersMaintenance returns one that a user has made for a host, or nil.
+func (t *turn) usersMaintenance(host *object) *object {
+	return t.anyWhere(func(o *object) bool {
+		return len(o.GetOwnerReferences()) == 0 && host.GetKind() == "Server" && o.text("spec", "serverRef", "name") == host.GetName()
+	}, "ServerMaintenance")
 }
 
 func (t *turn) editBIOS() *move {
@@ -89,20 +149,35 @@ func (t *turn) editBIOS() *move {
 	if settings != nil && settings.GetKind() == "BIOSSettingsSet" {
 		return t.patchSpec(settings, "biosSettingsTemplate: {settingsFlow: [{name: first, priority: 1, settings: {ProcTurboMode: %s}}]}", t.oneOf("Enabled", "Disabled"))
 	}
-	if flow := t.biosFlow(settings); flow != "" {
-		return t.patchSpec(settings, "%s", flow)
+	if flow, must := t.biosFlow(settings); flow != "" {
+		return must.of(t.patchSpec(settings, "%s", flow))
 	}
 	return nil
 }
 
 func (t *turn) rollOutBIOS() *move {
 	host := t.anyOf("Server", "UnmanagedServer")
-	template := t.biosTemplate(host)
+	template, _ := t.biosTemplate(host) // its other hosts may be of other vendors
 	if template == nil {
 		return nil
 	}
-	spec := indented("spec:", append(list(hostField(host)+"Selector: {}"), indented("biosSettingsTemplate:", template...)...)...)
+	selector := "{}"
+	if t.dares(0.4) {
+		selector = t.oneOf("{matchLabels: {rack: a}}", "{matchExpressions: [{key: rack, operator: DoesNotExist}]}")
+	}
+	spec := indented("spec:", append(list(hostField(host)+"Selector: "+selector), indented("biosSettingsTemplate:", template...)...)...)
 	return t.apply(host, "BIOSSettingsSet", t.freeName("BIOSSettingsSet", "rollout"), spec...)
+}
+
+func (t *turn) steerSet() *move {
+	return operates(t.oneOf(v1alpha1.OperationIgnoreChild, v1alpha1.OperationIgnoreChildAndSelf, v1alpha1.OperationRetryChild), "BIOSSettingsSet")(t)
+}
+
+func (t *turn) retry() *move {
+	return t.annotate(t.anyWhere(func(o *object) bool {
+		return o.text("status", "state") == string(v1alpha1.SettingsFailed) && o.operation() == "" && !o.has("spec", "unmanagedServerRef") &&
+			!slices.ContainsFunc(t.moves, func(m move) bool { return m.action == "retry" && m.object == o.ref() })
+	}, "BIOSSettings", "BMCSettings"), v1alpha1.OperationAnnotation, v1alpha1.OperationRetry)
 }
 
 func isOpen(host *object) bool {
@@ -116,36 +191,12 @@ func (t *turn) openGate() *move {
 		})
 		return !isOpen(o) && (waits || chance(t.dice, 0.1))
 	}, "UnmanagedServer")
+	if t.dares(0.15) {
+		return t.annotate(host, v1alpha1.MaintenanceReadyAnnotation, "True") // which opens nothing
+	}
 	return t.annotate(host, v1alpha1.MaintenanceReadyAnnotation, "true")
 }
 
 func (t *turn) closeGate() *move {
 	return t.annotate(t.anyWhere(isOpen, "UnmanagedServer"), v1alpha1.MaintenanceReadyAnnotation, "")
 }
-
-var managerPath = regexp.MustCompile(`^/redfish/v1/Managers/[\w.-]+`)
-
-func (t *turn) setBMC() *move {
-	bmc := t.anyOf("BMC")
-	name := t.machineOf(bmc)
-	for _, request := range t.Fleet.Requests {
-		if manager := managerPath.FindString(request.Path); request.BMC == name && manager != "" {
-			return t.apply(bmc, "BMCSettings", t.freeName("BMCSettings", "time", "clock"), indented("spec:",
-				fmt.Sprintf("BMCRef: {name: %s}", bmc.GetName()),
-				"version: "+scalar(t.machines[name].FirmwareVersion),
-				"serverMaintenancePolicy: "+t.policy(),
-				"settings:",
-				fmt.Sprintf(`  PATCH %s/NetworkProtocol: '{"NTP": {"NTPServers": ["%s.example.com"]}}'`, manager, t.oneOf("ntp", "time")),
-			)...)
-		}
-	}
-	return nil
-}
-
-func (t *turn) addUser() *move {
-	bmc, name := t.anyOf("BMC"), t.freeName("BMCUser", "robot", "monitor")
-	account := t.oneOf(name, name, name, "robot")
-	return t.apply(bmc, "BMCUser", name, fmt.Sprintf("spec: {bmcRef: {name: %s}, userName: %s, roleID: Administrator}", bmc.text("metadata", "name"), account))
-}
-
-func (t *turn) editUser() *move { return t.patchSpec(t.anyOf("BMCUser"), "roleID: Operator") }

@@ -13,6 +13,19 @@ func (t *turn) claim() *move {
 	if server != nil && chance(t.dice, 0.5) {
 		spec += fmt.Sprintf(", serverRef: {name: %s}", server.GetName())
 	}
+	if t.dares(0.04) {
+		spec = strings.Replace(spec, "power: O", "power: o", 1)
+	}
+	if t.dares(0.25) {
+		spec += ", serverSelector: " + t.rackSelector()
+	}
+	if server.has("spec", "taints") && t.dares(0.8) {
+		spec += ", tolerations: [{" + t.oneOf("key: broken, value: fan", "key: broken, value: disk", "key: other, value: fan",
+			"key: broken, operator: Exists", "key: broken, value: fan, effect: Evict") + "}]"
+	}
+	if t.dares(0.1) {
+		spec += fmt.Sprintf(", ignitionSecretRef: {name: %s}", t.sourceName(server))
+	}
 	m := t.apply(server, "ServerClaim", t.freeName("ServerClaim", "web", "db", "cache"), "spec: {"+spec+"}")
 	if m != nil && !strings.Contains(spec, "serverRef") {
 		m.bmc = "" // it may get any machine
@@ -28,10 +41,31 @@ func (t *turn) switchClaim() *move {
 	return t.patchSpec(claim, "power: On")
 }
 
+func (t *turn) editClaim() *move { return t.patchSpec(t.anyOf("ServerClaim"), `image: "os:2"`) }
+
 func (t *turn) maintain() *move {
 	server := t.anyOf("Server")
-	spec := fmt.Sprintf("spec: {serverRef: {name: %s}, policy: %s, serverPower: %s}", server.text("metadata", "name"), t.policy(), t.oneOf("On", "Off"))
-	return t.apply(server, "ServerMaintenance", t.freeName("ServerMaintenance", "repair", "inspection"), spec)
+	// A queue forms only where there is a maintenance already.
+	if earlier := t.objects["Server/"+t.anyOf("ServerMaintenance").text("spec", "serverRef", "name")]; earlier.exists() && chance(t.dice, 0.7) {
+		server = earlier
+	}
+	name := server.text("metadata", "name")
+	spec := fmt.Sprintf("serverRef: {name: %s}, serverPower: %s", name, t.oneOf("On", "Off"))
+	if !t.dares(0.15) {
+		spec += ", policy: " + t.policy()
+	} else if chance(t.dice, 0.4) {
+		spec += ", policy: Forced"
+	}
+	if t.dares(0.4) {
+		spec += ", priority: " + t.oneOf("1", "2")
+	}
+	if t.dares(0.25) {
+		spec += fmt.Sprintf(`, serverBootConfigurationTemplate: {name: rescue, spec: {serverRef: {name: %s}, image: "rescue:1"}}`, name)
+	}
+	if t.dares(0.1) {
+		spec += ", locatorLED: Lit"
+	}
+	return t.apply(server, "ServerMaintenance", t.freeName("ServerMaintenance", "repair", "inspection", "cabling"), "spec: {"+spec+"}")
 }
 
 func (t *turn) policy() string {
@@ -47,7 +81,35 @@ func (t *turn) approve() *move {
 }
 
 func (t *turn) editServer() *move {
-	return t.patchSpec(t.anyOf("Server"), "%s", t.oneOf("indicatorLED: Lit", "reclaimPolicy: Retain", "taints: [{key: broken, effect: NoBind}]"))
+	return t.patchSpec(t.anyOf("Server"), "%s", t.oneOf("indicatorLED: Lit", "reclaimPolicy: Retain", "reclaimPolicy: Retain", "taints: [{key: broken, effect: NoBind}]"))
+}
+
+// withhold keeps a Server from some claims or from all, or ends that.
+func (t *turn) withhold() *move {
+	server := t.anyOf("Server")
+	if (server.has("spec", "taints") || server.has("spec", "unclaimable")) && chance(t.dice, 0.3) {
+		return t.patchSpec(server, "taints: null, unclaimable: null")
+	}
+	return t.patchSpec(server, "%s", t.oneOf("unclaimable: true", "taints: [{key: broken, value: fan, effect: NoBind}]", "taints: [{key: broken, value: fan, effect: NoBind}]"))
+}
+
+func (t *turn) rackSelector() string { return "{matchLabels: {rack: " + t.oneOf("a", "a", "b") + "}}" }
+
+// labelHost sets the label that selectors ask for. A BMC gets another, which its Servers inherit.
+func (t *turn) labelHost() *move {
+	o := t.anyOf("Server", "Server", "UnmanagedServer", "BMC")
+	if o != nil && o.GetKind() == "BMC" {
+		return t.about(o, "label: {object: %s, set: {room: %s}}", t.oneOf("east", "west"))
+	}
+	return t.about(o, "label: {object: %s, set: {rack: %s}}", t.oneOf("a", "a", "b"))
+}
+
+func (t *turn) freeServer() *move {
+	return t.patchSpec(t.anyWhere(func(o *object) bool { return o.text("status", "state") == string(v1alpha1.ServerStateReleased) }, "Server"), "serverClaimRef: null")
+}
+
+func (t *turn) forcePower() *move {
+	return operates(t.oneOf(v1alpha1.OperationForceOffServer, v1alpha1.OperationForceOnServer), "Server")(t)
 }
 
 func (t *turn) restartServer() *move {
@@ -64,5 +126,8 @@ var ignorable = list("BMC", "Server", "UnmanagedServer", "ServerClaim", "ServerM
 func (t *turn) ignore() *move { return operates(v1alpha1.OperationIgnore, ignorable...)(t) }
 
 func (t *turn) stopIgnoring() *move {
-	return t.annotate(t.anyWhere(func(o *object) bool { return o.operation() == v1alpha1.OperationIgnore }, ignorable...), v1alpha1.OperationAnnotation, "")
+	ignored := t.anyWhere(func(o *object) bool {
+		return o.operation() == v1alpha1.OperationIgnore || strings.HasPrefix(o.operation(), v1alpha1.OperationIgnoreChild)
+	}, append(list("BIOSSettingsSet"), ignorable...)...)
+	return t.annotate(ignored, v1alpha1.OperationAnnotation, "")
 }

@@ -5,14 +5,37 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 )
 
 // checkPrefix begins the name of a step that is a check. The rest of the name is the rule that it stands for.
 const checkPrefix = "check-"
 
-// hostWrites are the requests that change a host.
-const hostWrites = "[Power, SetBoot, WriteBIOS]"
+// promise is a test that an object with some spec must never pass, and the rule that says so. The zero one promises nothing.
+type promise struct{ rule, never string }
+
+var (
+	refusesSettings = promise{"bad-input-refused", `expr: "object.status.state in ['InProgress', 'Applied']"`}
+	refusesAccount  = promise{"bad-input-refused", "condition: {type: Ready, status: True}"}
+	takesSettings   = promise{"good-input-taken", "condition: {type: Ready, reason: " + v1alpha1.ReasonSettingsValidationFailed + "}"}
+)
+
+// of gives the promise to a move, which may be nil.
+func (p promise) of(m *move) *move {
+	if m != nil {
+		m.must = p
+	}
+	return m
+}
+
+// standsToTheEnd reports whether a move is the last that wrote its object's spec, and all of those made the same promise.
+func standsToTheEnd(m move, moves []move) bool {
+	return m.must.rule != "" && !slices.ContainsFunc(moves, func(other move) bool {
+		writesSpec := strings.HasPrefix(other.step, "apply") || strings.HasPrefix(other.step, "patch")
+		return other.object == m.object && writesSpec && (other.must != m.must || other.id > m.id)
+	})
+}
 
 // checksOf returns assertions on what the moves of a plan asked for, which neither an invariant nor the end state would show.
 // Each is made only if no other move could excuse its failure.
@@ -22,6 +45,9 @@ func checksOf(p plan, can abilities) (checks []string) {
 		checks = append(checks, check)
 	}
 	for i, m := range p.moves {
+		if standsToTheEnd(m, p.moves) {
+			add(m.must.rule, "never: {object: %s, %s}", m.object, m.must.never)
+		}
 		// A move that names no machine may be about any.
 		others := slices.DeleteFunc(slices.Clone(p.moves), func(other move) bool { return other.id == m.id || other.bmc != m.bmc && other.bmc != "" })
 		asks := len(slices.DeleteFunc(slices.Clone(others), func(other move) bool { return other.action != m.action })) + 1
@@ -39,8 +65,6 @@ func checksOf(p plan, can abilities) (checks []string) {
 		case m.action == "replace" && underWay == 1 && m.enabled && !rerouted && can.has(operatorprofile.MachinePinning):
 			add("stranger-left-alone", "holds: {request: {bmc: %s, op: [Power, SetBoot, WriteBIOS, WriteManager, WriteAccount, ResetManager]}, since: %s, count: {max: %d}}",
 				scalar(m.bmc), m.name(), underWay)
-		case m.action == "ignore" && strings.HasPrefix(m.object, "BMC/") && !rerouted && !has(others, "stop-ignoring") && can.has(operatorprofile.Reference):
-			add("ignored-left-alone", "holds: {request: {bmc: %s, op: %s}, since: %s, count: {max: %d}}", scalar(m.bmc), hostWrites, m.name(), underWay)
 		}
 	}
 	return checks

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e"
+	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
@@ -122,6 +123,9 @@ func (e *explorer) exploreOne(ctx context.Context, number int) (outcome, error) 
 	p := plan{seed: dice.Int64N(1_000_000), world: newWorld(dice, e.can, s.theme)}
 	if e.World != nil {
 		p.world = worldOf(e.World)
+	}
+	if e.can.has(reference) {
+		p.world.Invariants = invariant.Optional
 	}
 	g := &generator{dice: dice, can: e.can, swarm: s.within(p.world)}
 	// There is nothing to learn from waiting out a bug that is known.

@@ -49,7 +49,7 @@ func failuresFrom(findings []check.Finding) (failures []failure) {
 	return failures
 }
 
-var checkTitle = regexp.MustCompile(`^` + checkPrefix + `([a-z-]+)-\d+: .*?op: (\[?\w+)`)
+var checkTitle = regexp.MustCompile(`^` + checkPrefix + `([a-z-]+)-\d+: .*?(?:op: \[?(\w+)|\b([A-Z]\w+)/)`)
 
 // failuresOf returns a result's broken invariants, and the check that it failed.
 func failuresOf(result report.Result) []failure {
@@ -59,7 +59,7 @@ func failuresOf(result report.Result) []failure {
 	}
 	for _, step := range result.Steps {
 		if match := checkTitle.FindStringSubmatch(step.Title); match != nil && step.Verdict == check.Fail {
-			failures = append(failures, failure{rule: match[1], message: step.Message, signature: match[1] + ": " + strings.TrimPrefix(match[2], "[")})
+			failures = append(failures, failure{rule: match[1], message: step.Message, signature: match[1] + ": " + match[2] + match[3]})
 		}
 	}
 	return failures

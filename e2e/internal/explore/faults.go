@@ -29,6 +29,8 @@ var faultKinds = []faultKind{
 	{name: "bmc-error", weight: 2, effect: "status: 500", aim: (*turn).bmcWrites, times: 2},
 	{name: "bmc-busy", weight: 1, effect: "status: 503", aim: (*turn).bmcReads, times: 3},
 	{name: "bmc-late-error", weight: 1, effect: "status: 500, applied: true", aim: (*turn).bmcWrites, times: 1},
+	{name: "bmc-refusal", weight: 3, effect: "status: 400", aim: (*turn).keptWrites, times: 5},
+	{name: "bmc-empty-success", weight: 2, effect: "status: 204", aim: (*turn).keptWrites, times: 1},
 	{name: "bmc-drop", weight: 1, effect: "drop: true", aim: (*turn).bmcWrites, times: 1},
 	{name: "bmc-lost-reply", weight: 4, effect: "loseReply: true", aim: (*turn).bmcWrites, times: 1},
 	{name: "bmc-held-reply", weight: 4, effect: "holdReply: true", aim: (*turn).bmcWrites, times: 1, holds: true},
@@ -52,6 +54,12 @@ func (t *turn) bmcWrites(at aim) string {
 		return fmt.Sprintf("request: {op: %s}", pick(t.dice, at.ops))
 	}
 	return fmt.Sprintf("request: {bmc: %s, op: %s}", scalar(at.bmc), pick(t.dice, at.ops))
+}
+
+// keptWrites are those that can be read back. Only the reference behaviour says what follows if a BMC does not carry one out.
+func (t *turn) keptWrites(at aim) string {
+	at.ops = slices.DeleteFunc(slices.Clone(at.ops), func(op string) bool { return op == "ResetManager" || !t.can.has(reference) })
+	return t.bmcWrites(at)
 }
 
 func (t *turn) bmcReads(at aim) string {

@@ -95,8 +95,12 @@ func (o outcome) steps() (steps []string) {
 	return steps
 }
 
-// file writes an outcome as a scenario.
+// file writes an outcome as a scenario. Of the optional invariants, that asks only for the one that is broken.
 func (o outcome) file(name string, f failure) (string, error) {
+	optional := o.world.Invariants
+	if o.world.Invariants = nil; slices.Contains(optional, f.rule) {
+		o.world.Invariants = list(f.rule)
+	}
 	head, err := o.world.yaml()
 	text := header(name) + "description: " + strconv.Quote("Found by bmclab explore. "+f.signature) + "\n\n" + head + "\nsteps:\n"
 	for _, step := range o.steps() {

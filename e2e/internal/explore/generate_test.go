@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/controlplane"
@@ -55,6 +56,11 @@ func busyLab(t *testing.T) *view {
 		"kind: ServerBootConfiguration, metadata: {name: web, namespace: default}",
 		"kind: BIOSSettings, metadata: {name: tune}, spec: {unmanagedServerRef: {name: legacy}}",
 		"kind: BMCUser, metadata: {name: robot}, status: {effectiveBMCSecretRef: {name: s}}",
+		"kind: Server, metadata: {name: kept}, spec: {bmcRef: {name: node}, taints: [{key: broken}]}, status: {state: Released}",
+		"kind: BIOSSettingsSet, metadata: {name: all}",
+		"kind: BMCSettings, metadata: {name: time}, spec: {BMCRef: {name: node}, variables: [{valueFrom: {configMapKeyRef: {}}}]}, status: {state: Failed}",
+		"kind: ServerClaim, metadata: {name: db, namespace: default}, spec: {ignitionSecretRef: {name: prod-site}}",
+		"kind: BMCUser, metadata: {name: own}, spec: {bmcSecretRef: {name: own-login}}",
 		"kind: BMCSecret, metadata: {name: legacy}",
 	} {
 		object := &unstructured.Unstructured{}
@@ -63,13 +69,13 @@ func busyLab(t *testing.T) *view {
 	}
 	h.Changes[len(h.Changes)-1].Deleted = true
 	for _, bmc := range list("node", "legacy") {
-		bios := map[string]any{"ProcTurboMode": "Enabled", "AdminPhone": ""}
+		bios := map[string]any{"ProcTurboMode": "Enabled", "AdminPhone": "", "SystemModelName": "Simulated Server"}
 		h.Fleet.States = append(h.Fleet.States, history.BMCState{BMC: bmc, State: redfishsim.State{
 			FirmwareVersion: "2.10", Unplugged: true, Systems: []redfishsim.SystemState{{BIOSVersion: "A42 v2.60", BIOS: bios, PendingBIOS: bios}},
 		}})
-		h.Fleet.Requests = append(h.Fleet.Requests, journal.Entry{BMC: bmc, Path: "/redfish/v1/Managers/BMC"})
+		h.Fleet.Requests = append(h.Fleet.Requests, journal.Entry{BMC: bmc, Path: "/redfish/v1/Managers/iDRAC.Embedded.1"})
 	}
-	return newView(h, lint(t, bare(twoShards)), map[string]scenario.BMCValues{"node": {IP: "a", Password: "p"}, "legacy": {IP: "b"}})
+	return newView(h, lint(t, bare(twoShards)), map[string]scenario.BMCValues{"node": {IP: "a", Username: "admin", Password: "p"}, "legacy": {IP: "b"}})
 }
 
 func ours(t *testing.T) abilities {
@@ -176,6 +182,27 @@ func TestACheckIsMadeOnlyIfNothingCouldExcuseIt(t *testing.T) {
 	g.Expect(checks("restart-server", "kill", "restart-server")).To(MatchRegexp(`^name: check-restart-sent-once-1\n.*count: {max: 2}}$`))
 	g.Expect(checks("restart-bmc")).To(ContainSubstring("ResetManager"))
 	g.Expect(checks("claim", "replace")).To(ContainSubstring("since: replace-1,"))
-	g.Expect(checks("ignore")).To(ContainSubstring("ignored-left-alone"))
-	g.Expect(checks("restart-bmc", "set-bmc", "replace", "accept-replacement") + checks("ignore", "stop-ignoring")).To(BeEmpty())
+	g.Expect(checks("restart-bmc", "set-bmc", "replace", "accept-replacement")).To(BeEmpty())
+}
+
+func TestAPromiseIsCheckedOnlyIfEverySpecOfItsObjectMadeIt(t *testing.T) {
+	checks := func(promises ...promise) []string {
+		p := plan{world: twoShards}
+		for i, must := range promises {
+			p.moves = append(p.moves, move{id: i, object: "BIOSSettings/tune", step: "patch", must: must})
+		}
+		return checksOf(p, ours(t))
+	}
+	g := NewWithT(t)
+	g.Expect(checks(refusesSettings, refusesSettings)).To(HaveExactElements(HavePrefix("name: check-bad-input-refused-1\nnever: {object: BIOSSettings/tune, expr")))
+	g.Expect(checks(refusesSettings, takesSettings)).To(BeEmpty())
+	g.Expect(checks(promise{}, takesSettings)).To(BeEmpty())
+}
+
+func TestAFindingAsksOnlyForTheOptionalInvariantThatItBreaks(t *testing.T) {
+	o := bare(twoShards)
+	o.world.Invariants = invariant.Optional
+	g := NewWithT(t)
+	g.Expect(o.file("f", failure{rule: invariant.ClaimFits})).To(ContainSubstring("\ninvariants: claim-fits\n"))
+	g.Expect(o.file("f", failure{rule: "spec-reached"})).NotTo(ContainSubstring("invariants"))
 }

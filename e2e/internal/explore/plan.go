@@ -30,6 +30,8 @@ type move struct {
 	// sets is the fault that it puts in place, and clears the name of one that it takes away.
 	sets   *fault
 	clears string
+	// must is what the operator has to make of the spec that it writes.
+	must promise
 	// made is when it was carried out.
 	made time.Time
 	// enabled means that the machine's BMC object was Enabled when the move was made.

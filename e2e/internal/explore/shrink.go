@@ -187,6 +187,12 @@ func worldEdits(p plan) (edits []edit) {
 			edits = append(edits, editOf(instancesOf, isIt, func(i *scenario.Instance) { i.Args = nil }))
 		}
 	}
+	if p.world.TimeScale != 0 {
+		edits = append(edits, func(p plan) plan {
+			p.world.TimeScale = 0
+			return p
+		})
+	}
 	for _, entry := range p.world.Fleet {
 		edits = append(edits, entryEdits(entry, p.world.given)...)
 	}

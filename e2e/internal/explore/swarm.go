@@ -15,12 +15,14 @@ type theme struct {
 }
 
 var themes = []theme{
-	{actions: list("claim", "switch-claim", "release", "restart-server", "edit-server", "press-power", "park")},
+	{actions: list("claim", "switch-claim", "release", "restart-server", "edit-server", "press-power", "park", "force-power", "edit-claim")},
+	{actions: list("claim", "release", "withhold", "label-host", "edit-server", "ignore"), needs: list(reference)},
+	{actions: list("claim", "maintain", "end-maintenance"), needs: list(reference)},
 	{actions: list("claim", "release", "maintain", "end-maintenance", "delete-server", "park")},
 	{actions: list("claim", "set-bios", "edit-bios", "delete-settings", "drift-bios", "maintain", "end-maintenance"), needs: list("BIOSSettings")},
 	{actions: list("set-bios", "edit-bios", "close-gate", "drift-bios", "roll-out-bios"), needs: list("UnmanagedServer"), unmanaged: true},
-	{actions: list("roll-out-bios", "edit-bios", "delete-settings", "delete-server", "set-bios"), needs: list("BIOSSettingsSet")},
-	{actions: list("claim", "set-bmc", "restart-bmc", "delete-settings", "end-maintenance", "declare-unmanaged"), needs: list("BMCSettings")},
+	{actions: list("roll-out-bios", "edit-bios", "delete-settings", "delete-server", "set-bios", "steer-set", "label-host"), needs: list("BIOSSettingsSet")},
+	{actions: list("claim", "set-bmc", "edit-bmc-settings", "restart-bmc", "delete-settings", "end-maintenance", "declare-unmanaged"), needs: list("BMCSettings")},
 	{actions: list("add-user", "edit-user", "delete-user", "delete-bmc", "change-password", "mistype-password"), needs: list("BMCUser")},
 	{actions: list("claim", "delete-server", "delete-bmc", "duplicate", "declare-unmanaged", "release")},
 	{actions: list("claim", "switch-claim", "replace", "ignore", "set-bios", "add-user", "restart-server")},

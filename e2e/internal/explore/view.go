@@ -60,6 +60,14 @@ func (o *object) text(fields ...string) string {
 	return value
 }
 
+func (o *object) has(fields ...string) bool {
+	if o == nil {
+		return false
+	}
+	_, found, _ := unstructured.NestedFieldNoCopy(o.Object, fields...)
+	return found
+}
+
 func (o *object) operation() string {
 	return o.text("metadata", "annotations", v1alpha1.OperationAnnotation)
 }

@@ -17,10 +17,11 @@ import (
 
 // world is the head of a scenario, with no default filled in.
 type world struct {
-	Grace     time.Duration         `yaml:"grace"`
-	TimeScale float64               `yaml:"timeScale"`
-	Instances []scenario.Instance   `yaml:"instances"`
-	Fleet     []scenario.FleetEntry `yaml:"fleet"`
+	Invariants []string              `yaml:"invariants"`
+	Grace      time.Duration         `yaml:"grace"`
+	TimeScale  float64               `yaml:"timeScale"`
+	Instances  []scenario.Instance   `yaml:"instances"`
+	Fleet      []scenario.FleetEntry `yaml:"fleet"`
 	// given means that it is a user's, whose machines are not swapped for plainer ones.
 	given bool
 }
@@ -42,6 +43,10 @@ var vendors = []struct {
 // newWorld draws a small world, so that the actions meet on the same machines.
 func newWorld(dice *rand.Rand, can abilities, t theme) (w world) {
 	w.Instances = newInstances(dice, can, t)
+	// Where nothing takes time, nothing can be taken for done too early.
+	if can.has(reference) && chance(dice, 0.2) {
+		w.TimeScale = 0.01
+	}
 	for i := range max(len(w.Instances), pick(dice, []int{1, 1, 1, 2, 2, 3})) {
 		vendor, owner := pick(dice, vendors), w.Instances[i%len(w.Instances)]
 		entry := scenario.FleetEntry{Name: []string{"node", "spare", "edge"}[i], Owner: owner.Name, Profile: vendor.profile}
@@ -91,11 +96,16 @@ func newInstances(dice *rand.Rand, can abilities, t theme) []scenario.Instance {
 	}
 	var args []string
 	// 192.0.2.1 is for documentation, and the simulator sends no event unasked.
-	if can.has(operatorprofile.Reference) && chance(dice, 0.15) {
+	if can.has(reference) && chance(dice, 0.25) {
 		args = append(args, "--event-url=http://192.0.2.1:10001", "--event-port=0")
 	}
+	for _, flag := range list("--enforce-power-off", "--enforce-first-boot") {
+		if can.has(reference) && chance(dice, 0.1) {
+			args = append(args, flag)
+		}
+	}
 	// The lab's short resync hides a missing watch or requeue.
-	if can.has(operatorprofile.Reference) && chance(dice, 0.3) {
+	if can.has(reference) && chance(dice, 0.3) {
 		args = append(args, resyncFlag+"1h")
 	}
 	for i := range instances {
@@ -118,7 +128,7 @@ func (w world) resyncsRarely() bool {
 
 // worldOf takes the head of a user's scenario. Its paths are made absolute, since a finding lies in another folder.
 func worldOf(s *scenario.Scenario) world {
-	w := world{TimeScale: s.TimeScale, Instances: slices.Clone(s.Instances), Fleet: slices.Clone(s.Fleet), given: true}
+	w := world{Invariants: s.Invariants, TimeScale: s.TimeScale, Instances: slices.Clone(s.Instances), Fleet: slices.Clone(s.Fleet), given: true}
 	absolute := func(path *string, isPath bool) {
 		if whole, err := filepath.Abs(*path); isPath && err == nil {
 			*path = whole
