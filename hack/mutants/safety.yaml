@@ -105,3 +105,10 @@
       replace: "q.returning = former != nil && false"
   caughtBy: returning-server-admits-no-maintenance
   saying: "Server/node-system-0 matched"
+
+# A host is switched on for a boot configuration that only the cache still has.
+- name: boot-configuration-from-the-cache
+  edits:
+    - {file: controller/server/power.go, find: "live.UID != h.boots.UID", replace: "false"}
+  caughtBy: deleted-boot-configuration-boots-nothing
+  saying: "(Power) to BMC node"

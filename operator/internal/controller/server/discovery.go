@@ -57,6 +57,7 @@ func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
 	if configuration.Status.State != v1alpha1.BootConfigurationReady {
 		return waitForBootService(key), nil
 	}
+	h.boots = configuration
 	if on, err := h.drive(ctx, v1alpha1.PowerOn, v1alpha1.ReferenceTo(configuration)); !on {
 		return waitForPower(v1alpha1.PowerOn), err
 	}

@@ -22,6 +22,8 @@ type host struct {
 	hardware access.Managed
 	// ensured is the discovery configuration once this pass has written it, since the cache may not have it yet.
 	ensured *v1alpha1.ServerBootConfiguration
+	// boots is the Ready configuration, as the cache has it, for which this pass may switch the host on.
+	boots *v1alpha1.ServerBootConfiguration
 }
 
 func (h *host) mirror() {

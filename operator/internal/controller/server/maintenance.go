@@ -30,6 +30,7 @@ func (h *host) maintenance(ctx context.Context) (loop.Outcome, error) {
 		if configuration.Status.State != v1alpha1.BootConfigurationReady || !metav1.IsControlledBy(&configuration, &maintenance) {
 			return waitForBootService(ref.Key()), nil
 		}
+		h.boots = &configuration
 	}
 	if reached, err := h.movePower(ctx, maintenance.Spec.ServerPower, ownBoot); !reached {
 		return waitForPower(maintenance.Spec.ServerPower), err

@@ -6,10 +6,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 // transition describes the condition that is true while a power request is under way.
@@ -60,6 +62,9 @@ func (h *host) movePower(ctx context.Context, want v1alpha1.Power, fromNetwork b
 	}
 
 	if want == v1alpha1.PowerOn && fromNetwork {
+		if err := h.confirmBoot(ctx); err != nil {
+			return false, err
+		}
 		if err := h.hardware.Power.BootFromNetworkOnce(ctx); err != nil {
 			return false, err
 		}
@@ -75,6 +80,22 @@ func (h *host) movePower(ctx context.Context, want v1alpha1.Power, fromNetwork b
 	}
 	underWay, _ = h.settleTransitions(want)
 	return !underWay, nil
+}
+
+// confirmBoot returns [scope.ErrStale] if only the cache still has the boot configuration.
+// The host would find nothing on the network, and nothing would restart it.
+func (h *host) confirmBoot(ctx context.Context) error {
+	if h.boots == nil {
+		return nil
+	}
+	var live v1alpha1.ServerBootConfiguration
+	if err := h.Client.Live.Get(ctx, client.ObjectKeyFromObject(h.boots), &live); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	if live.UID != h.boots.UID {
+		return scope.ErrStale
+	}
+	return nil
 }
 
 // switchPower cuts the power, if that is allowed, of a host whose shutdown is refused or has failed for the power timeout.

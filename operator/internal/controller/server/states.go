@@ -96,6 +96,7 @@ func (h *host) reserved(ctx context.Context) (loop.Outcome, error) {
 	if configuration.Status.State != v1alpha1.BootConfigurationReady || configuration.Spec.ServerRef.Name != h.server.Name {
 		return waitForBootService(key), nil
 	}
+	h.boots = &configuration
 	if err := h.confirmShutdown(ctx, &claim); err != nil {
 		return loop.Outcome{}, err
 	}
