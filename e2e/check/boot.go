@@ -90,7 +90,7 @@ func controllerOf(v *version) string {
 
 // bootedFromDisk reports whether a request started a host that nobody else has touched, and that went on to its disk.
 func (w *world) bootedFromDisk(request journal.Entry) bool {
-	if !request.Applied || request.Fault != "" || w.wasHandled(request.BMC) || w.stateAt(request.BMC, request.Time).System(request.System).Power != simulated.Off {
+	if !request.Applied || request.Fault != "" || w.wasHandled(request.BMC) || w.wasMisled(request) || w.stateAt(request.BMC, request.Time).System(request.System).Power != simulated.Off {
 		return false
 	}
 	for _, state := range w.Fleet.States {
@@ -99,6 +99,18 @@ func (w *world) bootedFromDisk(request journal.Entry) bool {
 		}
 	}
 	return false
+}
+
+// wasMisled reports whether a BMC took the last override before a request, after a fault had made some form of one look wrong.
+func (w *world) wasMisled(request journal.Entry) (misled bool) {
+	var faulted bool
+	for _, earlier := range w.Fleet.Requests {
+		if earlier.Seq < request.Seq && earlier.BMC == request.BMC && earlier.Op == journal.SetBoot {
+			faulted = faulted || earlier.Fault != "" && !earlier.Applied
+			misled = faulted && (earlier.Applied || earlier.System != request.System && misled)
+		}
+	}
+	return misled
 }
 
 // wasSwitchedBetween reports whether a host got another power request after one, by some time.

@@ -42,6 +42,18 @@ func openingsOf(host *version) []opening {
 	return openings
 }
 
+// openingsFor returns those of each UnmanagedServer that stood for the host of a request, oldest first. Which of several works is the operator's choice.
+func (w *world) openingsFor(request journal.Entry) (openings []opening) {
+	seen := map[*version]bool{}
+	for _, host := range w.hostsOf("UnmanagedServer", request) {
+		if first := host.first(func(v *version) bool { return w.standsFor(v, request) }); !seen[first] {
+			seen[first], openings = true, append(openings, openingsOf(first)...)
+		}
+	}
+	slices.SortStableFunc(openings, func(a, b opening) int { return a.span.From.Compare(b.span.From) })
+	return openings
+}
+
 // maintenanceGate finds BIOS writes while a gate was surely closed, and values accepted twice in one opening.
 func maintenanceGate(w *world) []Finding {
 	type acceptance struct {
@@ -54,7 +66,7 @@ func maintenanceGate(w *world) []Finding {
 		if request.Sender == "" || request.Op != journal.WriteBIOS || !w.isUnmanaged(request) {
 			continue
 		}
-		openings := slices.DeleteFunc(openingsOf(w.unmanagedServerOf(request)), func(o opening) bool {
+		openings := slices.DeleteFunc(w.openingsFor(request), func(o opening) bool {
 			return !w.within(o.span, o.grace, request.Sender, request.Time)
 		})
 		if len(openings) == 0 {

@@ -155,8 +155,13 @@ func TestMaintenanceGate(t *testing.T) {
 	expectRule(t, check.Invariants, "maintenance-gate", unmanaged, cases{
 		"while it is opened":       func(s *story) { gate(s, 5, user, "true"); write(s, 5.05) },
 		"just after a user closed": func(s *story) { gate(s, 5, user, "true"); gate(s, 7, user, ""); write(s, 8) },
-		"a retry":                  func(s *story) { gate(s, 5, user, "true"); write(s, 6).Applied = false; write(s, 7) },
-		"other values":             func(s *story) { gate(s, 5, user, "true"); write(s, 6); write(s, 7).Body = `{"Attributes": {"B": "x"}}` },
+		"beside a double": func(s *story) {
+			s.put(4, user, "UnmanagedServer/again", "", unmanagedSpec)
+			gate(s, 5, user, "true")
+			write(s, 6)
+		},
+		"a retry":      func(s *story) { gate(s, 5, user, "true"); write(s, 6).Applied = false; write(s, 7) },
+		"other values": func(s *story) { gate(s, 5, user, "true"); write(s, 6); write(s, 7).Body = `{"Attributes": {"B": "x"}}` },
 		"once in each opening": func(s *story) {
 			gate(s, 5, user, "true")
 			gate(s, 7, prod, "")

@@ -226,7 +226,15 @@ func TestBootPrepared(t *testing.T) {
 		s.put(1, user, "ServerMaintenance/repair", "", "spec: {"+spec+"}")
 	}
 	expectOptional(t, "boot-prepared", func(*story) {}, cases{
-		"a claim":             claimed("Ready", machine.Network),
+		"a claim": claimed("Ready", machine.Network),
+		"a BMC that misled": func(s *story) {
+			lie := s.request(3, prod, journal.SetBoot)
+			lie.Fault, lie.Applied = "empty", false
+			claimed("Ready", machine.Disk)(s)
+			for i := range s.Fleet.Requests {
+				s.Fleet.Requests[i].Seq = uint64(i)
+			}
+		},
 		"a plain maintenance": func(s *story) { maintained(s, ""); s.reset(5, "On") },
 		"forced on": func(s *story) {
 			s.x(2, user, operation("force-on-server"), "", "state: Available")

@@ -187,7 +187,11 @@ func (e *endState) missingOfClaim(v *version, _ route) Finding {
 	switch {
 	case !e.seesSecretsOf(v):
 	case server != nil && claimOf(server) == v.String() && !bound:
-		return unreached("has its Server, but is not Bound")
+		// A maintenance or a parking may have come before the claim saw its Server Reserved.
+		wasBound := v.first(func(earlier *version) bool { return serverOf(earlier) == "" }).previous
+		if server.isIn(v1alpha1.ServerStateReserved) || !e.relabelled && wasBound != nil && wasBound.When.From.After(server.origin().When.Until) {
+			return unreached("has its Server, but is not Bound")
+		}
 	case server != nil && claimOf(server) != v.String() && bound:
 		return untrue("says Bound, but its Server does not name it")
 	case bound:

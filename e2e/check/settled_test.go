@@ -117,6 +117,12 @@ func TestSpecsAreReached(t *testing.T) {
 	robot := func(s *story) {
 		s.put(3, user, "BMCUser/robot", "", "spec: {bmcRef: {name: node}, userName: robot, roleID: Operator}, status: {"+isReady+"}")
 	}
+	overtaken := func(s *story, phase string) {
+		s.host("", webRef+", "+repairRef, "state: Maintenance, powerState: 'Off'")
+		s.put(3, user, "ServerMaintenance/repair", "", "spec: {serverRef: {name: x}}, status: {state: InMaintenance}")
+		s.put(3, user, "ServerClaim/web", "", "spec: {serverRef: {name: x}}, status: {phase: "+phase+"}")
+		s.put(4, prod, "ServerClaim/web", "", "spec: {serverRef: {name: x}}, status: {phase: Unbound}")
+	}
 	account := func(role string) func(*redfishsim.State) {
 		return func(m *redfishsim.State) {
 			m.Accounts = map[string]redfishsim.AccountState{"robot": {Role: role, Enabled: true}}
@@ -145,7 +151,8 @@ func TestSpecsAreReached(t *testing.T) {
 			maintenance(s, "OwnerApproval")
 			reserved(s, switchedOn)
 		},
-		"an account": func(s *story) { robot(s); s.machine(account("Operator")) },
+		"an account":               func(s *story) { robot(s); s.machine(account("Operator")) },
+		"a maintenance came first": func(s *story) { overtaken(s, "Unbound") },
 	}, cases{
 		"a BMC in Error":         func(s *story) { s.nodeBMC("", "state: Error, "+notReady("ConnectionFailed")) },
 		"a missing Server":       func(s *story) { s.remove(5, user, "Server/y") },
@@ -157,12 +164,13 @@ func TestSpecsAreReached(t *testing.T) {
 		"an operation": func(s *story) {
 			s.host("annotations: {metal.ironcore.dev/operation: hard-restart-server}", "", "state: Available")
 		},
-		"a free Server":       func(s *story) { claim(s, "") },
-		"an enforced wait":    func(s *story) { maintenance(s, "Enforced"); reserved(s, switchedOn) },
-		"settings that stall": func(s *story) { settings(s, turboOff, "state: InProgress, "+notReady("WaitingForMaintenance")) },
-		"a set with no child": func(s *story) { s.put(3, user, "BIOSSettingsSet/all", "", "spec: {serverSelector: {}}") },
-		"BMC settings":        func(s *story) { s.put(3, user, "BMCSettings/time", "", "spec: {BMCRef: {name: node}}") },
-		"a light":             func(s *story) { s.host("", "indicatorLED: Lit", isFree) },
+		"a free Server":         func(s *story) { claim(s, "") },
+		"an enforced wait":      func(s *story) { maintenance(s, "Enforced"); reserved(s, switchedOn) },
+		"settings that stall":   func(s *story) { settings(s, turboOff, "state: InProgress, "+notReady("WaitingForMaintenance")) },
+		"a set with no child":   func(s *story) { s.put(3, user, "BIOSSettingsSet/all", "", "spec: {serverSelector: {}}") },
+		"BMC settings":          func(s *story) { s.put(3, user, "BMCSettings/time", "", "spec: {BMCRef: {name: node}}") },
+		"a maintenance unbinds": func(s *story) { overtaken(s, "Bound") },
+		"a light":               func(s *story) { s.host("", "indicatorLED: Lit", isFree) },
 		"a BMC's labels": func(s *story) {
 			s.nodeBMC("labels: {room: east}", "state: Enabled, "+isReady)
 			s.host(ownedBy("BMC", "node"), "", isFree)
