@@ -272,7 +272,7 @@ func TestWritesAskedFor(t *testing.T) {
 	cut := func(shutdown float64, flags ...string) func(*story) {
 		return func(s *story) {
 			s.Processes = []history.Process{{Sender: prod, Flags: flags}}
-			s.x(2, user, "", "", "")
+			s.x(2, user, "", "", "state: Available")
 			s.reset(shutdown, "GracefulShutdown")
 			s.reset(9, "ForceOff")
 		}
@@ -303,6 +303,7 @@ func TestWritesAskedFor(t *testing.T) {
 		"another firmware":       manager("Maintenance", "2"),
 		"BMC, no maintenance":    manager("Reserved", ""),
 		"a cut with no flag":     cut(3),
+		"a shutdown to discover": func(s *story) { s.x(2, user, "", "", "state: Initial"); s.reset(3, "GracefulShutdown") },
 		"a cut at once":          cut(8, "enforce-power-off"),
 		"another account":        account("", "admin", "PATCH"),
 		"a live user's deletion": account("", "robot", "DELETE"),

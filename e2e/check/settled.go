@@ -164,6 +164,8 @@ func (e *endState) judge(v *version, r route, missing func(*endState, *version, 
 	case r.doubtful || r.blocked:
 	case slices.Contains(blamesTheBMC, ready.Reason) && e.offers(v, operatorprofile.Reference) && e.wasCalm(r.bmc):
 		return untrue("has failed, although its BMC did all that it was asked")
+	case ready.Reason == v1alpha1.ReasonSettingsRefused && e.offers(v, operatorprofile.Reference) && !e.mayHaveRefused(r.bmc):
+		return untrue("says that its BMC refused, although that only failed")
 	case ready.Status == "False" && (slices.Contains(finalReasons, ready.Reason) || ready.Reason == v1alpha1.ReasonConflict && e.mayConflict(v)):
 	default:
 		return missing(e, v, r)

@@ -25,6 +25,14 @@ func (e *endState) gaveTrouble(bmc string) bool {
 	})
 }
 
+// mayHaveRefused reports whether a BMC has turned a write down or not kept one, or may have seemed to.
+func (e *endState) mayHaveRefused(bmc string) bool {
+	return e.wasHandled(bmc) || e.wasRerouted() || slices.ContainsFunc(e.Fleet.Requests, func(request journal.Entry) bool {
+		isAnswered := request.Status != 0 && request.Status < http.StatusInternalServerError
+		return request.BMC == bmc && request.Op.Is(journal.Write) && isAnswered && (!request.Applied || request.Fault+request.Quirk != "")
+	})
+}
+
 // wasRerouted reports whether the way from the objects to some machine has been cut or doubled, or a user has held or restarted something on it.
 func (e *endState) wasRerouted() bool {
 	return e.relabelled || slices.ContainsFunc(e.versions, func(v *version) bool {

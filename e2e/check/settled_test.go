@@ -144,7 +144,8 @@ func TestSpecsAreReached(t *testing.T) {
 		"another BIOS version":    func(s *story) { settings(s, "serverRef: {name: x}, version: '2'", "state: Pending") },
 		"settings that say why": func(s *story) {
 			settings(s, turboOff, "state: Failed, "+notReady("SettingsRefused"))
-			s.request(4, prod, journal.WriteBIOS).Status = 400
+			write := s.request(4, prod, journal.WriteBIOS)
+			write.Status, write.Applied = 400, false
 		},
 		"settings that are queued": func(s *story) {
 			settings(s, turboOff, "state: InProgress")
@@ -219,6 +220,10 @@ func TestStatusesAreTrue(t *testing.T) {
 		},
 		"a refusal that never came": func(s *story) {
 			s.put(3, user, "BIOSSettings/tune", "", "spec: {"+turboOff+"}, status: {state: Failed, "+notReady("SettingsRefused")+"}")
+		},
+		"a failure is no refusal": func(s *story) {
+			s.put(3, user, "BIOSSettings/tune", "", "spec: {"+turboOff+"}, status: {state: Failed, "+notReady("SettingsRefused")+"}")
+			s.request(4, prod, journal.WriteBIOS).Status = 500
 		},
 		"two Servers at work": func(s *story) {
 			s.put(3, user, "Server/z", "", "spec: {bmcRef: {name: node}, systemUUID: u0}, status: {"+isFree+"}")

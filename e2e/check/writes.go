@@ -17,7 +17,7 @@ func writesAskedFor(w *world) []Finding {
 	return w.judgeWrites(func(i int, request journal.Entry) string {
 		switch request.Op {
 		case journal.Power:
-			return w.whyNotCut(i, request)
+			return cmp.Or(w.whyNotCut(i, request), w.whyNotShutDown(i, request))
 		case journal.ResetManager:
 			return w.whyNotRestarted(request)
 		case journal.WriteBIOS:
@@ -65,6 +65,17 @@ func (w *world) whyNotCut(index int, request journal.Entry) string {
 		return isShutdown && (earlier.Status/100 == 4 || request.Time.Sub(earlier.Time) > noticeTime)
 	}) {
 		return "the host had been given no time to shut down"
+	}
+	return ""
+}
+
+// whyNotShutDown judges a shutdown for a discovery: whatever runs on such a host is not known to be nobody's.
+func (w *world) whyNotShutDown(index int, request journal.Entry) string {
+	isNew := func(server *version) bool {
+		return server.isIn("", v1alpha1.ServerStateInitial, v1alpha1.ServerStateDiscovery) && len(holdersOf(server)) == 0 && !wasEverClaimed(server)
+	}
+	if commandOf(request).ResetType == "GracefulShutdown" && all(w.seenHosts("Server", index), isNew) && !w.hasFlag(request.Sender, "enforce-first-boot") {
+		return "nobody had allowed a host to be shut down for its discovery"
 	}
 	return ""
 }

@@ -63,6 +63,8 @@ func newWorld(dice *rand.Rand, can abilities, t theme) (w world) {
 			entry.Enroll, entry.Power = scenario.EnrollUnmanaged, "On"
 		case can.has("Endpoint", operatorprofile.MACDatabase) && chance(dice, 0.15):
 			entry.Enroll = scenario.EnrollEndpoint
+		case can.has(reference) && chance(dice, 0.07):
+			entry.Power = "On"
 		}
 		if vendor.profile == "" && chance(dice, 0.2) {
 			entry.Systems = 2
@@ -91,8 +93,8 @@ func newInstances(dice *rand.Rand, can abilities, t theme) []scenario.Instance {
 	default:
 		instances = instances[:1]
 	}
-	if can.has(operatorprofile.Election) && chance(dice, 0.1) {
-		instances[0].Replicas = 2
+	if can.has(operatorprofile.Election) && chance(dice, 0.1*float64(len(instances))) {
+		instances[len(instances)-1].Replicas = 2
 	}
 	var args []string
 	// 192.0.2.1 is for documentation, and the simulator sends no event unasked.
