@@ -68,7 +68,10 @@ func (a *alarm) rings(s *scenario.Scenario, h *history.History) bool {
 		return false
 	}
 	a.checked = h.Taken
-	if a.failures++; len(check.Invariants(s, h)) == 0 {
+	// An optional invariant is judged at the end only: its breach need do no harm, and the steps may yet show some.
+	always := *s
+	always.Invariants = nil
+	if a.failures++; len(check.Invariants(&always, h)) == 0 {
 		a.failures = 0
 	}
 	return a.failures >= alarmChecks

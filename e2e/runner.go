@@ -178,6 +178,9 @@ func readCRDs(dir string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	if dir == "" {
 		return controlplane.ReadCRDs(config.CRDs)
 	}
+	if _, err := os.Stat(dir); err != nil {
+		return nil, fmt.Errorf("reading CRDs from %s: %w", dir, err)
+	}
 	crds, err := controlplane.ReadCRDs(os.DirFS(dir))
 	if err != nil {
 		return nil, fmt.Errorf("reading CRDs from %s: %w", dir, err)

@@ -2,10 +2,10 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
@@ -33,11 +33,18 @@ type Sweep struct {
 	Point *scenario.SweepPoint
 }
 
-// Validate reports a name that no sweep has.
-func (s Sweep) Validate() error {
+// Validate reports a name that no sweep has, and a point that one of the scenarios cannot have.
+func (s Sweep) Validate(scenarios ...*scenario.Scenario) error {
+	for _, swept := range scenarios {
+		if s.Point != nil && swept.Lacks == "" {
+			if _, err := newPerturbation(swept, *s.Point); err != nil {
+				return fmt.Errorf("%s: %w", swept.Name, err)
+			}
+		}
+	}
 	for _, name := range s.Names {
 		if name != "all" && !slices.Contains(sweep.Names, name) {
-			return fmt.Errorf("%s; the sweeps are %s and all", yamlfile.Unknown("sweep", name, nil), strings.Join(sweep.Names, ", "))
+			return errors.New(yamlfile.Unknown("sweep", name, append([]string{"all"}, sweep.Names...)))
 		}
 	}
 	return nil

@@ -16,7 +16,7 @@ func readsFirst(w *world) []Finding {
 		span := w.sinceLastLook(i)
 		for _, kinds := range w.confirmedFor(i, request) {
 			if !slices.ContainsFunc(kinds, func(kind string) bool { return w.hadRead(request.Sender, kind, span) }) {
-				return fmt.Sprintf("it had not asked the API server for the %s just before", kinds[0])
+				return fmt.Sprintf("it had read no %s from the API server just before, nor a list of them", kinds[0])
 			}
 		}
 		return ""
@@ -24,7 +24,7 @@ func readsFirst(w *world) []Finding {
 	for _, server := range w.byKind["Server"] {
 		must := func(did, kind, since string) {
 			if cause := w.lastBy(since, server.When.Until); cause != nil && !w.hadRead(server.By, kind, spanOf(cause.origin().When.From, server.When.Until)) {
-				findings = append(findings, blame(server, fmt.Sprintf(did, server), "it had not asked the API server for the "+kind))
+				findings = append(findings, blame(server, fmt.Sprintf(did, server), fmt.Sprintf("it had read no %s from the API server, nor a list of them", kind)))
 			}
 		}
 		switch before := server.previous; {

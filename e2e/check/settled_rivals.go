@@ -38,7 +38,7 @@ func (e *endState) oneAtWork(v *version, r route) Finding {
 	ready := slices.DeleteFunc(slices.Clone(rivals), func(rival *version) bool { return readyCondition(rival).Status != "True" })
 	yields := func(rival *version) bool { return readyCondition(rival).Reason == v1alpha1.ReasonConflict }
 	switch {
-	case len(ready) > 1 && !(v.Object.GetKind() == "BMC" && isExternal(v)):
+	case len(ready) > 1 && !isExternal(v):
 		return untrue("has a rival, and both are Ready")
 	case r.isClear() && all(rivals, yields) && v.text("spec", "userName") != e.bmcs[r.bmc].Username:
 		return unreached("has a rival, and each gives way to the other")

@@ -87,7 +87,7 @@ func (p *SweepPoint) UnmarshalText(text []byte) error {
 		}
 		var crash CrashPoint
 		if err := crash.UnmarshalText([]byte(written)); err != nil {
-			return err
+			return fmt.Errorf("%w; a point may also end in /lost, or be one of the API server, such as prod:watch:Server:step-3:expired", err)
 		}
 		if *p = crash.Point(); lost {
 			p.What = LostReply

@@ -141,7 +141,7 @@ func checkWritable(dir string) error {
 	}
 	probe, err := os.MkdirTemp(dir, ".probe")
 	if err != nil {
-		return fmt.Errorf("--out: %w", err)
+		return fmt.Errorf("--out: %s cannot be written: %w", dir, err)
 	}
 	return os.Remove(probe)
 }

@@ -33,7 +33,7 @@ func (p *exploreProgress) printf(format string, args ...any) {
 }
 
 func (p *exploreProgress) RunEnded(r explore.Report) {
-	line := fmt.Sprintf("%s of %s: %d runs, %d finding(s)", min(r.Explored, p.planned).Round(time.Second), p.planned, r.Runs, len(r.Findings))
+	line := fmt.Sprintf("%s of %s: %d run(s), %d finding(s)", min(r.Explored, p.planned).Round(time.Second), p.planned, r.Runs, len(r.Findings))
 	if r.Explored-p.printed >= progressInterval {
 		p.printed = r.Explored
 		p.printf("%s\n", line)
@@ -42,18 +42,25 @@ func (p *exploreProgress) RunEnded(r explore.Report) {
 }
 
 func (p *exploreProgress) Found(f explore.Finding) {
-	p.printf("Found a breach of %s in %d steps, and saved it as %s. Shrinking it.\n", f.Rule, f.Steps, plaintext.Line(f.File))
+	next := "Shrinking it."
+	if f.IsOptional() {
+		next = "It is shrunk at the end."
+	}
+	p.printf("Found a breach of %s in %d step(s), and saved it as %s. %s\n", f.Rule, f.Steps, plaintext.Line(f.File), next)
 }
 
 func (p *exploreProgress) Finished(f explore.Finding) {
 	p.printf("%s: %s\n", plaintext.Line(f.File), describeFile(f))
+	if f.OutOfTime {
+		p.printf("  Its shrinking ran out of time; a longer --shrink-for may make it smaller.\n")
+	}
 }
 
 func describeFile(f explore.Finding) string {
 	if f.Tries == 0 {
-		return fmt.Sprintf("%d steps, not run again yet", f.Steps)
+		return fmt.Sprintf("%d step(s), not run again yet", f.Steps)
 	}
-	return fmt.Sprintf("%d steps, which fail for this reason in %d of %d runs", f.Steps, f.Reproduced, f.Tries)
+	return fmt.Sprintf("%d step(s), which fail for this reason in %d of %d runs", f.Steps, f.Reproduced, f.Tries)
 }
 
 func (p *exploreProgress) summary(r explore.Report) {
@@ -62,7 +69,7 @@ func (p *exploreProgress) summary(r explore.Report) {
 		p.printCounts("actions", r.Coverage.Actions)
 		p.printCounts("faults that fired", r.Coverage.Faults)
 		for _, kind := range slices.Sorted(maps.Keys(r.Coverage.States)) {
-			p.printCounts("runs with a "+kind, r.Coverage.States[kind])
+			p.printCounts(kind+", runs by state or reason", r.Coverage.States[kind])
 		}
 	}
 	for _, f := range r.Findings {
@@ -74,12 +81,11 @@ func (p *exploreProgress) summary(r explore.Report) {
 	if r.Inconclusive > 0 {
 		p.printf("\n%d run(s) were inconclusive; the first for %s\n", r.Inconclusive, plaintext.Line(r.Doubt))
 	}
-	p.printf("\n%d runs in %s, %d finding(s)\n", r.Runs, r.Explored.Round(time.Second), len(r.Findings))
+	p.printf("\n%d run(s) in %s, %d finding(s)\n", r.Runs, r.Explored.Round(time.Second), len(r.Findings))
 }
 
 // printCounts lists names with their counts, and then those that never came.
 func (p *exploreProgress) printCounts(heading string, counts map[string]int) {
-	const width = 120
 	var some, never []string
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		if counts[name] > 0 {
@@ -88,11 +94,18 @@ func (p *exploreProgress) printCounts(heading string, counts map[string]int) {
 			never = append(never, name)
 		}
 	}
-	if len(never) > 0 {
-		never[0] = "never: " + never[0]
+	if some == nil {
+		some = []string{"none"}
 	}
-	line := "  " + plaintext.Line(heading) + ":"
-	for _, item := range append(some, never...) {
+	if p.printList("  "+plaintext.Line(heading), some); never != nil {
+		p.printList("    never", never)
+	}
+}
+
+func (p *exploreProgress) printList(heading string, items []string) {
+	const width = 120
+	line := heading + ":"
+	for _, item := range items {
 		if len(line)+len(item) > width {
 			p.printf("%s\n", line)
 			line = "   "

@@ -24,7 +24,7 @@ func TestAFindingIsASmallScenarioThatFailsTheSameWay(t *testing.T) {
 	g, output := run(t, exitFailed, "explore", scenarios(t, twoShards), "--seed=1", "--parallel=2", "--max-findings=1", "--out", out, "--operator-profile", profile)
 	finding := filepath.Join(out, "findings", "bmc-isolation-1.yaml")
 	g.Expect(output).To(ContainSubstring("FINDING bmc-isolation: instance canary"))
-	g.Expect(output).To(ContainSubstring(finding + ": 1 steps, which fail for this reason in 4 of 4 runs"))
+	g.Expect(output).To(ContainSubstring(finding + ": 1 step(s), which fail for this reason in 4 of 4 runs"))
 	g.Expect(output).To(MatchRegexp(`Rerun with: .* run \S+bmc-isolation-1.yaml --seed \d+ --operator-profile `))
 	g.Expect(os.ReadFile(finding)).To(HaveSuffix("fleet:\n  - {name: node, owner: prod}\n\nsteps:\n  - eventually: {settled: 3s, within: 45s}\n"))
 	g.Expect(filepath.Join(out, "evidence", "bmc-isolation-1", "report.html")).To(BeARegularFile())
@@ -52,6 +52,12 @@ func TestAnExplorationThatProvesNothingIsNoPass(t *testing.T) {
 	t.Parallel()
 	g, output := run(t, exitInconclusive, "explore", "--for=1ms", "--parallel=1", "--start-timeout=1s", "--out", t.TempDir(), "--operator", wrapper(t, "exec sleep 600"))
 	g.Expect(output).To(ContainSubstring("1 run(s) were inconclusive; the first for idle-instance"))
+}
+
+func TestAnOperatorThatDoesNotStartIsNoFinding(t *testing.T) {
+	t.Parallel()
+	g, output := run(t, exitInconclusive, "explore", "--for=1ms", "--parallel=1", "--out", t.TempDir(), "--operator-arg=--no-such-flag")
+	g.Expect(output).To(And(ContainSubstring("the operator does not start"), ContainSubstring("no-such-flag")))
 }
 
 func TestMistakesAreFoundBeforeAnythingIsExplored(t *testing.T) {

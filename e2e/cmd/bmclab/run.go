@@ -111,6 +111,9 @@ func (r *runCommand) prepare(paths []string) (*e2e.Runner, []e2e.Job, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := r.sweep.chosen.Validate(scenarios...); err != nil {
+		return nil, nil, err
+	}
 	if r.options.Kind, err = r.backend.kindOptions(scenarios...); err != nil {
 		return nil, nil, err
 	}

@@ -103,7 +103,7 @@ func TestBadUsageAndInvalidScenariosExit2(t *testing.T) {
 		"unknown flag":                        {"run", "--nonesuch"},
 		"unknown command":                     {"nonesuch"},
 		"--parallel must be from 1 to 64":     {"run", "--parallel", "0"},
-		"the sweeps are crash, api-crash,":    {"run", "--sweep", "faults"},
+		"api-crash, conflict, crash,":         {"run", "--sweep", "faults"},
 		"--crash-at: expected BMC/OP/N":       {"run", "--crash-at", "node"},
 		"--crash-at: Read is not a write":     {"run", "--crash-at", "node/Read/1/after"},
 		"--keep runs one scenario at a time":  {"run", "--keep", "--parallel", "2"},

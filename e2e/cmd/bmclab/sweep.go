@@ -62,6 +62,9 @@ func (r *runCommand) planSweep(ctx context.Context, runner *e2e.Runner, jobs []e
 	if !r.sweep.isSet() {
 		return nil, jobs, nil
 	}
+	if r.sweep.chosen.Point != nil {
+		r.options.Console.Waiting("making the clean runs that the point is compared with")
+	}
 	clean, jobs, err := runner.PlanSweep(ctx, jobs, r.sweep.chosen)
 	if err != nil || r.sweep.chosen.Point != nil {
 		return clean, jobs, err

@@ -78,6 +78,12 @@ func TestAPointThatIsNotReachedIsNoPass(t *testing.T) {
 	g.Expect(output).To(ContainSubstring("SKIPPED s0@prod:patch:Server/node-system-0:99:conflict: this run did not come to that point"))
 }
 
+func TestAPointThatCannotBeIsBadUsage(t *testing.T) {
+	t.Parallel()
+	g, output := run(t, exitUsage, "run", "--sweep-at", "prd:patch:BMC/node:1:lost", scenarios(t, passes))
+	g.Expect(output).To(ContainSubstring(`s0: point prd:patch:BMC/node:1:lost: the scenario has no instance "prd"`))
+}
+
 func TestAPerturbedRunMustEndAsACleanOneDoes(t *testing.T) {
 	t.Parallel()
 	// Once it has been started again, this operator makes its discovery's objects with another image. No step looks at that.

@@ -39,7 +39,7 @@ type Options struct {
 type Observer interface {
 	// RunEnded is called after each explored run.
 	RunEnded(Report)
-	// Found is called once a failure has its file, and Finished once that has been shrunk and run again.
+	// Found is called once a failure has its file, and Finished once that has been shrunk and run again, which may be much later.
 	Found(Finding)
 	Finished(Finding)
 }
@@ -63,6 +63,13 @@ type explorer struct {
 	known  signatures
 	// ends has a channel for each explored run, which is closed when that ends.
 	ends []chan struct{}
+	// deferred are the findings that are shrunk at the end, each with its run.
+	deferred []deferredFinding
+}
+
+type deferredFinding struct {
+	outcome
+	found *Finding
 }
 
 // Run explores. The report is good even with an error, as after an interruption, and its findings are on the disk.
@@ -75,6 +82,11 @@ func Run(ctx context.Context, options Options) (Report, error) {
 	e.can.kinds = empty.Watched
 	e.report.Coverage = newCoverage(e.can)
 	err = e.explore(ctx)
+	for _, d := range e.deferred {
+		if err == nil {
+			err = e.refine(ctx, d.outcome, d.found)
+		}
+	}
 	return e.report, err
 }
 
@@ -136,6 +148,9 @@ func (e *explorer) exploreOne(ctx context.Context, number int) (outcome, error) 
 
 // record counts a run, and follows up each of its failures that is new.
 func (e *explorer) record(ctx context.Context, o outcome) error {
+	if err := o.failureToStart(); err != nil && e.report.Runs == 0 {
+		return err
+	}
 	e.report.Runs++
 	e.report.Coverage.add(o)
 	if o.doubt != "" && len(o.failures) == 0 {
@@ -145,7 +160,7 @@ func (e *explorer) record(ctx context.Context, o outcome) error {
 	}
 	counted := map[*Finding]bool{}
 	for _, f := range o.failures {
-		if i := slices.IndexFunc(e.report.Findings, func(found *Finding) bool { return slices.Contains(found.signatures, f.signature) }); i >= 0 {
+		if i := slices.IndexFunc(e.report.Findings, func(found *Finding) bool { return found.standsFor(f) }); i >= 0 {
 			if found := e.report.Findings[i]; !counted[found] {
 				counted[found] = true
 				found.Runs++
@@ -161,7 +176,17 @@ func (e *explorer) record(ctx context.Context, o outcome) error {
 	return nil
 }
 
-// followUp saves a failure at once, so that an interruption cannot lose it, and then shrinks and confirms it.
+// failureToStart returns an error if an instance crashed, before all had first watched the API. That is a matter of flags, and no finding.
+func (o outcome) failureToStart() error {
+	crash := slices.IndexFunc(o.failures, func(f failure) bool { return f.rule == "no-crash" })
+	if crash >= 0 && !o.started {
+		return fmt.Errorf("the operator does not start: %s", o.failures[crash].message)
+	}
+	return nil
+}
+
+// followUp saves a failure at once, so that an interruption cannot lose it.
+// The breach of an optional invariant may show in every run, and must not keep the search from real harm, so its shrinking waits.
 func (e *explorer) followUp(ctx context.Context, o outcome, f failure) error {
 	found, err := newFinding(e.Dir, f)
 	if err == nil {
@@ -173,14 +198,22 @@ func (e *explorer) followUp(ctx context.Context, o outcome, f failure) error {
 	e.known.add(f)
 	e.report.Findings = append(e.report.Findings, found)
 	e.Observer.Found(*found)
+	if found.IsOptional() {
+		e.deferred = append(e.deferred, deferredFinding{o, found})
+		return nil
+	}
+	return e.refine(ctx, o, found)
+}
 
+// refine shrinks a finding and confirms it, or takes it for an earlier one.
+func (e *explorer) refine(ctx context.Context, o outcome, found *Finding) error {
 	shrunk, err := e.shrink(ctx, o, found)
 	if err != nil {
 		return err
 	}
 	if twin := e.twinOf(found, shrunk); twin != nil {
-		twin.signatures, twin.Runs = append(twin.signatures, f.signature), twin.Runs+1
-		e.report.Findings = e.report.Findings[:len(e.report.Findings)-1]
+		twin.signatures, twin.Runs = append(twin.signatures, found.signatures[0]), twin.Runs+found.Runs
+		e.report.Findings = slices.DeleteFunc(e.report.Findings, func(other *Finding) bool { return other == found })
 		e.Observer.Finished(*twin)
 		return found.remove()
 	}
@@ -226,9 +259,11 @@ func (e *explorer) shrink(ctx context.Context, o outcome, found *Finding) (outco
 		case <-bounded.Done():
 		}
 	}(e.ends)
-	if err := s.shrink(bounded); err != nil && bounded.Err() == nil {
+	err := s.shrink(bounded)
+	if err != nil && bounded.Err() == nil {
 		return s.best, err
 	}
+	found.OutOfTime = err != nil && ctx.Err() == nil
 	return s.best, ctx.Err()
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
@@ -35,10 +36,20 @@ type Finding struct {
 	Reproduced, Tries int
 	// Runs counts the explored runs that showed it.
 	Runs int
+	// OutOfTime means that its shrinking was cut short.
+	OutOfTime bool
 
 	name string
 	// signatures are those of the failures that it stands for, and actions the kinds of move that it takes.
 	signatures, actions []string
+}
+
+// IsOptional reports whether its rule is an optional invariant.
+func (f *Finding) IsOptional() bool { return slices.Contains(invariant.Optional, f.Rule) }
+
+// standsFor reports whether a failure is the same bug. An operator that does not share an optional invariant breaks it in many ways, which count as one.
+func (f *Finding) standsFor(failed failure) bool {
+	return slices.Contains(f.signatures, failed.signature) || f.IsOptional() && f.Rule == failed.rule
 }
 
 func header(name string) string {
@@ -102,7 +113,7 @@ func (o outcome) file(name string, f failure) (string, error) {
 		o.world.Invariants = list(f.rule)
 	}
 	head, err := o.world.yaml()
-	text := header(name) + "description: " + strconv.Quote("Found by bmclab explore. "+f.signature) + "\n\n" + head + "\nsteps:\n"
+	text := header(name) + "description: " + strconv.Quote("Found by bmclab explore. "+strings.TrimSuffix(f.signature, ",")) + "\n\n" + head + "\nsteps:\n"
 	for _, step := range o.steps() {
 		text += "  - " + strings.ReplaceAll(step, "\n", "\n    ") + "\n"
 	}

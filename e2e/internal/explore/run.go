@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e"
+	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
@@ -41,8 +43,10 @@ type outcome struct {
 	ending   []string
 	failures []failure
 	// doubt says why the run proves nothing, if it does not.
-	doubt  string
-	result report.Result
+	doubt string
+	// started means that the instances came up.
+	started bool
+	result  report.Result
 	// last is the lab before its instances were stopped.
 	last *view
 }
@@ -69,6 +73,7 @@ func (e *explorer) execute(ctx context.Context, p plan, play func(context.Contex
 	if o.result, err = trial.Finish(ctx); err != nil || r.err != nil {
 		return o, errors.Join(r.err, err)
 	}
+	o.started = !slices.ContainsFunc(o.result.Doubts, func(doubt check.Finding) bool { return strings.HasSuffix(doubt.Message, "never watched the API") })
 	o.failures, o.doubt = append(failuresOf(o.result), o.failures...), doubtOf(o.result)
 	return o, nil
 }
