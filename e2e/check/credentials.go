@@ -36,13 +36,28 @@ func credentialsHeld(w *world) []Finding {
 		name, ref := user.text("spec", "userName"), user.text("spec", "bmcRef", "name")
 		for _, bmc := range slices.Sorted(maps.Keys(w.holders)) {
 			_, exists := w.lastState[bmc].Accounts[name]
-			if exists && written[bmc] && w.namesBMC(ref, bmc) &&
-				!slices.ContainsFunc(passwords, func(password string) bool { return w.Fleet.HasPassword(bmc, name, password) }) {
+			opens := func(password string) bool { return w.Fleet.HasPassword(bmc, name, password) }
+			if exists && written[bmc] && w.namesBMC(ref, bmc) && !slices.ContainsFunc(passwords, opens) && !slices.ContainsFunc(w.forerunnersPasswords(user), opens) {
 				findings = append(findings, foundAt(w.Taken, "account %q on BMC %s, which %s manages, has a password that no BMCSecret holds", name, bmc, user))
 			}
 		}
 	}
 	return findings
+}
+
+// forerunnersPasswords returns those that deleted BMCUsers had, while another has none in force yet. A deletion may have to leave its account.
+func (w *world) forerunnersPasswords(user *version) (passwords []string) {
+	if user.field("status", "effectiveBMCSecretRef") != nil {
+		return nil
+	}
+	for _, v := range w.byKind["BMCUser"] {
+		if v.last(func(*version) bool { return true }).next != nil {
+			for _, secret := range w.byName["BMCSecret/"+v.text("spec", "bmcSecretRef", "name")] {
+				passwords = append(passwords, credential.Data(secret.Object)[v1alpha1.PasswordKey])
+			}
+		}
+	}
+	return passwords
 }
 
 // remaining returns the objects of a kind that exist at the end.

@@ -224,6 +224,12 @@ func TestCredentialsHeld(t *testing.T) {
 		"held":                store,
 		"no BMCUser any more": func(s *story) { s.remove(5, user, "BMCUser/u") },
 		"before the end":      func(s *story) { s.Fleet.HasPassword = nil },
+		"left by a forerunner": func(s *story) {
+			store(s)
+			s.put(4, user, "BMCUser/earlier", "", "spec: {bmcSecretRef: {name: new}}")
+			s.remove(5, prod, "BMCUser/earlier")
+			s.remove(5, user, "BMCSecret/new")
+		},
 	}, cases{
 		"never stored": func(*story) {},
 		"deleted":      func(s *story) { store(s); s.remove(5, prod, "BMCSecret/new") },
