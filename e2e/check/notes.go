@@ -37,7 +37,8 @@ func foreignSecretReads(w *world) (notes []Finding) {
 		if call.Resource.Resource != "bmcsecrets" || call.IsWrite() || call.Answer() != http.StatusOK || reported[call.From] {
 			continue
 		}
-		if secret := w.foreignObjectOf(call); secret != nil {
+		// A list is held only to the labels even if it has a name: that is how one secret is read with a selector.
+		if secret := w.foreignObjectOf(call); secret != nil && (call.Verb == "get" || !labelsOf(w.scenario.Instance(history.InstanceOf(call.From))).Owns(secret.scoped())) {
 			reported[call.From] = true
 			notes = append(notes, foundAt(call.Sent(), "%s, and so read %s, which is outside its scope", describeCall(call), secret))
 		}
@@ -53,7 +54,7 @@ func (w *world) foreignObjectOf(call history.Call) *version {
 	if instance == nil || err != nil || !isScoped(call.Resource.Group, call.Resource.Resource) {
 		return nil
 	}
-	byLabels := &scenario.Instance{WatchFilter: instance.WatchFilter, Selector: instance.Selector}
+	byLabels := labelsOf(instance)
 	for _, v := range w.versions {
 		object := v.Object
 		if v.Deleted || !isResourceOf(call.Resource.Resource, v) || call.Namespace != "" && call.Namespace != object.GetNamespace() {
@@ -67,6 +68,11 @@ func (w *world) foreignObjectOf(call history.Call) *version {
 		}
 	}
 	return nil
+}
+
+// labelsOf returns the part of an instance's scope that the API server can filter by.
+func labelsOf(instance *scenario.Instance) *scenario.Instance {
+	return &scenario.Instance{WatchFilter: instance.WatchFilter, Selector: instance.Selector}
 }
 
 // reaches reports whether a call surely met a version. A watch lasts as long as its process.

@@ -43,6 +43,18 @@ func TestAReadOfAForeignSecretGetsANote(t *testing.T) {
 	})
 }
 
+func TestAListByNameIsHeldOnlyToTheLabels(t *testing.T) {
+	s := loadText(t, `instances: [{name: prod, scopeAnnotation: a}], steps: [{never: {request: {}}}]`)
+	notes := func(verb string) []check.Finding {
+		return check.Notes(s, tell(func(s *story) {
+			s.put(1, user, "BMCSecret/theirs", "", "")
+			s.get(9, "bmcsecrets", "theirs").Verb = verb
+		}))
+	}
+	NewWithT(t).Expect(notes("list")).To(BeEmpty())
+	NewWithT(t).Expect(notes("get")).To(HaveLen(1))
+}
+
 func TestALogThatWasCutGetsANote(t *testing.T) {
 	output := func(cut bool) func(*story) {
 		return func(s *story) { s.Processes = []history.Process{{Sender: prod, Output: "end\n", OutputCut: cut}} }

@@ -43,7 +43,7 @@ func (p *exploreProgress) RunEnded(r explore.Report) {
 
 func (p *exploreProgress) Found(f explore.Finding) {
 	next := "Shrinking it."
-	if f.IsOptional() {
+	if f.Deferred {
 		next = "It is shrunk at the end."
 	}
 	p.printf("Found a breach of %s in %d step(s), and saved it as %s. %s\n", f.Rule, f.Steps, plaintext.Line(f.File), next)

@@ -186,7 +186,7 @@ func (o outcome) failureToStart() error {
 }
 
 // followUp saves a failure at once, so that an interruption cannot lose it.
-// The breach of an optional invariant may show in every run, and must not keep the search from real harm, so its shrinking waits.
+// Only harm is shrunk at once: an operator may have many lesser faults, which would keep the search from it.
 func (e *explorer) followUp(ctx context.Context, o outcome, f failure) error {
 	found, err := newFinding(e.Dir, f)
 	if err == nil {
@@ -197,8 +197,9 @@ func (e *explorer) followUp(ctx context.Context, o outcome, f failure) error {
 	}
 	e.known.add(f)
 	e.report.Findings = append(e.report.Findings, found)
+	found.Deferred = !f.isHarm
 	e.Observer.Found(*found)
-	if found.IsOptional() {
+	if found.Deferred {
 		e.deferred = append(e.deferred, deferredFinding{o, found})
 		return nil
 	}

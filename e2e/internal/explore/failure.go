@@ -2,11 +2,13 @@ package explore
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 )
 
@@ -17,6 +19,8 @@ type failure struct {
 	signature string
 	// at is when an invariant was broken, if it has a moment.
 	at time.Time
+	// isHarm means that the rule is an invariant which holds for any operator.
+	isHarm bool
 }
 
 // particulars are the parts of a message that name or count, each with what stands in for it.
@@ -55,7 +59,7 @@ var checkTitle = regexp.MustCompile(`^` + checkPrefix + `([a-z-]+)-\d+: .*?(?:op
 func failuresOf(result report.Result) []failure {
 	failures := failuresFrom(result.Violations)
 	for i, violation := range result.Violations {
-		failures[i].at = violation.At
+		failures[i].at, failures[i].isHarm = violation.At, !slices.Contains(invariant.Optional, violation.Rule)
 	}
 	for _, step := range result.Steps {
 		if match := checkTitle.FindStringSubmatch(step.Title); match != nil && step.Verdict == check.Fail {

@@ -36,20 +36,17 @@ type Finding struct {
 	Reproduced, Tries int
 	// Runs counts the explored runs that showed it.
 	Runs int
-	// OutOfTime means that its shrinking was cut short.
-	OutOfTime bool
+	// Deferred means that it is shrunk at the end, and OutOfTime that its shrinking was cut short.
+	Deferred, OutOfTime bool
 
 	name string
 	// signatures are those of the failures that it stands for, and actions the kinds of move that it takes.
 	signatures, actions []string
 }
 
-// IsOptional reports whether its rule is an optional invariant.
-func (f *Finding) IsOptional() bool { return slices.Contains(invariant.Optional, f.Rule) }
-
 // standsFor reports whether a failure is the same bug. An operator that does not share an optional invariant breaks it in many ways, which count as one.
 func (f *Finding) standsFor(failed failure) bool {
-	return slices.Contains(f.signatures, failed.signature) || f.IsOptional() && f.Rule == failed.rule
+	return slices.Contains(f.signatures, failed.signature) || slices.Contains(invariant.Optional, f.Rule) && f.Rule == failed.rule
 }
 
 func header(name string) string {
