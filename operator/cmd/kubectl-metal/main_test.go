@@ -165,6 +165,27 @@ func (w *failingWriter) Patch(ctx context.Context, object client.Object, patch c
 	return w.Writer.Patch(ctx, object, patch, options...)
 }
 
+// racingClient deletes an object just before the first patch.
+type racingClient struct {
+	client.Client
+	doomed client.Object
+}
+
+func (r *racingClient) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption) error {
+	return errors.Join(client.IgnoreNotFound(r.Delete(ctx, r.doomed)), r.Client.Patch(ctx, object, patch, options...))
+}
+
+func TestAMoveOutlastsAMemberThatIsDeleted(t *testing.T) {
+	c := newCluster(t)
+	c.add("a BMCSecret login", bmc("a", "node", "192.0.2.1", "login"), "a BMCUser robot spec: {userName: u, roleID: r, bmcRef: {name: node}}")
+	doomed := &unstructured.Unstructured{}
+	doomed.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("BMCUser"))
+	doomed.SetName("robot")
+	m := mover{root: objectgraph.ID{Kind: "BMC", Name: "node"}, to: move.Destination{Key: v1alpha1.WatchFilterLabel, Value: "b"}, stdout: t.Output(), stderr: t.Output()}
+	c.Expect(m.run(c.ctx, &racingClient{c, doomed})).To(Succeed())
+	c.Expect(c.in("b")).To(ConsistOf("BMC/node", "BMCSecret/login"))
+}
+
 func TestMove(t *testing.T) {
 	c := newCluster(t)
 	c.add(

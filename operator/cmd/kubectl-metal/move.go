@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
@@ -89,11 +90,14 @@ func (m *mover) complete(object string) error {
 	return nil
 }
 
-// run plans anew when an object has changed under it, since the change may have made the group busy.
+// isOutdated reports whether an object of a plan has changed or gone since it was read.
+func isOutdated(err error) bool { return apierrors.IsConflict(err) || apierrors.IsNotFound(err) }
+
+// run plans anew when its plan is outdated, since the change may have made the group busy.
 func (m *mover) run(ctx context.Context, api client.Client) error {
 	var plan *move.Plan
 	var begun bool
-	err := retry.RetryOnConflict(wait.Backoff{Steps: 20, Duration: 50 * time.Millisecond}, func() error {
+	err := retry.OnError(wait.Backoff{Steps: 20, Duration: 50 * time.Millisecond}, isOutdated, func() error {
 		everything, err := objectgraph.Read(ctx, api)
 		if err != nil {
 			return err
