@@ -116,3 +116,10 @@
       replace: ""
   caughtBy: every-staged-value-is-remembered
   saying: "reason PendingSettingsCheck"
+
+# Deleted settings look for their lock in the cache, and so leave it.
+- name: lock-sought-in-the-cache
+  edits:
+    - {file: controller/lifecycle/lifecycle.go, find: 'key.Name != "" {', replace: 'key.Name != "" && false {'}
+  caughtBy: deleted-settings-leave-no-lock
+  saying: "spec.biosSettingsRef"

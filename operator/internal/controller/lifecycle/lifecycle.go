@@ -146,6 +146,12 @@ func (r *Run) finalize(ctx context.Context, change Change, leftBefore string) (l
 	if err := r.releaseServers(ctx, all.Items, true); err != nil {
 		return loop.Outcome{}, err
 	}
+	// It may lack the lock too, if that was only just taken.
+	if key := client.ObjectKeyFromObject(r.Target); key.Name != "" {
+		if err := r.Client.Live.Get(ctx, key, r.Target); client.IgnoreNotFound(err) != nil {
+			return loop.Outcome{}, err
+		}
+	}
 	if r.locks(r.Object) {
 		if err := r.Client.Patch(ctx, r.Target, func() { *r.Lock = nil }); err != nil {
 			return loop.Outcome{}, err
