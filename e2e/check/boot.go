@@ -29,7 +29,9 @@ func bootPrepared(w *world) []Finding {
 			}
 		case !some(w.mayStart):
 			return "no boot configuration was Ready for it"
-		case !some(func(server *version, t time.Time) bool { return !w.bootsFromNetwork(server, t) }) && w.bootedFromDisk(request):
+		case !some(func(server *version, t time.Time) bool {
+			return !w.bootsFromNetwork(server, t) || w.bootsAnything(server, t)
+		}) && w.bootedFromDisk(request):
 			return "the host then booted from its disk, and not from the network"
 		}
 		return ""
@@ -65,13 +67,15 @@ func (w *world) bootsFromNetwork(server *version, t time.Time) bool {
 	}
 }
 
+// bootsAnything reports whether a version of a Server may be in a maintenance that does not say what to boot. A namesake of one that does counts.
+func (w *world) bootsAnything(server *version, t time.Time) bool {
+	return holderOf(server) != claimOf(server) && anyBy(w.byName[holderOf(server)], t, func(v *version) bool { return !hasBootTemplate(v) })
+}
+
 // mayStart reports whether the boot service had prepared what a version of a Server is to boot, if that is anything.
 func (w *world) mayStart(server *version, t time.Time) bool {
 	holder := holderOf(server)
-	if holder != claimOf(server) && anyBy(w.byName[holder], t, func(v *version) bool { return !hasBootTemplate(v) }) {
-		return true
-	}
-	return anyBy(w.byKind["ServerBootConfiguration"], t, func(v *version) bool {
+	return w.bootsAnything(server, t) || anyBy(w.byKind["ServerBootConfiguration"], t, func(v *version) bool {
 		owner := controllerOf(v)
 		isIts := owner == holder || holder == "" && owner == "Server/"+v.Object.GetNamespace()+"/"+server.Object.GetName() && server.isIn(v1alpha1.ServerStateDiscovery)
 		return isIts && v.state() == string(v1alpha1.BootConfigurationReady) && v.text("spec", "serverRef", "name") == server.Object.GetName()

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -28,6 +29,9 @@ func noHammering(w *world) []Finding {
 			continue
 		}
 		key := same{request.Sender, request.BMC, request.Method, request.Path, request.Body}
+		if request.Applied {
+			maps.DeleteFunc(times, func(other same, _ []time.Time) bool { return other.bmc == key.bmc && other != key })
+		}
 		times[key] = append(times[key], request.Time)
 		if n := len(times[key]); n >= hammerCount {
 			if span := spanOf(times[key][n-hammerCount], request.Time); span.Until.Sub(span.From) < hammerTime && !w.hadCause(request.Sender, span) {

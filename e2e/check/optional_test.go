@@ -326,8 +326,12 @@ func TestIgnoredLeftAlone(t *testing.T) {
 	}
 	expectOptional(t, "ignored-left-alone", func(s *story) { s.x(2, user, "", "", "") }, cases{
 		"past its last look": writes(isIgnored, 4),
-		"a subscription":     ignoredBMC(journal.Subscribe),
-		"a deletion":         reports(isIgnored + ", " + deleting),
+		"a BMC cleans up": func(s *story) {
+			s.put(5, user, "BMC/node", isIgnored+", "+deleting, "spec: {"+access+"}")
+			s.look(6)
+			s.request(9, prod, journal.Subscribe).System = -1
+		},
+		"a deletion": reports(isIgnored + ", " + deleting),
 	}, cases{
 		"an ignored host": writes(isIgnored, 6),
 		"a parked host":   writes(isParked, 6),
@@ -440,6 +444,7 @@ func TestRecordsFirst(t *testing.T) {
 	}
 	stages := func(status string) func(*story) {
 		return func(s *story) {
+			s.x(2, user, "", "", "")
 			s.put(3, prod, "BIOSSettings/tune", "", "status: {"+status+"}")
 			s.request(4, prod, journal.WriteBIOS)
 		}
@@ -473,9 +478,14 @@ func TestNoHammering(t *testing.T) {
 	nothing := func(*story) {}
 	expectOptional(t, "no-hammering", nothing, cases{
 		"with a back-off": repeats(journal.Power, 500, 1, nothing),
-		"other tags":      repeats(journal.SetBoot, 412, 0.1, nothing),
-		"logins":          repeats(journal.Login, 201, 0.1, nothing),
-		"after an edit":   repeats(journal.Power, 500, 0.3, func(s *story) { s.x(5.5, user, "", "", "") }),
+		"on and off": func(s *story) {
+			for i := range 8 {
+				s.reset(5+0.1*float64(i), []string{"On", "GracefulShutdown"}[i%2])
+			}
+		},
+		"other tags":    repeats(journal.SetBoot, 412, 0.1, nothing),
+		"logins":        repeats(journal.Login, 201, 0.1, nothing),
+		"after an edit": repeats(journal.Power, 500, 0.3, func(s *story) { s.x(5.5, user, "", "", "") }),
 		"within a retryPolicy": repeats(journal.WriteBIOS, 400, 0.1, func(s *story) {
 			s.put(2, user, "BIOSSettings/tune", "", "spec: {retryPolicy: {maxAttempts: 3}}")
 		}),

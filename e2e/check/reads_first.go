@@ -23,7 +23,7 @@ func readsFirst(w *world) []Finding {
 	})
 	for _, server := range w.byKind["Server"] {
 		must := func(did, kind, since string) {
-			if cause := w.lastBy(since, server.When.Until); cause != nil && !w.hadRead(server.By, kind, spanOf(cause.origin().When.From, server.When.Until)) {
+			if cause := w.byName[since]; len(cause) > 0 && !w.hadRead(server.By, kind, spanOf(cause[0].When.From, server.When.Until)) {
 				findings = append(findings, blame(server, fmt.Sprintf(did, server), fmt.Sprintf("it had read no %s from the API server, nor a list of them", kind)))
 			}
 		}

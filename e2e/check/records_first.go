@@ -79,11 +79,11 @@ func (w *world) whyUnrecorded(index int, request journal.Entry) string {
 }
 
 func (w *world) whyNotStaged(index int, t time.Time) string {
-	unmanaged := w.seenHosts("UnmanagedServer", index)
-	if len(unmanaged) == 0 && !anyBy(w.byKind["BIOSSettings"], t, func(v *version) bool { return v.field("status", "staged") != nil }) {
+	managed, unmanaged := w.seenHosts("Server", index), w.seenHosts("UnmanagedServer", index)
+	if len(managed) > 0 && len(unmanaged) == 0 && !anyBy(w.byKind["BIOSSettings"], t, func(v *version) bool { return v.field("status", "staged") != nil }) {
 		return "no settings had recorded what they stage"
 	}
-	if len(w.seenHosts("Server", index)) == 0 && all(unmanaged, func(v *version) bool { return v.annotation(v1alpha1.GateOpeningAnnotation) == "" }) {
+	if len(managed) == 0 && all(unmanaged, func(v *version) bool { return v.annotation(v1alpha1.GateOpeningAnnotation) == "" }) {
 		return "the opening of the gate had not been taken"
 	}
 	return ""

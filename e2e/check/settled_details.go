@@ -142,7 +142,7 @@ func (e *endState) wasSent(settings *version, r route) Finding {
 		}
 		body := strings.NewReplacer(pairs...).Replace(wanted[key])
 		isPlain := !strings.Contains(strings.ToLower(body), "password") && len(wanted) == 1 && json.Unmarshal([]byte(body), &want) == nil
-		if tried && isPlain && !e.wasHandled(r.bmc) && !e.relabelled && mismatch(want, got, nil) != "" && e.offers(settings, operatorprofile.Reference) {
+		if tried && isPlain && !e.wasHandled(r.bmc) && !e.wasRerouted() && mismatch(want, got, nil) != "" && e.offers(settings, operatorprofile.Reference) {
 			return untrue("says Applied, but the BMC was last given other values")
 		}
 	}

@@ -169,6 +169,7 @@ func (e *endState) missingOfMaintenance(v *version, _ route) Finding {
 	case holds && server.isIn(v1alpha1.ServerStateMaintenance):
 		return unreached("holds its Server, but is not InMaintenance")
 	case maintenanceOf(server) != "" || server.text("status", "state") == string(v1alpha1.ServerStateParked):
+	case slices.ContainsFunc(e.naming("ServerMaintenance", "serverRef", server), func(rival *version) bool { return isHeld(rival) && compareTurns(rival, v) < 0 }):
 	case claimOf(server) == "" || claim != nil && !isHeld(claim) && isPermitted(v, claim):
 		return unreached("has not taken its Server, although nothing keeps it out")
 	}

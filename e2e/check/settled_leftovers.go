@@ -17,11 +17,11 @@ func leftOver(format string, args ...any) Finding {
 	return Finding{Rule: ruleNothingLeft, Message: fmt.Sprintf(format, args...)}
 }
 
-// gaveTrouble reports whether a BMC has refused or failed anything, or has been handled.
+// gaveTrouble reports whether a BMC has refused or failed anything, or has been restarted or handled.
 func (e *endState) gaveTrouble(bmc string) bool {
 	return e.wasHandled(bmc) || slices.ContainsFunc(e.Fleet.Requests, func(request journal.Entry) bool {
 		failed := request.Status >= http.StatusBadRequest && (request.Op != journal.Read || request.Status != http.StatusNotFound)
-		return request.BMC == bmc && (failed || request.Blocked || request.Fault+request.Quirk != "")
+		return request.BMC == bmc && (failed || request.Blocked || request.Op == journal.ResetManager || request.Fault+request.Quirk != "")
 	})
 }
 

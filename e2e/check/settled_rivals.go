@@ -40,7 +40,7 @@ func (e *endState) oneAtWork(v *version, r route) Finding {
 	switch {
 	case len(ready) > 1 && !isExternal(v):
 		return untrue("has a rival, and both are Ready")
-	case r.isClear() && all(rivals, yields) && v.text("spec", "userName") != e.bmcs[r.bmc].Username:
+	case r.isClear() && !e.relabelled && all(rivals, yields) && v.text("spec", "userName") != e.bmcs[r.bmc].Username:
 		return unreached("has a rival, and each gives way to the other")
 	}
 	return Finding{}

@@ -135,7 +135,7 @@ func (e *endState) through(v *version, kind, field string) route {
 		return route{broken: "its " + kind + " is not found"}
 	}
 	r := e.routeOf(next)
-	r.blocked, r.doubtful = r.blocked || isHeld(next), r.doubtful || next.isDeleting()
+	r.blocked, r.doubtful = r.blocked || isHeld(next), r.doubtful || next.isDeleting() || readyCondition(next).Reason == v1alpha1.ReasonRefused
 	return r
 }
 

@@ -152,7 +152,11 @@ func TestSpecsAreReached(t *testing.T) {
 			maintenance(s, "OwnerApproval")
 			reserved(s, switchedOn)
 		},
-		"an account":               func(s *story) { robot(s); s.machine(account("Operator")) },
+		"an account": func(s *story) { robot(s); s.machine(account("Operator")) },
+		"an ignored one is first": func(s *story) {
+			s.put(3, user, "ServerMaintenance/earlier", isIgnored, "spec: {serverRef: {name: x}, priority: 1}")
+			maintenance(s, "Enforced")
+		},
 		"a maintenance came first": func(s *story) { overtaken(s, "Unbound") },
 	}, cases{
 		"a BMC in Error":         func(s *story) { s.nodeBMC("", "state: Error, "+notReady("ConnectionFailed")) },

@@ -25,7 +25,7 @@ func ignoredLeftAlone(w *world) (findings []Finding) {
 		hosts := slices.Concat(w.seenHosts("Server", i), w.seenHosts("UnmanagedServer", i))
 		isInline := func(host *version) bool { return host.bmc != "" }
 		switch {
-		case request.Op == journal.Subscribe: // a BMC that is deleted removes its own, ignored or not
+		case w.systemOf(request) < 0 && slices.ContainsFunc(bmcs, (*version).isDeleting): // it may clean up, ignored or not
 		case all(bmcs, isHeld) && !slices.ContainsFunc(hosts, isInline):
 			return "its BMC object was ignored or moving"
 		case w.systemOf(request) >= 0 && all(hosts, func(host *version) bool { return isHeld(host) && !host.isDeleting() || host.isParked() }):

@@ -165,7 +165,7 @@ func (w *world) whyNotManager(index int, request journal.Entry) string {
 	if !slices.ContainsFunc(asking, func(settings *version) bool {
 		return !slices.ContainsFunc(servers, func(server *version) bool {
 			wasThere := server.text("spec", "bmcRef", "name") == settings.text("spec", "BMCRef", "name") && server.origin().When.Until.Before(settings.origin().When.From)
-			return wasThere && w.owns(request.Sender, server.scoped()) && !w.hadMaintenance(server, settings, request)
+			return wasThere && !server.isDeleting() && w.owns(request.Sender, server.scoped()) && !w.hadMaintenance(server, settings, request)
 		})
 	}) {
 		return "a Server of the BMC had not been in Maintenance"

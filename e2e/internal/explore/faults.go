@@ -17,6 +17,8 @@ type faultKind struct {
 	// times bounds how often it fires, and 0 leaves it in force until it is cleared.
 	times int
 	holds bool
+	// refuses means that an operator may rightly wait for its next resync before it tries again.
+	refuses bool
 }
 
 // aim is the move that a fault is to meet, and what that makes the operator write.
@@ -29,8 +31,8 @@ var faultKinds = []faultKind{
 	{name: "bmc-error", weight: 2, effect: "status: 500", aim: (*turn).bmcWrites, times: 2},
 	{name: "bmc-busy", weight: 1, effect: "status: 503", aim: (*turn).bmcReads, times: 3},
 	{name: "bmc-late-error", weight: 1, effect: "status: 500, applied: true", aim: (*turn).bmcWrites, times: 1},
-	{name: "bmc-refusal", weight: 3, effect: "status: 400", aim: (*turn).keptWrites, times: 5},
-	{name: "bmc-empty-success", weight: 2, effect: "status: 204", aim: (*turn).keptWrites, times: 1},
+	{name: "bmc-refusal", weight: 3, effect: "status: 400", aim: (*turn).keptWrites, times: 5, refuses: true},
+	{name: "bmc-empty-success", weight: 2, effect: "status: 204", aim: (*turn).keptWrites, times: 1, refuses: true},
 	{name: "bmc-drop", weight: 1, effect: "drop: true", aim: (*turn).bmcWrites, times: 1},
 	{name: "bmc-lost-reply", weight: 4, effect: "loseReply: true", aim: (*turn).bmcWrites, times: 1},
 	{name: "bmc-held-reply", weight: 4, effect: "holdReply: true", aim: (*turn).bmcWrites, times: 1, holds: true},

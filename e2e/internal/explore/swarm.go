@@ -65,6 +65,7 @@ func newSwarm(dice *rand.Rand, can abilities) swarm {
 func (s swarm) within(w world) swarm {
 	if w.resyncsRarely() {
 		s.actions = slices.DeleteFunc(s.actions, func(a action) bool { return slices.Contains(needResync, a.name) })
+		s.faults = slices.DeleteFunc(s.faults, func(f faultKind) bool { return f.refuses })
 	}
 	return s
 }
