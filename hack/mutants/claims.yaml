@@ -447,3 +447,10 @@
     - {file: controller/servermaintenance/controller.go, find: "if holder.DeletionTimestamp != nil {", replace: "if false {"}
   caughtBy: deleted-heir-keeps-no-server
   saying: "ServerMaintenance/default/inspection does not exist"
+
+# A new claim is Bound to the Server that the cache still shows as an earlier namesake's.
+- name: namesake-bound-from-the-cache
+  edits:
+    - {file: controller/serverclaim/bind.go, find: 'claim.Spec.ServerRef != nil && claim.Status.SystemUUID == ""', replace: "false"}
+  caughtBy: namesake-waits-out-a-stale-cache
+  saying: "ServerClaim/default/db matched"

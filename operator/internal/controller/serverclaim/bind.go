@@ -43,6 +43,12 @@ func (c *Controller) boundServer(ctx context.Context, reader scope.Reader, claim
 	if err := reader.Get(ctx, client.ObjectKey{Name: name}, &found); err != nil || !holds(found) {
 		return nil, client.IgnoreNotFound(err)
 	}
+	// To a claim that has never had it, the cache may show it as it was for that earlier claim.
+	if claim.Spec.ServerRef != nil && claim.Status.SystemUUID == "" {
+		if err := c.Client.Live.Get(ctx, client.ObjectKey{Name: name}, &found); err != nil || !holds(found) {
+			return nil, client.IgnoreNotFound(err)
+		}
+	}
 	return &found, nil
 }
 
