@@ -262,19 +262,21 @@ func TestNothingIsLeft(t *testing.T) {
 		s.remove(4, prod, "BMCUser/robot")
 		s.machine(func(m *redfishsim.State) { m.Accounts = map[string]redfishsim.AccountState{"robot": {Enabled: true}} })
 	}
+	hasPending := func(s *story) {
+		s.machine(func(m *redfishsim.State) { m.Systems[0].PendingBIOS = map[string]any{"Turbo": "Off"} })
+	}
 	expectRule(t, unsettled, "nothing-left", atRest, cases{
-		"one session":          sessions(1),
-		"two subscriptions":    subscribes(2),
-		"the BMC gave trouble": func(s *story) { leavesAccount(s); s.request(3, prod, journal.Read).Status = 500 },
+		"one session":                     sessions(1),
+		"two subscriptions":               subscribes(2),
+		"values that a capture came with": hasPending,
+		"the BMC gave trouble":            func(s *story) { leavesAccount(s); s.request(3, prod, journal.Read).Status = 500 },
 	}, cases{
 		"a second session":     sessions(2),
 		"a third subscription": subscribes(3),
 		"an account":           leavesAccount,
-		"staged values": func(s *story) {
-			s.machine(func(m *redfishsim.State) { m.Systems[0].PendingBIOS = map[string]any{"Turbo": "Off"} })
-		},
-		"a lock":    func(s *story) { s.host("", "biosSettingsRef: {name: gone}", isFree) },
-		"an orphan": func(s *story) { s.put(3, prod, "BMCSecret/s", "", "") },
+		"staged values":        func(s *story) { hasPending(s); s.request(3, prod, journal.WriteBIOS) },
+		"a lock":               func(s *story) { s.host("", "biosSettingsRef: {name: gone}", isFree) },
+		"an orphan":            func(s *story) { s.put(3, prod, "BMCSecret/s", "", "") },
 		"a label": func(s *story) {
 			reserved(s, switchedOn)
 			s.put(4, prod, "ServerClaim/web", "labels: {metal.ironcore.dev/maintenance-needed: 'true'}", "spec: {serverRef: {name: x}, power: 'On'}, status: {phase: Bound, systemUUID: u0}")

@@ -268,11 +268,11 @@ func (e *explorer) shrink(ctx context.Context, o outcome, found *Finding) (outco
 	return s.best, ctx.Err()
 }
 
-// twinOf returns an earlier finding that is the same bug, or nil: the shrunk run shows its failure too, and takes no other kind of action.
+// twinOf returns a finished finding that is the same bug, or nil: the shrunk run shows its failure too, and takes no other kind of action.
 func (e *explorer) twinOf(found *Finding, shrunk outcome) *Finding {
 	for _, earlier := range e.report.Findings {
 		_, showsIt := find(shrunk.failures, earlier.signatures[0])
-		if earlier != found && slices.Equal(earlier.actions, found.actions) && (showsIt || earlier.Rule == found.Rule && len(found.actions) > 0) {
+		if earlier.Tries > 0 && slices.Equal(earlier.actions, found.actions) && (showsIt || earlier.Rule == found.Rule && len(found.actions) > 0) {
 			return earlier
 		}
 	}

@@ -101,3 +101,16 @@ func TestFailuresAreToldApartByTheirCause(t *testing.T) {
 	}
 	NewWithT(t).Expect(groupOf).To(And(HaveLen(len(groups)), ConsistOf(0, 1, 2, 3, 4, 5, 6, 7, 8)))
 }
+
+func TestAFindingIsTakenOnlyForOneThatIsFinished(t *testing.T) {
+	g := NewWithT(t)
+	finding := func() *Finding {
+		return &Finding{Rule: "spec-reached", signatures: list("spec-reached: x"), actions: list("claim")}
+	}
+	found, other := finding(), finding()
+	e := &explorer{report: Report{Findings: []*Finding{found, other}}}
+	g.Expect(e.twinOf(found, outcome{})).To(BeNil())
+
+	other.Tries = confirmations
+	g.Expect(e.twinOf(found, outcome{})).To(BeIdenticalTo(other))
+}
