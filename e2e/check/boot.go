@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	simulated "github.com/bmclab-dev/bmclab/redfishsim/machine"
@@ -39,12 +41,12 @@ func bootPrepared(w *world) []Finding {
 }
 
 // wasAsked reports whether an object of that name has had an operation by some time.
-func (w *world) wasAsked(object *version, t time.Time, operations ...string) bool {
-	return anyBy(w.byName[object.String()], t, func(v *version) bool { return slices.Contains(operations, v.operation()) })
+func (w *world) wasAsked(object *version, t time.Time, operation string) bool {
+	return anyBy(w.byName[object.String()], t, func(v *version) bool { return v.operation() == operation })
 }
 
-// holderOf returns the name of the claim or the maintenance whose boot a Server follows, or nothing during its discovery.
-func holderOf(server *version) string {
+// bootsFor returns the name of the claim or the maintenance whose boot a Server follows, or nothing during its discovery.
+func bootsFor(server *version) string {
 	if maintenanceOf(server) != "" && !server.isIn(v1alpha1.ServerStateInitial) {
 		return maintenanceOf(server)
 	}
@@ -57,7 +59,7 @@ func hasBootTemplate(maintenance *version) bool {
 
 // bootsFromNetwork reports whether a version of a Server is one whose host is to boot from the network.
 func (w *world) bootsFromNetwork(server *version, t time.Time) bool {
-	switch holder := holderOf(server); holder {
+	switch holder := bootsFor(server); holder {
 	case "":
 		return server.isIn("", v1alpha1.ServerStateInitial, v1alpha1.ServerStateDiscovery)
 	case claimOf(server):
@@ -69,12 +71,12 @@ func (w *world) bootsFromNetwork(server *version, t time.Time) bool {
 
 // bootsAnything reports whether a version of a Server may be in a maintenance that does not say what to boot. A namesake of one that does counts.
 func (w *world) bootsAnything(server *version, t time.Time) bool {
-	return holderOf(server) != claimOf(server) && anyBy(w.byName[holderOf(server)], t, func(v *version) bool { return !hasBootTemplate(v) })
+	return bootsFor(server) != claimOf(server) && anyBy(w.byName[bootsFor(server)], t, func(v *version) bool { return !hasBootTemplate(v) })
 }
 
 // mayStart reports whether the boot service had prepared what a version of a Server is to boot, if that is anything.
 func (w *world) mayStart(server *version, t time.Time) bool {
-	holder := holderOf(server)
+	holder := bootsFor(server)
 	return w.bootsAnything(server, t) || anyBy(w.byKind["ServerBootConfiguration"], t, func(v *version) bool {
 		owner := controllerOf(v)
 		isIts := owner == holder || holder == "" && owner == "Server/"+v.Object.GetNamespace()+"/"+server.Object.GetName() && server.isIn(v1alpha1.ServerStateDiscovery)
@@ -84,17 +86,15 @@ func (w *world) mayStart(server *version, t time.Time) bool {
 
 // controllerOf returns the controller of an object as Kind/namespace/name, with the object's own namespace, or nothing.
 func controllerOf(v *version) string {
-	for _, owner := range v.Object.GetOwnerReferences() {
-		if owner.Controller != nil && *owner.Controller {
-			return owner.Kind + "/" + v.Object.GetNamespace() + "/" + owner.Name
-		}
+	if owner := metav1.GetControllerOf(v.Object); owner != nil {
+		return owner.Kind + "/" + v.Object.GetNamespace() + "/" + owner.Name
 	}
 	return ""
 }
 
 // bootedFromDisk reports whether a request started a host that nobody else has touched, and that went on to its disk.
 func (w *world) bootedFromDisk(request journal.Entry) bool {
-	if !request.Applied || request.Fault != "" || w.wasHandled(request.BMC) || w.wasMisled(request) || w.stateAt(request.BMC, request.Time).System(request.System).Power != simulated.Off {
+	if !request.Applied || request.Fault != "" || w.wasHandled(request.BMC) || w.wasMisled(request) || w.powerBefore(request) != simulated.Off {
 		return false
 	}
 	for _, state := range w.Fleet.States {
@@ -103,6 +103,10 @@ func (w *world) bootedFromDisk(request journal.Entry) bool {
 		}
 	}
 	return false
+}
+
+func (w *world) powerBefore(request journal.Entry) simulated.Power {
+	return w.stateAt(request.BMC, request.Time).System(request.System).Power
 }
 
 // wasMisled reports whether a BMC took the last override before a request, after a fault had made some form of one look wrong.

@@ -90,7 +90,7 @@ func (e *endState) lastIdleWrite() (last history.Call, found bool) {
 }
 
 func isReference(instance scenario.Instance) bool {
-	return cmp.Or(instance.Profile, operatorprofile.Default()).Offers(operatorprofile.Reference)
+	return profileOf(instance).Offers(operatorprofile.Reference)
 }
 
 // LastWrite returns the latest change of an object, or write that a BMC carried out. Leases and Events do not count.

@@ -95,13 +95,8 @@ func (e *endState) detailsOfClaim(v, server *version) Finding {
 	return Finding{}
 }
 
-// seesSourcesOf reports whether the owner of BMC settings can read each Secret and ConfigMap that their variables name, with its key.
-func (e *endState) seesSourcesOf(settings *version) bool {
-	_, resolved := e.variablesOf(settings)
-	return resolved
-}
-
-// variablesOf returns pairs of a $(KEY) and its text in JSON. It resolves those of Secrets and ConfigMaps that are named outright, and no others.
+// variablesOf returns pairs of a $(KEY) and its text in JSON. It resolves only those of Secrets and ConfigMaps
+// that are named outright, and that the owner can read.
 func (e *endState) variablesOf(settings *version) (pairs []string, resolved bool) {
 	for _, variable := range decode[v1alpha1.BMCSettings](settings).Spec.Variables {
 		kind, ref := "ConfigMap", variable.ValueFrom.ConfigMapKeyRef
@@ -125,26 +120,27 @@ func (e *endState) variablesOf(settings *version) (pairs []string, resolved bool
 	return pairs, true
 }
 
-// wasSent finds Applied BMC settings with a PATCH that is not the last which the BMC carried out at its URI, if any was sent there.
-func (e *endState) wasSent(settings *version, r route) Finding {
-	pairs, _ := e.variablesOf(settings)
+// wasSent finds Applied BMC settings of one PATCH that is not the last which the BMC carried out at its URI, if any was sent there.
+func (e *endState) wasSent(settings *version, r route, variables []string) Finding {
 	wanted := decode[v1alpha1.BMCSettings](settings).Spec.Settings
-	for _, key := range slices.Sorted(maps.Keys(wanted)) {
-		uri, isPatch := strings.CutPrefix(key, http.MethodPatch+" ")
-		var want, got any
-		var tried bool
-		for _, request := range e.Fleet.Requests {
-			if isPatch && request.BMC == r.bmc && request.Method == http.MethodPatch && path.Clean(request.Path) == path.Clean(uri) {
-				if tried = true; request.Applied {
-					_ = json.Unmarshal([]byte(request.Body), &got) // the BMC has read it
-				}
+	if len(wanted) != 1 || e.wasHandled(r.bmc) || e.rerouted || !e.offers(settings, operatorprofile.Reference) {
+		return Finding{}
+	}
+	key := slices.Collect(maps.Keys(wanted))[0]
+	uri, isPatch := strings.CutPrefix(key, http.MethodPatch+" ")
+	var want, got any
+	var tried bool
+	for _, request := range e.Fleet.Requests {
+		if isPatch && request.BMC == r.bmc && request.Method == http.MethodPatch && path.Clean(request.Path) == path.Clean(uri) {
+			if tried = true; request.Applied {
+				_ = json.Unmarshal([]byte(request.Body), &got) // the BMC has read it
 			}
 		}
-		body := strings.NewReplacer(pairs...).Replace(wanted[key])
-		isPlain := !strings.Contains(strings.ToLower(body), "password") && len(wanted) == 1 && json.Unmarshal([]byte(body), &want) == nil
-		if tried && isPlain && !e.wasHandled(r.bmc) && !e.wasRerouted() && mismatch(want, got, nil) != "" && e.offers(settings, operatorprofile.Reference) {
-			return untrue("says Applied, but the BMC was last given other values")
-		}
+	}
+	body := strings.NewReplacer(variables...).Replace(wanted[key])
+	isPlain := !strings.Contains(strings.ToLower(body), "password") && json.Unmarshal([]byte(body), &want) == nil
+	if tried && isPlain && mismatch(want, got, nil) != "" {
+		return untrue("says Applied, but the BMC was last given other values")
 	}
 	return Finding{}
 }

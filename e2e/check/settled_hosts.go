@@ -37,7 +37,7 @@ func (e *endState) missingOfEndpoint(v *version, r route) Finding {
 }
 
 func (e *endState) missingOfBMC(v *version, r route) Finding {
-	if state := v.text("status", "state"); state != string(v1alpha1.BMCStateEnabled) {
+	if state := v.state(); state != string(v1alpha1.BMCStateEnabled) {
 		for name, account := range e.lastState[r.bmc].Accounts {
 			if account.Locked && name == e.bmcs[r.bmc].Username {
 				return unreached("has the right password, but its account has been locked")
@@ -79,7 +79,7 @@ var serverOperations = []string{
 }
 
 func (e *endState) missingOfServer(v *version, r route) Finding {
-	state := v1alpha1.ServerState(v.text("status", "state"))
+	state := v1alpha1.ServerState(v.state())
 	if state == v1alpha1.ServerStateParked {
 		return Finding{}
 	}
@@ -114,7 +114,7 @@ func (e *endState) missingOfServer(v *version, r route) Finding {
 }
 
 func inState(server *version, want v1alpha1.ServerState) Finding {
-	if state := server.text("status", "state"); state != string(want) {
+	if state := server.state(); state != string(want) {
 		return unreached("is %s, and not %s", cmp.Or(state, "without a state"), want)
 	}
 	return Finding{}
@@ -123,7 +123,7 @@ func inState(server *version, want v1alpha1.ServerState) Finding {
 // powered takes an empty want for either state.
 func powered(server *version, r route, want string) Finding {
 	if want != "" && string(r.system.Power) != want {
-		return unreached("is %s, but its host is not %s", server.text("status", "state"), want)
+		return unreached("is %s, but its host is not %s", server.state(), want)
 	}
 	return mirrorsPower(server, r)
 }
@@ -142,7 +142,7 @@ func (e *endState) seesSecretsOf(claim *version) bool {
 
 // runsSomethingElse reports whether a host is on, and was not started for its Server's discovery. No operator need restart it.
 func (e *endState) runsSomethingElse(server *version, r route) bool {
-	waits := func(v *version) bool { return v.text("status", "state") == server.text("status", "state") }
+	waits := func(v *version) bool { return v.state() == server.state() }
 	since := history.Span{From: server.first(waits).When.Until}
 	started := slices.ContainsFunc(e.Fleet.Requests, func(request journal.Entry) bool {
 		isItsOwn := request.BMC == r.bmc && e.lastState[r.bmc].System(request.System).URI == r.system.URI
@@ -151,16 +151,12 @@ func (e *endState) runsSomethingElse(server *version, r route) bool {
 	return r.system.Power != simulated.Off && (!started || r.system.Stage != simulated.Network)
 }
 
-func (e *endState) powerBefore(request journal.Entry) simulated.Power {
-	return e.stateAt(request.BMC, request.Time).System(request.System).Power
-}
-
 func (e *endState) missingOfMaintenance(v *version, _ route) Finding {
 	server := e.target(v, "Server", "serverRef")
 	if server == nil || !hasValidSpec(v) {
 		return Finding{}
 	}
-	claim, state := e.target(server, "ServerClaim", "serverClaimRef"), v.text("status", "state")
+	claim, state := e.target(server, "ServerClaim", "serverClaimRef"), v.state()
 	holds := maintenanceOf(server) == v.String()
 	switch {
 	case state == string(v1alpha1.MaintenanceInMaintenance) && !holds:
@@ -168,7 +164,7 @@ func (e *endState) missingOfMaintenance(v *version, _ route) Finding {
 	case state == string(v1alpha1.MaintenanceInMaintenance) || state == string(v1alpha1.MaintenanceFailed):
 	case holds && server.isIn(v1alpha1.ServerStateMaintenance):
 		return unreached("holds its Server, but is not InMaintenance")
-	case maintenanceOf(server) != "" || server.text("status", "state") == string(v1alpha1.ServerStateParked):
+	case maintenanceOf(server) != "" || server.isIn(v1alpha1.ServerStateParked):
 	case slices.ContainsFunc(e.naming("ServerMaintenance", "serverRef", server), func(rival *version) bool { return isHeld(rival) && compareTurns(rival, v) < 0 }):
 	case claimOf(server) == "" || claim != nil && !isHeld(claim) && isPermitted(v, claim):
 		return unreached("has not taken its Server, although nothing keeps it out")

@@ -2,13 +2,11 @@ package check
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
-	"github.com/bmclab-dev/bmclab/e2e/internal/credential"
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
@@ -27,31 +25,15 @@ func (e *endState) gaveTrouble(bmc string) bool {
 
 // mayHaveRefused reports whether a BMC has turned a write down or not kept one, or may have seemed to.
 func (e *endState) mayHaveRefused(bmc string) bool {
-	return e.wasHandled(bmc) || e.wasRerouted() || slices.ContainsFunc(e.Fleet.Requests, func(request journal.Entry) bool {
+	return e.wasHandled(bmc) || e.rerouted || slices.ContainsFunc(e.Fleet.Requests, func(request journal.Entry) bool {
 		isAnswered := request.Status != 0 && request.Status < http.StatusInternalServerError
 		return request.BMC == bmc && request.Op.Is(journal.Write) && isAnswered && (!request.Applied || request.Fault+request.Quirk != "")
 	})
 }
 
-// wasRerouted reports whether the way from the objects to some machine has been cut or doubled, or a user has held or restarted something on it.
-func (e *endState) wasRerouted() bool {
-	return e.relabelled || slices.ContainsFunc(e.versions, func(v *version) bool {
-		switch v.Object.GetKind() {
-		case "BMCSecret":
-			isAccounts := len(v.Object.GetOwnerReferences()) > 0 && v.Object.GetOwnerReferences()[0].Kind == "BMCUser"
-			return !isAccounts && (v.Deleted || v.isDeleting() || v.previous != nil && !maps.Equal(credential.Data(v.Object), credential.Data(v.previous.Object)))
-		case "Endpoint", "BMC", "Server", "UnmanagedServer":
-			isLate := v.previous == nil && v.By == "" && len(e.Processes) > 0 && v.When.From.After(e.Processes[0].Life.From)
-			return v.Deleted || v.isDeleting() || isLate || v.operation() != "" || isHeld(v)
-		default:
-			return false
-		}
-	})
-}
-
 // wasCalm reports whether nothing has ever stood between the objects and a BMC. What fails there is then the operator's doing.
 func (e *endState) wasCalm(bmc string) bool {
-	return bmc != "" && !e.gaveTrouble(bmc) && !e.wasRerouted()
+	return bmc != "" && !e.gaveTrouble(bmc) && !e.rerouted
 }
 
 // leftOnBMC finds what an instance has made on a BMC, and no object wants any longer.
@@ -59,7 +41,7 @@ func (e *endState) leftOnBMC(bmc string) Finding {
 	if !slices.ContainsFunc(e.scenario.Instances, isReference) || e.gaveTrouble(bmc) || slices.ContainsFunc(e.versions, isHeld) {
 		return Finding{}
 	}
-	if found := first(e.leftSessions(bmc), e.leftSubscriptions(bmc)); found.Rule != "" || !e.wasCalm(bmc) {
+	if found := first(e.leftSessions(bmc), e.leftSubscriptions(bmc)); found.Rule != "" || e.rerouted {
 		return found
 	}
 	return first(e.leftAccounts(bmc), e.leftStaged(bmc))

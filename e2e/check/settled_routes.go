@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,8 @@ type endState struct {
 	bmcs map[string]scenario.BMCValues
 	// relabelled means that some object has changed its scope. What was out of sight meanwhile may rightly wait for a user.
 	relabelled bool
+	// rerouted means that the way from the objects to some machine has been cut or doubled, or a user has held or restarted something on it.
+	rerouted bool
 }
 
 func newEndState(w *world, bmcs map[string]scenario.BMCValues) *endState {
@@ -29,7 +32,21 @@ func newEndState(w *world, bmcs map[string]scenario.BMCValues) *endState {
 			return instance.Owns(v.scoped()) != instance.Owns(v.previous.scoped())
 		})
 	})
+	e.rerouted = e.relabelled || slices.ContainsFunc(w.versions, w.reroutes)
 	return e
+}
+
+func (w *world) reroutes(v *version) bool {
+	switch v.Object.GetKind() {
+	case "BMCSecret":
+		isAccounts := strings.HasPrefix(controllerOf(v), "BMCUser/")
+		return !isAccounts && (v.Deleted || v.isDeleting() || v.previous != nil && !maps.Equal(credential.Data(v.Object), credential.Data(v.previous.Object)))
+	case "Endpoint", "BMC", "Server", "UnmanagedServer":
+		isLate := v.previous == nil && v.By == "" && len(w.Processes) > 0 && v.When.From.After(w.Processes[0].Life.From)
+		return v.Deleted || v.isDeleting() || isLate || v.operation() != "" || isHeld(v)
+	default:
+		return false
+	}
 }
 
 // ownerOf returns an instance that is at work and has an object in its scope, or nil.
@@ -44,7 +61,11 @@ func (e *endState) ownerOf(v *version) *scenario.Instance {
 
 // offers reports whether the operator that owns an object has a feature.
 func (e *endState) offers(v *version, feature string) bool {
-	return cmp.Or(e.ownerOf(v).Profile, operatorprofile.Default()).Offers(feature)
+	return profileOf(*e.ownerOf(v)).Offers(feature)
+}
+
+func profileOf(instance scenario.Instance) *operatorprofile.Profile {
+	return cmp.Or(instance.Profile, operatorprofile.Default())
 }
 
 // live returns the object of that Kind/name or Kind/namespace/name, in any scope, or nil.

@@ -31,8 +31,8 @@ func (e *endState) missingOfBIOSSettings(v *version, r route) Finding {
 			return e.waitsForVersion(v)
 		}
 		differs := differingAttribute(v, r.system.BIOS)
-		switch state := v1alpha1.SettingsState(v.text("status", "state")); {
-		case host.text("status", "state") == string(v1alpha1.ServerStateParked):
+		switch state := v1alpha1.SettingsState(v.state()); {
+		case host.isIn(v1alpha1.ServerStateParked):
 		case state == v1alpha1.SettingsApplied && differs != "":
 			return untrue("says Applied, but the BIOS has another value (%s)", differs)
 		case state == v1alpha1.SettingsApplied && e.offers(v, operatorprofile.Reference) && differingAttribute(v, r.system.PendingBIOS) != "":
@@ -107,7 +107,7 @@ func (e *endState) waitsForMaintenance(settings, server *version) bool {
 	}
 	maintenances := e.naming("ServerMaintenance", "serverRef", server)
 	if len(maintenances) == 0 {
-		return named && e.relabelled || isHeld(server) || server.text("status", "state") == string(v1alpha1.ServerStateParked)
+		return named && e.relabelled || isHeld(server) || server.isIn(v1alpha1.ServerStateParked)
 	}
 	return !slices.ContainsFunc(maintenances, func(m *version) bool {
 		isOwn := metav1.IsControlledBy(m.Object, settings.Object) && e.sees(settings, m) && !isHeld(m)
@@ -118,10 +118,11 @@ func (e *endState) waitsForMaintenance(settings, server *version) bool {
 
 func (e *endState) missingOfBMCSettings(v *version, r route) Finding {
 	bmc := e.target(v, "BMC", "BMCRef")
-	if bmc == nil || e.givesWay(v, e.naming("BMCSettings", "BMCRef", bmc)) || !e.seesSourcesOf(v) {
+	variables, resolved := e.variablesOf(v)
+	if bmc == nil || e.givesWay(v, e.naming("BMCSettings", "BMCRef", bmc)) || !resolved {
 		return Finding{}
 	}
-	state, fits := v1alpha1.SettingsState(v.text("status", "state")), v.text("spec", "version") == e.lastState[r.bmc].FirmwareVersion
+	state, fits := v1alpha1.SettingsState(v.state()), v.text("spec", "version") == e.lastState[r.bmc].FirmwareVersion
 	hosts := slices.Concat(e.naming("Server", "bmcRef", bmc), e.naming("UnmanagedServer", "bmcRef", bmc))
 	waits := len(hosts) < len(e.lastState[r.bmc].Systems) || slices.ContainsFunc(hosts, func(host *version) bool {
 		return !e.sees(v, host) || host.isDeleting() || !e.routeOf(host).isClear() || e.waitsForMaintenance(v, host)
@@ -132,7 +133,7 @@ func (e *endState) missingOfBMCSettings(v *version, r route) Finding {
 	case waits && state != v1alpha1.SettingsApplied || state == v1alpha1.SettingsFailed:
 		return Finding{}
 	case state == v1alpha1.SettingsApplied:
-		return first(e.wasSent(v, r), e.releases(v), e.mustBeReady(v))
+		return first(e.wasSent(v, r, variables), e.releases(v), e.mustBeReady(v))
 	}
 	return unreached("is %s, although nothing holds it up", cmp.Or(string(state), "without a state"))
 }
