@@ -166,10 +166,15 @@ func (e *endState) missingOfMaintenance(v *version, _ route) Finding {
 		return unreached("holds its Server, but is not InMaintenance")
 	case maintenanceOf(server) != "" || server.isIn(v1alpha1.ServerStateParked):
 	case slices.ContainsFunc(e.naming("ServerMaintenance", "serverRef", server), func(rival *version) bool { return isHeld(rival) && compareTurns(rival, v) < 0 }):
-	case claimOf(server) == "" || claim != nil && !isHeld(claim) && isPermitted(v, claim):
+	case claimOf(server) == "" || claim != nil && !isHeld(claim) && !wasGivenUp(server) && isPermitted(v, claim):
 		return unreached("has not taken its Server, although nothing keeps it out")
 	}
 	return Finding{}
+}
+
+// wasGivenUp reports whether the claim that a Server names has been deleted. One of that name is then another.
+func wasGivenUp(server *version) bool {
+	return "ServerClaim/"+server.annotation(v1alpha1.ClaimDeletedAnnotation) == claimOf(server)
 }
 
 func isPermitted(maintenance, claim *version) bool {

@@ -454,3 +454,17 @@
     - {file: controller/serverclaim/bind.go, find: 'claim.Spec.ServerRef != nil && claim.Status.SystemUUID == ""', replace: "false"}
   caughtBy: namesake-waits-out-a-stale-cache
   saying: "ServerClaim/default/db matched"
+
+# A maintenance marks a new claim that only has the name of the one that gave its Server up.
+- name: namesake-asked-for-consent
+  edits:
+    - {file: controller/servermaintenance/queue.go, find: " && q.server.Annotations[v1alpha1.ClaimDeletedAnnotation] != ref.String()", replace: ""}
+  caughtBy: namesake-is-asked-for-no-consent
+  saying: "the Server still names the claim that gave it up"
+
+# The same, on the word of the cache.
+- name: namesake-asked-from-the-cache
+  edits:
+    - {file: controller/servermaintenance/controller.go, find: 'q.claim.Labels[v1alpha1.MaintenanceNeededLabel] == ""', replace: "false"}
+  caughtBy: namesake-is-asked-for-no-consent
+  saying: "ServerClaim/default/db matched"

@@ -135,6 +135,12 @@ func (c *Controller) labelClaim(ctx context.Context, q queue) error {
 	if q.claim == nil {
 		return nil
 	}
+	// The cache may show the Server as it was for an earlier claim of that name, and nothing would take the label off again.
+	if len(q.waiting) > 0 && q.claim.Labels[v1alpha1.MaintenanceNeededLabel] == "" {
+		if err := c.Client.Confirm(ctx, q.server); err != nil {
+			return err
+		}
+	}
 	return c.Client.Patch(ctx, q.claim, func() {
 		if len(q.waiting) > 0 {
 			metav1.SetMetaDataLabel(&q.claim.ObjectMeta, v1alpha1.MaintenanceNeededLabel, "true")

@@ -23,7 +23,7 @@ var serverField = scope.Field{
 // queue is a Server with those who want it.
 type queue struct {
 	server *v1alpha1.Server
-	// claim is nil if the Server has none, or if it cannot be seen.
+	// claim is nil if the Server has none, or if it cannot be seen. A namesake of a deleted one is not the Server's.
 	claim *v1alpha1.ServerClaim
 	// returning means that the Server was created again, and only looks unclaimed until it is back with its claim.
 	returning bool
@@ -38,7 +38,7 @@ func (c *Controller) readQueue(ctx context.Context, reader scope.Reader, mainten
 	}
 	if ref := q.server.Spec.ServerClaimRef; ref != nil {
 		claim := &v1alpha1.ServerClaim{}
-		if err := reader.Get(ctx, ref.Key(), claim); err == nil {
+		if err := reader.Get(ctx, ref.Key(), claim); err == nil && q.server.Annotations[v1alpha1.ClaimDeletedAnnotation] != ref.String() {
 			q.claim = claim
 		} else if client.IgnoreNotFound(err) != nil {
 			return q, err
