@@ -12,11 +12,12 @@ const askLifetime = time.Minute
 // asks are the times that users asked for something, such as a restart. An instance cannot ask itself.
 type asks struct {
 	*world
-	// spent has the asks that a BMC has carried out, by the version that made each.
-	spent map[*version]bool
+	// spent has the asks that a BMC has carried out, by the version that made each, with the time of the first request.
+	// That request may be judged again, as for each Server that has bound one tenant.
+	spent map[*version]time.Time
 }
 
-func newAsks(w *world) asks { return asks{w, map[*version]bool{}} }
+func newAsks(w *world) asks { return asks{w, map[*version]time.Time{}} }
 
 // cover reports whether a user asked for a request, by making a test true of one of the versions in the sender's scope.
 // An ask covers any number of requests while it stands. After that it covers one, if there has been none: an
@@ -27,13 +28,17 @@ func (a asks) cover(request journal.Entry, versions []*version, test func(*versi
 			continue
 		}
 		grace := askLifetime
-		if end := v.last(test).next; a.spent[v] && end != nil && end.By == "" {
+		first, spent := a.spent[v]
+		spent = spent && !first.Equal(request.Time)
+		if end := v.last(test).next; spent && end != nil && end.By == "" {
 			grace = noticeTime // a user took the ask back
-		} else if a.spent[v] {
+		} else if spent {
 			grace = 0
 		}
 		if a.within(v.runOf(test), grace, request.Sender, request.Time) {
-			a.spent[v] = a.spent[v] || request.Applied
+			if !spent && request.Applied {
+				a.spent[v] = request.Time
+			}
 			return true
 		}
 	}

@@ -74,6 +74,14 @@ func TestATenantIsDisturbedOnlyOnRequest(t *testing.T) {
 		"the claim is gone": func(s *story) { s.remove(5, user, "ServerClaim/a"); s.reset(6, "ForceOff") },
 		"freed by hand":     func(s *story) { s.server(5, user, "", "", ""); s.reset(6, "ForceOff") },
 		"an operation":      func(s *story) { askRestart(s, user); s.reset(7, "ForceRestart") },
+		"an operation, on a Server that came back": func(s *story) {
+			s.remove(4.2, user, "Server/x")
+			s.server(4.4, prod, "a", "", "")
+			s.power(4.6, machine.Off)
+			s.power(4.8, machine.On)
+			askRestart(s, user)
+			s.reset(7, "ForceRestart")
+		},
 		"its own boot, after a read that was too early": func(s *story) { s.readSystem(3.95); s.armNetworkBoot(5); s.reset(5.1, "On") },
 		"its own boot, after an altered read":           func(s *story) { s.readSystem(4.5).Fault = "lie"; s.armNetworkBoot(5); s.reset(5.1, "On") },
 		"its own boot again":                            func(s *story) { s.armNetworkBoot(5); s.reset(5.1, "On") },
