@@ -25,6 +25,12 @@ func credentialsHeld(w *world) []Finding {
 			passwords = append(passwords, seen.Secret)
 		}
 	}
+	// Nor for the one that a BMC was enrolled with: a BMCUser may name that account.
+	for _, bmc := range w.byKind["BMC"] {
+		if logins := w.byName["BMCSecret/"+bmc.origin().text("spec", "bmcSecretRef", "name")]; len(logins) > 0 {
+			passwords = append(passwords, credential.Data(logins[0].Object)[v1alpha1.PasswordKey])
+		}
+	}
 	// An account that no instance wrote to is as the fleet began, whoever knows its password.
 	written := map[string]bool{}
 	for _, request := range w.Fleet.Requests {

@@ -224,6 +224,11 @@ func TestCredentialsHeld(t *testing.T) {
 		"held":                store,
 		"no BMCUser any more": func(s *story) { s.remove(5, user, "BMCUser/u") },
 		"before the end":      func(s *story) { s.Fleet.HasPassword = nil },
+		"the login that a BMC was enrolled with": func(s *story) {
+			s.put(4, user, "BMCSecret/login", "", "stringData: {password: new}")
+			s.put(4, user, "BMC/again", "", "spec: {bmcSecretRef: {name: login}}")
+			s.remove(5, user, "BMCSecret/login")
+		},
 		"left by a forerunner": func(s *story) {
 			store(s)
 			s.put(4, user, "BMCUser/earlier", "", "spec: {bmcSecretRef: {name: new}}")
