@@ -8,8 +8,7 @@ instances: [{name: prod}]
 fleet: [{name: node, owner: prod}]
 
 steps:
-  - apply: {apiVersion: metal.ironcore.dev/v1alpha1, kind: ServerClaim, metadata: {name: web}, spec: {image: "os:1", power: On}}
-  - eventually: {object: Server/node-system-0, match: {status: {state: Reserved, powerState: On}}}
+  - include: ../steps/reserve-node.yaml
   - name: outage
     fault: {name: outage, api: {from: prod}, drop: true, for: 3s}
   - patch: {object: ServerClaim/default/web, merge: {spec: {power: Off}}}

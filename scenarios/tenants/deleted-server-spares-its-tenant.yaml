@@ -15,6 +15,7 @@ steps:
         metadata: {name: early}
         spec: {image: "os:1", power: On, serverRef: {name: stranger-system-0}}
   - eventually: {object: Server/node-system-0, match: {status: {state: Reserved, powerState: On}}}
+  - eventually: {bmc: node, match: {power: On}}
   - name: forget
     delete: {object: [Server/node-system-0, Server/stranger-system-0]}
   - eventually: {object: Server/node-system-0, match: {status: {state: Initial}}, since: forget}
