@@ -30,7 +30,9 @@ func (e *endState) missingOfEndpoint(v *version, r route) Finding {
 	known := slices.ContainsFunc(e.scenario.Fleet, func(entry scenario.FleetEntry) bool {
 		return entry.Enroll == scenario.EnrollEndpoint && slices.Contains(entry.BMCNames(), r.bmc)
 	})
-	if known && e.live("BMC/"+v.Object.GetName()) == nil {
+	// The password of the MAC database may have been changed on the BMC.
+	secret := e.live("BMCSecret/" + v.Object.GetName())
+	if known && e.live("BMC/"+v.Object.GetName()) == nil && (secret == nil || !e.login(v, r.bmc, secret).blocked) {
 		return unreached("has no BMC")
 	}
 	return Finding{}

@@ -191,6 +191,26 @@ func TestSpecsAreReached(t *testing.T) {
 	})
 }
 
+func TestAnEndpointGetsABMCIfItsLoginWorks(t *testing.T) {
+	byEndpoint := func(s *scenario.Scenario, h *history.History) []check.Finding {
+		enrolling := *s
+		enrolling.Fleet = slices.Clone(s.Fleet)
+		enrolling.Fleet[0].Enroll = scenario.EnrollEndpoint
+		return unsettled(&enrolling, h)
+	}
+	waiting := func(s *story) {
+		s.Taken, s.Processes = at(20), []history.Process{{Sender: prod}}
+		s.machine(func(*redfishsim.State) {})
+		s.put(1, user, "Endpoint/node", "", "spec: {ip: 127.0.0.1, macAddress: '02:00:00:00:00:0a'}")
+	}
+	secret := func(password string) func(*story) {
+		return func(s *story) {
+			s.put(2, prod, "BMCSecret/node", ownedBy("Endpoint", "node"), "stringData: {username: admin, password: "+password+"}")
+		}
+	}
+	expectRule(t, byEndpoint, "spec-reached", waiting, cases{"a changed password": secret("old")}, cases{"no secret": func(*story) {}, "the right one": secret("right")})
+}
+
 func TestStatusesAreTrue(t *testing.T) {
 	applied := func(s *story) {
 		s.put(3, user, "BIOSSettings/tune", "", "spec: {"+turboOff+"}, status: {state: Applied, "+isReady+"}")
