@@ -131,7 +131,7 @@ func (e *explorer) explore(ctx context.Context) (err error) {
 // exploreOne makes the run with some number. Its world and its kinds of action follow from the seed; its moves also from the timing.
 func (e *explorer) exploreOne(ctx context.Context, number int) (outcome, error) {
 	dice := rand.New(rand.NewPCG(uint64(e.Seed), uint64(number)))
-	s := newSwarm(dice, e.can)
+	s := newSwarm(dice, e.can, themeOf(e.Seed, number, e.can))
 	p := plan{seed: dice.Int64N(1_000_000), world: newWorld(dice, e.can, s.theme)}
 	if e.World != nil {
 		p.world = worldOf(e.World)

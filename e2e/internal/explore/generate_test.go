@@ -126,6 +126,19 @@ func TestEveryThemeNamesActions(t *testing.T) {
 	NewWithT(t).Expect(names).To(ContainElements(needResync))
 }
 
+func TestAShortExplorationHasEveryThemeAndShardsThatBothElect(t *testing.T) {
+	g, can := NewWithT(t), ours(t)
+	var taken []theme
+	var electing []int
+	for number := range 4 * len(themes) {
+		taken = append(taken, themeOf(7, number, can))
+		instances := newInstances(rand.New(rand.NewPCG(7, uint64(number))), can, taken[number])
+		electing = append(electing, len(slices.DeleteFunc(instances, func(i scenario.Instance) bool { return i.Replicas < 2 })))
+	}
+	g.Expect(taken[:len(themes)]).To(ConsistOf(themes))
+	g.Expect(electing).To(ContainElements(0, 1, 2))
+}
+
 func TestARunKeepsToWhatTheOperatorHas(t *testing.T) {
 	g := NewWithT(t)
 	theirs, err := operatorprofile.Load("metal-operator-v0.7")
@@ -135,7 +148,7 @@ func TestARunKeepsToWhatTheOperatorHas(t *testing.T) {
 	seen := func(can abilities) (all string) {
 		for seed := range uint64(60) {
 			dice := rand.New(rand.NewPCG(seed, 0))
-			s := newSwarm(dice, can)
+			s := newSwarm(dice, can, themeOf(1, int(seed), can))
 			w := newWorld(dice, can, s.theme)
 			g.Expect(lint(t, bare(w)).WhyNotFor(can.profile)).To(BeEmpty())
 			g.Expect(len(s.actions)).To(BeNumerically("<", len(actions)))

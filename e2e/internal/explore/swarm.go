@@ -27,6 +27,16 @@ var themes = []theme{
 	{actions: list("claim", "delete-server", "delete-bmc", "duplicate", "declare-unmanaged", "release")},
 	{actions: list("claim", "switch-claim", "replace", "ignore", "set-bios", "add-user", "restart-server")},
 	{actions: list("claim", "relabel", "move", "release", "set-bios", "add-user", "press-power"), sharded: true},
+	{actions: list("claim", "release", "maintain", "end-maintenance", "roll-out-bios", "kill", "pause"), sharded: true},
+	// Some runs have none.
+	{}, {}, {},
+}
+
+// themeOf returns the theme of the run with some number. The themes take turns, so that a short exploration misses none.
+func themeOf(seed int64, number int, can abilities) theme {
+	possible := slices.DeleteFunc(slices.Clone(themes), func(t theme) bool { return !can.has(t.needs...) })
+	order := rand.New(rand.NewPCG(uint64(seed), 0)).Perm(len(possible))
+	return possible[order[number%len(order)]]
 }
 
 // needResync are the actions whose effect an operator learns of only by asking the BMC again.
@@ -41,12 +51,11 @@ type swarm struct {
 	faultChance float64
 }
 
-func newSwarm(dice *rand.Rand, can abilities) swarm {
-	s := swarm{faultChance: pick(dice, []float64{0, 0.25, 0.5, 0.7})}
+func newSwarm(dice *rand.Rand, can abilities, t theme) swarm {
+	s := swarm{theme: t, faultChance: pick(dice, []float64{0, 0.25, 0.5, 0.7})}
 	leftOut := 0.3 + 0.5*dice.Float64()
 	s.faults = slices.DeleteFunc(slices.Clone(faultKinds), func(faultKind) bool { return chance(dice, leftOut) })
-	if chance(dice, 0.8) {
-		s.theme = pick(dice, slices.DeleteFunc(slices.Clone(themes), func(t theme) bool { return !can.has(t.needs...) }))
+	if t.actions != nil {
 		leftOut = 0.75 + 0.2*dice.Float64()
 	}
 	for _, a := range actions {

@@ -78,7 +78,7 @@ func newInstances(dice *rand.Rand, can abilities, t theme) []scenario.Instance {
 	instances := []scenario.Instance{{Name: "prod"}, {Name: "canary"}}
 	scopes := slices.DeleteFunc(list(operatorprofile.WatchFilter, operatorprofile.WatchFilter, operatorprofile.WatchFilter,
 		operatorprofile.LabelSelector, operatorprofile.ScopeAnnotation, operatorprofile.Expression), func(feature string) bool { return !can.has(feature) })
-	if !t.sharded && chance(dice, 0.8) {
+	if !t.sharded && chance(dice, 0.7) {
 		scopes = nil
 	}
 	switch prod, canary := &instances[0], &instances[1]; pick(dice, scopes) {
@@ -93,8 +93,8 @@ func newInstances(dice *rand.Rand, can abilities, t theme) []scenario.Instance {
 	default:
 		instances = instances[:1]
 	}
-	if can.has(operatorprofile.Election) && chance(dice, 0.1*float64(len(instances))) {
-		instances[len(instances)-1].Replicas = 2
+	if can.has(operatorprofile.Election) && chance(dice, 0.12*float64(len(instances))) {
+		instances[0].Replicas, instances[len(instances)-1].Replicas = 2, 2
 	}
 	var args []string
 	// 192.0.2.1 is for documentation, and the simulator sends no event unasked.
