@@ -79,7 +79,7 @@ func exploring(ctx context.Context, results *table) error {
 	}
 	began := time.Now()
 	output, err := exec.CommandContext(ctx, "bin/bmclab", "explore", "--for=3m", "--seed=1", "--out", out).CombinedOutput()
-	summary := regexp.MustCompile(`(?m)^(\d+) runs in `).FindSubmatch(output)
+	summary := regexp.MustCompile(`(?m)^(\d+) run\(s\) in `).FindSubmatch(output)
 	if err != nil || summary == nil {
 		return errors.Join(err, fmt.Errorf("bmclab explore printed:\n%s", output))
 	}
