@@ -152,8 +152,8 @@
 - name: namesake-inherits-the-server
   edits:
     - file: controller/serverclaim/bind.go
-      find: " && s.Annotations[v1alpha1.ClaimDeletedAnnotation] != key.String()"
-      replace: ""
+      find: "server.LiveClaimRef(&s)"
+      replace: "s.Spec.ServerClaimRef"
   caughtBy: ignored-shutdown-keeps-the-claim
   saying: 'ServerClaim/default/web: spec.serverRef is {"name":"node-system-0"}, not absent'
 
@@ -410,8 +410,8 @@
 - name: namesake-holds-the-server
   edits:
     - file: controller/serverclaim/bind.go
-      find: "s.Spec.ServerClaimRef.Names(claim) &&"
-      replace: "s.Spec.ServerClaimRef != nil && s.Spec.ServerClaimRef.Name == claim.Name &&"
+      find: "server.LiveClaimRef(&s).Names(claim)"
+      replace: "server.LiveClaimRef(&s) != nil && s.Spec.ServerClaimRef.Name == claim.Name"
   caughtBy: namesakes-are-strangers
   saying: "ServerClaim/kube-public/web"
 
@@ -458,7 +458,7 @@
 # A maintenance marks a new claim that only has the name of the one that gave its Server up.
 - name: namesake-asked-for-consent
   edits:
-    - {file: controller/servermaintenance/queue.go, find: " && q.server.Annotations[v1alpha1.ClaimDeletedAnnotation] != ref.String()", replace: ""}
+    - {file: controller/servermaintenance/queue.go, find: "server.LiveClaimRef(q.server)", replace: "q.server.Spec.ServerClaimRef"}
   caughtBy: namesake-is-asked-for-no-consent
   saying: "the Server still names the claim that gave it up"
 

@@ -21,9 +21,9 @@
 # The note of another claim's deletion releases the Server.
 - name: any-deletion-releases
   edits:
-    - file: controller/server/states.go
-      find: "h.server.Annotations[v1alpha1.ClaimDeletedAnnotation] == ref.String()"
-      replace: 'h.server.Annotations[v1alpha1.ClaimDeletedAnnotation] != ""'
+    - file: controller/server/tenant.go
+      find: "server.Annotations[v1alpha1.ClaimDeletedAnnotation] == ref.String()"
+      replace: 'server.Annotations[v1alpha1.ClaimDeletedAnnotation] != ""'
   caughtBy: claim-keeps-its-boot-configuration
   saying: "(Power) to BMC node"
 

@@ -75,8 +75,8 @@ func (h *host) available(ctx context.Context) (loop.Outcome, error) {
 }
 
 func (h *host) reserved(ctx context.Context) (loop.Outcome, error) {
-	ref := h.server.Spec.ServerClaimRef
-	if ref == nil || h.server.Annotations[v1alpha1.ClaimDeletedAnnotation] == ref.String() {
+	ref := LiveClaimRef(h.server)
+	if ref == nil {
 		return h.release(ctx)
 	}
 	// A claim that is not found may only be out of scope, so its host is left as it is.

@@ -18,6 +18,16 @@ import (
 // Scripts and scenarios that were written for the first release wait for that reason.
 const returnDelay = 2 * time.Second
 
+// LiveClaimRef returns the claim that a Server names, or nil if it names none or that one has been deleted.
+// A Server names a deleted claim until it is released, and a new claim of that name is another.
+func LiveClaimRef(server *v1alpha1.Server) *v1alpha1.NamespacedReference {
+	ref := server.Spec.ServerClaimRef
+	if ref == nil || server.Annotations[v1alpha1.ClaimDeletedAnnotation] == ref.String() {
+		return nil
+	}
+	return ref
+}
+
 // FormerClaim returns the live claim that held an earlier Server of this name, or nil.
 // A claim may name a Server that it never got, but has a boot configuration or a systemUUID only once it was bound.
 func FormerClaim(ctx context.Context, c *scope.Client, name string) (*v1alpha1.ServerClaim, error) {

@@ -20,10 +20,7 @@ import (
 // boundServer returns the Server that already names the claim, or nil.
 func (c *Controller) boundServer(ctx context.Context, reader scope.Reader, claim *v1alpha1.ServerClaim) (*v1alpha1.Server, error) {
 	key := client.ObjectKeyFromObject(claim)
-	// A Server that is being released may still name an earlier claim of the same name.
-	holds := func(s v1alpha1.Server) bool {
-		return s.Spec.ServerClaimRef.Names(claim) && s.Annotations[v1alpha1.ClaimDeletedAnnotation] != key.String()
-	}
+	holds := func(s v1alpha1.Server) bool { return server.LiveClaimRef(&s).Names(claim) }
 	var name string
 	if claim.Spec.ServerRef != nil {
 		name = claim.Spec.ServerRef.Name

@@ -36,14 +36,14 @@ func (c *Controller) readQueue(ctx context.Context, reader scope.Reader, mainten
 	if err := reader.Get(ctx, client.ObjectKey{Name: maintenance.Spec.ServerRef.Name}, q.server); err != nil {
 		return q, err
 	}
-	if ref := q.server.Spec.ServerClaimRef; ref != nil {
+	if ref := server.LiveClaimRef(q.server); ref != nil {
 		claim := &v1alpha1.ServerClaim{}
-		if err := reader.Get(ctx, ref.Key(), claim); err == nil && q.server.Annotations[v1alpha1.ClaimDeletedAnnotation] != ref.String() {
+		if err := reader.Get(ctx, ref.Key(), claim); err == nil {
 			q.claim = claim
 		} else if client.IgnoreNotFound(err) != nil {
 			return q, err
 		}
-	} else if state := q.server.Status.State; state == "" || state == v1alpha1.ServerStateInitial {
+	} else if state := q.server.Status.State; q.server.Spec.ServerClaimRef == nil && (state == "" || state == v1alpha1.ServerStateInitial) {
 		former, err := server.FormerClaim(ctx, c.Client, q.server.Name)
 		if err != nil {
 			return q, err
