@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -25,12 +26,8 @@ func credentialsHeld(w *world) []Finding {
 			passwords = append(passwords, seen.Secret)
 		}
 	}
-	// Nor for the one that a BMC was enrolled with: a BMCUser may name that account.
-	for _, bmc := range w.byKind["BMC"] {
-		if logins := w.byName["BMCSecret/"+bmc.origin().text("spec", "bmcSecretRef", "name")]; len(logins) > 0 {
-			passwords = append(passwords, credential.Data(logins[0].Object)[v1alpha1.PasswordKey])
-		}
-	}
+	// Nor for the one that a machine was enrolled with: a BMCUser may name that account.
+	passwords = append(passwords, w.enrolmentPasswords()...)
 	// An account that no instance wrote to is as the fleet began, whoever knows its password.
 	written := map[string]bool{}
 	for _, request := range w.Fleet.Requests {
@@ -49,6 +46,20 @@ func credentialsHeld(w *world) []Finding {
 		}
 	}
 	return findings
+}
+
+// enrolmentPasswords returns the first password of the login that each BMC, or Server with a BMC of its own, was created with.
+func (w *world) enrolmentPasswords() (passwords []string) {
+	for _, v := range slices.Concat(w.byKind["BMC"], w.byKind["Server"]) {
+		if v.previous != nil {
+			continue
+		}
+		name := cmp.Or(v.text("spec", "bmcSecretRef", "name"), v.text("spec", "bmc", "bmcSecretRef", "name"))
+		if logins := w.byName["BMCSecret/"+name]; len(logins) > 0 {
+			passwords = append(passwords, credential.Data(logins[0].Object)[v1alpha1.PasswordKey])
+		}
+	}
+	return passwords
 }
 
 // forerunnersPasswords returns those that deleted BMCUsers had, while another has none in force yet. A deletion may have to leave its account.

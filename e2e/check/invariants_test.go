@@ -229,6 +229,11 @@ func TestCredentialsHeld(t *testing.T) {
 			s.put(4, user, "BMC/again", "", "spec: {bmcSecretRef: {name: login}}")
 			s.remove(5, user, "BMCSecret/login")
 		},
+		"the login that a Server was enrolled with": func(s *story) {
+			s.put(4, user, "BMCSecret/login", "", "stringData: {password: new}")
+			s.put(4, user, "Server/inline", "", "spec: {bmc: {bmcSecretRef: {name: login}}}")
+			s.remove(5, user, "BMCSecret/login")
+		},
 		"left by a forerunner": func(s *story) {
 			store(s)
 			s.put(4, user, "BMCUser/earlier", "", "spec: {bmcSecretRef: {name: new}}")

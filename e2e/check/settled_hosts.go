@@ -142,13 +142,17 @@ func (e *endState) seesSecretsOf(claim *version) bool {
 	return !slices.ContainsFunc(secretsOf(claim), func(name string) bool { return !e.sees(claim, e.live(name)) })
 }
 
+// isFor reports whether a request was for one system of a BMC.
+func (e *endState) isFor(request journal.Entry, bmc, systemURI string) bool {
+	return request.BMC == bmc && e.lastState[bmc].System(request.System).URI == systemURI
+}
+
 // runsSomethingElse reports whether a host is on, and was not started for its Server's discovery. No operator need restart it.
 func (e *endState) runsSomethingElse(server *version, r route) bool {
 	waits := func(v *version) bool { return v.state() == server.state() }
 	since := history.Span{From: server.first(waits).When.Until}
 	started := slices.ContainsFunc(e.Fleet.Requests, func(request journal.Entry) bool {
-		isItsOwn := request.BMC == r.bmc && e.lastState[r.bmc].System(request.System).URI == r.system.URI
-		return isItsOwn && since.Contains(request.Time) && request.Applied && switchesOn(request) && e.powerBefore(request) == simulated.Off
+		return e.isFor(request, r.bmc, r.system.URI) && since.Contains(request.Time) && request.Applied && switchesOn(request) && e.powerBefore(request) == simulated.Off
 	})
 	return r.system.Power != simulated.Off && (!started || r.system.Stage != simulated.Network)
 }
@@ -190,7 +194,7 @@ func (e *endState) missingOfClaim(v *version, _ route) Finding {
 	bound := v.text("status", "phase") == string(v1alpha1.PhaseBound)
 	switch {
 	case !e.seesSecretsOf(v):
-	case server != nil && claimOf(server) == v.String() && !bound:
+	case server != nil && claimOf(server) == v.String() && !wasGivenUp(server) && !bound:
 		// A maintenance or a parking may have come before the claim saw its Server Reserved.
 		wasBound := v.first(func(earlier *version) bool { return serverOf(earlier) == "" }).previous
 		if server.isIn(v1alpha1.ServerStateReserved) || !e.relabelled && wasBound != nil && wasBound.When.From.After(server.origin().When.Until) {

@@ -103,11 +103,14 @@ func (e *endState) leftAccounts(bmc string) Finding {
 // leftStaged leaves out a host whose BIOS nobody has written to, since a capture may come with pending values.
 func (e *endState) leftStaged(bmc string) Finding {
 	for i, system := range e.lastState[bmc].Systems {
-		written := slices.ContainsFunc(e.Fleet.Requests, func(request journal.Entry) bool {
-			return request.BMC == bmc && request.Op == journal.WriteBIOS && e.lastState[bmc].System(request.System).URI == system.URI
-		})
+		wrote := func(request journal.Entry) bool {
+			return request.Op == journal.WriteBIOS && e.isFor(request, bmc, system.URI)
+		}
+		if len(system.PendingBIOS) == 0 || !slices.ContainsFunc(e.Fleet.Requests, wrote) {
+			continue
+		}
 		hosts := e.hostsFor(bmc, i)
-		if written && len(system.PendingBIOS) > 0 && len(hosts) == 1 && hosts[0].Object.GetKind() == "Server" && !slices.ContainsFunc(e.remaining("BIOSSettings"), func(settings *version) bool {
+		if len(hosts) == 1 && hosts[0].Object.GetKind() == "Server" && !slices.ContainsFunc(e.remaining("BIOSSettings"), func(settings *version) bool {
 			return settings.isFor(hosts[0])
 		}) {
 			return leftOver("the values of deleted BIOSSettings are still staged on BMC %s", bmc)

@@ -123,6 +123,12 @@ func TestSpecsAreReached(t *testing.T) {
 		s.put(3, user, "ServerClaim/web", "", "spec: {serverRef: {name: x}}, status: {phase: "+phase+"}")
 		s.put(4, prod, "ServerClaim/web", "", "spec: {serverRef: {name: x}}, status: {phase: Unbound}")
 	}
+	approved := func(s *story, note string) {
+		reserved(s, switchedOn)
+		maintenance(s, "OwnerApproval")
+		s.host(note, webRef, "state: Reserved, powerState: 'On', "+isReady)
+		s.put(4, user, "ServerClaim/web", "labels: {metal.ironcore.dev/maintenance-approved: 'true'}", "spec: {serverRef: {name: x}}, status: {phase: Unbound}")
+	}
 	account := func(role string) func(*redfishsim.State) {
 		return func(m *redfishsim.State) {
 			m.Accounts = map[string]redfishsim.AccountState{"robot": {Role: role, Enabled: true}}
@@ -158,6 +164,7 @@ func TestSpecsAreReached(t *testing.T) {
 			maintenance(s, "Enforced")
 		},
 		"a maintenance came first": func(s *story) { overtaken(s, "Unbound") },
+		"a namesake's approval":    func(s *story) { approved(s, "annotations: {metal.ironcore.dev/claim-deleted: default/web}") },
 	}, cases{
 		"a BMC in Error":         func(s *story) { s.nodeBMC("", "state: Error, "+notReady("ConnectionFailed")) },
 		"a missing Server":       func(s *story) { s.remove(5, user, "Server/y") },
