@@ -5,19 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/bmclab-dev/bmclab/e2e/internal/plugin"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
-
-const pluginName = "kubectl-metal"
 
 // moveRefusal is the plugin's own no to a move.
 type moveRefusal string
@@ -26,7 +23,7 @@ func (r moveRefusal) Error() string { return string(r) }
 
 // move runs the plugin as a user would. The kubeconfig goes through a pipe, so no file outlives a killed run.
 func (l *Lab) move(ctx context.Context, move *scenario.Move) error {
-	plugin, err := findPlugin()
+	program, err := plugin.Find()
 	if err != nil {
 		return err
 	}
@@ -36,29 +33,16 @@ func (l *Lab) move(ctx context.Context, move *scenario.Move) error {
 	}
 	object := move.Object
 	args := append([]string{"move", object.Kind.Name + "/" + object.Name, "--kubeconfig=/dev/stdin", "--namespace=" + object.Namespace}, move.Flags...)
-	command := exec.CommandContext(ctx, plugin, args...)
+	command := exec.CommandContext(ctx, program, args...)
 	command.Stdin = bytes.NewReader(credentials)
 	output, err := command.CombinedOutput()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 		return moveRefusal(strings.TrimSpace(string(output)))
 	}
 	if err != nil {
-		return fmt.Errorf("%s move: %w: %s", pluginName, err, output)
+		return fmt.Errorf("%s move: %w: %s", plugin.Name, err, output)
 	}
 	return nil
-}
-
-func findPlugin() (string, error) {
-	if self, err := os.Executable(); err == nil {
-		if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), pluginName)); err == nil {
-			return path, nil
-		}
-	}
-	path, err := exec.LookPath(pluginName)
-	if err != nil {
-		return "", fmt.Errorf("a move step needs %s, which is neither beside this program nor on PATH; run `make build`", pluginName)
-	}
-	return path, nil
 }
 
 func kubeconfigOf(config *rest.Config) ([]byte, error) {

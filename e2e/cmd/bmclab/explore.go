@@ -14,6 +14,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/internal/explore"
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
+	"github.com/bmclab-dev/bmclab/e2e/internal/plugin"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
@@ -112,6 +113,11 @@ func (e *exploreCommand) prepare(paths []string) (err error) {
 	if len(paths) > 0 {
 		if err := e.readWorld(paths[0]); err != nil {
 			return exitError{exitUsage, err}
+		}
+	}
+	if world := e.options.World; e.options.Profile.Offers(operatorprofile.Move) && (world == nil || len(world.Instances) > 1) {
+		if _, err := plugin.Find(); err != nil {
+			return err
 		}
 	}
 	return checkWritable(e.options.Dir)

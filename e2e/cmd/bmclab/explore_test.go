@@ -75,6 +75,16 @@ func TestMistakesAreFoundBeforeAnythingIsExplored(t *testing.T) {
 	}
 }
 
+func TestAMissingPluginIsFoundBeforeAnythingIsExplored(t *testing.T) {
+	t.Parallel()
+	alone := filepath.Join(t.TempDir(), "bmclab")
+	i := prepare(t, []string{"PATH=" + t.TempDir()}, "explore", "--for=1ms", "--out", t.TempDir(), "--operator", filepath.Join(bin, "metal-operator"))
+	i.Expect(os.Link(i.command.Path, alone)).To(Succeed())
+	i.command.Path = alone
+	i.start(t)
+	i.Expect(i.expectExit(exitUsage)).To(ContainSubstring("needs kubectl-metal"))
+}
+
 func TestAScenarioThatCannotApplyIsSkipped(t *testing.T) {
 	t.Parallel()
 	g, output := run(t, exitInconclusive, "run", scenarios(t, "requires: example.com/raid\n"+passes))
