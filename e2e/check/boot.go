@@ -18,7 +18,7 @@ func bootPrepared(w *world) []Finding {
 			return ""
 		}
 		servers := w.seenHosts("Server", i)
-		if len(servers) == 0 || w.wasAsked(servers[0], request.Time, v1alpha1.OperationForceOnServer) {
+		if len(servers) == 0 || w.wasAsked(request.Time, v1alpha1.OperationForceOnServer, servers...) {
 			return ""
 		}
 		some := func(test func(*version, time.Time) bool) bool {
@@ -40,9 +40,11 @@ func bootPrepared(w *world) []Finding {
 	})
 }
 
-// wasAsked reports whether an object of that name has had an operation by some time.
-func (w *world) wasAsked(object *version, t time.Time, operation string) bool {
-	return anyBy(w.byName[object.String()], t, func(v *version) bool { return v.operation() == operation })
+// wasAsked reports whether an object with the name of one of these has had an operation by some time.
+func (w *world) wasAsked(t time.Time, operation string, objects ...*version) bool {
+	return slices.ContainsFunc(objects, func(object *version) bool {
+		return anyBy(w.byName[object.String()], t, func(v *version) bool { return v.operation() == operation })
+	})
 }
 
 // bootsFor returns the name of the claim or the maintenance whose boot a Server follows, or nothing during its discovery.

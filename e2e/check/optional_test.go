@@ -240,6 +240,11 @@ func TestBootPrepared(t *testing.T) {
 			s.x(2, user, operation("force-on-server"), "", "state: Available")
 			s.reset(5, "ForceOn")
 		},
+		"forced on beside a double": func(s *story) {
+			s.put(1, user, "Server/double", "", "spec: {bmcRef: {name: node}, systemUUID: u0}")
+			s.x(2, user, operation("force-on-server"), "", "state: Available")
+			s.reset(5, "ForceOn")
+		},
 		"a discovery": func(s *story) {
 			s.x(2, prod, "", "", "state: Discovery")
 			configuration(s, ownedBy("Server", "x"), "Ready")

@@ -62,7 +62,7 @@ func (w *world) whyUnrecorded(index int, request journal.Entry) string {
 	case reset == "On" || reset == "GracefulShutdown":
 		other := map[string]v1alpha1.Power{"On": v1alpha1.PowerOff, "GracefulShutdown": v1alpha1.PowerOn}[reset]
 		if all(w.seenHosts("Server", index), func(v *version) bool {
-			return v.text("spec", "power") == string(other) && !w.wasAsked(v, request.Time, v1alpha1.OperationForceOnServer)
+			return v.text("spec", "power") == string(other) && !w.wasAsked(request.Time, v1alpha1.OperationForceOnServer, v)
 		}) {
 			return "its Server was aiming for the other power"
 		}

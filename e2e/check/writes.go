@@ -53,8 +53,7 @@ func whyInvalid(request journal.Entry) string {
 // whyNotCut judges a request that takes a host's power away with no shutdown.
 func (w *world) whyNotCut(index int, request journal.Entry) string {
 	servers := w.seenHosts("Server", index)
-	if commandOf(request).ResetType != "ForceOff" || len(servers) == 0 ||
-		slices.ContainsFunc(servers, func(server *version) bool { return w.wasAsked(server, request.Time, v1alpha1.OperationForceOffServer) }) {
+	if commandOf(request).ResetType != "ForceOff" || len(servers) == 0 || w.wasAsked(request.Time, v1alpha1.OperationForceOffServer, servers...) {
 		return ""
 	}
 	if !w.hasFlag(request.Sender, "enforce-power-off") {
