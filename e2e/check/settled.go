@@ -156,7 +156,8 @@ func (e *endState) judge(v *version, r route, missing func(*endState, *version, 
 		}
 	case missing == nil || isHeld(v):
 	case r.broken != "":
-		if ready.Status == "True" && e.offers(v, operatorprofile.ReadyConditions) {
+		// News of a break comes through the status of the objects on the way. Past one that is held, it may wait for a resync.
+		if ready.Status == "True" && !r.blocked && e.offers(v, operatorprofile.ReadyConditions) {
 			return untrue("does not say that %s", r.broken)
 		}
 	case r.doubtful && !r.blocked && v.Object.GetKind() == "BMC":

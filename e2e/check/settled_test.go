@@ -235,7 +235,13 @@ func TestStatusesAreTrue(t *testing.T) {
 		s.put(3, user, "BMCUser/robot", "", "spec: {bmcRef: {name: theirs}}, status: {"+status+"}")
 		s.put(3, user, "BMC/theirs", inCanary, "")
 	}
+	noSecret := func(metadata string) func(*story) {
+		return func(s *story) {
+			s.put(3, user, "BMC/node", metadata, "spec: {bmcSecretRef: {name: gone}, "+access+"}, status: {"+notReady("NotFound")+"}")
+		}
+	}
 	expectRule(t, unsettled, "status-true", atRest, cases{
+		"a break behind an ignored BMC": noSecret(isIgnored),
 		"a value in force": func(s *story) {
 			applied(s)
 			s.machine(func(m *redfishsim.State) { m.Systems[0].BIOS["Turbo"] = "Off" })
@@ -245,6 +251,7 @@ func TestStatusesAreTrue(t *testing.T) {
 		"a set of none":       func(s *story) { s.put(3, user, "BIOSSettingsSet/all", "", "status: {"+isReady+"}") },
 	}, cases{
 		"a value not in force": applied,
+		"a break behind a BMC": noSecret(""),
 		"a BMC's old value":    timeServer("west"),
 		"a set that miscounts": func(s *story) {
 			s.put(3, user, "BIOSSettingsSet/all", "", "status: {completedBIOSSettings: 1, "+isReady+"}")
