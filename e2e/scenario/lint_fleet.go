@@ -80,7 +80,7 @@ func (l *linter) lintFleetEntry(entry *FleetEntry) {
 	if entry.Enroll != "" {
 		l.checkChoice(entry.LineOf("enroll"), "enroll", string(entry.Enroll), enrolments...)
 	}
-	if entry.Enroll == EnrollUnmanaged && !l.catalog.has("UnmanagedServer") {
+	if _, served := l.catalog.kinds["UnmanagedServer"]; entry.Enroll == EnrollUnmanaged && !served {
 		l.file.Problemf(entry.LineOf("enroll"), "enroll: unmanaged needs the kind UnmanagedServer")
 	}
 	switch {

@@ -3,11 +3,13 @@ package scenario
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
+	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
 )
 
 // kindOrField tells Server or Server.spec.taints from the name of a feature.
@@ -20,26 +22,33 @@ func (l *linter) lintRequires() {
 			if problem := operatorprofile.UnknownFeature(name); problem != "" {
 				l.file.Problemf(s.LineOf("requires"), "%s", problem)
 			}
-		} else if !l.catalog.has(name) {
-			s.Lacks = cmp.Or(s.Lacks, "it requires "+name+", which the CRDs lack")
+		} else if found, hint := l.catalog.lookUp(name); !found {
+			s.Lacks = cmp.Or(s.Lacks, "it requires "+name+", which the CRDs lack"+hint)
 		}
 	}
 }
 
-// has reports whether there is a kind, or a field such as Server.spec.taints.key.
-func (c *catalog) has(path string) bool {
+// lookUp reports whether there is a kind, or a field such as Server.spec.taints.key.
+// If not, the hint names a similar one. A typing error cannot be refused, since other CRDs may have that name.
+func (c *catalog) lookUp(path string) (found bool, hint string) {
 	names := strings.Split(path, ".")
 	kind, found := c.kinds[names[0]]
+	if !found {
+		return false, guessIn(yamlfile.Unknown("kind", names[0], slices.Collect(maps.Keys(c.kinds))))
+	}
 	at := c.shapeOf(kind.GroupVersionKind())
 	for _, name := range names[1:] {
 		for at != nil && at.form == formList {
 			at = at.element
 		}
 		found = found && (at == nil || at.form == formMap)
-		at = at.field(name, 0, func(int, string, ...any) { found = false })
+		at = at.field(name, 0, func(_ int, format string, args ...any) { found, hint = false, guessIn(fmt.Sprintf(format, args...)) })
 	}
-	return found
+	return found, hint
 }
+
+// guessIn finds the guess in a message of [yamlfile.Unknown].
+var guessIn = regexp.MustCompile(`; did you mean .*`).FindString
 
 // features returns those that the scenario requires, and those that its instances, fleet and steps imply.
 func (s *Scenario) features() []string {

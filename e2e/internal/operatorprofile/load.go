@@ -87,7 +87,7 @@ func read(nameOrPath string) (*yamlfile.File, error) {
 		return yamlfile.Parse(nameOrPath, text)
 	}
 	if _, err := os.Stat(nameOrPath); err != nil && !strings.Contains(nameOrPath, "/") {
-		return nil, fmt.Errorf("%s, and no file has that name", yamlfile.Unknown("operator profile", nameOrPath, Names()))
+		return nil, fmt.Errorf("no such file, and %s", yamlfile.Unknown("operator profile", nameOrPath, Names()))
 	}
 	return yamlfile.Read(nameOrPath)
 }

@@ -68,5 +68,5 @@ func TestMistakesAreNamedWithTheirLines(t *testing.T) {
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)), text)
 	}
 	_, err := operatorprofile.Load("metal-operator-v07")
-	NewWithT(t).Expect(err).To(MatchError(ContainSubstring(`"metal-operator-v0.7"`)))
+	NewWithT(t).Expect(err).To(MatchError(HaveSuffix(`did you mean "metal-operator-v0.7"?`)))
 }
