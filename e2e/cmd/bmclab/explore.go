@@ -78,7 +78,7 @@ func (e *exploreCommand) run(ctx context.Context, paths []string, out io.Writer)
 	if err := e.prepare(paths); err != nil {
 		return err
 	}
-	progress := &exploreProgress{console: report.NewConsole(out), planned: e.options.For, operator: operatorFlags(e.runner)}
+	progress := &exploreProgress{console: report.NewConsole(out), planned: e.options.For, shrinkFor: e.options.ShrinkFor, operator: operatorFlags(e.runner)}
 	e.options.Observer = progress
 	progress.printf("Exploring for %s with seed %d, %d runs at once\n", e.options.For, e.options.Seed, e.options.Parallel)
 	found, err := explore.Run(ctx, e.options)

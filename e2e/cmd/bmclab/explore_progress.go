@@ -20,7 +20,8 @@ const progressInterval = 30 * time.Second
 // exploreProgress is the [explore.Observer] of the terminal.
 type exploreProgress struct {
 	console *report.Console
-	planned time.Duration
+	// planned is the time for exploring, and shrinkFor that for each finding.
+	planned, shrinkFor time.Duration
 	// operator are the flags that a finding is to be run with.
 	operator []string
 	printed  time.Duration
@@ -42,7 +43,7 @@ func (p *exploreProgress) RunEnded(r explore.Report) {
 }
 
 func (p *exploreProgress) Found(f explore.Finding) {
-	next := "Shrinking it."
+	next := fmt.Sprintf("Shrinking it, for up to %s.", p.shrinkFor)
 	if f.Deferred {
 		next = "It is shrunk at the end."
 	}
@@ -58,7 +59,7 @@ func (p *exploreProgress) Finished(f explore.Finding) {
 
 func describeFile(f explore.Finding) string {
 	if f.Tries == 0 {
-		return fmt.Sprintf("%d step(s), not run again yet", f.Steps)
+		return fmt.Sprintf("%d step(s), not run again yet, and perhaps not fully shrunk", f.Steps)
 	}
 	return fmt.Sprintf("%d step(s), which fail for this reason in %d of %d runs", f.Steps, f.Reproduced, f.Tries)
 }
@@ -72,7 +73,7 @@ func (p *exploreProgress) summary(r explore.Report) {
 			p.printCounts(kind+", runs by state or reason", r.Coverage.States[kind])
 		}
 	}
-	for _, f := range r.Findings {
+	for _, f := range harmFirst(r.Findings) {
 		rerun := slices.Concat([]string{os.Args[0], "run", f.File, "--seed", strconv.FormatInt(f.Seed, 10)}, p.operator)
 		p.printf("\nFINDING %s: %s\n", f.Rule, plaintext.Block(f.Message))
 		p.printf("  %s: %s. %d explored run(s) showed it.\n", plaintext.Line(f.File), describeFile(*f), f.Runs)
@@ -82,6 +83,19 @@ func (p *exploreProgress) summary(r explore.Report) {
 		p.printf("\n%d run(s) were inconclusive; the first for %s\n", r.Inconclusive, plaintext.Line(r.Doubt))
 	}
 	p.printf("\n%d run(s) in %s, %d finding(s)\n", r.Runs, r.Explored.Round(time.Second), len(r.Findings))
+}
+
+// harmFirst puts the findings that were shrunk at once before the lesser ones, of which an operator may have many.
+func harmFirst(findings []*explore.Finding) []*explore.Finding {
+	var harm, lesser []*explore.Finding
+	for _, f := range findings {
+		if f.Deferred {
+			lesser = append(lesser, f)
+		} else {
+			harm = append(harm, f)
+		}
+	}
+	return append(harm, lesser...)
 }
 
 // printCounts lists names with their counts, and then those that never came.
