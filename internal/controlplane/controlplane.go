@@ -3,6 +3,7 @@
 package controlplane
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"time"
@@ -72,6 +74,9 @@ func (c *ControlPlane) start(ctx context.Context, assets string, options Options
 	if err := c.configure(assets, options); err != nil {
 		return err
 	}
+	if lacksWatchProgress(ctx, filepath.Join(assets, etcdProgram)) {
+		c.plane.APIServer.Configure().Append("feature-gates", "WatchList=false")
+	}
 	if err := c.plane.Start(); err != nil {
 		return fmt.Errorf("the control plane from %s did not start: %w. It printed:\n%s", assets, err, supervise.Excerpt(c.log.String()))
 	}
@@ -119,6 +124,13 @@ func (c *ControlPlane) configure(assets string, options Options) error {
 	policy := filepath.Join(c.workspace.Dir, "audit-policy.yaml")
 	api.Configure().Set("audit-policy-file", policy).Set("audit-log-path", "-").Set("audit-log-mode", "blocking")
 	return os.WriteFile(policy, options.AuditPolicy, 0o600)
+}
+
+// lacksWatchProgress reports whether etcd is of the 3.4 series, as conda-forge's is. With that and watch-lists
+// on, the API server waits in vain for its cache, and ends a watch that names no resource version with a 504.
+func lacksWatchProgress(ctx context.Context, etcd string) bool {
+	version, _ := exec.CommandContext(ctx, etcd, "--version").Output() // a broken etcd is reported when it starts
+	return bytes.HasPrefix(version, []byte("etcd Version: 3.4."))
 }
 
 // AddUser returns the credentials of a user, who has no rights until a role is bound to it.
