@@ -25,6 +25,8 @@ type exploreProgress struct {
 	// operator are the flags that a finding is to be run with.
 	operator []string
 	printed  time.Duration
+	// shrinking is the last line that said how far a finding has been shrunk.
+	shrinking string
 }
 
 func (p *exploreProgress) printf(format string, args ...any) {
@@ -48,6 +50,14 @@ func (p *exploreProgress) Found(f explore.Finding) {
 		next = "It is shrunk at the end."
 	}
 	p.printf("Found a breach of %s in %d step(s), and saved it as %s. %s\n", f.Rule, f.Steps, plaintext.Line(f.File), next)
+}
+
+func (p *exploreProgress) Shrinking(f explore.Finding) {
+	// A simpler world leaves the steps as they were.
+	if line := fmt.Sprintf("%s: shrinking, now %d step(s)\n", plaintext.Line(f.File), f.Steps); line != p.shrinking {
+		p.shrinking = line
+		p.printf("%s", line)
+	}
 }
 
 func (p *exploreProgress) Finished(f explore.Finding) {

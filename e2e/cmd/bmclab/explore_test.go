@@ -24,6 +24,7 @@ func TestAFindingIsASmallScenarioThatFailsTheSameWay(t *testing.T) {
 	g, output := run(t, exitFailed, "explore", scenarios(t, twoShards), "--seed=1", "--parallel=2", "--max-findings=1", "--out", out, "--operator-profile", profile)
 	finding := filepath.Join(out, "findings", "bmc-isolation-1.yaml")
 	g.Expect(output).To(ContainSubstring("FINDING bmc-isolation: instance canary"))
+	g.Expect(output).To(ContainSubstring(finding + ": shrinking, now 1 step(s)\n"))
 	g.Expect(output).To(ContainSubstring(finding + ": 1 step(s), which fail for this reason in 4 of 4 runs"))
 	g.Expect(output).To(MatchRegexp(`Rerun with: .* run \S+bmc-isolation-1.yaml --seed \d+ --operator-profile `))
 	g.Expect(os.ReadFile(finding)).To(HaveSuffix("fleet:\n  - {name: node, owner: prod}\n\nsteps:\n  - eventually: {settled: 3s, within: 45s}\n"))

@@ -42,6 +42,8 @@ type Observer interface {
 	// Found is called once a failure has its file, and Finished once that has been shrunk and run again, which may be much later.
 	Found(Finding)
 	Finished(Finding)
+	// Shrinking is called when the shrinking of a finding begins, and whenever its file has become simpler.
+	Shrinking(Finding)
 }
 
 // Report is what an exploration has done so far.
@@ -236,7 +238,15 @@ func (e *explorer) shrink(ctx context.Context, o outcome, found *Finding) (outco
 		return o, nil
 	}
 	signature := found.signatures[0]
-	s := shrinker{best: o, signature: signature, parallel: e.Parallel, improved: found.save, reproduce: func(ctx context.Context, p plan) (outcome, bool, error) {
+	e.Observer.Shrinking(*found)
+	improved := func(better outcome) error {
+		if err := found.save(better); err != nil {
+			return err
+		}
+		e.Observer.Shrinking(*found)
+		return nil
+	}
+	s := shrinker{best: o, signature: signature, parallel: e.Parallel, improved: improved, reproduce: func(ctx context.Context, p plan) (outcome, bool, error) {
 		if _, err := e.parse(p.world); err != nil {
 			return outcome{}, false, nil //nolint:nilerr // an edit has left the world invalid, as with no instance
 		}
