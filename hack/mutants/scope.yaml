@@ -329,3 +329,10 @@
       replace: "l.written.Delete(request.NamespacedName); if l.Gone != nil {"
   caughtBy: deleted-settings-take-nothing-back
   saying: "Server/node-system-0 matched"
+
+# An object that is being deleted is taken from the cache, which may still have it once it is gone.
+- name: finalized-object-read-from-the-cache
+  edits:
+    - {file: controller/loop/loop.go, find: "return object, l.Client.Live.Get(ctx, key, object)", replace: "return object, nil"}
+  caughtBy: finalized-settings-stay-gone
+  saying: "Server/node-system-0 matched"

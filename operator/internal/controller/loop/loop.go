@@ -175,6 +175,10 @@ func (l *Loop[T, P]) fetch(ctx context.Context, key client.ObjectKey) (P, error)
 	}
 	written, ok := l.written.LoadAndDelete(key)
 	if !ok || written == object.GetResourceVersion() {
+		// The write that takes the last finalizer off gives no new version, so only the API server knows whether the object is gone.
+		if object.GetDeletionTimestamp() != nil {
+			return object, l.Client.Live.Get(ctx, key, object)
+		}
 		return object, nil
 	}
 	cached := object.GetResourceVersion()

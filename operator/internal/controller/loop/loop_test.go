@@ -212,6 +212,16 @@ func TestAPassSeesTheLastWriteThoughTheCacheIsBehind(t *testing.T) {
 	r.Expect(r.TakeWrites()).To(HaveLen(1))
 }
 
+func TestAFinalizedObjectGetsNoPassThoughTheCacheHasIt(t *testing.T) {
+	r := newRig(t)
+	r.Edit(r.server, func() { r.server.Finalizers = []string{"example.com/a"} })
+	r.Delete(r.server)
+	r.FreezeCache()
+	r.Edit(r.server, func() { r.server.Finalizers = nil })
+	r.Expect(r.nextPassIn()).To(BeZero())
+	r.Expect(r.seen).To(BeEmpty())
+}
+
 func TestAnIgnoredObjectGetsNoPassButItsDeletion(t *testing.T) {
 	for _, annotations := range []map[string]string{
 		{v1alpha1.OperationAnnotation: v1alpha1.OperationIgnore},
