@@ -424,3 +424,10 @@
     - {file: registry/registry.go, find: "delete(r.reports, strings.ToLower(uuid))", replace: "delete(r.reports, uuid)"}
   caughtBy: second-discovery-needs-a-new-report
   saying: "pass (Server/mine)"
+
+# A host that reports before its Server names the boot configuration keeps that configuration.
+- name: early-report-leaves-its-configuration
+  edits:
+    - {file: controller/server/discovery.go, find: "if h.server.Spec.BootConfigurationRef == nil {", replace: "if false {"}
+  caughtBy: early-report-leaves-nothing
+  saying: "ServerBootConfiguration/default/node-system-0"

@@ -41,6 +41,12 @@ func (h *host) initial(ctx context.Context) (loop.Outcome, error) {
 
 func (h *host) discovery(ctx context.Context) (loop.Outcome, error) {
 	if report, ok := h.registry.Report(h.server.Spec.SystemUUID); ok && h.Pace.Clock.Since(report.Timestamp) < h.Options.ReportMaxAge {
+		// Available deletes only a configuration that the spec names, and a host that someone else started may report before it does.
+		if h.server.Spec.BootConfigurationRef == nil {
+			if err := h.deleteDiscoveryConfiguration(ctx, h.server); err != nil {
+				return loop.Outcome{}, err
+			}
+		}
 		h.server.Status.NetworkInterfaces = networkInterfaces(report)
 		return h.endDiscovery(ctx)
 	}
