@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,8 +9,6 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/audit"
 	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
-
-var errFindings = errors.New("the audit has findings")
 
 func auditCommand(cluster connect) *cobra.Command {
 	var format string

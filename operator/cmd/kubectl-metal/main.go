@@ -1,4 +1,4 @@
-// Command kubectl-metal is a kubectl plugin that audits the sharding of a cluster, and moves servers between scopes.
+// Command kubectl-metal is the kubectl plugin for those who run the operator. It works across scopes.
 package main
 
 import (
@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"syscall"
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
@@ -26,9 +27,12 @@ const (
 	exitError            = 2
 )
 
+// errFindings ends a command with [exitFindingOrRefusal], after it has printed why.
+var errFindings = errors.New("the command has findings")
+
 func main() {
 	log.SetLogger(logr.Discard())
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	code := run(ctx, argumentsOf(os.Args), os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
@@ -48,7 +52,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return client.New(config, client.Options{}) //nolint:forbidigo // the plugin works across scopes
 	}
 	root := &cobra.Command{
-		Use: "kubectl-metal", Short: "Audit the sharding of metal.ironcore.dev objects, and move servers between scopes",
+		Use: "kubectl-metal", Short: "Inspect metal.ironcore.dev objects across instances, move servers, and work the gate of unmanaged hosts",
 		Example:      "  kubectl metal audit\n  kubectl metal move server/node-system-0 --to az-b --dry-run",
 		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl metal"},
 		Version:      version.String(),
@@ -56,8 +60,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	root.PersistentFlags().StringVar(&files.ExplicitPath, "kubeconfig", "", "The kubeconfig file, in place of KUBECONFIG")
 	root.PersistentFlags().StringVar(&overrides.CurrentContext, "context", "", "The kubeconfig context to use")
-	root.PersistentFlags().StringP("namespace", "n", "", "No effect: both commands work on the whole cluster")
-	root.AddCommand(auditCommand(cluster), moveCommand(cluster))
+	root.PersistentFlags().StringP("namespace", "n", "", "No effect: the commands work on the whole cluster")
+	root.AddCommand(auditCommand(cluster))
+	root.AddCommand(moveCommand(cluster))
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
