@@ -24,6 +24,13 @@ const (
 	ReasonUnreadable = "Unreadable"
 )
 
+// ConditionResponsive is there, and false, only while a BMC is slow to answer. It does not hold Ready up.
+// It is on the object that holds the address: a BMC, or a host with an inline bmc.
+const ConditionResponsive = "Responsive"
+
+// ReasonSlow is the reason of [ConditionResponsive].
+const ReasonSlow = "Slow"
+
 // ConditionReset is true from a request to restart a BMC until it answers again.
 const ConditionReset = "Reset"
 

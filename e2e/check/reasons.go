@@ -25,5 +25,5 @@ var knownReasons = []string{
 	v1alpha1.ReasonSettingsDuplicateKeys, v1alpha1.ReasonSettingsRefused, v1alpha1.ReasonWaitingForMaintenance,
 	v1alpha1.ReasonRebooting, v1alpha1.ReasonSettingsTimedOut, v1alpha1.ReasonRestartRequired,
 	v1alpha1.ReasonPendingSettingsCheck, v1alpha1.ReasonUnknownPendingSettingState,
-	v1alpha1.ReasonWaitingForChildren,
+	v1alpha1.ReasonWaitingForChildren, v1alpha1.ReasonSlow,
 }

@@ -18,6 +18,7 @@ type transport struct {
 
 	usage      usage
 	retryAfter retryAfter
+	latencies  latencies
 }
 
 // usage is what the running operation has sent and received.
@@ -94,6 +95,7 @@ func (t *transport) send(request *http.Request, encoding string) (reply, error) 
 	if err != nil {
 		return reply{}, err
 	}
+	defer func() { t.latencies.add(time.Since(sent)) }() // the body counts too
 	return t.usage.receive(response)
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	redfish "github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmchealth"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -81,6 +82,7 @@ func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outco
 		object.Status.State = v1alpha1.BMCStatePending
 		return loop.Outcome{}, err
 	}
+	defer bmchealth.NoteLatency(&object.Status.Conditions, device.Reader, c.Pace.Clock)
 	manager, err := device.Manager(ctx, object.Spec.BMCUUID)
 	if outcome, err := c.checkMachine(ctx, object, &device, manager, err); outcome.EndsPass() || err != nil {
 		return outcome, err

@@ -13,6 +13,7 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmchealth"
 )
 
 // host is one Server and its hardware, for the length of a pass.
@@ -36,6 +37,7 @@ func (h *host) mirror() {
 	status.BIOSVersion = system.BIOSVersion
 	status.IndicatorLED = system.IndicatorLED
 	status.TotalSystemMemory = resource.NewQuantity(system.MemoryBytes, resource.BinarySI)
+	bmchealth.NoteHostLatency(&status.Conditions, h.server.Spec.BMC, h.hardware.Reader, h.Pace.Clock)
 }
 
 // refresh reads the system again, after a write.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmchealth"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -60,6 +61,7 @@ func (c *Controller) pass(ctx context.Context, host *v1alpha1.UnmanagedServer) (
 	host.Status.Model = hardware.System.Model
 	host.Status.SerialNumber = hardware.System.SerialNumber
 	host.Status.BIOSVersion = hardware.System.BIOSVersion
+	bmchealth.NoteHostLatency(&host.Status.Conditions, host.Spec.BMC, hardware.BIOS, c.Pace.Clock)
 	outcome := loop.Ready(v1alpha1.ReasonConnected, "the BMC answers")
 	if accepting {
 		outcome.Then = func(ctx context.Context) error {
