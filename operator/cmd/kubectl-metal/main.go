@@ -61,6 +61,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.PersistentFlags().StringVar(&files.ExplicitPath, "kubeconfig", "", "The kubeconfig file, in place of KUBECONFIG")
 	root.PersistentFlags().StringVar(&overrides.CurrentContext, "context", "", "The kubeconfig context to use")
 	root.PersistentFlags().StringP("namespace", "n", "", "No effect: the commands work on the whole cluster")
+	root.AddCommand(statusCommand(cluster))
 	root.AddCommand(auditCommand(cluster))
 	root.AddCommand(moveCommand(cluster))
 	root.SetArgs(args)

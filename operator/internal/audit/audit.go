@@ -29,15 +29,6 @@ type Report struct {
 	Unread []string `json:"unread,omitempty"`
 }
 
-// Instance is a running operator.
-type Instance struct {
-	Scope string `json:"scope"`
-	Host  string `json:"host"`
-	// Lease is the namespace/name of the Lease in which it publishes its scope.
-	Lease   string `json:"lease"`
-	Objects int    `json:"objects"`
-}
-
 // Finding is one problem.
 type Finding struct {
 	Type   string `json:"type"`
@@ -47,23 +38,14 @@ type Finding struct {
 
 type auditor struct {
 	Report
-	owners map[*objectgraph.Object][]scope.Notice
+	owners Owners
 }
 
 // Of audits a cluster.
 func Of(graph *objectgraph.Graph) Report {
-	a := auditor{Report: Report{Instances: []Instance{}, Findings: []Finding{}, Unread: graph.Unread}, owners: map[*objectgraph.Object][]scope.Notice{}}
-	counts := map[string]int{}
-	for _, object := range graph.Objects {
-		a.owners[object] = graph.Owners(object)
-		for _, owner := range a.owners[object] {
-			counts[owner.Lease]++
-		}
-	}
-	for _, instance := range graph.Instances {
-		a.Instances = append(a.Instances, Instance{Scope: instance.Scope.String(), Host: instance.Host, Lease: instance.Lease, Objects: counts[instance.Lease]})
-	}
-	slices.SortStableFunc(a.Instances, func(x, y Instance) int { return strings.Compare(x.Scope, y.Scope) })
+	owners := OwnersIn(graph)
+	report := Report{Instances: owners.Instances(graph.Instances), Findings: []Finding{}, Unread: graph.Unread}
+	a := auditor{Report: report, owners: owners}
 	for _, object := range graph.Objects {
 		a.checkOwners(object)
 		a.checkReferences(object)
@@ -85,13 +67,7 @@ func (a *auditor) checkOwners(object *objectgraph.Object) {
 	}
 	switch owners := a.owners[object]; {
 	case len(owners) == 0:
-		detail := "it has no watch-filter label"
-		if value, labelled := object.GetLabels()[v1alpha1.WatchFilterLabel]; labelled {
-			detail = fmt.Sprintf("its watch filter is %q", value)
-		}
-		if value, annotated := object.GetAnnotations()[v1alpha1.ScopeAnnotation]; annotated {
-			detail += fmt.Sprintf(" and its scope annotation is %q", value)
-		}
+		detail := Assignment(object)
 		if slices.ContainsFunc(object.GetFinalizers(), func(name string) bool { return strings.HasPrefix(name, v1alpha1.Group) }) {
 			detail += "; its finalizer will block its deletion"
 		}

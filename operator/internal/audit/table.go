@@ -3,21 +3,14 @@ package audit
 import (
 	"fmt"
 	"io"
-	"strings"
-	"text/tabwriter"
 
-	"github.com/bmclab-dev/bmclab/internal/plaintext"
+	"github.com/bmclab-dev/bmclab/operator/internal/table"
 )
 
 // WriteTable writes the report for a person.
 func (r Report) WriteTable(out io.Writer) error {
-	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	row := func(cells ...string) {
-		for i, cell := range cells {
-			cells[i] = plaintext.Line(cell)
-		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
-	}
+	t := table.New(out)
+	row := t.Row
 	if len(r.Instances) == 0 {
 		row("No instance is running.")
 	} else {
@@ -38,5 +31,5 @@ func (r Report) WriteTable(out io.Writer) error {
 	for _, kind := range r.Unread {
 		row("Not checked: you may not list the kind " + kind + ".")
 	}
-	return table.Flush()
+	return t.Flush()
 }

@@ -26,6 +26,8 @@ type Notice struct {
 	// Lease is the namespace/name of the notice, and Host the pod or machine that keeps it.
 	Lease string `json:"lease,omitempty"`
 	Host  string `json:"host,omitempty"`
+	// Version is that of the program. It is empty in the notice of a release that did not publish it.
+	Version string `json:"version,omitempty"`
 
 	Renewed time.Time `json:"-"`
 	Scope   *Scope    `json:"-"`

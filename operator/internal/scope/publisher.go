@@ -18,6 +18,8 @@ import (
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/bmclab-dev/bmclab/operator/internal/version"
 )
 
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;list;create;update;delete
@@ -32,6 +34,8 @@ const (
 // publisher keeps the notice of an instance while it works, and warns of those that overlap it.
 type publisher struct {
 	notice Notice
+	// text is the notice as it is published.
+	text   string
 	lease  *coordinationv1.Lease
 	reader client.Reader
 	writer client.Writer
@@ -51,18 +55,21 @@ func (c *Client) Publish(mgr manager.Manager, namespace, address string) error {
 	if c.leadership != nil {
 		notice.Election = c.leadership.Describe()
 	}
-	text, err := json.Marshal(notice)
-	if err != nil {
+	// The name leaves the version out, so that an upgraded process takes its notice over too.
+	identity, identityErr := json.Marshal(notice)
+	notice.Version = version.String()
+	text, textErr := json.Marshal(notice)
+	if err := errors.Join(identityErr, textErr); err != nil {
 		return err
 	}
-	sum := sha256.Sum256(append(text, address...))
+	sum := sha256.Sum256(append(identity, address...))
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{
 		Namespace: namespace, Name: fmt.Sprintf("metal-operator-%x", sum[:8]),
-		Labels: map[string]string{noticeLabel: "true"}, Annotations: map[string]string{noticeAnnotation: string(text)},
+		Labels: map[string]string{noticeLabel: "true"},
 	}}
 	notice.Lease = client.ObjectKeyFromObject(lease).String()
 	return mgr.Add(&publisher{
-		notice: notice, lease: lease, reader: mgr.GetAPIReader(), writer: c.writer,
+		notice: notice, text: string(text), lease: lease, reader: mgr.GetAPIReader(), writer: c.writer,
 		events: mgr.GetEventRecorder("metal-operator"), log: mgr.GetLogger(), warned: map[string]bool{},
 	})
 }
@@ -85,6 +92,7 @@ func (p *publisher) Start(ctx context.Context) error {
 
 func (p *publisher) renew(ctx context.Context) error {
 	err := p.reader.Get(ctx, client.ObjectKeyFromObject(p.lease), p.lease)
+	metav1.SetMetaDataAnnotation(&p.lease.ObjectMeta, noticeAnnotation, p.text)
 	p.lease.Spec = coordinationv1.LeaseSpec{RenewTime: new(metav1.NowMicro()), LeaseDurationSeconds: new(int32(noticeLifetime.Seconds()))}
 	if apierrors.IsNotFound(err) {
 		p.lease.ResourceVersion, p.lease.UID = "", ""
