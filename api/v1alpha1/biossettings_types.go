@@ -6,7 +6,10 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:path=biossettings,scope=Cluster,shortName=bioss
+// +kubebuilder:resource:path=biossettings,scope=Cluster,shortName=bioss,categories=metal
+// +kubebuilder:selectablefield:JSONPath=`.status.state`
+// +kubebuilder:selectablefield:JSONPath=`.spec.serverRef.name`
+// +kubebuilder:selectablefield:JSONPath=`.spec.unmanagedServerRef.name`
 // +kubebuilder:printcolumn:name="Server",type=string,JSONPath=`.spec.serverRef.name`
 // +kubebuilder:printcolumn:name="Unmanaged",type=string,JSONPath=`.spec.unmanagedServerRef.name`
 // +kubebuilder:printcolumn:name="Version",type=string,JSONPath=`.spec.version`

@@ -6,7 +6,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:scope=Cluster,shortName=biosss
+// +kubebuilder:resource:scope=Cluster,shortName=biosss,categories=metal
 // +kubebuilder:printcolumn:name="Hosts",type=integer,JSONPath=`.status.fullyLabeledServers`
 // +kubebuilder:printcolumn:name="Applied",type=integer,JSONPath=`.status.completedBIOSSettings`
 // +kubebuilder:printcolumn:name="Failed",type=integer,JSONPath=`.status.failedBIOSSettings`

@@ -6,7 +6,12 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:scope=Cluster
+// +kubebuilder:resource:scope=Cluster,categories=metal
+// +kubebuilder:selectablefield:JSONPath=`.status.state`
+// +kubebuilder:selectablefield:JSONPath=`.status.powerState`
+// +kubebuilder:selectablefield:JSONPath=`.status.ip`
+// +kubebuilder:selectablefield:JSONPath=`.status.firmwareVersion`
+// +kubebuilder:selectablefield:JSONPath=`.spec.bmcSecretRef.name`
 // +kubebuilder:printcolumn:name="IP",type=string,JSONPath=`.status.ip`
 // +kubebuilder:printcolumn:name="Model",type=string,JSONPath=`.status.model`
 // +kubebuilder:printcolumn:name="Firmware",type=string,JSONPath=`.status.firmwareVersion`,priority=1

@@ -6,7 +6,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:scope=Cluster,shortName=bmcsec
+// +kubebuilder:resource:scope=Cluster,shortName=bmcsec,categories=metal
 // +kubebuilder:printcolumn:name="Filter",type=string,JSONPath=`.metadata.labels.metal\.ironcore\.dev/watch-filter`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.immutable) || !oldSelf.immutable || (has(self.immutable) ? has(oldSelf.immutable) && self.immutable == oldSelf.immutable : !has(oldSelf.immutable)) && (has(self.data) ? has(oldSelf.data) && self.data == oldSelf.data : !has(oldSelf.data)) && (has(self.stringData) ? has(oldSelf.stringData) && self.stringData == oldSelf.stringData : !has(oldSelf.stringData))",message="the BMCSecret is immutable"

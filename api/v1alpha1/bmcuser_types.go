@@ -6,7 +6,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:scope=Cluster,shortName=bmcu
+// +kubebuilder:resource:scope=Cluster,shortName=bmcu,categories=metal
+// +kubebuilder:selectablefield:JSONPath=`.spec.bmcRef.name`
 // +kubebuilder:printcolumn:name="BMC",type=string,JSONPath=`.spec.bmcRef.name`
 // +kubebuilder:printcolumn:name="User",type=string,JSONPath=`.spec.userName`
 // +kubebuilder:printcolumn:name="Role",type=string,JSONPath=`.spec.roleID`

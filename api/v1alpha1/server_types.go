@@ -9,7 +9,13 @@ import (
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:scope=Cluster,shortName=srv
+// +kubebuilder:resource:scope=Cluster,shortName=srv,categories=metal
+// +kubebuilder:selectablefield:JSONPath=`.status.state`
+// +kubebuilder:selectablefield:JSONPath=`.status.powerState`
+// +kubebuilder:selectablefield:JSONPath=`.spec.systemUUID`
+// +kubebuilder:selectablefield:JSONPath=`.spec.bmcRef.name`
+// +kubebuilder:selectablefield:JSONPath=`.spec.serverClaimRef.name`
+// +kubebuilder:selectablefield:JSONPath=`.spec.serverClaimRef.namespace`
 // +kubebuilder:printcolumn:name="Model",type=string,JSONPath=`.status.model`
 // +kubebuilder:printcolumn:name="UUID",type=string,JSONPath=`.spec.systemUUID`,priority=1
 // +kubebuilder:printcolumn:name="Claim",type=string,JSONPath=`.spec.serverClaimRef.name`

@@ -7,7 +7,9 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:scope=Cluster
+// +kubebuilder:resource:scope=Cluster,categories=metal
+// +kubebuilder:selectablefield:JSONPath=`.status.powerState`
+// +kubebuilder:selectablefield:JSONPath=`.spec.bmcRef.name`
 // +kubebuilder:printcolumn:name="BMC",type=string,JSONPath=`.spec.bmcRef.name`
 // +kubebuilder:printcolumn:name="Model",type=string,JSONPath=`.status.model`
 // +kubebuilder:printcolumn:name="Power",type=string,JSONPath=`.status.powerState`

@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: BIOSSettings
     listKind: BIOSSettingsList
     plural: biossettings
@@ -342,6 +344,10 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .status.state
+    - jsonPath: .spec.serverRef.name
+    - jsonPath: .spec.unmanagedServerRef.name
     served: true
     storage: true
     subresources:

@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: BIOSSettingsSet
     listKind: BIOSSettingsSetList
     plural: biossettingssets

@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: BMC
     listKind: BMCList
     plural: bmcs
@@ -292,6 +294,12 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .status.state
+    - jsonPath: .status.powerState
+    - jsonPath: .status.ip
+    - jsonPath: .status.firmwareVersion
+    - jsonPath: .spec.bmcSecretRef.name
     served: true
     storage: true
     subresources:

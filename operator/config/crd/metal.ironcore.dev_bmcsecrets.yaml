@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: BMCSecret
     listKind: BMCSecretList
     plural: bmcsecrets

@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: BMCSettings
     listKind: BMCSettingsList
     plural: bmcsettings
@@ -306,6 +308,9 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .status.state
+    - jsonPath: .spec.BMCRef.name
     served: true
     storage: true
     subresources:

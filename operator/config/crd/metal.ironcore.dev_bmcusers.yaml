@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: BMCUser
     listKind: BMCUserList
     plural: bmcusers
@@ -193,6 +195,8 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .spec.bmcRef.name
     served: true
     storage: true
     subresources:

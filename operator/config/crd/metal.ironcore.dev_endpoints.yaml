@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: Endpoint
     listKind: EndpointList
     plural: endpoints
@@ -136,6 +138,9 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .spec.ip
+    - jsonPath: .spec.macAddress
     served: true
     storage: true
     subresources:

@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: ServerClaim
     listKind: ServerClaimList
     plural: serverclaims
@@ -261,6 +263,9 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .status.phase
+    - jsonPath: .spec.serverRef.name
     served: true
     storage: true
     subresources:

@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: ServerMaintenance
     listKind: ServerMaintenanceList
     plural: servermaintenances
@@ -208,6 +210,7 @@ spec:
         - spec
         type: object
     selectableFields:
+    - jsonPath: .status.state
     - jsonPath: .spec.serverRef.name
     served: true
     storage: true

@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: Server
     listKind: ServerList
     plural: servers
@@ -527,6 +529,13 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .status.state
+    - jsonPath: .status.powerState
+    - jsonPath: .spec.systemUUID
+    - jsonPath: .spec.bmcRef.name
+    - jsonPath: .spec.serverClaimRef.name
+    - jsonPath: .spec.serverClaimRef.namespace
     served: true
     storage: true
     subresources:

@@ -8,6 +8,8 @@ metadata:
 spec:
   group: metal.ironcore.dev
   names:
+    categories:
+    - metal
     kind: UnmanagedServer
     listKind: UnmanagedServerList
     plural: unmanagedservers
@@ -211,6 +213,9 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .status.powerState
+    - jsonPath: .spec.bmcRef.name
     served: true
     storage: true
     subresources:
