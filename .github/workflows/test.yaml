@@ -37,6 +37,16 @@ jobs:
         run: |
           sudo apt-get update -q
           sudo apt-get install -qy --no-install-recommends python3-sushy redfishtool
+      - name: Unpack promtool, without starting Prometheus
+        if: matrix.target == 'test'
+        working-directory: ${{ runner.temp }}
+        run: |
+          package=prometheus
+          if apt-cache show promtool 2>/dev/null | grep -x 'Package: promtool' >/dev/null; then package=promtool; fi
+          apt-get download -q "$package"
+          dpkg -x "$package"_*.deb prometheus
+          echo "$PWD/prometheus/usr/bin" >>"$GITHUB_PATH"
+          echo BMCLAB_REQUIRE_PROMTOOL=1 >>"$GITHUB_ENV"
       - name: Let the browser make its sandbox
         if: matrix.target == 'test'
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0

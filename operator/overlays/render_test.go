@@ -148,3 +148,8 @@ func TestThePodMonitorMakesAJobOfEachInstance(t *testing.T) {
 		g.Expect(job.ReplaceAllString(deployment.Name+"-6d4cf56db6", "$1")).To(Equal(deployment.Name))
 	}
 }
+
+func TestTheAlertsComeWithThePodMonitor(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(render(g, "../config/monitoring").names()).To(ConsistOf("PodMonitor/metal-operator", "PrometheusRule/metal-operator"))
+}

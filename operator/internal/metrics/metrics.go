@@ -11,6 +11,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	model "github.com/prometheus/client_model/go"
 	runtimemetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/bmclab-dev/bmclab/operator/internal/version"
 )
 
 // Metrics are the series of one instance.
@@ -35,6 +37,10 @@ func New(scope string) *Metrics {
 	m.latency = promauto.With(m.registry).NewHistogramVec(prometheus.HistogramOpts{
 		Name: "metal_bmc_request_duration_seconds", Help: "The time until a BMC answered.", Buckets: prometheus.ExponentialBuckets(0.025, 2, 12),
 	}, []string{"method"})
+	promauto.With(m.registry).NewGauge(prometheus.GaugeOpts{
+		Name: "metal_build_info", Help: "1 for each replica, leading or not, with its version.",
+		ConstLabels: prometheus.Labels{"version": version.String()},
+	}).Set(1)
 	return m
 }
 

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/bmchealth"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
@@ -18,6 +19,11 @@ var (
 	serverState     = prometheus.NewDesc("metal_server_state", "1 for the state of each Server.", []string{"server", "state"}, nil)
 	serverPower     = prometheus.NewDesc("metal_server_power_state", "1 for the power state of each Server.", []string{"server", "power_state"}, nil)
 	serverCondition = prometheus.NewDesc("metal_server_condition_status", "1 for the status of each condition of each Server.", []string{"server", "condition_type", "status"}, nil)
+
+	bmcFailing = prometheus.NewDesc("metal_bmc_failing",
+		"1 for each BMC whose failure keeps it or one of its hosts from being Ready.", []string{"object", "reason"}, nil)
+	bmcSlow  = prometheus.NewDesc("metal_bmc_slow", "1 for each BMC that is slow to answer.", []string{"object"}, nil)
+	gateOpen = prometheus.NewDesc("metal_gate_open", "1 for each UnmanagedServer whose gate is open.", []string{"object"}, nil)
 )
 
 // CountObjects adds the series that are read from the cache at each scrape, so that an object which leaves takes its series along.
@@ -31,7 +37,8 @@ type objects struct {
 }
 
 func (objects) Describe(out chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{ownedObjects, serverState, serverPower, serverCondition} {
+	all := []*prometheus.Desc{ownedObjects, serverState, serverPower, serverCondition, bmcFailing, bmcSlow, gateOpen}
+	for _, description := range all {
 		out <- description
 	}
 }
@@ -40,23 +47,42 @@ func (objects) Describe(out chan<- *prometheus.Desc) {
 func (o objects) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	gauge := func(description *prometheus.Desc, value int, labels ...string) {
-		out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(value), labels...)
-	}
+	troubles := bmchealth.NewTroubles()
 	for _, kind := range v1alpha1.Kinds() {
 		list, err := o.scheme.New(v1alpha1.GroupVersion.WithKind(kind + "List"))
 		if err != nil || o.cache.List(ctx, list.(client.ObjectList), client.UnsafeDisableDeepCopy) != nil {
 			continue
 		}
-		gauge(ownedObjects, meta.LenList(list), kind)
-		if servers, ok := list.(*v1alpha1.ServerList); ok {
-			for _, server := range servers.Items {
-				gauge(serverState, 1, server.Name, string(server.Status.State))
-				gauge(serverPower, 1, server.Name, string(server.Status.PowerState))
-				for _, condition := range server.Status.Conditions {
-					gauge(serverCondition, 1, server.Name, condition.Type, string(condition.Status))
-				}
-			}
+		out <- gauge(ownedObjects, meta.LenList(list), kind)
+		_ = meta.EachListItem(list, func(object runtime.Object) error { // it fails only for what is no list
+			troubles.Add(object)
+			collectHost(out, object)
+			return nil
+		})
+	}
+	for holder, failure := range troubles.Failing {
+		out <- gauge(bmcFailing, 1, holder, failure.Reason)
+	}
+	for holder := range troubles.Slow {
+		out <- gauge(bmcSlow, 1, holder)
+	}
+}
+
+func collectHost(out chan<- prometheus.Metric, object runtime.Object) {
+	switch host := object.(type) {
+	case *v1alpha1.Server:
+		out <- gauge(serverState, 1, host.Name, string(host.Status.State))
+		out <- gauge(serverPower, 1, host.Name, string(host.Status.PowerState))
+		for _, condition := range host.Status.Conditions {
+			out <- gauge(serverCondition, 1, host.Name, condition.Type, string(condition.Status))
+		}
+	case *v1alpha1.UnmanagedServer:
+		if host.Annotations[v1alpha1.MaintenanceReadyAnnotation] == "true" {
+			out <- gauge(gateOpen, 1, "UnmanagedServer/"+host.Name)
 		}
 	}
+}
+
+func gauge(description *prometheus.Desc, value int, labels ...string) prometheus.Metric {
+	return prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(value), labels...)
 }
