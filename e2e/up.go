@@ -11,7 +11,7 @@ import (
 )
 
 // Up builds a job's lab, starts its instances, carries out the apply steps that it begins with,
-// and keeps it running until use returns. Nothing is judged.
+// and keeps it running until use returns. The instances serve metrics, and nothing is judged.
 func (r *Runner) Up(ctx context.Context, job Job, use func(*lab.Lab) error) (err error) {
 	if job.Scenario, err = r.fit(job.Scenario); err != nil {
 		return err
@@ -21,7 +21,9 @@ func (r *Runner) Up(ctx context.Context, job Job, use func(*lab.Lab) error) (err
 		return err
 	}
 	defer r.backends.giveBack(backend)
-	world, err := lab.Open(ctx, backend, job.Scenario, r.options.forLab(job))
+	options := r.options.forLab(job)
+	options.Metrics = true
+	world, err := lab.Open(ctx, backend, job.Scenario, options)
 	if err != nil {
 		return err
 	}

@@ -39,6 +39,8 @@ type Plan struct {
 	// Intercept wraps a replica's way to the API server in the scenario's faults.
 	// A site sends the calls of the instances in [scenario.Scenario.Proxied] through it.
 	Intercept func(sender string, next http.RoundTripper) http.RoundTripper
+	// Metrics asks for the replicas to serve metrics. See [Monitored].
+	Metrics bool
 }
 
 // Specs describes an entry's BMCs to the simulator. Their passwords differ, so that credentials taken from the wrong secret do not work.
@@ -63,6 +65,12 @@ type Site interface {
 	Report(ctx context.Context, to *url.URL, body []byte) error
 	// Close ends whatever still runs.
 	Close() error
+}
+
+// Monitored is a [Site] that can serve the metrics of its replicas.
+type Monitored interface {
+	// Metrics returns a handler of /metrics for each replica that was launched and has metrics, by instance/replica.
+	Metrics() map[string]http.Handler
 }
 
 // Fleet is the simulated BMCs of a site.

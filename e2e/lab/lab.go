@@ -39,6 +39,8 @@ type Options struct {
 	StartTimeout time.Duration
 	// OperatorArgs, if set, are those that the backend adds to every instance's flags. It is a pointer so that Options stay comparable.
 	OperatorArgs *[]string
+	// Metrics turns on the metrics of the instances whose profile says how, for [Lab.Metrics].
+	Metrics bool
 }
 
 // Lab is the running world of one scenario. Its methods are for one goroutine.
@@ -71,7 +73,9 @@ type Lab struct {
 // Open builds a scenario's fleet, enrols it, sets the opening faults and starts the actors. No instance runs yet.
 func Open(ctx context.Context, backend Backend, s *scenario.Scenario, options Options) (*Lab, error) {
 	boots, proxy := newBootService(), apiproxy.New(options.Seed)
-	site, err := backend.Prepare(ctx, Plan{Scenario: s, Seed: options.Seed, OnBoot: boots.hostBooted, Intercept: proxy.Intercept})
+	site, err := backend.Prepare(ctx, Plan{
+		Scenario: s, Seed: options.Seed, OnBoot: boots.hostBooted, Intercept: proxy.Intercept, Metrics: options.Metrics,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -133,6 +137,14 @@ func (l *Lab) Kubeconfig() ([]byte, error) { return kubeconfigOf(l.Config()) }
 
 // Controls is [Fleet.Controls].
 func (l *Lab) Controls() map[string]http.Handler { return l.site.Fleet().Controls() }
+
+// Metrics is [Monitored.Metrics], or nothing on a backend that lacks it.
+func (l *Lab) Metrics() map[string]http.Handler {
+	if site, ok := l.site.(Monitored); ok {
+		return site.Metrics()
+	}
+	return nil
+}
 
 // Do carries out a step that is no assertion and no save.
 func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"time"
@@ -34,7 +32,7 @@ func newUpCommand() *cobra.Command {
 		Use:   "up [FILE]",
 		Short: "Leave a scenario's lab running, to play in",
 		Long: `Start a scenario's fleet and instances, carry out the apply steps that it begins with,
-and leave the lab running until 'bmclab down'. Nothing is judged.
+and leave the lab running until 'bmclab down'. It prints where metrics are served. Nothing is judged.
 With no file, it takes the bundled scenario that --run names, or else the playground.`,
 		Example: "  bmclab up\n  bmclab up my-lab.yaml --backend kind",
 		Args:    cobra.MaximumNArgs(1),
@@ -97,20 +95,18 @@ func (u *upCommand) keep(ctx context.Context, runner *e2e.Runner, s *scenario.Sc
 }
 
 func serveLab(ctx context.Context, world *lab.Lab, s *scenario.Scenario, dir string, out io.Writer, status int) error {
-	tour := tour{scenario: s, bmcs: world.BMCs, dir: dir, controls: map[string]string{}}
+	tour := tour{scenario: s, bmcs: world.BMCs, dir: dir}
 	kubeconfig, err := world.Kubeconfig()
 	if err := errors.Join(err, os.WriteFile(tour.kubeconfig(), kubeconfig, 0o600)); err != nil {
 		return err
 	}
-	for network, handler := range world.Controls() {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return err
-		}
-		server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
-		defer server.Close()
-		go func() { _ = server.Serve(listener) }() // it ends when it is closed
-		tour.controls[network] = listener.Addr().String()
+	var servers loopbackServers
+	defer servers.close()
+	if tour.controls, err = servers.serve(world.Controls()); err != nil {
+		return fmt.Errorf("serving the control API: %w", err)
+	}
+	if tour.metrics, err = servers.serve(world.Metrics()); err != nil {
+		return fmt.Errorf("serving metrics: %w", err)
 	}
 	tour.print(out)
 	if err := letGo(status); err != nil {

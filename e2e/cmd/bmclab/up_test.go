@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -49,6 +52,20 @@ func (i *invocation) simulator() *control.Client {
 	return &control.Client{URL: "http://" + i.printed(`(?m)^legacy .* (\S+)$`)}
 }
 
+// metricsOf returns a function for Eventually, which gets what the tour says are someone's metrics.
+func (i *invocation) metricsOf(name string) func() (string, error) {
+	url := i.printed(`(?m)^` + name + `.* (http://127\.0\.0\.1:\d+/metrics)$`)
+	return func() (string, error) {
+		response, err := http.Get(url)
+		if err != nil {
+			return "", err
+		}
+		defer response.Body.Close()
+		text, err := io.ReadAll(response.Body)
+		return string(text), err
+	}
+}
+
 // up leaves the playground running.
 func up(t *testing.T, backend string, flags ...string) *invocation {
 	i := start(t, nil, append([]string{"up", "--backend", backend}, flags...)...)
@@ -70,6 +87,10 @@ func (i *invocation) play(t *testing.T) {
 	i.Eventually(func() (servers v1alpha1.ServerList, err error) { return servers, api.List(ctx, &servers) }, patience).
 		Should(HaveField("Items", And(HaveLen(3), HaveEach(HaveField("Status.State", v1alpha1.ServerStateAvailable)))))
 
+	i.Eventually(i.metricsOf("prod/0"), patience).Should(MatchRegexp(`metal_owned_objects{.*"Server"} 2`))
+	i.Eventually(i.metricsOf("canary/0"), patience).Should(MatchRegexp(`metal_owned_objects{.*=experimental.*"Server"} 1`))
+	i.Expect(i.metricsOf("the simulator")()).To(ContainSubstring("\nredfishsim_"))
+
 	simulator := i.simulator()
 	writes := fault.Selector{BMC: []string{"legacy"}, Op: []journal.Op{journal.WriteBIOS}}
 	i.Expect(simulator.AddFault(ctx, fault.Spec{Name: "busy", Request: writes, Effect: fault.Effect{Status: 503}, Times: 1})).To(Succeed())
@@ -89,6 +110,19 @@ func TestUpLeavesALabToPlayInUntilDown(t *testing.T) {
 	i.Expect(i.down(localBackend)).To(HavePrefix("Stopped the lab"))
 	i.Eventually(i.leftovers, patience).Should(BeEmpty())
 	i.Expect(i.down(localBackend)).To(Equal("Nothing to remove\n"))
+}
+
+// The alert for a shard without a leader counts on this series, which a test of several replicas in one process cannot tell apart.
+func TestUpServesTheMetricsOfEachReplicaAndOnlyTheLeaderRunsControllers(t *testing.T) {
+	i := up(t, localBackend, scenarios(t, "instances: [{name: prod, replicas: 2}]\nsteps: [{holds: {objects: BMC, count: 0}}]"))
+	first, second := i.metricsOf("prod/0"), i.metricsOf("prod/1")
+	running := ContainSubstring("\nmetal_build_info{")
+	leading := MatchRegexp(`\ncontroller_runtime_max_concurrent_reconciles{.*controller="bmc"`)
+	i.Eventually(func() ([]string, error) {
+		one, oneErr := first()
+		other, otherErr := second()
+		return []string{one, other}, errors.Join(oneErr, otherErr)
+	}, patience).Should(ConsistOf(And(running, leading), And(running, Not(leading))))
 }
 
 func TestUpInTheForegroundEndsOnCtrlC(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,8 @@ type tour struct {
 	dir      string
 	// controls are the addresses of the control APIs, as in [lab.Fleet.Controls].
 	controls map[string]string
+	// metrics are the addresses that serve the replicas' metrics, by instance/replica.
+	metrics map[string]string
 }
 
 func (t tour) kubeconfig() string { return filepath.Join(t.dir, "kubeconfig") }
@@ -53,10 +56,27 @@ func (t tour) print(out io.Writer) {
 	if more := len(t.bmcs) - listed; more > 0 {
 		fmt.Fprintf(out, "... and %d more\n", more)
 	}
+	t.printMetrics(out)
 	fmt.Fprintln(out, "\nTry:")
 	for _, command := range t.commands() {
 		fmt.Fprintln(out, " ", shellLine(command))
 	}
+}
+
+func (t tour) printMetrics(out io.Writer) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\nMETRICS OF\tURL")
+	for _, sender := range slices.Sorted(maps.Keys(t.metrics)) {
+		fmt.Fprintf(table, "%s\thttp://%s/metrics\n", sender, t.metrics[sender])
+	}
+	for _, network := range slices.Sorted(maps.Keys(t.controls)) {
+		name := "the simulator"
+		if network != "" {
+			name += " on " + plaintext.Line(network)
+		}
+		fmt.Fprintf(table, "%s\thttp://%s/metrics\n", name, t.controls[network])
+	}
+	table.Flush()
 }
 
 func (t tour) commands() [][]string {

@@ -75,7 +75,9 @@ func withBase(file *yamlfile.File, document *yaml.Node) *yaml.Node {
 	}
 	merged := *document
 	for key, value := range yamlfile.Pairs(withBase(base, base.Documents[0])) {
-		if key.Value != "name" && yamlfile.Lookup(document, key.Value) == nil {
+		// The base's metrics amend its own listeners, and their flags may mean nothing to a program with others.
+		ownListeners := key.Value == "metrics" && yamlfile.Lookup(document, "local") != nil
+		if key.Value != "name" && !ownListeners && yamlfile.Lookup(document, key.Value) == nil {
 			merged.Content = append(slices.Clip(merged.Content), key, value)
 		}
 	}
@@ -107,7 +109,7 @@ func (p *Profile) lint(file *yamlfile.File) {
 	p.Always.lint(file, PowerTimeout)
 	p.Local.lint(file, RegistryAddress, RegistryPort, Files)
 	p.Election.lint(file)
-	for _, setting := range []*Setting{p.MACDatabase, p.WatchFilter, p.LabelSelector, p.Expression, p.ScopeAnnotation} {
+	for _, setting := range []*Setting{p.MACDatabase, p.WatchFilter, p.LabelSelector, p.Expression, p.ScopeAnnotation, p.Metrics} {
 		if setting != nil && !setting.lint(file, Value) {
 			file.Problemf(setting.Line, "neither args nor env has %s, so the operator would never learn it", Value)
 		}

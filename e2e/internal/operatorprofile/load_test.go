@@ -49,6 +49,12 @@ func TestAProfileReplacesTheKeysOfItsBase(t *testing.T) {
 		To(Equal([]bool{true, true, true, false}))
 }
 
+func TestMetricsAreInheritedOnlyWithTheListenersThatTheyAmend(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(loadText(t, head+"extends: bmclab")).To(HaveField("Metrics.Args", ContainElement("--metrics-secure=false")))
+	g.Expect(loadText(t, head+"extends: bmclab\nlocal: {args: --quiet}")).To(HaveField("Metrics", BeNil()))
+}
+
 func TestMistakesAreNamedWithTheirLines(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                    "p.yaml:1: expected one operator profile, found 0",
@@ -58,6 +64,7 @@ func TestMistakesAreNamedWithTheirLines(t *testing.T) {
 		head + "watchFilter: {args: --shard}": "p.yaml:4: neither args nor env has ${value}",
 		head + "always: {args: '--dir=${files}'}": "p.yaml:4: ${files}: the placeholders here are ${powerTimeout}",
 		head + "election: {env: {A: '${value}'}}": "p.yaml:4: ${value}: no placeholder has a meaning here",
+		head + "metrics: {args: --serve}":         "p.yaml:4: neither args nor env has ${value}",
 		head + "always: {env: {A=B: c}}":          `p.yaml:4: env: "A=B" is no name of a variable`,
 		head + "files: {../x: y}":                 `p.yaml:4: files: "../x"`,
 		head + "supports: redy-conditions":        `p.yaml:4: unknown feature "redy-conditions"`,

@@ -36,6 +36,8 @@ type Profile struct {
 	Expression      *Setting `yaml:"expression"`
 	ScopeAnnotation *Setting `yaml:"scopeAnnotation"`
 	Election        *Setting `yaml:"election"`
+	// Metrics follows Local under `bmclab up`, and has the operator serve /metrics over plain HTTP at the address ${value}.
+	Metrics *Setting `yaml:"metrics"`
 
 	// Flags are those that a scenario's args may use. Without the key, they may use any.
 	Flags []string `yaml:"flags"`

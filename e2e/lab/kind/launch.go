@@ -31,6 +31,7 @@ const (
 func (s *site) Launch(instance *scenario.Instance, number int) (lab.Process, error) {
 	r := newReplica(s.ctx, s.cluster, s.workerOf(instance))
 	sender := lab.SenderOf(instance.Name, number)
+	r.sender = sender
 	create := s.createPod
 	if instance.Overlay != "" {
 		create = s.applyOverlay

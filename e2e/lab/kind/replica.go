@@ -31,6 +31,7 @@ type replica struct {
 	ctx     context.Context
 	cluster *cluster
 	worker  *worker
+	sender  string
 	// pod is as it was created. deployment is its owner, if it has one.
 	pod        *corev1.Pod
 	deployment *appsv1.Deployment

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"os"
@@ -22,6 +23,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/e2e/lab/internal/hostreport"
+	"github.com/bmclab-dev/bmclab/e2e/lab/internal/scrape"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/ports"
 	"github.com/bmclab-dev/bmclab/internal/supervise"
@@ -44,8 +46,8 @@ type site struct {
 	fleet     *fleet
 	// macDatabase is the path of that file, if the scenario has one.
 	macDatabase string
-	// registries keeps a replica's port across restarts, as a pod's address would be.
-	registries map[string]ports.Port
+	// registries and metrics keep a replica's ports across restarts, as a pod's address would be.
+	registries, metrics replicaPorts
 	// actors are the kubeconfigs of those that have run.
 	actors map[string][]byte
 	// proxies are the listeners of the replicas whose calls pass through the faults.
@@ -61,7 +63,8 @@ func newSite(backend *Backend, plan lab.Plan) (lab.Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &site{backend: backend, plan: plan, workspace: workspace, senders: &senders{sockets: sockets}, registries: map[string]ports.Port{}}
+	s := &site{backend: backend, plan: plan, workspace: workspace, senders: &senders{sockets: sockets}}
+	s.registries, s.metrics = replicaPorts{}, replicaPorts{}
 	s.actors = map[string][]byte{}
 	if s.fleet, err = startFleet(plan, s.senders); err != nil {
 		return nil, errors.Join(err, workspace.Close())
@@ -137,14 +140,11 @@ func (s *site) Launch(instance *scenario.Instance, replica int) (lab.Process, er
 	})
 }
 
-// localSetting gives a replica its port and its files, and returns the flags and variables that name them.
+// localSetting gives a replica its ports and its files, and returns the flags and variables that name them.
 func (s *site) localSetting(sender string, profile *operatorprofile.Profile) (setting operatorprofile.Setting, err error) {
-	registry, reserved := s.registries[sender]
-	if !reserved {
-		if registry, err = ports.Reserve(); err != nil {
-			return setting, err
-		}
-		s.registries[sender] = registry
+	registry, err := s.registries.of(sender)
+	if err != nil {
+		return setting, err
 	}
 	dir := filepath.Join(s.workspace.Dir, "files", sender)
 	for name, text := range profile.Files {
@@ -155,7 +155,22 @@ func (s *site) localSetting(sender string, profile *operatorprofile.Profile) (se
 	if s.macDatabase != "" {
 		setting.Add(profile.MACDatabase, operatorprofile.Value, s.macDatabase)
 	}
+	if s.plan.Metrics && profile.Metrics != nil && err == nil {
+		var port ports.Port
+		port, err = s.metrics.of(sender)
+		setting.Add(profile.Metrics, operatorprofile.Value, port.Address())
+	}
 	return setting, err
+}
+
+// Metrics implements [lab.Monitored].
+func (s *site) Metrics() map[string]http.Handler {
+	handlers := map[string]http.Handler{}
+	for sender, port := range s.metrics {
+		address := netip.MustParseAddrPort(port.Address())
+		handlers[sender] = scrape.Handler(sender, func(ctx context.Context) ([]byte, error) { return scrape.Fetch(ctx, address) })
+	}
+	return handlers
 }
 
 // start runs a program whose connections are the sender's.
@@ -194,9 +209,8 @@ func (s *site) environment(folder string, credentials []byte, variables ...map[s
 
 func (s *site) Close() error {
 	err := errors.Join(s.workspace.Close(), s.fleet.simulator.Close())
-	for _, port := range s.registries {
-		port.Close()
-	}
+	s.registries.close()
+	s.metrics.close()
 	for _, proxy := range s.proxies {
 		err = errors.Join(err, proxy.Close())
 	}

@@ -18,6 +18,7 @@ local:
     - --registry-port=${registry.port}
     - --metrics-bind-address=0
     - --health-probe-bind-address=0
+metrics: {args: ["--metrics-bind-address=${value}", --metrics-secure=false]}
 
 macDatabase: {args: ["--mac-prefixes-file=${value}"]}
 watchFilter: {args: ["--watch-filter=${value}"]}

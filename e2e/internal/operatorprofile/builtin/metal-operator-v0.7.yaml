@@ -24,6 +24,7 @@ local:
     - --metrics-bind-address=0
     - --health-probe-bind-address=0
     - --discovery-ignition-path=${files}/ignition.yaml
+metrics: {args: ["--metrics-bind-address=${value}", --metrics-secure=false]}
 files:
   # It has no template built in. The lab's boot service reads only the registry's URL from the result.
   ignition.yaml: |

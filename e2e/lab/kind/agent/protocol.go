@@ -51,6 +51,8 @@ const (
 	Divert Method[netip.AddrPort, Nothing] = "/node/divert"
 	// Post sends JSON from the node, as a booted host would.
 	Post Method[Posting, Nothing] = "/node/post"
+	// Scrape fetches the metrics of a pod on the node.
+	Scrape Method[netip.AddrPort, []byte] = "/node/scrape"
 )
 
 // FleetPlan is a fleet to serve. The container takes the address of each BMC.

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"sync/atomic"
 
+	"github.com/bmclab-dev/bmclab/e2e/lab/internal/scrape"
 	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 )
@@ -50,6 +51,7 @@ func Serve(input io.Reader, output io.Writer, interfaces Interfaces) error {
 	WriteFile.handle(mux, writeFile)
 	Signal.handle(mux, signal)
 	Post.handle(mux, post)
+	Scrape.handle(mux, scrape.Fetch)
 	diverted := &diversion{}
 	Divert.handle(mux, diverted.divert)
 	mux.Handle(tunnelPath, diverted)
