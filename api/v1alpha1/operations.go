@@ -60,5 +60,7 @@ func OperationOf(object metav1.Object) string {
 	return cmp.Or(olderOperations[operation], operation)
 }
 
-// IsMoving reports whether an object has the [MovingAnnotation].
-func IsMoving(object metav1.Object) bool { return object.GetAnnotations()[MovingAnnotation] != "" }
+// IsMoving reports whether an object has the [MovingAnnotation], or is drained.
+func IsMoving(object metav1.Object) bool {
+	return object.GetAnnotations()[MovingAnnotation] != "" || IsDrained(object)
+}

@@ -215,8 +215,8 @@
 - name: claim-finalized-from-the-cache
   edits:
     - file: controller/serverclaim/controller.go
-      find: "c.boundServer(ctx, c.Client.Live, claim)"
-      replace: "c.boundServer(ctx, c.Client.Reader, claim)"
+      find: ":= c.boundServer(ctx, c.Client.Live, claim)"
+      replace: ":= c.boundServer(ctx, c.Client.Reader, claim)"
   caughtBy: stale-servers-get-one-binding
   saying: 'Server/node-0-system-0: metadata.annotations.metal.ironcore.dev/claim-deleted is absent, not "default/web"'
 

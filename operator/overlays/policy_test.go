@@ -1,6 +1,7 @@
 package overlays_test
 
 import (
+	"fmt"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -18,6 +19,7 @@ func TestTheSharedPolicies(t *testing.T) {
 
 	for name, test := range map[string]func(Gomega, apiServer){
 		"a busy object keeps its scope":           busyObjectsStay,
+		"a drained object may change its scope":   drainedObjectsMove,
 		"settings in progress are guarded":        settingsAreGuarded,
 		"a server in maintenance is not deleted":  serversAreGuarded,
 		"an annotation lifts the settings' guard": guardsCanBeLifted,
@@ -61,6 +63,25 @@ func busyObjectsStay(g Gomega, admin apiServer) {
 		g.Expect(admin.tryPatch(bare, "metadata: {annotations: {"+v1alpha1.ScopeAnnotation+": a}}")).To(outcome, "annotating: %v", row)
 		g.Expect(admin.tryPatch(labelled, "metadata: {labels: {rack: r1}, annotations: {note: hello}}")).To(Succeed(), "other keys: %v", row)
 	}
+}
+
+func drainedObjectsMove(g Gomega, admin apiServer) {
+	const reserved = "status: {state: Reserved}"
+	keys := func(request, answer string) string {
+		return fmt.Sprintf("annotations: {%s: %s, %s: %s}", v1alpha1.DrainAnnotation, request, v1alpha1.DrainedAnnotation, answer)
+	}
+	with := func(keys string) string { return "metadata: {" + keys + "}\n" + reserved }
+	relabelWith := func(keys string) string {
+		return "metadata: {labels: {" + v1alpha1.WatchFilterLabel + ": a}, " + keys + "}"
+	}
+	busy := MatchError(ContainSubstring("is busy: it is reserved"))
+
+	g.Expect(admin.tryPatch(admin.create("Server", nil, with(keys("a", "a"))), relabel("a"))).To(Succeed())
+	for _, unanswered := range []string{keys("a", "null"), keys("a", "old"), keys("null", "a"), keys("''", "''")} {
+		g.Expect(admin.tryPatch(admin.create("Server", nil, with(unanswered)), relabel("a"))).To(busy, unanswered)
+	}
+	g.Expect(admin.tryPatch(admin.create("Server", nil, reserved), relabelWith(keys("a", "a")))).To(busy, "asking, answering and moving at once")
+	g.Expect(admin.tryPatch(admin.create("Server", nil, with(keys("a", "a"))), relabelWith(keys("null", "null")))).To(busy, "moving and releasing at once")
 }
 
 const (

@@ -1,4 +1,5 @@
 # A busy object stays with its instance: the next owner would find the work half done, and the rest out of sight.
+# `kubectl metal move --allow-busy` first has that instance drain it.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -16,6 +17,10 @@ spec:
       expression: >-
         object.metadata.?labels[?'metal.ironcore.dev/watch-filter'] != oldObject.metadata.?labels[?'metal.ironcore.dev/watch-filter'] ||
         object.metadata.?annotations[?'metal.ironcore.dev/scope'] != oldObject.metadata.?annotations[?'metal.ironcore.dev/scope']
+    - name: not-drained
+      expression: >-
+        ![oldObject, object].all(version, version.metadata.?annotations[?'metal.ironcore.dev/drain'].orValue('') != '' &&
+        version.metadata.annotations[?'metal.ironcore.dev/drain'] == version.metadata.annotations[?'metal.ironcore.dev/drained'])
   variables:
     # dyn, because each kind has only some of the fields below.
     - name: old
@@ -36,7 +41,7 @@ spec:
       reason: Forbidden
       messageExpression: >-
         request.kind.kind + ' ' + request.name + ' is busy: it is ' + variables.occupation +
-        ', so its watch-filter label and scope annotation cannot change until it is idle'
+        ', so its watch-filter label and scope annotation cannot change until it is idle; use kubectl metal move --allow-busy'
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -34,6 +34,7 @@ type UnmanagedResolver interface {
 	Unmanaged(ctx context.Context, host *v1alpha1.UnmanagedServer, cause client.Object) (Unmanaged, error)
 	RelatedKeys(context.Context, client.Object) []string
 	Release(client.Object)
+	Drain(context.Context, client.Object) bool
 }
 
 // Managed reads a Server's system, for the pass over cause. Each write first confirms that both are still as the caller sees them.

@@ -20,11 +20,15 @@ type Resolver struct {
 	pool          *bmc.Pool
 	defaultScheme string
 	pins          assumedPins
+	passes        passCounts
 }
 
 // NewResolver returns a resolver that uses defaultScheme where an object names none.
 func NewResolver(c *scope.Client, pool *bmc.Pool, defaultScheme string) *Resolver {
-	return &Resolver{Directory: Directory{c}, pool: pool, defaultScheme: defaultScheme, pins: assumedPins{bySystem: map[string]string{}}}
+	return &Resolver{
+		Directory: Directory{c}, pool: pool, defaultScheme: defaultScheme,
+		pins: assumedPins{bySystem: map[string]string{}}, passes: passCounts{byHolder: map[string]int{}},
+	}
 }
 
 // Release closes the connection, if any, to an address that the object itself held. Only its kind and name matter.
@@ -109,6 +113,9 @@ func waitForBMC(name, reason string) error {
 
 // connect opens the address that holder itself holds.
 func (r *Resolver) connect(ctx context.Context, holder client.Object) (link, error) {
+	if err := r.admit(ctx, holder); err != nil {
+		return link{}, err
+	}
 	target, err := r.target(ctx, holder)
 	if err != nil {
 		r.Release(holder)

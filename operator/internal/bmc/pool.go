@@ -5,6 +5,8 @@ package bmc
 
 import (
 	"crypto/tls"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -41,14 +43,16 @@ type Pool struct {
 	options Options
 	closing sync.WaitGroup
 
-	mu      sync.Mutex // guards conns, holders and Conn.holders
+	mu      sync.Mutex // guards the fields below, and Conn.holders
 	conns   map[Target]*Conn
 	holders map[string]*Conn
+	// leaving has the last holder of each connection that is logging out.
+	leaving map[*Conn]string
 }
 
 // NewPool returns an empty pool.
 func NewPool(options Options) *Pool {
-	return &Pool{options: options, conns: map[Target]*Conn{}, holders: map[string]*Conn{}}
+	return &Pool{options: options, conns: map[Target]*Conn{}, holders: map[string]*Conn{}, leaving: map[*Conn]string{}}
 }
 
 // Acquire returns the connection to a target, on behalf of the object that holds its address.
@@ -86,8 +90,21 @@ func (p *Pool) release(holder string) {
 	if conn.holders--; conn.holders == 0 {
 		delete(p.conns, conn.target)
 		conn.stop()
-		p.closing.Go(conn.logOut)
+		p.leaving[conn] = holder
+		p.closing.Go(func() {
+			conn.logOut()
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			delete(p.leaving, conn)
+		})
 	}
+}
+
+// IsLoggingOut reports whether a connection that a holder was the last to give up is still open.
+func (p *Pool) IsLoggingOut(holder string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Contains(slices.Collect(maps.Values(p.leaving)), holder)
 }
 
 // Close releases every holder, and waits for the logouts.

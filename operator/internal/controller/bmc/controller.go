@@ -52,7 +52,7 @@ type Controller struct {
 // AddTo registers the controller.
 func (c *Controller) AddTo(_ context.Context, mgr manager.Manager) error {
 	reconciler := &loop.Loop[v1alpha1.BMC, *v1alpha1.BMC]{
-		Client: c.Client, Pace: c.Pace, Pass: c.pass,
+		Client: c.Client, Pace: c.Pace, Pass: c.pass, Drain: c.Access.Drain,
 		Gone: func(key client.ObjectKey) {
 			c.restartsSent.Delete(key.Name)
 			c.Access.Forget(key.Name)

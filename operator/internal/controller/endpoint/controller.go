@@ -45,7 +45,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 		return err
 	}
 	reconciler := &loop.Loop[v1alpha1.Endpoint, *v1alpha1.Endpoint]{
-		Client: c.Client, Pace: c.Pace, Pass: c.pass, LegacyFinalizer: v1alpha1.EndpointFinalizer,
+		Client: c.Client, Pace: c.Pace, Pass: c.pass, Drain: c.Access.Drain, LegacyFinalizer: v1alpha1.EndpointFinalizer,
 		Gone: func(key client.ObjectKey) {
 			c.Access.Release(&v1alpha1.Endpoint{ObjectMeta: metav1.ObjectMeta{Name: key.Name}})
 		},

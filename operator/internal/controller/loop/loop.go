@@ -77,6 +77,8 @@ type Loop[T any, P Object[T]] struct {
 	Pass func(context.Context, P) (Outcome, error)
 	// Gone, if set, is called for an object that was deleted or has left the scope; the two look the same.
 	Gone func(client.ObjectKey)
+	// Drain, if set, reports whether the instance is done with the BMC that a draining object leads to.
+	Drain func(context.Context, client.Object) bool
 	// LegacyFinalizer, if set, is a finalizer that metal-operator put on the kind, and that has no work to guard here.
 	LegacyFinalizer string
 
@@ -136,12 +138,17 @@ func (l *Loop[T, P]) reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 
-	if access.Suspension(object) != nil {
-		return reconcile.Result{}, nil //nolint:nilerr // a suspension is no failure
-	}
-
 	read := object.GetResourceVersion()
-	outcome, err := l.passAndStore(ctx, object)
+	var outcome Outcome
+	switch {
+	// Even its deletion waits, since the objects that it must tidy up may be out of sight.
+	case v1alpha1.IsDraining(object):
+		err = l.acknowledge(ctx, object)
+	case access.Suspension(object) != nil:
+		return reconcile.Result{}, nil
+	default:
+		outcome, err = l.passAndStore(ctx, object)
+	}
 	if object.GetResourceVersion() != read {
 		l.written.Store(request.NamespacedName, object.GetResourceVersion())
 	}
@@ -193,6 +200,9 @@ func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error
 	if l.LegacyFinalizer != "" && object.GetDeletionTimestamp() != nil {
 		return Deleted(), l.Client.Patch(ctx, object, func() { controllerutil.RemoveFinalizer(object, l.LegacyFinalizer) })
 	}
+	// The end of the context tells a drain that the pass is done with its BMC.
+	ctx, end := context.WithCancel(ctx)
+	defer end()
 	before := object.DeepCopyObject().(P)
 	outcome, err := l.Pass(bmc.WithRevision(ctx, revisionOf(object)), object)
 	if err != nil {
@@ -222,7 +232,7 @@ func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error
 		log.FromContext(ctx).Info("Condition changed", "ready", outcome.IsReady(), "reason", outcome.Reason, "message", outcome.Message)
 	}
 	if !equality.Semantic.DeepEqual(statusOf(before), statusOf(object)) {
-		if err := l.Client.UpdateStatus(ctx, object); err != nil {
+		if err := l.storeStatus(ctx, object); err != nil {
 			return outcome, err
 		}
 	}

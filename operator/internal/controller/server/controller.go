@@ -82,7 +82,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 	c.registry = registry.New(callbacks{c})
 
 	reconciler := &loop.Loop[v1alpha1.Server, *v1alpha1.Server]{
-		Client: c.Client, Pace: c.Pace,
+		Client: c.Client, Pace: c.Pace, Drain: c.Access.Drain,
 		Pass: func(ctx context.Context, server *v1alpha1.Server) (loop.Outcome, error) {
 			outcome, err := c.pass(ctx, server)
 			c.Passed(err)

@@ -107,6 +107,10 @@ func (c *Controller) pass(ctx context.Context, claim *v1alpha1.ServerClaim) (loo
 	wasBound := claim.Status.Phase == v1alpha1.PhaseBound
 	claim.Status.Phase = v1alpha1.PhaseUnbound
 	server, err := c.boundServer(ctx, c.Client.Reader, claim)
+	// After a move, the cache may have the claim before it has the Server.
+	if err == nil && server == nil && wasBound {
+		server, err = c.boundServer(ctx, c.Client.Live, claim)
+	}
 	if err != nil {
 		return loop.Outcome{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -92,8 +93,13 @@ func (c *Controller) pass(ctx context.Context, maintenance *v1alpha1.ServerMaint
 	if err := c.Client.Patch(ctx, maintenance, func() { controllerutil.AddFinalizer(maintenance, v1alpha1.ServerMaintenanceFinalizer) }); err != nil {
 		return loop.Outcome{}, err
 	}
+	wasHolding := maintenance.Status.State == v1alpha1.MaintenanceInMaintenance
 	maintenance.Status.State = v1alpha1.MaintenancePending
 	q, err := c.readQueue(ctx, c.Client.Reader, maintenance)
+	// After a move, the cache may have the maintenance before it has the Server.
+	if apierrors.IsNotFound(err) && wasHolding {
+		q, err = c.readQueue(ctx, c.Client.Live, maintenance)
+	}
 	if err != nil {
 		return loop.Outcome{}, err
 	}

@@ -30,7 +30,7 @@ type Controller struct {
 // AddTo registers the controller.
 func (c *Controller) AddTo(mgr manager.Manager) error {
 	reconciler := &loop.Loop[v1alpha1.UnmanagedServer, *v1alpha1.UnmanagedServer]{
-		Client: c.Client, Pace: c.Pace, Pass: c.pass,
+		Client: c.Client, Pace: c.Pace, Pass: c.pass, Drain: c.Access.Drain,
 		Gone: func(key client.ObjectKey) {
 			c.Access.Release(&v1alpha1.UnmanagedServer{ObjectMeta: metav1.ObjectMeta{Name: key.Name}})
 		},
