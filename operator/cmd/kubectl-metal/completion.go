@@ -31,7 +31,7 @@ func completeObject(cluster connect) cobra.CompletionFunc {
 	return func(command *cobra.Command, args []string, typed string) (offered []string, directive cobra.ShellCompDirective) {
 		directive = cobra.ShellCompDirectiveNoFileComp
 		kind, _, hasKind := strings.Cut(typed, "/")
-		if len(args) > 0 {
+		if len(args) > 0 && !strings.Contains(args[0], "/") {
 			return nil, directive
 		} else if !hasKind {
 			return []string{"bmc/", "endpoint/", "server/", "unmanagedserver/"}, directive | cobra.ShellCompDirectiveNoSpace

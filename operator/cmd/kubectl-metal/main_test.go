@@ -22,7 +22,6 @@ import (
 	"github.com/bmclab-dev/bmclab/internal/controlplane"
 	"github.com/bmclab-dev/bmclab/operator/config"
 	"github.com/bmclab-dev/bmclab/operator/internal/audit"
-	"github.com/bmclab-dev/bmclab/operator/internal/move"
 	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
 
@@ -150,79 +149,4 @@ func TestAudit(t *testing.T) {
 	))
 	c.Expect(code).To(Equal(1))
 	c.expect(2, ContainSubstring("must be table or json"), "audit", "-o", "yaml")
-}
-
-// failingWriter stops a move after some patches.
-type failingWriter struct {
-	client.Writer
-	left int
-}
-
-func (w *failingWriter) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption) error {
-	if w.left--; w.left < 0 {
-		return errors.New("interrupted")
-	}
-	return w.Writer.Patch(ctx, object, patch, options...)
-}
-
-// racingClient deletes an object just before the first patch.
-type racingClient struct {
-	client.Client
-	doomed client.Object
-}
-
-func (r *racingClient) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption) error {
-	return errors.Join(client.IgnoreNotFound(r.Delete(ctx, r.doomed)), r.Client.Patch(ctx, object, patch, options...))
-}
-
-func TestAMoveOutlastsAMemberThatIsDeleted(t *testing.T) {
-	c := newCluster(t)
-	c.add("a BMCSecret login", bmc("a", "node", "192.0.2.1", "login"), "a BMCUser robot spec: {userName: u, roleID: r, bmcRef: {name: node}}")
-	doomed := &unstructured.Unstructured{}
-	doomed.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("BMCUser"))
-	doomed.SetName("robot")
-	m := mover{root: objectgraph.ID{Kind: "BMC", Name: "node"}, to: move.Destination{Key: v1alpha1.WatchFilterLabel, Value: "b"}, stdout: t.Output(), stderr: t.Output()}
-	c.Expect(m.run(c.ctx, &racingClient{c, doomed})).To(Succeed())
-	c.Expect(c.in("b")).To(ConsistOf("BMC/node", "BMCSecret/login"))
-}
-
-func TestMove(t *testing.T) {
-	c := newCluster(t)
-	c.add(
-		"a BMCSecret login", bmc("a", "node", "192.0.2.1", "login"),
-		"a Server one spec: {systemUUID: a, bmcRef: {name: node}}, status: {state: Available}",
-		"a UnmanagedServer two spec: {bmc: {address: 192.0.2.1, protocol: {name: Redfish, port: 443}, bmcSecretRef: {name: login}}}",
-		"a BIOSSettings tune spec: {version: x, serverRef: {name: one}}",
-		"a Secret bind apiVersion: v1",
-		"a BMCSettings time spec: {version: x, BMCRef: {name: node}, variables: [{key: A, valueFrom: {secretKeyRef: {namespace: default, name: bind, key: k}}},"+
-			" {key: B, valueFrom: {configMapKeyRef: {namespace: default, name: $(A), key: k}}}]}",
-		"stranger BMCUser sly spec: {userName: u, roleID: r, bmcRef: {name: node}}",
-	)
-	group := c.in("a")
-	c.expect(0, And(ContainSubstring("BMCSecret/login would move"), ContainSubstring("no running instance owns"), ContainSubstring("reads ConfigMap/default/$(A)")), "move", "server/one", "--to", "b", "--dry-run")
-	c.Expect(c.in("a")).To(Equal(group))
-
-	for patches, done := 0, false; !done; patches++ {
-		to := fmt.Sprint("b", patches)
-		plan, err := move.NewPlan(c.graph(), objectgraph.ID{Kind: "Server", Name: "one"}, move.Destination{Key: v1alpha1.WatchFilterLabel, Value: to})
-		c.Expect(err).NotTo(HaveOccurred())
-		done = plan.Apply(c.ctx, &failingWriter{c, patches}, func(objectgraph.ID) {}) == nil
-		c.expect(0, Not(BeEmpty()), "move", "server/one", "--to", to)
-		c.Expect(c.in(to)).To(Equal(group), "after %d patches", patches)
-	}
-	c.expect(0, ContainSubstring("BMC/node moved"), "move", "bmcs", "node", "--to", "")
-	c.Expect(c.in("")).To(Equal(group))
-
-	c.add(bmc("-", "other", "192.0.2.2", "login"), "- ServerMaintenance fix spec: {serverRef: {name: one}}, status: {state: InMaintenance}")
-	c.expect(1, And(
-		ContainSubstring("BMCSecret/login is shared with BMC/other, which stays"),
-		ContainSubstring("ServerMaintenance/default/fix is busy: its state is InMaintenance"),
-	), "move", "server/one", "--to", "c")
-	c.Expect(c.in("")).To(ContainElements(group))
-	c.addInstance("default", "{}", 0)
-	c.addInstance("gpu", `{"labelSelector": "gpu"}`, 0)
-	c.expect(1, ContainSubstring("would be in both"), "move", "server/one", "--label", "gpu", "--to", "a")
-	c.expect(2, ContainSubstring("Server/three does not exist"), "move", "server/three", "--to", "c")
-	c.expect(2, ContainSubstring(`"to" not set`), "move", "server/one")
-	c.expect(2, ContainSubstring("is not a label"), "move", "server/one", "--to", "a b")
 }

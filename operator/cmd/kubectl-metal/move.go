@@ -1,18 +1,19 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"golang.org/x/term"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -21,41 +22,42 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
 
-// movableKinds has the kinds that can name a group, by what kubectl calls them.
-var movableKinds = map[string]string{
-	"server": "Server", "srv": "Server", "unmanagedserver": "UnmanagedServer", "bmc": "BMC", "endpoint": "Endpoint", "mep": "Endpoint",
-}
-
-// movableKind also takes a plural, and a group after a dot. It returns "" for any other kind.
-func movableKind(typed string) string {
-	kind, _, _ := strings.Cut(strings.ToLower(typed), ".")
-	return movableKinds[strings.TrimSuffix(kind, "s")]
-}
-
 type mover struct {
-	root   objectgraph.ID
-	to     move.Destination
-	dryRun bool
+	roots    roots
+	selector string
+	request  move.Request
+	timeout  time.Duration
+
+	dryRun, force, yes bool
 
 	stdout, stderr io.Writer
+	// terminal is where a person answers, or nil.
+	terminal io.Reader
 }
 
 func moveCommand(cluster connect) *cobra.Command {
 	var m mover
 	command := &cobra.Command{
-		Use: "move KIND/NAME --to VALUE", Short: "Hand a server, with all that belongs to it, to another instance", Args: cobra.RangeArgs(1, 2),
-		Long: `Hand a Server, UnmanagedServer, BMC or Endpoint to another instance, together with its BMC, that BMC's other
+		Use: "move (KIND/NAME... | [KIND] -l SELECTOR) --to VALUE", Short: "Hand servers, with all that belongs to them, to another instance",
+		Long: `Hand Servers, UnmanagedServers, BMCs or Endpoints to another instance, each together with its BMC, that BMC's other
 hosts, and their secrets, accounts and settings. After an interruption, run the same command again.
 
-It exits 1 if the group is busy or shares a secret with something that stays, and 2 on any other failure.`,
+With --allow-busy, claims, maintenances and settings in progress go along. The old owner first finishes
+its requests, logs out and acknowledges.
+
+It exits 1 if the move is refused or an owner does not acknowledge, and 2 on any other failure.`,
 		Example: `  kubectl metal move server/node-system-0 --to az-b --dry-run
-  kubectl metal move bmc/node --to ""        # to the default instance
+  kubectl metal move bmc -l rack=r7 --to canary --allow-busy --require-owner
+  kubectl metal move bmc/node bmc/spare --to ""        # to the default instance
   kubectl metal move bmc/node --to shard1 --label sharding.fluxcd.io/shard
   kubectl metal move bmc/node --to test --annotation`,
 		ValidArgsFunction: completeObject(cluster),
 		RunE: func(command *cobra.Command, args []string) error {
 			m.stdout, m.stderr = command.OutOrStdout(), command.ErrOrStderr()
-			if err := m.complete(strings.Join(args, "/")); err != nil {
+			if term.IsTerminal(int(os.Stdin.Fd())) {
+				m.terminal = os.Stdin
+			}
+			if err := m.complete(args); err != nil {
 				return err
 			}
 			api, err := cluster()
@@ -65,10 +67,16 @@ It exits 1 if the group is busy or shares a secret with something that stays, an
 			return m.run(command.Context(), api)
 		},
 	}
-	flags := command.Flags()
-	flags.StringVar(&m.to.Value, "to", "", "The new value; empty removes the label or annotation")
-	flags.StringVar(&m.to.Key, "label", v1alpha1.WatchFilterLabel, "The label that the instances select by")
-	flags.BoolVar(&m.to.Annotation, "annotation", false, "Set the annotation "+v1alpha1.ScopeAnnotation+" in place of a label")
+	flags, to := command.Flags(), &m.request.To
+	flags.StringVar(&to.Value, "to", "", "The new value; empty removes the label or annotation")
+	flags.StringVar(&to.Key, "label", v1alpha1.WatchFilterLabel, "The label that the instances select by")
+	flags.BoolVar(&to.Annotation, "annotation", false, "Set the annotation "+v1alpha1.ScopeAnnotation+" in place of a label")
+	flags.StringVarP(&m.selector, "selector", "l", "", "Move the objects with these labels, in place of named ones")
+	flags.BoolVar(&m.request.AllowBusy, "allow-busy", false, "Also move what is claimed or in progress, once its owner has acknowledged")
+	flags.DurationVar(&m.timeout, "timeout", 2*time.Minute, "With --allow-busy: how long each wait for the old owner may take")
+	flags.BoolVar(&m.force, "force", false, "With --allow-busy: go on after the timeout. Only for an owner that is down, and stays down")
+	flags.BoolVar(&m.request.RequireOwner, "require-owner", false, "Refuse a move after which no running instance would own the objects")
+	flags.BoolVarP(&m.yes, "yes", "y", false, "Go on after a warning without asking, as it does when there is no terminal")
 	flags.BoolVar(&m.dryRun, "dry-run", false, "Only say what would move")
 	cobra.CheckErr(command.MarkFlagRequired("to"))
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("to", cobra.NoFileCompletions))
@@ -76,54 +84,73 @@ It exits 1 if the group is busy or shares a secret with something that stays, an
 	return command
 }
 
-func (m *mover) complete(object string) error {
-	kind, name, _ := strings.Cut(object, "/")
-	m.root = objectgraph.ID{Kind: movableKind(kind), Name: name}
-	if m.root.Kind == "" || name == "" {
-		return fmt.Errorf("%q must be server/NAME, unmanagedserver/NAME, bmc/NAME or endpoint/NAME", object)
+func (m *mover) complete(args []string) (err error) {
+	if m.roots, err = parseRoots(args, m.selector); err != nil {
+		return err
 	}
-	if m.to.Annotation {
-		m.to.Key = v1alpha1.ScopeAnnotation
-	} else if problems := append(validation.IsQualifiedName(m.to.Key), validation.IsValidLabelValue(m.to.Value)...); len(problems) > 0 {
-		return fmt.Errorf("%q is not a label: %s", m.to.Key+"="+m.to.Value, strings.Join(problems, "; "))
+	to := &m.request.To
+	switch problems := append(validation.IsQualifiedName(to.Key), validation.IsValidLabelValue(to.Value)...); {
+	case m.force && !m.request.AllowBusy:
+		return errors.New("--force needs --allow-busy")
+	case m.timeout <= 0:
+		return fmt.Errorf("--timeout=%s must be above zero", m.timeout)
+	case to.Annotation:
+		to.Key = v1alpha1.ScopeAnnotation
+	case len(problems) > 0:
+		return fmt.Errorf("%q is not a label: %s", to.Key+"="+to.Value, strings.Join(problems, "; "))
 	}
 	return nil
 }
 
-// isOutdated reports whether an object of a plan has changed or gone since it was read.
-func isOutdated(err error) bool { return apierrors.IsConflict(err) || apierrors.IsNotFound(err) }
-
-// run plans anew when its plan is outdated, since the change may have made the group busy.
 func (m *mover) run(ctx context.Context, api client.Client) error {
-	var plan *move.Plan
-	var begun bool
-	err := retry.OnError(wait.Backoff{Steps: 20, Duration: 50 * time.Millisecond}, isOutdated, func() error {
-		everything, err := objectgraph.Read(ctx, api)
-		if err != nil {
-			return err
-		}
-		if plan, err = move.NewPlan(everything, m.root, m.to); err != nil {
-			return err
-		}
-		if m.dryRun {
-			for _, object := range plan.Pending() {
-				fmt.Fprintf(m.stdout, "%s would move\n", object.ID)
-			}
-			return nil
-		}
-		begun = true
-		return plan.Apply(ctx, api, func(id objectgraph.ID) { fmt.Fprintf(m.stdout, "%s moved\n", id) })
-	})
-	if err != nil && begun {
-		return errors.Join(err, errors.New("the move is unfinished; run it again, or move the group back"))
-	} else if err != nil {
+	everything, err := objectgraph.Read(ctx, api)
+	if err != nil {
 		return err
 	}
-	if len(plan.Pending()) == 0 {
-		fmt.Fprintf(m.stdout, "The whole group has %s.\n", plaintext.Line(m.to.String()))
+	if m.request.Roots, err = m.roots.in(everything, m.request.To); err != nil {
+		return err
 	}
+	plan, err := move.NewPlan(everything, m.request)
+	if err != nil {
+		return err
+	}
+	say := func(sentence string) { fmt.Fprintf(m.stderr, "%s.\n", plaintext.Line(sentence)) }
 	for _, warning := range plan.Warnings {
-		fmt.Fprintf(m.stderr, "Warning: %s.\n", plaintext.Line(warning))
+		say("Warning: " + warning)
 	}
-	return nil
+	pending := plan.Pending()
+	switch {
+	case m.dryRun:
+		for _, object := range pending {
+			fmt.Fprintf(m.stdout, "%s would move\n", object.ID)
+		}
+	case len(plan.Warnings) > 0 && len(pending) > 0 && !m.confirm(ctx, len(pending)):
+		return move.Refusal{"it was not confirmed"}
+	default:
+		moved := func(id objectgraph.ID) { fmt.Fprintf(m.stdout, "%s moved\n", id) }
+		err = (&move.Mover{Client: api, Timeout: m.timeout, Force: m.force, Moved: moved, Say: say}).Run(ctx, plan)
+	}
+	if err == nil && len(pending) == 0 {
+		fmt.Fprintf(m.stdout, "The whole group has %s.\n", plaintext.Line(m.request.To.String()))
+	}
+	return err
+}
+
+// confirm asks the person at the terminal, if there is one. An interrupt is a no.
+func (m *mover) confirm(ctx context.Context, objects int) bool {
+	if m.terminal == nil || m.yes {
+		return true
+	}
+	fmt.Fprintf(m.stderr, "Move %d objects anyway? [y/N] ", objects)
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(m.terminal).ReadString('\n') // the end of the input is a no
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case line := <-answer:
+		return slices.Contains([]string{"y", "yes"}, line)
+	case <-ctx.Done():
+		return false
+	}
 }
