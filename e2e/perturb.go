@@ -46,7 +46,9 @@ func newPerturbation(s *scenario.Scenario, point scenario.SweepPoint) (*perturba
 		f.Skip, f.Times = point.Nth-1, 1
 	}
 	var err error
-	if point.BMC == "" {
+	if point.InMove {
+		f.Extra.API, err = callsInMove(s, point)
+	} else if point.BMC == "" {
 		f.Extra.API, err = callsAt(s, point)
 	} else if f.Request = (scenario.RequestFilter{BMCs: []string{point.BMC}, Op: []journal.Op{point.Op}}); !slices.Contains(s.SelectBMCs(nil, nil), point.BMC) {
 		err = fmt.Errorf("the fleet has no BMC %q", point.BMC)
@@ -65,10 +67,10 @@ func callsAt(s *scenario.Scenario, point scenario.SweepPoint) (*scenario.CallFil
 	kind := slices.IndexFunc(s.Watched, func(kind scenario.Kind) bool { return kind.Name == kindName })
 	switch {
 	case s.Instance(point.Instance) == nil:
-		return nil, fmt.Errorf("the scenario has no instance %q", point.Instance)
+		return nil, noInstance(point)
 	case kind < 0:
 		return nil, fmt.Errorf("there is no kind %q", kindName)
-	case point.IsWatch() && point.Nth > len(s.Steps):
+	case point.IsWatch() && !point.InMove && point.Nth > len(s.Steps):
 		return nil, fmt.Errorf("the scenario has %d steps", len(s.Steps))
 	}
 	calls := &scenario.CallFilter{From: []string{point.Instance}, Verb: []string{point.Verb}, Kind: s.Watched[kind : kind+1], Subresource: []string{point.Subresource}}
@@ -82,9 +84,39 @@ func callsAt(s *scenario.Scenario, point scenario.SweepPoint) (*scenario.CallFil
 	return calls, err
 }
 
+func noInstance(point scenario.SweepPoint) error {
+	return fmt.Errorf("the scenario has no instance %q", point.Instance)
+}
+
+// callsInMove returns the watch that a point in a move holds, if it holds one.
+func callsInMove(s *scenario.Scenario, point scenario.SweepPoint) (*scenario.CallFilter, error) {
+	switch {
+	case !slices.ContainsFunc(s.Steps, func(step scenario.Step) bool { return step.Moves() }):
+		return nil, errors.New("the scenario has no move step")
+	case point.IsWatch():
+		return callsAt(s, point)
+	case point.Instance != "" && s.Instance(point.Instance) == nil:
+		return nil, noInstance(point)
+	}
+	return nil, nil
+}
+
+// armMove says what is to happen at a write of the plugin.
+func (p *perturbation) armMove(world *lab.Lab) {
+	if p == nil || !p.point.InMove {
+		return
+	}
+	world.Sweep.At, world.Sweep.LoseReply = p.point.Nth, p.point.What == scenario.LostReply
+	if p.point.IsWatch() {
+		world.Sweep.Strike = func(ctx context.Context) error { return world.Do(ctx, &scenario.Step{Fault: p.fault}) }
+	} else if p.point.Instance != "" {
+		world.Sweep.Strike = func(ctx context.Context) error { return restart(ctx, world, p.point.Instance) }
+	}
+}
+
 // arm sets the fault if its step has come. That is the start, which is step 0, for all but a watch.
 func (p *perturbation) arm(ctx context.Context, world *lab.Lab, step int) error {
-	if p == nil || p.point.IsWatch() && p.point.Nth != step || !p.point.IsWatch() && step != 0 {
+	if p == nil || p.point.InMove || p.point.IsWatch() && p.point.Nth != step || !p.point.IsWatch() && step != 0 {
 		return nil
 	}
 	return world.Do(ctx, &scenario.Step{Fault: p.fault})
@@ -96,7 +128,10 @@ func (p *perturbation) isPending() bool {
 }
 
 // isMissed reports whether the run has not come to a point on the API server.
-func (p *perturbation) isMissed(h *history.History) bool {
+func (p *perturbation) isMissed(h *history.History, world *lab.Lab) bool {
+	if p != nil && p.point.InMove && !p.point.IsWatch() {
+		return world.Sweep.Writes() < p.point.Nth
+	}
 	return p != nil && p.point.BMC == "" && h.Proxy.Fired[p.fault.Name] == 0
 }
 

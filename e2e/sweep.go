@@ -11,6 +11,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/internal/sweep"
+	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/yamlfile"
@@ -24,7 +25,7 @@ const restTime = 2500 * time.Millisecond
 
 // Sweep chooses the points at which scenarios are perturbed.
 type Sweep struct {
-	// Names are those of sweeps: crash, api-crash, lost-reply, conflict, stale-watch, expired-watch or all.
+	// Names are those of sweeps: crash, api-crash, lost-reply, conflict, stale-watch, expired-watch, move or all.
 	Names []string
 	// Sample, if above 0, takes only so many of each scenario's points, drawn from its seed.
 	Sample int
@@ -95,6 +96,18 @@ func (r *Runner) PlanSweep(ctx context.Context, jobs []Job, s Sweep) (clean []re
 	return clean, perturbed, err
 }
 
+// sweepMoves lets a sweep count the plugin's writes, strike at one, and take its course while the plugin runs.
+func (t *Trial) sweepMoves() {
+	if t.job.record == nil && t.perturbation == nil {
+		return
+	}
+	t.lab.Sweep = &lab.MoveSweep{Tend: func(ctx context.Context) error {
+		_, err := t.snapshot(ctx)
+		return err
+	}}
+	t.perturbation.armMove(t.lab)
+}
+
 // rest waits until a run of a sweep has stopped writing, and has the end that it should have, if it gets there in time.
 func (t *Trial) rest(ctx context.Context) error {
 	if t.job.record == nil && t.job.baseline == nil {
@@ -128,6 +141,9 @@ func (t *Trial) asSwept(h *history.History, stepsEnded time.Time) sweep.Run {
 	run := sweep.Run{Scenario: t.scenario, History: h, Faults: slices.Concat(t.scenario.Faults, t.faults), StepsEnded: stepsEnded}
 	for _, step := range t.result.Steps {
 		run.Steps = append(run.Steps, step.Began)
+	}
+	if t.lab.Sweep != nil {
+		run.PluginWrites = t.lab.Sweep.Writes()
 	}
 	return run
 }

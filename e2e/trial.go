@@ -103,6 +103,7 @@ func (t *Trial) open(ctx context.Context) error {
 		return err
 	}
 	t.begin, t.latest = h.End(), h
+	t.sweepMoves()
 	if err := t.perturbation.arm(ctx, t.lab, 0); err != nil {
 		return err
 	}

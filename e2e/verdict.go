@@ -15,7 +15,7 @@ import (
 func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	result := &t.result
 	result.Violations, result.Doubts = check.Invariants(t.scenario, h), check.Doubts(t.scenario, h)
-	missed := t.perturbation.isMissed(h)
+	missed := t.perturbation.isMissed(h, t.lab)
 	if t.Passing() && !missed {
 		result.Violations = append(result.Violations, t.differences()...)
 	}

@@ -43,6 +43,7 @@ var invariants = []struct {
 	check func(*world) []Finding
 }{
 	{"bmc-isolation", bmcIsolation},
+	{"drain-kept", drainKept},
 	{"api-isolation", apiIsolation},
 	{"unmanaged-hands-off", unmanagedHandsOff},
 	{"maintenance-gate", maintenanceGate},

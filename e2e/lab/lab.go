@@ -49,6 +49,8 @@ type Lab struct {
 	BMCs map[string]scenario.BMCValues
 	// Aliases are the names that steps have given to replicas so far.
 	Aliases scenario.Aliases
+	// Sweep is set in the runs of a sweep.
+	Sweep *MoveSweep
 
 	scenario *scenario.Scenario
 	options  Options

@@ -21,13 +21,21 @@ type moveRefusal string
 
 func (r moveRefusal) Error() string { return string(r) }
 
-// move runs the plugin as a user would. The kubeconfig goes through a pipe, so no file outlives a killed run.
 func (l *Lab) move(ctx context.Context, move *scenario.Move) error {
+	run := func(ctx context.Context, config *rest.Config) error { return runPlugin(ctx, move, config) }
+	if l.Sweep != nil {
+		return l.Sweep.move(ctx, l.Config(), run)
+	}
+	return run(ctx, l.Config())
+}
+
+// runPlugin runs the plugin as a user would. The kubeconfig goes through a pipe, so no file outlives a killed run.
+func runPlugin(ctx context.Context, move *scenario.Move, config *rest.Config) error {
 	program, err := plugin.Find()
 	if err != nil {
 		return err
 	}
-	credentials, err := l.Kubeconfig()
+	credentials, err := kubeconfigOf(config)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"maps"
 	"strings"
 
@@ -82,4 +83,22 @@ func (l *linter) lintMove(move *Move) {
 	default:
 		move.Flags = []string{"--to=" + to.WatchFilter}
 	}
+	l.lintBusyMove(move)
+}
+
+func (l *linter) lintBusyMove(move *Move) {
+	if !move.AllowBusy {
+		for _, key := range []string{"within", "force"} {
+			if move.Has(key) {
+				l.file.Problemf(move.LineOf(key), "%s needs allowBusy: true, since no other move waits for an owner", key)
+			}
+		}
+		return
+	}
+	if !move.Has("within") {
+		move.Within = l.scenario.defaultWithin()
+	} else if move.Within <= 0 && !move.Misfit("within") {
+		l.file.Problemf(move.LineOf("within"), "within must be above zero")
+	}
+	move.Flags = append(move.Flags, "--allow-busy", "--timeout="+move.Within.String(), fmt.Sprintf("--force=%t", move.Force))
 }

@@ -69,7 +69,8 @@ func (s *Scenario) features() []string {
 		implies(operatorprofile.MACDatabase, entry.Enroll == EnrollEndpoint)
 	}
 	for _, step := range s.Steps {
-		implies(operatorprofile.Move, step.Edit.Move != nil || step.Refused != nil && step.Refused.Edit.Move != nil)
+		implies(operatorprofile.Move, step.Moves())
+		implies(operatorprofile.Drain, step.Moves() && step.move().AllowBusy)
 	}
 	slices.Sort(features)
 	return slices.Compact(features)

@@ -108,6 +108,9 @@ var keyNotes = map[string]keyNote{
 	"Selection.objects":  optional("In place of object: a kind. The step fails if it picks none."),
 	"Selection.selector": optional("Narrows objects, as for `kubectl -l`."),
 	"Move.object":        required(objectNote),
+	"Move.allowBusy":     optional("Moves a group that is in use too, once its owner has acknowledged."),
+	"Move.within":        optional("With allowBusy: how long each wait for the owner may take. Default: 30s."),
+	"Move.force":         optional("With allowBusy: goes on when that time is up."),
 	"Move.to":            required("The instance that is to own it."),
 
 	"InstanceAction.name":    required("The instance."),

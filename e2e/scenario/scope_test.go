@@ -59,6 +59,8 @@ func TestAMoveIsGivenTheScopeOfItsTarget(t *testing.T) {
 
 func TestProblemsInScopesAndMoves(t *testing.T) {
 	for _, c := range []struct{ scope, entry, step, want string }{
+		{step: "move: {object: Server/a, to: i, force: true}", want: "7: force needs allowBusy: true"},
+		{step: "move: {object: Server/a, to: i, allowBusy: true, within: 0s}", want: "7: within must be above zero"},
 		{scope: "labelSelector: 'a in'", want: "4: labelSelector:"},
 		{scope: "labelSelector: a, watchFilter: b", want: "4: labelSelector replaces watchFilter"},
 		{scope: "expression: 'object.'", want: "4: expression, at column 8"},

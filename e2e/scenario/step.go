@@ -103,6 +103,17 @@ type Delete struct {
 	Selection Selection   `yaml:",inline"`
 }
 
+// move returns the step's move, whether it is to be refused or not, or nil.
+func (s *Step) move() *Move {
+	if s.Refused != nil {
+		return s.Refused.Edit.Move
+	}
+	return s.Edit.Move
+}
+
+// Moves reports whether the step runs the plugin.
+func (s *Step) Moves() bool { return s.move() != nil }
+
 // Move runs `kubectl metal move`.
 type Move struct {
 	yamlfile.Position
@@ -110,6 +121,10 @@ type Move struct {
 	// To is an instance, and Flags say its scope to the plugin.
 	To    string `yaml:"to"`
 	Flags []string
+	// AllowBusy, Force and Within are the plugin's --allow-busy, --force and --timeout.
+	AllowBusy bool          `yaml:"allowBusy"`
+	Force     bool          `yaml:"force"`
+	Within    time.Duration `yaml:"within"`
 }
 
 // What an instance step can do.

@@ -33,12 +33,17 @@ const (
 //	node/Power/2/lost                                  a write to a BMC
 //	prod:update:Server/node-system-0:status:2:before   a write to the API server
 //	prod:watch:Server:step-3:expired                   a watch, held from a step on
+//	move:4:after                                       a write of the plugin, in a move step
+//	move:4:prod:after                                  an instance that crashes at that write
+//	move:4:prod:watch:Server:released                  a watch, held from that write on
 type SweepPoint struct {
 	// BMC and Op are set for a write to a BMC.
 	BMC string
 	Op  journal.Op
 	// Instance and Verb are set for the API server. Target is Kind, Kind/name or Kind/namespace/name.
 	Instance, Verb, Target, Subresource string
+	// InMove is set for a write of the plugin, which Nth then counts. Without an Instance, the plugin itself is perturbed.
+	InMove bool
 	// Nth counts, from 1, the writes of that sort which no fault of the scenario takes. For a watch, it is the step, or 0 for the start.
 	Nth  int
 	What Perturbation
@@ -64,10 +69,13 @@ func (p SweepPoint) String() string {
 	if p.BMC != "" {
 		return strings.Join([]string{p.BMC, string(p.Op), nth, string(p.What)}, "/")
 	}
-	if p.IsWatch() {
-		nth = "step-" + nth
+	parts := []string{p.Instance, p.Verb, p.Target, p.Subresource, nth}
+	if p.InMove {
+		parts = []string{"move", nth, p.Instance, p.Verb, p.Target}
+	} else if p.IsWatch() {
+		parts[4] = "step-" + nth
 	}
-	return strings.Join(slices.DeleteFunc([]string{p.Instance, p.Verb, p.Target, p.Subresource, nth, string(p.What)}, func(part string) bool { return part == "" }), ":")
+	return strings.Join(slices.DeleteFunc(append(parts, string(p.What)), func(part string) bool { return part == "" }), ":")
 }
 
 // MarshalText implements [encoding.TextMarshaler].
@@ -75,6 +83,7 @@ func (p SweepPoint) MarshalText() ([]byte, error) { return []byte(p.String()), n
 
 var (
 	writePoint = regexp.MustCompile(`^([^:]+):(create|update|patch|delete):([A-Z]\w*(?:/[^:/]+){0,2})(?::(status|scale))?:([1-9]\d{0,8}):(before|after|lost|conflict)$`)
+	movePoint  = regexp.MustCompile(`^move:([1-9]\d{0,8}):(?:(after|lost)|([^:]+):(?:(after)|(watch):([A-Z]\w*):(released)))$`)
 	watchPoint = regexp.MustCompile(`^([^:]+):(watch):([A-Z]\w*)():step-(\d{1,9}):(released|expired)$`)
 )
 
@@ -94,12 +103,17 @@ func (p *SweepPoint) UnmarshalText(text []byte) error {
 		}
 		return nil
 	}
+	if parts := movePoint.FindStringSubmatch(string(text)); parts != nil {
+		nth, _ := strconv.Atoi(parts[1]) // it is a few digits
+		*p = SweepPoint{InMove: true, Nth: nth, Instance: parts[3], Verb: parts[5], Target: parts[6], What: Perturbation(parts[2] + parts[4] + parts[7])}
+		return nil
+	}
 	parts := writePoint.FindStringSubmatch(string(text))
 	if parts == nil {
 		parts = watchPoint.FindStringSubmatch(string(text))
 	}
 	if parts == nil {
-		return errors.New("expected a point such as prod:update:Server/node-system-0:status:2:lost or prod:watch:Server:step-3:expired")
+		return errors.New("expected a point such as prod:update:Server/node-system-0:status:2:lost, prod:watch:Server:step-3:expired or move:4:after")
 	}
 	nth, _ := strconv.Atoi(parts[5]) // it is a few digits
 	*p = SweepPoint{Instance: parts[1], Verb: parts[2], Target: parts[3], Subresource: parts[4], Nth: nth, What: Perturbation(parts[6])}

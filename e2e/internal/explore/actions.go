@@ -84,6 +84,7 @@ var actions = []action{
 	{name: "duplicate", weight: 2, needs: list("BMC", "Server"), draw: (*turn).duplicate, ops: powerOps, kinds: list("BMC", "Server")},
 	{name: "declare-unmanaged", weight: 1, needs: list("UnmanagedServer"), draw: (*turn).declareUnmanaged, kinds: list("UnmanagedServer", "Server")},
 	{name: "relabel", weight: 5, draw: (*turn).relabel, kinds: list("BMC", "BMCSecret", "Server")},
+	{name: "move-busy", weight: 4, needs: list(operatorprofile.Move, operatorprofile.Drain), draw: (*turn).moveBusyMachine, kinds: list("BMC", "BMCSecret", "Server", "ServerClaim")},
 	{name: "move", weight: 3, needs: list(operatorprofile.Move), draw: (*turn).moveMachine, kinds: list("BMC", "BMCSecret", "Server")},
 	{name: "mistype-password", weight: 1, needs: list("BMCSecret"), draw: (*turn).mistypePassword},
 

@@ -17,7 +17,7 @@ var routeKinds = list("BMCSecret", "Endpoint", "BMC", "Server", "UnmanagedServer
 
 // wasRelabelled reports whether a machine's objects may be in several scopes, or look so to a cache.
 func (t *turn) wasRelabelled(bmc string) bool {
-	return slices.ContainsFunc(t.moves, func(m move) bool { return m.bmc == bmc && (m.action == "relabel" || m.action == "move") })
+	return slices.ContainsFunc(t.moves, func(m move) bool { return m.bmc == bmc && has([]move{m}, "relabel", "move", "move-busy") })
 }
 
 // isPlain reports whether a machine's objects are as they were enrolled, with none deleted or doubled.
@@ -142,10 +142,15 @@ func difference(old, wanted map[string]string) map[string]string {
 	return set
 }
 
-func (t *turn) moveMachine() *move {
+func (t *turn) moveMachine() *move { return t.moveWith("") }
+
+// moveBusyMachine gives up soon, since a fault or an earlier move may keep the owner from answering.
+func (t *turn) moveBusyMachine() *move { return t.moveWith(", allowBusy: true, within: 3s") }
+
+func (t *turn) moveWith(keys string) *move {
 	bmc := t.anyWhere(func(o *object) bool { return t.isPlain(t.machineOf(o)) }, "BMC")
 	if to := t.otherInstance(bmc); to != nil {
-		return t.about(bmc, "move: {object: %s, to: %s}", scalar(to.Name))
+		return t.about(bmc, "move: {object: %s, to: %s%s}", scalar(to.Name), keys)
 	}
 	return nil
 }

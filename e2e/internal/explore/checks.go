@@ -52,7 +52,7 @@ func checksOf(p plan, can abilities) (checks []string) {
 		others := slices.DeleteFunc(slices.Clone(p.moves), func(other move) bool { return other.id == m.id || other.bmc != m.bmc && other.bmc != "" })
 		asks := len(slices.DeleteFunc(slices.Clone(others), func(other move) bool { return other.action != m.action })) + 1
 		isLast := !slices.ContainsFunc(p.moves[i+1:], func(later move) bool { return later.action == m.action && later.bmc == m.bmc })
-		rerouted := has(others, "delete-server", "delete-bmc", "duplicate", "declare-unmanaged", "relabel", "move", "accept-replacement")
+		rerouted := has(others, "delete-server", "delete-bmc", "duplicate", "declare-unmanaged", "relabel", "move", "move-busy", "accept-replacement")
 		// For each host, one request may be past the operator's last look.
 		underWay := max(p.world.entryOf(m.bmc).Systems, p.world.entryOf(m.bmc).Hosts, 1)
 		switch {

@@ -27,6 +27,7 @@ var themes = []theme{
 	{actions: list("claim", "delete-server", "delete-bmc", "duplicate", "declare-unmanaged", "release")},
 	{actions: list("claim", "switch-claim", "replace", "ignore", "set-bios", "add-user", "restart-server")},
 	{actions: list("claim", "relabel", "move", "release", "set-bios", "add-user", "press-power"), sharded: true},
+	{actions: list("claim", "move-busy", "release", "set-bios", "set-bmc", "add-user"), sharded: true},
 	{actions: list("claim", "release", "maintain", "end-maintenance", "roll-out-bios", "kill", "pause"), sharded: true},
 	// Some runs have none.
 	{}, {}, {},

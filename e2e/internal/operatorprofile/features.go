@@ -17,6 +17,7 @@ const (
 	Election        = "leader-election"
 
 	Move            = "move"
+	Drain           = "drain"
 	ReadyConditions = "ready-conditions"
 	Validation      = "validation"
 	MachinePinning  = "machine-pinning"
@@ -39,6 +40,7 @@ var Features = []Feature{
 	{ScopeAnnotation, func(p *Profile) *Setting { return p.ScopeAnnotation }},
 	{Election, func(p *Profile) *Setting { return p.Election }},
 	{Move, nil},
+	{Drain, nil},
 	{ReadyConditions, nil},
 	{Validation, nil},
 	{MachinePinning, nil},

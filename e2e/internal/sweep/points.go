@@ -13,10 +13,13 @@ import (
 )
 
 // Names are those of the sweeps.
-var Names = []string{"crash", "api-crash", "lost-reply", "conflict", "stale-watch", "expired-watch"}
+var Names = []string{"crash", "api-crash", "lost-reply", "conflict", "stale-watch", "expired-watch", "move"}
 
 // NameOf returns the sweep that a point belongs to.
 func NameOf(point scenario.SweepPoint) string {
+	if point.InMove {
+		return "move"
+	}
 	if point.IsCrash() && point.BMC == "" {
 		return "api-crash"
 	}
@@ -32,7 +35,9 @@ type Record struct {
 	Crashes []scenario.CrashPoint
 	// writes are its writes to the API server in their order, and watches those that had news. Neither has Nth or What, but for the step of a watch.
 	writes, watches []scenario.SweepPoint
-	end             EndState
+	// moves are its points in move steps.
+	moves []scenario.SweepPoint
+	end   EndState
 }
 
 // Run is a run that has come to rest.
@@ -43,6 +48,8 @@ type Run struct {
 	Faults     []scenario.Fault
 	Steps      []time.Time
 	StepsEnded time.Time
+	// PluginWrites counts those of its move steps.
+	PluginWrites int
 }
 
 // takes reports whether a fault of the scenario has taken a write for itself, as all do that do not stack.
@@ -52,7 +59,7 @@ func (r Run) takes(fault string) bool {
 
 // Record returns what the run offers a sweep.
 func (r Run) Record() Record {
-	return Record{Crashes: r.CrashPoints(), writes: r.writes(), watches: r.watches(), end: EndOf(r.History)}
+	return Record{Crashes: r.CrashPoints(), writes: r.writes(), watches: r.watches(), moves: r.moves(), end: EndOf(r.History)}
 }
 
 // CrashPoints returns a point before and one after each write that an instance got through to a BMC during the steps.
@@ -133,6 +140,27 @@ func (r Run) watches() (points []scenario.SweepPoint) {
 	return points
 }
 
+// moves returns the points at each write of the plugin. A crash before a write is one after the write before it.
+func (r Run) moves() (points []scenario.SweepPoint) {
+	sorts := []scenario.SweepPoint{{What: scenario.CrashAfter}, {What: scenario.LostReply}}
+	for _, instance := range r.Scenario.Instances {
+		sorts = append(sorts, scenario.SweepPoint{Instance: instance.Name, What: scenario.CrashAfter})
+	}
+	for _, watch := range r.watches() {
+		inMove := watch.Nth > 0 && r.Scenario.Steps[watch.Nth-1].Moves()
+		if watch.Nth, watch.What = 0, scenario.WatchReleased; inMove && !slices.Contains(sorts, watch) {
+			sorts = append(sorts, watch)
+		}
+	}
+	for i := range r.PluginWrites {
+		for _, point := range sorts {
+			point.InMove, point.Nth = true, i+1
+			points = append(points, point)
+		}
+	}
+	return points
+}
+
 // Points returns those of the first record's writes to BMCs, and those of the writes and watches that every record has.
 func Points(records []Record) (points []scenario.SweepPoint) {
 	add := func(point scenario.SweepPoint, perturbations ...scenario.Perturbation) {
@@ -148,6 +176,11 @@ func Points(records []Record) (points []scenario.SweepPoint) {
 	for _, write := range commonWrites(records) {
 		if add(write, scenario.CrashBefore, scenario.CrashAfter, scenario.LostReply); write.Verb == "update" || write.Verb == "patch" {
 			add(write, scenario.Conflict)
+		}
+	}
+	for _, point := range records[0].moves {
+		if !slices.ContainsFunc(records, func(other Record) bool { return !slices.Contains(other.moves, point) }) {
+			points = append(points, point)
 		}
 	}
 	for _, watch := range records[0].watches {

@@ -28,4 +28,4 @@ scopeAnnotation: {env: {ENABLE_ANNOTATION_SCOPING: "true", SCOPE_ANNOTATION: "${
 election:
   args: [--leader-elect, --leader-elect-lease-duration=5s, --leader-elect-renew-deadline=4s, --leader-elect-retry-period=500ms]
 
-supports: [move, ready-conditions, validation, machine-pinning, reference-behaviour]
+supports: [move, drain, ready-conditions, validation, machine-pinning, reference-behaviour]
