@@ -12,6 +12,8 @@ const (
 	MaintenanceReadyAnnotation = Group + "/maintenance-ready"
 	// MovingAnnotation is on a BMC and its hosts while `kubectl metal move` is at work. No instance acts on them meanwhile.
 	MovingAnnotation = Group + "/moving"
+	// DrainAnnotation asks an object's owner to end its work on it, so that it can change hands. Each request has a value of its own.
+	DrainAnnotation = Group + "/drain"
 	// OperationAnnotation asks for an operation, such as a restart.
 	OperationAnnotation = Group + "/operation"
 )
@@ -47,6 +49,9 @@ const (
 	// GateOpeningAnnotation, on an UnmanagedServer, identifies the opening of the gate that a
 	// BIOSSettings is using. It is removed together with the gate's annotation.
 	GateOpeningAnnotation = Group + "/gate-opening"
+	// DrainedAnnotation acknowledges a request to drain, and repeats its value. If the object holds
+	// a BMC's address, the owner has also logged out. No instance acts on the object until the request is removed.
+	DrainedAnnotation = Group + "/drained"
 	// RebootAnnotation, on a ServerMaintenance, names the reboot for which serverPower is Off. Once the host
 	// is off, the Server's controller sets serverPower to On, and removes it.
 	RebootAnnotation = Group + "/reboot"
