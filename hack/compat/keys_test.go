@@ -21,9 +21,11 @@ import (
 
 var (
 	privatePackage = regexp.MustCompile(`(^|/)(internal|cmd)(/|$)`)
-	// privateFormats are the private packages whose types users write or read: the MAC file, the audit, a probe's report and the simulator's inventory.
-	privateFormats = []string{"operator/internal/macdb", "operator/internal/audit", "operator/internal/registry", "redfishsim/cmd/redfishsim"}
-	variableName   = regexp.MustCompile(`^"(BMCLAB|REDFISHSIM)_[A-Z_]+"$`)
+	// privateFormats are the private packages whose types users write or read: the MAC file, the audit, the status, a probe's report and the simulator's inventory.
+	privateFormats = []string{
+		"operator/internal/macdb", "operator/internal/audit", "operator/internal/status", "operator/internal/registry", "redfishsim/cmd/redfishsim",
+	}
+	variableName = regexp.MustCompile(`^"(BMCLAB|REDFISHSIM)_[A-Z_]+"$`)
 )
 
 // sourceNames describes the JSON and YAML keys and the environment variables in a version's source.

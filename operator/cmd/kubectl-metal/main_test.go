@@ -132,6 +132,7 @@ func TestAudit(t *testing.T) {
 	c.add(
 		"typo Endpoint stuck spec: {}, metadata: {finalizers: [metal.ironcore.dev/endpoint]}",
 		`- Endpoint shared spec: {}, metadata: {labels: {gpu: ""}}`,
+		"a Endpoint asked spec: {}, metadata: {annotations: {"+v1alpha1.DrainAnnotation+": x}}",
 		"- BMCSecret own", bmc("-", "twin", "2001:DB8:0::1", "own"),
 		"a ServerClaim web spec: {image: os, power: x, ignitionSecretRef: {name: unrelated}, serverRef: {name: missing}}",
 	)
@@ -143,6 +144,7 @@ func TestAudit(t *testing.T) {
 	}
 	c.Expect(report.Findings).To(ConsistOf(
 		finding(audit.NoOwner, "Endpoint/stuck", `"typo"; its finalizer will block its deletion`),
+		finding(audit.UnfinishedMove, "Endpoint/asked", "until the move is run again"),
 		finding(audit.TwoOwners, "Endpoint/shared", "and [gpu]"),
 		finding(audit.CrossReference, "ServerClaim/default/web", "spec.ignitionSecretRef names Secret/default/unrelated"),
 		finding(audit.SharedAddress, "BMC/twin", "BMC/good"),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -145,10 +146,10 @@ func TestAMoveToNobodyWarnsFirst(t *testing.T) {
 	c := newCluster(t)
 	c.addInstance("canary", `{"watchFilter": "experimental"}`, 0)
 	c.add("a BMCSecret login", bmc("a", "node", "192.0.2.1", "login"))
-	const nobody = `no running instance owns objects with \S+=experimantal; running: \[\S+=experimental\]`
-	c.expect(1, MatchRegexp("refused:\n +"+nobody), "move", "bmc/node", "--to", "experimantal", "--require-owner")
+	const nobody = `no running instance owns objects with \S+=experimenta; running: \[\S+=experimental\]`
+	c.expect(1, MatchRegexp("refused:\n +"+nobody), "move", "bmc/node", "--to", "experimenta", "--require-owner")
 	c.Expect(c.in("a")).To(HaveLen(2))
-	c.expect(0, MatchRegexp(`^Warning: `+nobody+`.\nBMC/node moved`), "move", "bmc/node", "--to", "experimantal")
+	c.expect(0, MatchRegexp(`^Warning: `+nobody+`.\nBMC/node moved`), "move", "bmc/node", "--to", "experimenta")
 	c.expect(0, HavePrefix("BMC/node moved"), "move", "bmc/node", "--to", "experimental", "--require-owner")
 
 	for i, test := range []struct {
@@ -159,7 +160,7 @@ func TestAMoveToNobodyWarnsFirst(t *testing.T) {
 		m := c.mover(t, to, "bmc/node")
 		m.terminal, m.yes, m.stderr = strings.NewReader(test.typed), test.yes, prompt
 		c.Expect(m.run(c.ctx, c) == nil).To(Equal(test.agrees), "%+v", test)
-		c.Expect(len(c.in(to)) > 0).To(Equal(test.agrees), "%+v", test)
+		c.Expect(slices.Contains(c.in(to), "BMC/node")).To(Equal(test.agrees), "%+v", test)
 		c.Expect(strings.HasSuffix(prompt.String(), "Move 2 objects anyway? [y/N] ")).To(Equal(!test.yes), "%+v", test)
 	}
 }

@@ -69,6 +69,7 @@ func TestStatus(t *testing.T) {
 			conditionFor(4, "Responsive", "False", "Slow", "about 8s")+"]}",
 		bmc("b", "orphan", "192.0.2.4", "login"), "b BMCSecret spare",
 		"a Server edited spec: {systemUUID: a, bmcRef: {name: good}}"+ready,
+		"a Server asked metadata: {annotations: {"+v1alpha1.DrainAnnotation+": b}}, spec: {systemUUID: z, bmcRef: {name: good}}"+ready,
 		"a Server moved metadata: {annotations: {"+v1alpha1.MovingAnnotation+": b}}, spec: {systemUUID: b, bmcRef: {name: good}}"+ready,
 		"a Endpoint ignored spec: {}, metadata: {annotations: {"+v1alpha1.OperationAnnotation+": ignore}}",
 		"b Endpoint stuck spec: {}, metadata: {finalizers: [example.com/keep]}",
@@ -83,7 +84,7 @@ func TestStatus(t *testing.T) {
 	report := c.status()
 	justNow := And(HaveField("Since", BeTemporally("~", report.Time, 10*time.Minute)), HaveField("OrEarlier", true))
 	c.Expect(report.Instances[1].Counts).To(Equal(status.Counts{NotReady: 3, Kinds: map[string]int{
-		"BMCSecret": 1, "BMC": 3, "Server": 2, "Endpoint": 1, "UnmanagedServer": 3, "BIOSSettings": 1,
+		"BMCSecret": 1, "BMC": 3, "Server": 3, "Endpoint": 1, "UnmanagedServer": 3, "BIOSSettings": 1,
 	}}))
 	c.Expect(report.Unowned).To(ConsistOf(And(HaveField("Assignment", `its watch filter is "b"`), HaveField("Objects", 3))))
 	c.Expect(report.NotReady).To(ConsistOf(
@@ -93,7 +94,9 @@ func TestStatus(t *testing.T) {
 		And(itemFor("Server/edited", status.Outdated, "generation 1, and the spec is at 2"), justNow),
 	))
 	c.Expect(report.Deleting).To(ConsistOf(itemFor("Endpoint/stuck", status.Finalizers, "example.com/keep; no running instance")))
-	c.Expect(report.Moving).To(ConsistOf(And(itemFor("Server/moved", status.Moving, "run it again"), justNow)))
+	c.Expect(report.Moving).To(ConsistOf(
+		And(itemFor("Server/moved", status.Moving, "run it again"), justNow), And(itemFor("Server/asked", status.Moving, "run it again"), justNow),
+	))
 	c.Expect(report.OpenGates).To(ConsistOf(
 		And(itemFor("UnmanagedServer/idle", status.GateOpen, "nothing will close it"), justNow),
 		itemFor("UnmanagedServer/used", status.GateOpen, "waits for BIOSSettings/tune"),

@@ -62,7 +62,7 @@ func (a *auditor) find(kind string, object *objectgraph.Object, format string, a
 }
 
 func (a *auditor) checkOwners(object *objectgraph.Object) {
-	if v1alpha1.IsMoving(object) {
+	if v1alpha1.IsMoving(object) || v1alpha1.IsDraining(object) {
 		a.find(UnfinishedMove, object, "no instance works on it until the move is run again")
 	}
 	switch owners := a.owners[object]; {

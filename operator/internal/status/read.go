@@ -74,7 +74,8 @@ func editsOf(object metav1.Object) (found edits) {
 		}
 		_, gate := owned.Metadata.Annotations["f:"+v1alpha1.MaintenanceReadyAnnotation]
 		_, moving := owned.Metadata.Annotations["f:"+v1alpha1.MovingAnnotation]
-		for latest, owns := range map[*time.Time]bool{&found.spec: owned.Spec != nil, &found.gate: gate, &found.moving: moving} {
+		_, draining := owned.Metadata.Annotations["f:"+v1alpha1.DrainAnnotation]
+		for latest, owns := range map[*time.Time]bool{&found.spec: owned.Spec != nil, &found.gate: gate, &found.moving: moving || draining} {
 			if owns && entry.Time.After(*latest) {
 				*latest = entry.Time.Time
 			}

@@ -77,7 +77,7 @@ func (s subject) deleting() []Item {
 }
 
 func (s subject) moving() []Item {
-	if !v1alpha1.IsMoving(s) {
+	if !v1alpha1.IsMoving(s) && !v1alpha1.IsDraining(s) {
 		return nil
 	}
 	return []Item{s.edited(Moving, s.edits.moving, "if no move is running, run it again")}

@@ -145,7 +145,7 @@ func (l *Loop[T, P]) reconcile(ctx context.Context, request reconcile.Request) (
 	case v1alpha1.IsDraining(object):
 		err = l.acknowledge(ctx, object)
 	case access.Suspension(object) != nil:
-		return reconcile.Result{}, nil
+		return reconcile.Result{}, nil //nolint:nilerr // a suspension is no failure
 	default:
 		outcome, err = l.passAndStore(ctx, object)
 	}
