@@ -34,12 +34,29 @@ func openingsOf(host *version) []opening {
 		if v.next != nil && v.next.By == "" {
 			found.grace = noticeTime
 		}
+		found.expire(v)
 		// An instance cannot open a gate for itself.
 		if first.By == "" {
 			openings = append(openings, found)
 		}
 	}
 	return openings
+}
+
+// expire ends the opening at the time that its last version names, or at once if that is no time.
+func (o *opening) expire(last *version) {
+	text, limited := last.Object.GetAnnotations()[v1alpha1.GateExpiresAnnotation]
+	expiry, _ := time.Parse(time.RFC3339, text)
+	named := last.first(func(v *version) bool { return v.annotation(v1alpha1.GateExpiresAnnotation) == text }).When.Until
+	switch {
+	case !limited:
+	case expiry.Before(o.span.From) && !named.After(o.first.When.Until):
+		o.span.Until, o.grace = o.span.From, 0
+	case o.span.Contains(expiry) && expiry.After(named):
+		o.span.Until, o.grace = expiry, noticeTime
+	case o.span.Contains(named) && named.After(expiry):
+		o.span.Until, o.grace = named, noticeTime
+	}
 }
 
 // openingsFor returns those of each UnmanagedServer that stood for the host of a request, oldest first. Which of several works is the operator's choice.

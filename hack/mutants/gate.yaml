@@ -144,3 +144,68 @@
       replace: "_ = j.gate.take(ctx, j.settings.DeepCopy())\n\t\treturn loop.Continue(), nil"
   caughtBy: gate-outlasts-a-failing-api-server
   saying: "(WriteBIOS) to BMC node"
+
+# An opening admits a write after its time.
+- name: gate-expiry-ignored
+  edits:
+    - {file: controller/biossettings/gate.go, find: "if g.hasExpired() {", replace: "if false {"}
+  caughtBy: expired-opening-admits-nothing
+  saying: "(WriteBIOS) to BMC node"
+
+# A time that cannot be read never comes.
+- name: gate-unreadable-expiry-lasts
+  edits:
+    - {file: controller/biossettings/gate.go, find: "(err != nil || g.clock", replace: "(err == nil && g.clock"}
+  caughtBy: expired-opening-admits-nothing
+  saying: "(WriteBIOS) to BMC node"
+
+# An expired gate stays open while the BMC fails.
+- name: gate-expired-stays-open
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "&& gate.hasExpired() {", replace: "&& false {"}
+  caughtBy: expired-opening-admits-nothing
+  saying: "it is closed although the BMC fails"
+
+# The time stays, and would end the next opening.
+- name: gate-expiry-left-behind
+  edits:
+    - file: controller/biossettings/gate.go
+      find: "delete(g.host.Annotations, v1alpha1.GateExpiresAnnotation)"
+      replace: ""
+  caughtBy: expired-opening-admits-nothing
+  saying: "gate-expires"
+
+# Values are staged beside someone else's.
+- name: gate-ignores-foreign-values
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "if refusal.EndsPass() {", replace: "if refusal.EndsPass() && false {"}
+  caughtBy: foreign-staged-values-stop-a-write
+  saying: "(WriteBIOS) to BMC node"
+
+# The refusal gives way to WaitingForGate in the next pass.
+- name: gate-foreign-values-forgotten
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "&& !wasRefused {", replace: "&& (true || wasRefused) {"}
+  caughtBy: foreign-staged-values-stop-a-write
+  saying: "reason WaitingForGate"
+
+# What is staged on an unmanaged host is not recorded, so it later passes for someone else's.
+- name: gate-staged-values-unrecorded
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "j.recordStaged(ctx, j.gate.client, own)", replace: "ctx.Err()"}
+  caughtBy: foreign-staged-values-stop-a-write
+  saying: "status.staged"
+
+# Values of an earlier spec stay staged.
+- name: gate-takes-nothing-back
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "j.takeBack(j.steps)", replace: "bmc.Values{}"}
+  caughtBy: foreign-staged-values-stop-a-write
+  saying: "pendingBios"
+
+# Values that are in force still count as staged.
+- name: gate-staged-values-kept
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "j.forgetSpent()", replace: ""}
+  caughtBy: foreign-staged-values-stop-a-write
+  saying: "status.staged"

@@ -24,7 +24,7 @@
 # A value that the spec has dropped counts as someone else's.
 - name: own-values-look-foreign
   edits:
-    - {file: controller/biossettings/staged.go, find: "m.isOwn(name, value) || anySets", replace: "anySets"}
+    - {file: controller/biossettings/staged.go, find: "j.isOwn(name, value) || anySets", replace: "anySets"}
   caughtBy: host-gets-its-power-back
   saying: "reason PendingSettingsCheck"
 

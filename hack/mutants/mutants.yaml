@@ -72,8 +72,8 @@
       find: "return Unmanaged{System: system,"
       replace: "return Unmanaged{Power: link.Power(system.URI, r.guard(write{link: link, cause: link.holder})), System: system,"
     - file: controller/biossettings/unmanaged.go
-      find: "settings.Status.SpentOpening = gate.opening()"
-      replace: 'settings.Status.SpentOpening = gate.opening(); _ = hardware.Power.Reset(ctx, "ForceRestart")'
+      find: "j.forgetSpent()"
+      replace: 'j.forgetSpent(); if j.gate.isOursFor(j.settings) { _ = hardware.Power.Reset(ctx, "ForceRestart") }'
   caughtBy: gate-holds-the-bios-write
   saying: unmanaged-hands-off
 

@@ -64,6 +64,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.AddCommand(statusCommand(cluster))
 	root.AddCommand(auditCommand(cluster))
 	root.AddCommand(moveCommand(cluster))
+	root.AddCommand(gateCommand(cluster))
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -97,7 +97,7 @@ func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BIOSSettings) 
 		return loop.Deleted(), nil
 	case settings.Spec.UnmanagedServerRef != nil:
 		// From here on, nothing can reach a host's power.
-		return unmanagedPass{client: c.Client, access: c.Access}.run(ctx, j)
+		return unmanagedPass{client: c.Client, access: c.Access, clock: c.Pace.Clock}.run(ctx, j)
 	default:
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "neither serverRef nor unmanagedServerRef names a host"), nil
 	}

@@ -3,7 +3,9 @@ package biossettings
 import (
 	"context"
 	"strings"
+	"time"
 
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -17,6 +19,7 @@ import (
 // patch. So after a crash, an opening that was spent can be told from a new one.
 type gate struct {
 	client *scope.Client
+	clock  clock.PassiveClock
 	host   *v1alpha1.UnmanagedServer
 }
 
@@ -24,12 +27,22 @@ func (g gate) isOpen() bool { return g.host.Annotations[v1alpha1.MaintenanceRead
 
 func (g gate) opening() string { return g.host.Annotations[v1alpha1.GateOpeningAnnotation] }
 
+// hasExpired reports whether the opening was given a time, and that is past or cannot be read.
+func (g gate) hasExpired() bool {
+	text, limited := g.host.Annotations[v1alpha1.GateExpiresAnnotation]
+	expiry, err := time.Parse(time.RFC3339, text)
+	return limited && (err != nil || g.clock.Now().After(expiry))
+}
+
 func (g gate) isOursFor(settings client.Object) bool {
 	return strings.HasPrefix(g.opening(), string(settings.GetUID())+"/")
 }
 
-// admits reports whether the gate is open with an opening that the settings have not spent.
+// admits reports whether the gate is open with an opening that has not expired, and that the settings have not spent.
 func (g gate) admits(settings *v1alpha1.BIOSSettings) bool {
+	if g.hasExpired() {
+		return false
+	}
 	return g.isOpen() && (g.opening() == "" || g.opening() != settings.Status.SpentOpening)
 }
 
@@ -46,6 +59,10 @@ func (g gate) take(ctx context.Context, settings *v1alpha1.BIOSSettings) error {
 // close ends the opening that was read, if there was one. Any other value of the annotation is the user's, and stays.
 func (g gate) close(ctx context.Context) error {
 	return g.client.Patch(ctx, g.host, func() {
+		// A time to come stays beside a closed gate, since its opening may be about to follow.
+		if g.isOpen() || g.hasExpired() {
+			delete(g.host.Annotations, v1alpha1.GateExpiresAnnotation)
+		}
 		if g.isOpen() {
 			delete(g.host.Annotations, v1alpha1.MaintenanceReadyAnnotation)
 		}

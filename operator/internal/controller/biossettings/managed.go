@@ -117,7 +117,7 @@ func (m *managedJob) Write(ctx context.Context) (loop.Outcome, error) {
 		return m.run.Power().On(loop.Poll(v1alpha1.ReasonWaitingForPowerOn, "the host must be on to take the values")), nil
 	}
 	if values := m.next.toWrite(m.state); len(values) > 0 {
-		if err := m.recordStaged(ctx, values); err != nil {
+		if err := m.recordStaged(ctx, m.controller.Client, values); err != nil {
 			return loop.Outcome{}, err
 		}
 		if refusal, err := m.writeNext(ctx); refusal.EndsPass() || err != nil {

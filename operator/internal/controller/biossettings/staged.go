@@ -11,14 +11,15 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 // withdrawalPatience is how long a deletion tries to take values back from a BMC that fails.
 const withdrawalPatience = 10 * time.Second
 
 // recordStaged stores that values are the settings' own, before they are sent.
-func (m *managedJob) recordStaged(ctx context.Context, values bmc.Values) error {
-	status := &m.settings.Status
+func (j *job) recordStaged(ctx context.Context, c *scope.Client, values bmc.Values) error {
+	status := &j.settings.Status
 	staged := map[string]string{}
 	maps.Copy(staged, status.Staged)
 	for name, value := range values {
@@ -28,11 +29,11 @@ func (m *managedJob) recordStaged(ctx context.Context, values bmc.Values) error 
 		return nil
 	}
 	status.Staged = staged
-	return m.controller.Client.UpdateStatus(ctx, m.settings)
+	return c.UpdateStatus(ctx, j.settings)
 }
 
-func (m *managedJob) isOwn(name string, pending any) bool {
-	sent, found := m.settings.Status.Staged[name]
+func (j *job) isOwn(name string, pending any) bool {
+	sent, found := j.settings.Status.Staged[name]
 	return found && sent == fmt.Sprint(pending)
 }
 
@@ -41,21 +42,29 @@ func anySets(steps []step, name string) bool {
 }
 
 // foreignValues returns the pending values that the settings neither staged nor set.
-func (m *managedJob) foreignValues() bmc.Values {
-	foreign := maps.Clone(m.state.Pending)
-	maps.DeleteFunc(foreign, func(name string, value any) bool { return m.isOwn(name, value) || anySets(m.steps, name) })
+func (j *job) foreignValues() bmc.Values {
+	foreign := maps.Clone(j.state.Pending)
+	maps.DeleteFunc(foreign, func(name string, value any) bool { return j.isOwn(name, value) || anySets(j.steps, name) })
 	return foreign
 }
 
 // takeBack returns the current value of each attribute that the settings staged, and that none of these steps sets.
-func (m *managedJob) takeBack(steps []step) bmc.Values {
+func (j *job) takeBack(steps []step) bmc.Values {
 	current := bmc.Values{}
-	for name, value := range m.state.Pending {
-		if m.isOwn(name, value) && !anySets(steps, name) {
-			current[name] = m.state.Current[name]
+	for name, value := range j.state.Pending {
+		if j.isOwn(name, value) && !anySets(steps, name) {
+			current[name] = j.state.Current[name]
 		}
 	}
 	return current
+}
+
+// forgetSpent drops from the record what the BIOS, as last read, does not have pending.
+func (j *job) forgetSpent() {
+	maps.DeleteFunc(j.settings.Status.Staged, func(name, _ string) bool {
+		value, pending := j.state.Pending[name]
+		return !pending || !j.isOwn(name, value)
+	})
 }
 
 // writeUnwanted takes values back. A BMC may refuse that once it has scheduled them; a reboot that is due anyway then applies them.

@@ -3,7 +3,9 @@ package biossettings
 import (
 	"context"
 	"fmt"
+	"maps"
 
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -18,6 +20,7 @@ import (
 type unmanagedPass struct {
 	client *scope.Client
 	access access.UnmanagedResolver
+	clock  clock.PassiveClock
 }
 
 // run returns an outcome that answers any opening of the gate, or an error that leaves the gate as it is.
@@ -33,15 +36,11 @@ func (p unmanagedPass) run(ctx context.Context, j *job) (loop.Outcome, error) {
 	if err := access.HandsOff(gate.host); err != nil && gate.isOpen() {
 		return loop.Outcome{}, err
 	}
-	hardware, err := p.access.Unmanaged(ctx, gate.host, settings)
-	if err == nil {
-		err = j.read(ctx, hardware.System, hardware.BIOS)
+	outcome, err := p.converge(ctx, gatedJob{j, gate})
+	// An opening outlasts a BMC that fails, but not its own time.
+	if loop.IsOutOfReach(err) && gate.isOpen() && gate.hasExpired() {
+		outcome, err = outcome.WithError(err), nil
 	}
-	if err != nil {
-		return loop.Outcome{}, err
-	}
-	gated := gatedJob{j, gate}
-	outcome, err := lifecycle.Converge(ctx, j.status, gated, gated.openWindow)
 	if err != nil {
 		return loop.Outcome{}, err
 	}
@@ -53,13 +52,29 @@ func (p unmanagedPass) run(ctx context.Context, j *job) (loop.Outcome, error) {
 	return outcome, nil
 }
 
+func (p unmanagedPass) converge(ctx context.Context, j gatedJob) (loop.Outcome, error) {
+	hardware, err := p.access.Unmanaged(ctx, j.gate.host, j.settings)
+	if err == nil {
+		err = j.read(ctx, hardware.System, hardware.BIOS)
+	}
+	if err != nil {
+		return loop.Outcome{}, err
+	}
+	outcome, err := lifecycle.Converge(ctx, j.status, j, j.openWindow)
+	// The other system learns from the record whether a boot would change anything. After an error, it may.
+	if err == nil {
+		j.forgetSpent()
+	}
+	return outcome, err
+}
+
 // read returns the host's gate and all the settings that name the host, these among them.
 //
 // An opening is acted on only from live reads, the gate first: the other system applies the settings and
 // then opens the gate, and the cache may show that in any order. No list is needed for that. A watch keeps
 // the order of its kind, so settings that the cache lacks are newer than these, and would give way to them.
 func (p unmanagedPass) read(ctx context.Context, settings *v1alpha1.BIOSSettings) (gate, []v1alpha1.BIOSSettings, error) {
-	g := gate{client: p.client, host: &v1alpha1.UnmanagedServer{}}
+	g := gate{client: p.client, clock: p.clock, host: &v1alpha1.UnmanagedServer{}}
 	key := client.ObjectKey{Name: settings.Spec.UnmanagedServerRef.Name}
 	if err := p.client.Get(ctx, key, g.host); err != nil {
 		return g, nil, err
@@ -88,20 +103,38 @@ type gatedJob struct {
 
 // Compare implements [lifecycle.Job].
 func (j gatedJob) Compare(context.Context) (lifecycle.Due, loop.Outcome, error) {
-	switch verdict := j.check(); {
-	case verdict.EndsPass() || !j.findNext():
+	if verdict := j.check(); verdict.EndsPass() {
 		return lifecycle.Nothing, verdict, nil
-	case len(j.next.toWrite(j.state)) > 0:
-		return lifecycle.Write, verdict, nil
-	default:
-		return lifecycle.Activate, verdict, nil
 	}
+	j.next = step{}
+	switch hasNext := j.findNext(); {
+	case len(j.due()) > 0:
+		return lifecycle.Write, loop.Continue(), nil
+	case hasNext:
+		return lifecycle.Activate, loop.Continue(), nil
+	default:
+		return lifecycle.Nothing, loop.Continue(), nil
+	}
+}
+
+// due returns what the next step lacks, with the values that take back what was staged for an earlier spec.
+func (j gatedJob) due() bmc.Values {
+	values := j.takeBack(j.steps)
+	maps.Copy(values, j.next.toWrite(j.state))
+	return values
 }
 
 // Write implements [lifecycle.Job].
 func (j gatedJob) Write(ctx context.Context) (loop.Outcome, error) {
+	part := "taking back what was staged"
+	if own := j.next.toWrite(j.state); len(own) > 0 {
+		part = fmt.Sprintf("step %q", j.next.Name)
+		if err := j.recordStaged(ctx, j.gate.client, own); err != nil {
+			return loop.Outcome{}, err
+		}
+	}
 	// A new opening of the gate ends any back-off.
-	return j.writeNext(bmc.WithRevision(ctx, fmt.Sprint(j.settings.UID, j.settings.Generation, j.gate.opening())))
+	return j.write(bmc.WithRevision(ctx, fmt.Sprint(j.settings.UID, j.settings.Generation, j.gate.opening())), part, j.due())
 }
 
 // Activate implements [lifecycle.Job].
@@ -112,6 +145,10 @@ func (j gatedJob) Activate(context.Context) (loop.Outcome, error) {
 
 // openWindow is the [lifecycle.Window] of an unmanaged host. It keeps a refusal in view until the next opening or a new spec.
 func (j gatedJob) openWindow(ctx context.Context, due lifecycle.Due) (loop.Outcome, error) {
+	refusal, warning := j.checkForeign(due)
+	if refusal.EndsPass() {
+		return refusal, nil
+	}
 	if due != lifecycle.Write {
 		return loop.Continue(), nil
 	}
@@ -121,6 +158,22 @@ func (j gatedJob) openWindow(ctx context.Context, due lifecycle.Due) (loop.Outco
 	if refusal, found := j.status.LastFailure(v1alpha1.ReasonSettingsRefused); found {
 		return refusal, nil
 	}
-	return j.status.Pending(v1alpha1.ReasonWaitingForGate, "to change %.1500s, annotate UnmanagedServer %q with %s=true",
-		names(j.next.toWrite(j.state)), j.gate.host.Name, v1alpha1.MaintenanceReadyAnnotation), nil
+	return j.status.Pending(v1alpha1.ReasonWaitingForGate, "to change %.1500s, annotate UnmanagedServer %q with %s=true%s",
+		names(j.due()), j.gate.host.Name, v1alpha1.MaintenanceReadyAnnotation, warning), nil
+}
+
+// checkForeign refuses to stage values, or to ask for a reboot, beside values that someone else has staged.
+// Until the gate is first opened it only warns of them, since the host's next boot may well come sooner.
+func (j gatedJob) checkForeign(due lifecycle.Due) (refusal loop.Outcome, warning string) {
+	foreign := j.foreignValues()
+	// To take values back needs no reboot.
+	if len(foreign) == 0 || len(j.next.values) == 0 {
+		return loop.Continue(), ""
+	}
+	_, wasRefused := j.status.LastFailure(v1alpha1.ReasonPendingSettingsCheck)
+	if due == lifecycle.Write && !j.gate.admits(j.settings) && !wasRefused {
+		return loop.Continue(), fmt.Sprintf("; that fails as long as someone else has staged: %.200s", names(foreign))
+	}
+	return j.status.Fail(v1alpha1.ReasonPendingSettingsCheck, "a reboot would also apply what someone else has staged: %.1500s; "+
+		"discard that at the BMC, let the host boot with it, or add it to these settings", names(foreign)), ""
 }

@@ -1,0 +1,51 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"text/tabwriter"
+	"time"
+
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
+)
+
+// Outcome says how the work on a host ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Applied   Outcome = "Applied"
+	Unchanged Outcome = "Unchanged"
+	// Staged is the end of a run that may not reboot.
+	Staged Outcome = "Staged"
+	// WouldChange is the end of a dry run.
+	WouldChange Outcome = "WouldChange"
+	Failed      Outcome = "Failed"
+	Interrupted Outcome = "Interrupted"
+	NotStarted  Outcome = "NotStarted"
+)
+
+// Succeeded reports whether the host got what the run was asked to do.
+func (o Outcome) Succeeded() bool { return o != Failed && o != Interrupted && o != NotStarted }
+
+// Result is what became of one host.
+type Result struct {
+	Host    string
+	Outcome Outcome
+	Boots   int
+	Took    time.Duration
+	// Detail says why, and what is left to do.
+	Detail string
+}
+
+// WriteTable writes a row for each result.
+func WriteTable(out io.Writer, results []Result) error {
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(table, "HOST\tRESULT\tBOOTS\tTIME\tDETAIL")
+	for _, r := range results {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n",
+			plaintext.Line(r.Host), r.Outcome, r.Boots, r.Took.Round(time.Second), plaintext.Line(cmp.Or(r.Detail, "-")))
+	}
+	return table.Flush()
+}
