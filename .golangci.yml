@@ -64,7 +64,6 @@ linters:
           files: ["!$test"]
           list-mode: lax
           deny:
-            - {pkg: github.com/bmclab-dev/bmclab/internal/ironic, desc: only tests run Ironic}
             - {pkg: github.com/bmclab-dev/bmclab/operator/internal/controller/controllertest, desc: it is for tests}
         operator:
           files: ["${base-path}/operator/**", "!$test", "!**/controllertest/*.go"]

@@ -17,12 +17,14 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
+	"github.com/bmclab-dev/bmclab/e2e/internal/plugin"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/e2e/lab/kind"
 	"github.com/bmclab-dev/bmclab/e2e/lab/local"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/internal/controlplane"
+	"github.com/bmclab-dev/bmclab/internal/ironic"
 	"github.com/bmclab-dev/bmclab/operator/config"
 	"github.com/bmclab-dev/bmclab/scenarios"
 )
@@ -124,12 +126,32 @@ func (r *Runner) fit(s *scenario.Scenario) (*scenario.Scenario, error) {
 	if reason := s.WhyNotFor(r.profile); reason != "" {
 		return nil, &lab.UnsupportedError{Reason: reason}
 	}
+	if s.RequiresIronic() && r.options.Kind == nil {
+		if err := checkIronic(); err != nil {
+			return nil, err
+		}
+	}
 	fitted := *s
 	fitted.Instances = slices.Clone(s.Instances)
 	for i := range fitted.Instances {
 		fitted.Instances[i].Profile = r.profile
 	}
 	return &fitted, nil
+}
+
+// checkIronic says why a scenario cannot have Ironic as an actor. That skips it, unless the environment forbids a skip.
+func checkIronic() error {
+	err := ironic.Missing()
+	if _, found := plugin.FindProgram(plugin.Lab); err == nil && !found {
+		err = fmt.Errorf("%s, which runs it, is neither beside this program nor on PATH", plugin.Lab)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case ironic.IsRequired():
+		return fmt.Errorf("%s is set, but %w", ironic.RequireVariable, err)
+	}
+	return &lab.UnsupportedError{Reason: "it requires Ironic, but " + err.Error()}
 }
 
 // skipped returns the result of a job, if err says that the backend or the operator cannot run it.

@@ -15,6 +15,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/ironic"
 )
 
 var runner *e2e.Runner
@@ -37,6 +38,9 @@ func describe(s *scenario.Scenario) {
 	It(s.Name, Label(s.Tags...), func(ctx SpecContext) {
 		result, err := runner.Run(ctx, e2e.Job{Scenario: s, Seed: GinkgoRandomSeed()})
 		Expect(err).NotTo(HaveOccurred())
+		if s.RequiresIronic() && result.Verdict == check.Skipped && !ironic.IsRequired() {
+			Skip(result.SkipReason)
+		}
 		Expect(result.Verdict).To(Equal(check.Pass), "%s", result.Explain(math.MaxInt))
 	})
 }
@@ -44,7 +48,7 @@ func describe(s *scenario.Scenario) {
 // The operator is built with the race detector, and a race crashes it, which fails the scenario.
 var _ = SynchronizedBeforeSuite(func() []byte {
 	bin := GinkgoT().TempDir()
-	output, err := exec.Command("go", "build", "-race", "-o", bin, "../operator/cmd/...").CombinedOutput()
+	output, err := exec.Command("go", "build", "-race", "-o", bin, "../operator/cmd/...", "./cmd/bmclab").CombinedOutput()
 	Expect(err).NotTo(HaveOccurred(), "%s", output)
 	return []byte(bin)
 }, func(bin []byte) {

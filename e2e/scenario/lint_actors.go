@@ -56,6 +56,8 @@ func (l *linter) checkCommand(at yamlfile.Position, command []string) {
 	case at.Misfit("command"):
 	case len(command) == 0 || command[0] == "":
 		l.file.Problemf(at.LineOf("command"), "command needs a program")
+	case len(command) > 1 && command[0] == "bmclab" && command[1] == "ironic" && !l.scenario.RequiresIronic():
+		l.file.Problemf(at.LineOf("command"), "bmclab ironic needs `requires: [ironic]`, which gives Ironic its address")
 	case len(command) == 1 && strings.Contains(command[0], " ") && !isFile(beside(l.paths, command[0])):
 		l.file.Problemf(at.LineOf("command"), "command is run without a shell, so give its words as a list, such as [sh, -c, ...]")
 	}

@@ -15,9 +15,20 @@ import (
 // kindOrField tells Server or Server.spec.taints from the name of a feature.
 var kindOrField = regexp.MustCompile(`^[A-Z]\w*(\.\w+)*$`)
 
+// ironicRequirement asks nothing of the operator, but that Ironic is installed where the lab runs.
+const ironicRequirement = "ironic"
+
+// RequiresIronic reports whether the scenario's actors run OpenStack Ironic.
+func (s *Scenario) RequiresIronic() bool { return slices.Contains(s.Requires, ironicRequirement) }
+
+// ofOperator returns the features, kinds and fields that the scenario requires.
+func (s *Scenario) ofOperator() []string {
+	return slices.DeleteFunc(slices.Clone(s.Requires), func(name string) bool { return name == ironicRequirement })
+}
+
 func (l *linter) lintRequires() {
 	s := l.scenario
-	for _, name := range s.Requires {
+	for _, name := range s.ofOperator() {
 		if !kindOrField.MatchString(name) {
 			if problem := operatorprofile.UnknownFeature(name); problem != "" {
 				l.file.Problemf(s.LineOf("requires"), "%s", problem)
@@ -52,7 +63,7 @@ var guessIn = regexp.MustCompile(`; did you mean .*`).FindString
 
 // features returns those that the scenario requires, and those that its instances, fleet and steps imply.
 func (s *Scenario) features() []string {
-	features := slices.DeleteFunc(slices.Clone(s.Requires), kindOrField.MatchString)
+	features := slices.DeleteFunc(s.ofOperator(), kindOrField.MatchString)
 	implies := func(feature string, uses bool) {
 		if uses {
 			features = append(features, feature)

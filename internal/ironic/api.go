@@ -8,6 +8,8 @@ import (
 	"io"
 	"net/http"
 	"time"
+
+	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
 
 const (
@@ -15,13 +17,34 @@ const (
 	apiVersion = "1.82"
 	// patience is how long anything may take, on a machine that is busy with other tests.
 	patience = 5 * time.Minute
-	// pollInterval is long because Ironic is one thread, and answering polls would take most of its time.
-	pollInterval = time.Second
+	// Polls slow down because Ironic is one thread, and answering them would take most of its time.
+	firstPoll   = 250 * time.Millisecond
+	slowestPoll = time.Second
 )
+
+// Client talks to an Ironic that needs no authentication.
+type Client struct {
+	// URL is that of the API, without a path.
+	URL string
+
+	// process is nil if another program has started Ironic.
+	process *supervise.Process
+}
+
+// AwaitReady returns once Ironic lists a driver.
+func (i *Client) AwaitReady(ctx context.Context) error {
+	return i.poll(ctx, "Ironic at "+i.URL, func() (bool, error) { return i.isReady(ctx), nil })
+}
+
+func (i *Client) isReady(ctx context.Context) bool {
+	var reply struct{ Drivers []any }
+	// Until it listens, every request fails.
+	return i.Do(ctx, http.MethodGet, "/v1/drivers", nil, &reply) == nil && len(reply.Drivers) > 0
+}
 
 // Do sends a request, and decodes the reply into result unless that is nil. While the node is
 // locked it asks again, as Ironic's own client does.
-func (i *Ironic) Do(ctx context.Context, method, path string, body, result any) error {
+func (i *Client) Do(ctx context.Context, method, path string, body, result any) error {
 	var payload []byte
 	if body != nil {
 		var err error
@@ -38,14 +61,14 @@ func (i *Ironic) Do(ctx context.Context, method, path string, body, result any) 
 			return false, nil
 		case status >= http.StatusMultipleChoices:
 			return false, fmt.Errorf("%s %s: status %d: %s", method, path, status, reply)
-		case result == nil:
+		case result == nil || len(reply) == 0:
 			return true, nil
 		}
 		return true, json.Unmarshal(reply, result)
 	})
 }
 
-func (i *Ironic) send(ctx context.Context, method, path string, payload []byte) (int, []byte, error) {
+func (i *Client) send(ctx context.Context, method, path string, payload []byte) (int, []byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, method, i.URL+path, bytes.NewReader(payload))
@@ -65,18 +88,20 @@ func (i *Ironic) send(ctx context.Context, method, path string, payload []byte) 
 }
 
 // poll returns when done says so or fails, or when Ironic has exited.
-func (i *Ironic) poll(ctx context.Context, what string, done func() (bool, error)) error {
+func (i *Client) poll(ctx context.Context, what string, done func() (bool, error)) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	ticker := time.NewTicker(pollInterval)
-	defer ticker.Stop()
-	for {
+	var exited <-chan struct{}
+	if i.process != nil {
+		exited = i.process.Exited()
+	}
+	for pause := firstPoll; ; pause = min(2*pause, slowestPoll) {
 		if finished, err := done(); finished || err != nil {
 			return err
 		}
 		select {
-		case <-ticker.C:
-		case <-i.process.Exited():
+		case <-time.After(pause):
+		case <-exited:
 			return fmt.Errorf("waiting for %s: Ironic exited with status %d", what, i.process.ExitCode())
 		case <-ctx.Done():
 			return fmt.Errorf("waiting for %s: %w", what, ctx.Err())

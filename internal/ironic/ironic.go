@@ -1,5 +1,5 @@
-// Package ironic runs Debian's OpenStack Ironic for a test: standalone, on loopback, with no
-// authentication and with its state in a temporary folder. Only tests import it.
+// Package ironic runs Debian's OpenStack Ironic for a test or a scenario: standalone, on loopback,
+// with no authentication and with its state in a temporary folder.
 package ironic
 
 import (
@@ -8,16 +8,16 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"testing"
+	"sync"
 	"text/template"
 
-	"github.com/bmclab-dev/bmclab/internal/ports"
 	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
 
@@ -32,53 +32,51 @@ var configuration string
 
 // Ironic is a running API and conductor.
 type Ironic struct {
-	// URL is that of the API, without a path.
-	URL string
+	Client
 
 	workspace *supervise.Workspace
-	process   *supervise.Process
 	log       supervise.Tail
+	output    io.Writer
 	// files serves the folder "files" of the workspace.
 	files *httptest.Server
 }
 
-// Start returns an Ironic that is ready, and stops it when the test ends. A failed test gets its
-// warnings and errors.
-func Start(t testing.TB) *Ironic {
-	t.Helper()
-	sushy, err := findSushy(t.Context())
-	if err != nil && os.Getenv(RequireVariable) == "" {
-		t.Skip("install Debian's python3-ironic")
-	}
+// Missing returns why Ironic cannot be run here, or nil. It asks Python only once.
+func Missing() error {
+	_, err := installedSushy()
+	return err
+}
+
+// IsRequired reports whether [RequireVariable] is set.
+func IsRequired() bool { return os.Getenv(RequireVariable) != "" }
+
+// Launch returns an Ironic that is ready on a port of 127.0.0.1. Its warnings and errors go to output.
+func Launch(ctx context.Context, port int, output io.Writer) (*Ironic, error) {
+	sushy, err := installedSushy()
 	if err != nil {
-		t.Fatalf("%s is set, but %s cannot find Ironic: install Debian's python3-ironic: %v", RequireVariable, python, err)
+		return nil, err
 	}
-	port, err := ports.Reserve()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { port.Close() })
-	i := &Ironic{URL: "http://" + port.Address()}
+	i := &Ironic{Client: Client{URL: fmt.Sprintf("http://127.0.0.1:%d", port)}, output: output}
 	if i.workspace, err = supervise.NewWorkspace(); err != nil {
-		t.Fatal(err)
+		return nil, err
 	}
 	i.files = httptest.NewServer(http.FileServer(http.Dir(i.path("files"))))
-	t.Cleanup(func() {
-		if err := i.workspace.Close(); err != nil {
-			t.Error(err)
-		}
-		i.files.Close()
-		if t.Failed() {
-			t.Logf("Ironic's log:\n%s", i.log.String())
-		}
-	})
-	if err := errors.Join(i.configure(port.Number), i.mendSushy(sushy)); err != nil {
-		t.Fatal(err)
+	if err = errors.Join(i.configure(port), i.mendSushy(sushy)); err == nil {
+		err = i.launch(ctx)
 	}
-	if err := i.launch(t.Context()); err != nil {
-		t.Fatal(err)
+	if err != nil {
+		return nil, errors.Join(err, i.Close())
 	}
-	return i
+	return i, nil
+}
+
+// Exited is closed when Ironic has ended.
+func (i *Ironic) Exited() <-chan struct{} { return i.process.Exited() }
+
+// Close stops Ironic, and removes its state.
+func (i *Ironic) Close() error {
+	defer i.files.Close()
+	return i.workspace.Close()
 }
 
 // Publish serves a file on loopback, such as an image to boot, and returns its URL.
@@ -90,12 +88,15 @@ func (i *Ironic) path(names ...string) string {
 	return filepath.Join(i.workspace.Dir, filepath.Join(names...))
 }
 
-// findSushy returns the folder of Ironic's Redfish library, if both are installed.
-func findSushy(ctx context.Context) (string, error) {
+// installedSushy returns the folder of Ironic's Redfish library, if both are installed.
+var installedSushy = sync.OnceValues(func() (string, error) {
 	const script = `from importlib.util import find_spec as f; f("ironic").name; print(f("sushy").origin)`
-	output, err := exec.CommandContext(ctx, python, "-I", "-c", script).Output()
-	return filepath.Dir(strings.TrimSpace(string(output))), err
-}
+	output, err := exec.Command(python, "-I", "-c", script).Output()
+	if err != nil {
+		return "", fmt.Errorf("%s does not find Ironic: install Debian's python3-ironic", python)
+	}
+	return filepath.Dir(strings.TrimSpace(string(output))), nil
+})
 
 func (i *Ironic) configure(port int) error {
 	var text bytes.Buffer
@@ -134,9 +135,7 @@ func (i *Ironic) launch(ctx context.Context) error {
 		if strings.Contains(i.log.String(), " ERROR ") { // A conductor that cannot start does not exit.
 			return false, errors.New("an error was logged while Ironic started")
 		}
-		var reply struct{ Drivers []any }
-		// Until it listens, every request fails.
-		return i.Do(ctx, http.MethodGet, "/v1/drivers", nil, &reply) == nil && len(reply.Drivers) > 0, nil
+		return i.isReady(ctx), nil
 	})
 }
 
@@ -146,6 +145,6 @@ func (i *Ironic) run(program string, args ...string) (*supervise.Process, error)
 		Path: python, Args: append([]string{"-Wignore", "-c", script, "--config-file", i.path("ironic.conf")}, args...),
 		// With a clean environment, no proxy or CA bundle comes between Ironic and a BMC.
 		Env:    []string{"PATH=/usr/sbin:/usr/bin:/sbin:/bin", "HOME=" + i.workspace.Dir, "PYTHONPATH=" + i.path("python")},
-		Output: &i.log,
+		Output: io.MultiWriter(&i.log, i.output),
 	})
 }

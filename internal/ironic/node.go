@@ -2,15 +2,21 @@ package ironic
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
+	"slices"
 )
 
 // Machine is a host for Ironic to manage through Redfish.
 type Machine struct {
 	Name                    string
 	URL, Username, Password string
+	// System is the URI of the host, on a BMC that has several.
+	System string
 	// CertificatePEM is what Ironic trusts for the BMC.
 	CertificatePEM []byte
 	// ForCleaning makes a node that can be cleaned without an agent, but not deployed.
@@ -42,13 +48,21 @@ func (i *Ironic) Enroll(ctx context.Context, machine Machine) (Node, error) {
 	if err := os.WriteFile(trusted, machine.CertificatePEM, 0o600); err != nil {
 		return Node{}, err
 	}
-	node := map[string]any{
-		"name": machine.Name, "driver": "redfish",
-		"driver_info": map[string]string{
-			"redfish_address": machine.URL, "redfish_verify_ca": trusted,
-			"redfish_username": machine.Username, "redfish_password": machine.Password,
-		},
+	return i.EnrollTrusting(ctx, machine, trusted)
+}
+
+// EnrollTrusting is [Ironic.Enroll] with the path of a certificate in place of the machine's.
+func (i *Client) EnrollTrusting(ctx context.Context, machine Machine, certificate string) (Node, error) {
+	access := map[string]string{
+		"redfish_address": machine.URL, "redfish_username": machine.Username, "redfish_password": machine.Password,
 	}
+	if certificate != "" {
+		access["redfish_verify_ca"] = certificate
+	}
+	if machine.System != "" {
+		access["redfish_system_id"] = machine.System
+	}
+	node := map[string]any{"name": machine.Name, "driver": "redfish", "driver_info": access}
 	if machine.ForCleaning {
 		node["driver"], node["boot_interface"], node["deploy_interface"] = "fake-hardware", "fake", "fake"
 	}
@@ -58,8 +72,8 @@ func (i *Ironic) Enroll(ctx context.Context, machine Machine) (Node, error) {
 	return i.Change(ctx, machine.Name, "provision", map[string]any{"target": "manage"}, Node.Idle)
 }
 
-// Change asks for one of a node's states, such as power or provision, and then is [Ironic.Await].
-func (i *Ironic) Change(ctx context.Context, name, state string, body any, done func(Node) bool) (Node, error) {
+// Change asks for one of a node's states, such as power or provision, and then is [Client.Await].
+func (i *Client) Change(ctx context.Context, name, state string, body any, done func(Node) bool) (Node, error) {
 	if err := i.Do(ctx, http.MethodPut, "/v1/nodes/"+name+"/states/"+state, body, nil); err != nil {
 		return Node{}, err
 	}
@@ -67,7 +81,7 @@ func (i *Ironic) Change(ctx context.Context, name, state string, body any, done 
 }
 
 // Await returns a node once it is done. It fails as soon as the node is unlocked and has an error.
-func (i *Ironic) Await(ctx context.Context, name string, done func(Node) bool) (node Node, err error) {
+func (i *Client) Await(ctx context.Context, name string, done func(Node) bool) (node Node, err error) {
 	err = i.poll(ctx, "node "+name, func() (bool, error) {
 		node = Node{}
 		if err := i.Do(ctx, http.MethodGet, "/v1/nodes/"+name, nil, &node); err != nil {
@@ -79,4 +93,35 @@ func (i *Ironic) Await(ctx context.Context, name string, done func(Node) bool) (
 		return done(node), nil
 	})
 	return node, err
+}
+
+// AwaitFields returns once a node's fields have these values. A text stands for itself, null is empty, and anything
+// else is JSON. When ctx ends first, the error says what differed at the last look.
+func (i *Client) AwaitFields(ctx context.Context, name string, want map[string]string) error {
+	var differs error
+	err := i.poll(ctx, "node "+name, func() (bool, error) {
+		var node map[string]json.RawMessage
+		if err := i.Do(ctx, http.MethodGet, "/v1/nodes/"+name, nil, &node); err != nil {
+			return false, err
+		}
+		differs = nil
+		for _, field := range slices.Sorted(maps.Keys(want)) {
+			value, known := node[field]
+			if !known {
+				return false, fmt.Errorf("a node has no field %q", field)
+			}
+			var got string
+			if json.Unmarshal(value, &got) != nil {
+				got = string(value)
+			}
+			if got != want[field] {
+				differs = errors.Join(differs, fmt.Errorf("node %s: %s is %q, not %q", name, field, got, want[field]))
+			}
+		}
+		return differs == nil, nil
+	})
+	if err != nil && ctx.Err() != nil && differs != nil {
+		return differs
+	}
+	return err
 }

@@ -81,6 +81,7 @@ Exit status: 0 all passed, 1 a scenario failed, 2 bad usage or an invalid scenar
 		Args:  cobra.NoArgs,
 		Run:   func(command *cobra.Command, _ []string) { fmt.Fprintln(command.OutOrStdout(), "bmclab", version()) },
 	})
+	root.AddCommand(newIronicCommand())
 	offerCompletions(root)
 	return root
 }

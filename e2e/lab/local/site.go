@@ -50,6 +50,8 @@ type site struct {
 	registries, metrics replicaPorts
 	// actors are the kubeconfigs of those that have run.
 	actors map[string][]byte
+	// ironic is the port of a scenario's Ironic, once an actor has been given it.
+	ironic *ports.Port
 	// proxies are the listeners of the replicas whose calls pass through the faults.
 	proxies []io.Closer
 }
@@ -194,7 +196,8 @@ func (s *site) environment(folder string, credentials []byte, variables ...map[s
 
 	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(withheld, strings.ToUpper(name))
+		// The user's OpenStack variables would aim a scenario's Ironic commands at a real cloud.
+		return slices.Contains(withheld, strings.ToUpper(name)) || s.ironic != nil && strings.HasPrefix(name, "OS_")
 	})
 	// Go reads SSL_CERT_FILE on Linux only, so our operator has a variable of its own.
 	environment = append(environment, "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+dir, "TMPDIR="+dir,
@@ -211,6 +214,9 @@ func (s *site) Close() error {
 	err := errors.Join(s.workspace.Close(), s.fleet.simulator.Close())
 	s.registries.close()
 	s.metrics.close()
+	if s.ironic != nil {
+		s.ironic.Close()
+	}
 	for _, proxy := range s.proxies {
 		err = errors.Join(err, proxy.Close())
 	}

@@ -61,13 +61,12 @@ func Run(ctx context.Context, api client.Client, hosts []string, options Options
 			fmt.Fprintln(options.Progress, time.Now().Format(time.TimeOnly), plaintext.Line(name+": "+text))
 		}
 		workers.Go(func() error {
-			if ctx.Err() != nil || failed.Load() && !options.KeepGoing && !options.DryRun {
-				results[i] = Result{Host: name, Outcome: NotStarted}
-				return nil
+			results[i] = Result{Host: name, Outcome: NotStarted}
+			if ctx.Err() == nil && (!failed.Load() || options.KeepGoing || options.DryRun) {
+				w := &work{Options: options, say: say, failed: func() { failed.Store(true) }}
+				w.objects = objects{api: api, name: name, settingsNames: settingsOf[name], self: options.Self}
+				results[i] = w.run(ctx)
 			}
-			w := &work{Options: options, say: say, failed: func() { failed.Store(true) }}
-			w.objects = objects{api: api, name: name, settingsNames: settingsOf[name], self: options.Self}
-			results[i] = w.run(ctx)
 			return nil
 		})
 	}
