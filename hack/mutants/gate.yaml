@@ -66,8 +66,8 @@
 - name: gate-closed-by-an-error
   edits:
     - file: controller/biossettings/unmanaged.go
-      find: "\tif err != nil {\n\t\treturn loop.Outcome{}, err\n\t}\n\t// The other"
-      replace: "\tif err != nil {\n\t\t_ = gate.close(ctx)\n\t\treturn loop.Outcome{}, err\n\t}\n\t// The other"
+      find: "\treturn outcome, err\n"
+      replace: "\tif err != nil {\n\t\t_ = j.gate.close(ctx)\n\t}\n\treturn outcome, err\n"
   caughtBy: busy-bmc-keeps-the-gate-open
   saying: "where at least 3 should; the last: instance prod sent PATCH"
 
@@ -75,6 +75,7 @@
 - name: gate-trusts-cached-settings
   edits:
     - {file: controller/biossettings/unmanaged.go, find: "range rivals {", replace: "range rivals[:0] {"}
+    - {file: controller/biossettings/unmanaged.go, find: "own); err != nil {", replace: "own); err != nil && false {"}
     - {file: access/guard.go, find: "!isBMC && w.cause != w.host", replace: "!isBMC && false"}
   caughtBy: gate-outlasts-a-slow-api-server
   saying: "it happened: BMC node matched"

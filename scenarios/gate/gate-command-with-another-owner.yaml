@@ -7,7 +7,7 @@ requires: [reference-behaviour]
 
 actors:
   - {name: admin}
-  # It runs one command at a time beside the steps, for ../steps/start-gate.yaml.
+  # It runs one command at a time beside the steps, for start-gate.yaml.
   - name: background
     command:
       - sh
@@ -34,15 +34,15 @@ steps:
         settingsFlow:
           - {name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}
           - {name: network, priority: 2, settings: {PxeRetryCount: "7"}}
-  - include: ../steps/run-gate.yaml
+  - include: run-gate.yaml
     with: {args: node --reboot-command false --dry-run, status: 0, says: would open the gate for BIOSSettings/tune}
   - never: {api: {from: admin, verb: [patch, update]}}
 
   - instance: {name: prod, do: stop}
   - name: a run is killed with its gate open, and no operator
-    include: ../steps/start-gate.yaml
+    include: start-gate.yaml
     with: {args: node --reboot-command false --operator-timeout 15s, says: opened the gate}
-  - include: ../steps/signal-gate.yaml
+  - include: signal-gate.yaml
     with: {signal: KILL, status: 137}
   - holds: {object: UnmanagedServer/node, match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: "true"}}}, for: 15s}
   - instance: {name: prod, do: start}
@@ -50,14 +50,14 @@ steps:
   - never: {request: {op: WriteBIOS}}
 
   - name: a command that fails leaves the values staged, and says so
-    include: ../steps/run-gate.yaml
+    include: run-gate.yaml
     with: {args: node --reboot-command false, status: 1, says: "exit status 1; values may be staged"}
 
   - name: flow
-    include: ../steps/start-gate.yaml
+    include: start-gate.yaml
     with: {args: "node --reboot-command 'echo please reboot $1'", says: "> please reboot node"}
   - name: a second run is refused meanwhile
-    include: ../steps/run-gate.yaml
+    include: run-gate.yaml
     with: {args: node --reboot-command false, status: 1, says: another run is at work on it}
   - host: {bmc: node, do: reboot}
   - eventually: {log: {from: background, contains: "> please reboot node"}, since: flow, count: 2}
@@ -68,6 +68,6 @@ steps:
   - holds: {object: UnmanagedServer/node, match: {metadata: {annotations: null}}}
 
   - name: a host with nothing to change is left alone
-    include: ../steps/run-gate.yaml
+    include: run-gate.yaml
     with: {args: node --reboot-command false, status: 0, says: "node: Unchanged"}
   - never: {api: {from: admin, verb: [patch, update]}, since: gate run}

@@ -27,10 +27,11 @@ steps:
   - clear: taking
   - never: {request: {op: WriteBIOS}, for: 500ms}
 
+  # The first update records the values, before they are sent. The second says what happened.
   - name: reopen
-    fault: {name: status, api: &status {from: prod, verb: update, object: BIOSSettings/tune}, hold: true}
+    fault: {name: status, api: &status {from: prod, verb: update, object: BIOSSettings/tune}, hold: true, skip: 1}
   - annotate: *open
-  - eventually: {api: *status, since: reopen}
+  - eventually: {sequence: [{api: *status}, {request: {op: WriteBIOS}}, {api: *status}], since: reopen}
   - holds: {object: UnmanagedServer/node, match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: "true"}}}}
   - clear: status
   - eventually: &closed {object: UnmanagedServer/node, match: {metadata: {annotations: null}}}
