@@ -3,6 +3,7 @@ package check_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -151,8 +152,15 @@ func TestMaintenanceGate(t *testing.T) {
 	gate := func(s *story, when float64, by, value string) {
 		s.put(when, by, "UnmanagedServer/node", fmt.Sprintf("annotations: {metal.ironcore.dev/maintenance-ready: %q}", value), unmanagedSpec)
 	}
+	gateUntil := func(s *story, when float64, expiry string) {
+		const annotations = "annotations: {metal.ironcore.dev/maintenance-ready: 'true', metal.ironcore.dev/gate-expires: %q}"
+		s.put(when, user, "UnmanagedServer/node", fmt.Sprintf(annotations, expiry), unmanagedSpec)
+	}
+	second := func(when float64) string { return at(when).Format(time.RFC3339Nano) }
 	write := func(s *story, when float64) *journal.Entry { return s.request(when, prod, journal.WriteBIOS) }
 	expectRule(t, check.Invariants, "maintenance-gate", unmanaged, cases{
+		"just after its time":      func(s *story) { gateUntil(s, 5, second(7)); write(s, 8) },
+		"before it got a time":     func(s *story) { gate(s, 5, user, "true"); write(s, 6); gateUntil(s, 9, second(1)) },
 		"while it is opened":       func(s *story) { gate(s, 5, user, "true"); write(s, 5.05) },
 		"just after a user closed": func(s *story) { gate(s, 5, user, "true"); gate(s, 7, user, ""); write(s, 8) },
 		"beside a double": func(s *story) {
@@ -170,13 +178,17 @@ func TestMaintenanceGate(t *testing.T) {
 			write(s, 9)
 		},
 	}, cases{
-		"never opened":          func(s *story) { write(s, 6).Applied = false },
-		"not exactly true":      func(s *story) { gate(s, 5, user, "True"); write(s, 6) },
-		"before the opening":    func(s *story) { gate(s, 5, user, "true"); write(s, 4.9) },
-		"after it closed it":    func(s *story) { gate(s, 5, user, "true"); gate(s, 7, prod, ""); write(s, 7.2) },
-		"long after a closing":  func(s *story) { gate(s, 5, user, "true"); gate(s, 7, user, ""); write(s, 10) },
-		"it opened the gate":    func(s *story) { gate(s, 5, prod, "true"); write(s, 6) },
-		"the same values twice": func(s *story) { gate(s, 5, user, "true"); gate(s, 7, prod, "true"); write(s, 6); write(s, 8) },
+		"long after its time":      func(s *story) { gateUntil(s, 5, second(7)); write(s, 10) },
+		"opened after its time":    func(s *story) { gateUntil(s, 5, second(4)); write(s, 5.5) },
+		"with no readable time":    func(s *story) { gateUntil(s, 5, "soon"); write(s, 5.5) },
+		"long after it got a time": func(s *story) { gate(s, 5, user, "true"); gateUntil(s, 6, second(1)); write(s, 9) },
+		"never opened":             func(s *story) { write(s, 6).Applied = false },
+		"not exactly true":         func(s *story) { gate(s, 5, user, "True"); write(s, 6) },
+		"before the opening":       func(s *story) { gate(s, 5, user, "true"); write(s, 4.9) },
+		"after it closed it":       func(s *story) { gate(s, 5, user, "true"); gate(s, 7, prod, ""); write(s, 7.2) },
+		"long after a closing":     func(s *story) { gate(s, 5, user, "true"); gate(s, 7, user, ""); write(s, 10) },
+		"it opened the gate":       func(s *story) { gate(s, 5, prod, "true"); write(s, 6) },
+		"the same values twice":    func(s *story) { gate(s, 5, user, "true"); gate(s, 7, prod, "true"); write(s, 6); write(s, 8) },
 	})
 }
 

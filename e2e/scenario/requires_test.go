@@ -42,6 +42,7 @@ const (
 func TestAScenarioThatCannotApplySaysWhy(t *testing.T) {
 	for keys, want := range map[string]string{
 		alone + "requires: [mac-database, Server, Server.spec.taints.key]" + anyStep:        "^$",
+		alone + "requires: ironic" + anyStep:                                                "^$",
 		"instances: [{name: prod, args: [--discovery-timeout, 1s]}]" + anyStep:              "^$",
 		alone + "requires: [ready-conditions, example.com/raid]" + anyStep:                  "^it requires example.com/raid and ready-conditions, which the operator profile metal-operator-v0.7 lacks$",
 		"instances: [{name: prod, replicas: 2, watchFilter: a}]" + anyStep:                  "leader-election and watch-filter",
@@ -63,6 +64,7 @@ func TestAMistakeIsNoReasonToSkip(t *testing.T) {
 		alone + "steps: [{holds: {object: BMC/a, match: {spec: {serverLifecyle: null}}}}]":              `unknown field "serverLifecyle"`,
 		alone + "steps: [{holds: {objects: UnmanagedServer, count: 0}}, {never: {request: {bmc: no}}}]": `unknown BMC "no"`,
 		alone + "requires: watch-filtr" + anyStep:                                                       `s.yaml:5: unknown feature "watch-filtr"`,
+		alone + "actors: [{name: ironic, command: [bmclab, ironic, serve]}]" + anyStep:                  "s.yaml:5: bmclab ironic needs `requires: [ironic]`",
 		alone + "invariants: claim-fit" + anyStep:                                                       `s.yaml:5: unknown optional invariant "claim-fit"; did you mean "claim-fits"?`,
 		alone + "steps: [{holds: {settled: 1s}}]":                                                       "settled is a subject of eventually only",
 		alone + "steps: [{eventually: {settled: 30s}}]":                                                 "below within (30s)",

@@ -92,12 +92,15 @@ func (c *cloud) overlay(file, name string) ([]string, error) {
 	var document struct {
 		Clouds map[string]yaml.Node `yaml:"clouds"`
 	}
-	err = yaml.Unmarshal(text, &document)
+	var hint string
+	if err = yaml.Unmarshal(text, &document); err != nil {
+		hint = " (look for tabs, no-break spaces, text around the YAML, and passwords that need quotes)"
+	}
 	if entry, found := document.Clouds[name]; found && err == nil {
 		err = cmp.Or(entry.Decode(&c.known), entry.Decode(&c.extra))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %s", file, quotedValue.ReplaceAllString(err.Error(), ""))
+		return nil, fmt.Errorf("%s: %s%s", file, quotedValue.ReplaceAllString(err.Error(), ""), hint)
 	}
 	return slices.Sorted(maps.Keys(document.Clouds)), nil
 }

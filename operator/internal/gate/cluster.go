@@ -75,7 +75,7 @@ func (o *objects) host(ctx context.Context) (host Host, err error) {
 
 func checkNotSuspended(kind string, object metav1.Object) error {
 	switch operation := v1alpha1.OperationOf(object); {
-	case v1alpha1.IsMoving(object):
+	case v1alpha1.IsMoving(object) || v1alpha1.IsDraining(object):
 		return fmt.Errorf("%s/%s is being moved to another instance", kind, object.GetName())
 	case operation == v1alpha1.OperationIgnore || operation == v1alpha1.OperationIgnorePropagated:
 		return fmt.Errorf("%s/%s has the operation %s", kind, object.GetName(), operation)

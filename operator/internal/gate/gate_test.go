@@ -54,10 +54,15 @@ func TestAHostIsTakenThroughItsFlow(t *testing.T) {
 		w.expect(Failed, "waiting for the operator to close the gate", "hold", "open", "release")
 		w.Expect(n.annotations()).To(BeEmpty())
 	})
+	onHost(t, "with no operator, its last word causes no reboot", func(w *world, n *node) {
+		n.says(v1alpha1.ReasonRebootRequired)
+		n.on["open"] = nothing
+		w.expect(Failed, "waiting for the operator to close the gate", "hold", "open")
+	})
 	onHost(t, "values that a boot does not apply keep the maintenance", func(w *world, n *node) {
 		n.on["boot"] = nothing
 		w.expect(Failed, "node a stays in maintenance", "hold", "open", "boot")
-		w.expect(Applied, "", "boot", "release")
+		w.expect(Applied, "", "open", "boot", "release")
 	})
 	onHost(t, "a tenant's node is staged only on request", func(w *world, n *node) {
 		n.State.Tenant = true
@@ -76,6 +81,7 @@ func TestAHostIsLeftAlone(t *testing.T) {
 	host, ignore := &v1alpha1.UnmanagedServer{}, []string{v1alpha1.OperationAnnotation, v1alpha1.OperationIgnore}
 	for detail, prepare := range map[string]func(*node){
 		"UnmanagedServer/a is being moved":       func(n *node) { n.annotate(host, v1alpha1.MovingAnnotation, "x") },
+		"BMC/a is being moved":                   func(n *node) { n.annotate(&v1alpha1.BMC{}, v1alpha1.DrainAnnotation, "x") },
 		"UnmanagedServer/a has the operation":    func(n *node) { n.annotate(host, ignore...) },
 		"BMC/a has the operation ignore":         func(n *node) { n.annotate(&v1alpha1.BMC{}, ignore...) },
 		"BIOSSettings/a has the operation":       func(n *node) { n.annotate(&v1alpha1.BIOSSettings{}, ignore...) },
@@ -144,12 +150,12 @@ func TestARunIsRepeated(t *testing.T) {
 	})
 	onHost(t, "one that never ends is repeated", func(w *world, n *node) {
 		interrupted(w, n)
-		w.expect(Applied, "", "boot", "power Off", "release")
+		w.expect(Applied, "", "open", "boot", "power Off", "release")
 	})
 	onHost(t, "a node that has been out of maintenance keeps the power that it has now", func(w *world, n *node) {
 		interrupted(w, n)
 		n.State.Held = false
-		w.expect(Applied, "", "hold", "boot", "release")
+		w.expect(Applied, "", "hold", "open", "boot", "release")
 	})
 	onHost(t, "a host that a failed reboot left off is switched on, although its values were withdrawn", func(w *world, n *node) {
 		n.on["boot"] = func() error { n.State.Failure = "no"; return errors.New("no power") }

@@ -113,6 +113,10 @@ func (w *work) boot(ctx context.Context) error {
 	if err != nil || readyOf(settings).Reason != v1alpha1.ReasonRebootRequired {
 		return err
 	}
+	// A status of unknown age is no ground for a reboot. The answer to an opening is fresh, and shows that an operator runs.
+	if w.openings == 0 {
+		return w.passGate(ctx, settings)
+	}
 
 	if w.record.Power == "" {
 		if w.record.Power = v1alpha1.PowerOn; state.Off {

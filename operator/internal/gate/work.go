@@ -182,7 +182,7 @@ func (w *work) describe(ctx context.Context, resumes bool) error {
 	if w.node.ID() != "" && !state.Held {
 		w.note("would put %s in maintenance", w.node)
 	}
-	if readyOf(settings).Reason != v1alpha1.ReasonRebootRequired {
+	if readyOf(settings).Reason != v1alpha1.ReasonRebootRequired || !w.NoReboot {
 		w.note("would open the gate for BIOSSettings/%s", settings.Name)
 	}
 	if isRefusal(readyOf(settings).Reason) {
