@@ -197,7 +197,7 @@ func (s *site) environment(folder string, credentials []byte, variables ...map[s
 	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		// The user's OpenStack variables would aim a scenario's Ironic commands at a real cloud.
-		return slices.Contains(withheld, strings.ToUpper(name)) || s.ironic != nil && strings.HasPrefix(name, "OS_")
+		return slices.Contains(withheld, strings.ToUpper(name)) || s.plan.Scenario.RequiresIronic() && strings.HasPrefix(name, "OS_")
 	})
 	// Go reads SSL_CERT_FILE on Linux only, so our operator has a variable of its own.
 	environment = append(environment, "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+dir, "TMPDIR="+dir,
