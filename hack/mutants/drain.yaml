@@ -62,3 +62,10 @@
     - {file: controller/servermaintenance/controller.go, find: "&& wasHolding", replace: "&& wasHolding && false"}
   caughtBy: new-owner-sees-the-server-last
   saying: "it happened: ServerMaintenance/default/fix"
+
+# A logout gets only the time that it would at a shutdown.
+- name: slow-logout-abandoned
+  edits:
+    - {file: bmc/pool.go, find: "conn.logOut(p.logouts)", replace: "time.AfterFunc(logoutTimeout, p.endLogouts)\n\t\t\tconn.logOut(p.logouts)"}
+  caughtBy: slow-logout-is-awaited
+  saying: "one session at a time"

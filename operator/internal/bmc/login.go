@@ -116,22 +116,26 @@ func (c *Conn) refusesSessions(err error) bool {
 }
 
 // logOut ends the session once the operation in progress, which stop has cancelled, returns.
-func (c *Conn) logOut() {
+func (c *Conn) logOut(ctx context.Context) {
 	c.turn <- struct{}{}
 	defer func() { <-c.turn }()
 	c.transport.retryAfter = retryAfter{} // there is no later time at which to log out
-	c.endSession()
+	c.deleteSession(ctx)
 	c.http.CloseIdleConnections()
 }
 
 // endSession also follows a 401, which does not prove that the BMC has dropped the session.
 func (c *Conn) endSession() {
+	ctx, cancel := context.WithTimeout(context.Background(), logoutTimeout)
+	defer cancel()
+	c.deleteSession(ctx)
+}
+
+func (c *Conn) deleteSession(ctx context.Context) {
 	if c.client == nil {
 		return
 	}
 	if session, err := c.client.GetSession(); err == nil {
-		ctx, cancel := context.WithTimeout(context.Background(), logoutTimeout)
-		defer cancel()
 		c.transport.usage = usage{}
 		// The BMC's own timeout ends a session that cannot be deleted.
 		_ = c.client.WithContext(ctx).Service.DeleteSession(session.ID)

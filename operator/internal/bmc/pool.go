@@ -4,6 +4,7 @@
 package bmc
 
 import (
+	"context"
 	"crypto/tls"
 	"maps"
 	"slices"
@@ -42,6 +43,9 @@ type Options struct {
 type Pool struct {
 	options Options
 	closing sync.WaitGroup
+	// logouts ends a little after the pool closes. Until then, a logout may take as long as any request, since a drain waits for it.
+	logouts    context.Context
+	endLogouts context.CancelFunc
 
 	mu      sync.Mutex // guards the fields below, and Conn.holders
 	conns   map[Target]*Conn
@@ -52,7 +56,9 @@ type Pool struct {
 
 // NewPool returns an empty pool.
 func NewPool(options Options) *Pool {
-	return &Pool{options: options, conns: map[Target]*Conn{}, holders: map[string]*Conn{}, leaving: map[*Conn]string{}}
+	p := &Pool{options: options, conns: map[Target]*Conn{}, holders: map[string]*Conn{}, leaving: map[*Conn]string{}}
+	p.logouts, p.endLogouts = context.WithCancel(context.Background())
+	return p
 }
 
 // Acquire returns the connection to a target, on behalf of the object that holds its address.
@@ -92,7 +98,7 @@ func (p *Pool) release(holder string) {
 		conn.stop()
 		p.leaving[conn] = holder
 		p.closing.Go(func() {
-			conn.logOut()
+			conn.logOut(p.logouts)
 			p.mu.Lock()
 			defer p.mu.Unlock()
 			delete(p.leaving, conn)
@@ -114,5 +120,7 @@ func (p *Pool) Close() {
 		p.release(holder)
 	}
 	p.mu.Unlock()
+	// A login that is under way may take one of these times, and its logout the other.
+	defer time.AfterFunc(2*logoutTimeout, p.endLogouts).Stop()
 	p.closing.Wait()
 }
