@@ -121,9 +121,12 @@ func TestAnInstanceServesWhatTheAlertsNeed(t *testing.T) {
 	r.Expect(failing).To(ConsistOf(HaveSuffix(`object="BMC/%s",reason="InternalServerError"} 1`, broken)))
 
 	r.Expect(r.fleet.Faults().Clear("broken")).To(Succeed())
+	r.Expect(scrape()).To(ContainElement(MatchRegexp(`^metal_moving_objects.* 0$`)))
 	r.patch("UnmanagedServer", r.id, `{"metadata": {"annotations": null}}`)
+	r.patch("BMC", gappy, `{"metadata": {"annotations": {"`+v1alpha1.DrainAnnotation+`": "a"}}}`)
 	r.Eventually(scrape).Should(And(
 		ContainElement(HavePrefix("metal_build_info{")),
+		ContainElement(MatchRegexp(`^metal_moving_objects.* 1$`)),
 		Not(ContainElement(Or(isFailing, HavePrefix("metal_gate_open{")))),
 	))
 }

@@ -117,6 +117,7 @@ func TestStatus(t *testing.T) {
 	))
 	c.expect(2, ContainSubstring("must be table or json"), "status", "-o", "yaml")
 	c.expect(2, ContainSubstring("must not be negative"), "status", "--older-than=-1s")
+	c.expect(1, MatchRegexp(`Not listed: [1-9]\d* younger`), "status", "--older-than=270m")
 
 	c.expectTheSameWithoutSecrets(report)
 }

@@ -59,3 +59,12 @@ spec:
           annotations:
             summary: The gate of {{ $labels.object }} has been open for about half an hour or more.
             description: BIOS values can be staged on the host at any time. `kubectl metal status` says what it waits for.
+
+        # What is being moved keeps its last status, so nothing else shows a move that was cut short.
+        - alert: MetalMoveUnfinished
+          expr: max by (instance_scope) (metal_moving_objects) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: A move has kept objects of the shard {{ $labels.instance_scope }} out of work for 15 minutes.
+            description: No instance serves them. `kubectl metal status` lists them; run the move again.

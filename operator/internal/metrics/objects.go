@@ -24,6 +24,8 @@ var (
 		"1 for each BMC whose failure keeps it or one of its hosts from being Ready.", []string{"object", "reason"}, nil)
 	bmcSlow  = prometheus.NewDesc("metal_bmc_slow", "1 for each BMC that is slow to answer.", []string{"object"}, nil)
 	gateOpen = prometheus.NewDesc("metal_gate_open", "1 for each UnmanagedServer whose gate is open.", []string{"object"}, nil)
+
+	movingObjects = prometheus.NewDesc("metal_moving_objects", "Objects that a move keeps out of work.", nil, nil)
 )
 
 // CountObjects adds the series that are read from the cache at each scrape, so that an object which leaves takes its series along.
@@ -37,7 +39,7 @@ type objects struct {
 }
 
 func (objects) Describe(out chan<- *prometheus.Desc) {
-	all := []*prometheus.Desc{ownedObjects, serverState, serverPower, serverCondition, bmcFailing, bmcSlow, gateOpen}
+	all := []*prometheus.Desc{ownedObjects, serverState, serverPower, serverCondition, bmcFailing, bmcSlow, gateOpen, movingObjects}
 	for _, description := range all {
 		out <- description
 	}
@@ -48,6 +50,7 @@ func (o objects) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	troubles := bmchealth.NewTroubles()
+	var moving int
 	for _, kind := range v1alpha1.Kinds() {
 		list, err := o.scheme.New(v1alpha1.GroupVersion.WithKind(kind + "List"))
 		if err != nil || o.cache.List(ctx, list.(client.ObjectList), client.UnsafeDisableDeepCopy) != nil {
@@ -57,9 +60,13 @@ func (o objects) Collect(out chan<- prometheus.Metric) {
 		_ = meta.EachListItem(list, func(object runtime.Object) error { // it fails only for what is no list
 			troubles.Add(object)
 			collectHost(out, object)
+			if held := object.(client.Object); v1alpha1.IsMoving(held) || v1alpha1.IsDraining(held) {
+				moving++
+			}
 			return nil
 		})
 	}
+	out <- gauge(movingObjects, moving)
 	for holder, failure := range troubles.Failing {
 		out <- gauge(bmcFailing, 1, holder, failure.Reason)
 	}

@@ -33,6 +33,8 @@ type Report struct {
 	FailingBMCs []Item `json:"failingBMCs"`
 	SlowBMCs    []Item `json:"slowBMCs"`
 
+	// Younger counts the items that were left out for their age.
+	Younger int `json:"younger,omitempty"`
 	// Unread lists the kinds that the user may not list, and that were left out.
 	Unread []string `json:"unread,omitempty"`
 }
@@ -97,8 +99,10 @@ func (r *Report) NeedsAttention() bool {
 // DropYoungerThan leaves out the items that began less than age ago. One of unknown age stays, and so do the counts.
 func (r *Report) DropYoungerThan(age time.Duration) {
 	for _, section := range r.sections() {
+		before := len(*section.items)
 		*section.items = slices.DeleteFunc(*section.items, func(item Item) bool {
 			return age > 0 && r.Time.Sub(item.Since) < age
 		})
+		r.Younger += before - len(*section.items)
 	}
 }

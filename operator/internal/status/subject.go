@@ -80,7 +80,11 @@ func (s subject) moving() []Item {
 	if !v1alpha1.IsMoving(s) && !v1alpha1.IsDraining(s) {
 		return nil
 	}
-	return []Item{s.edited(Moving, s.edits.moving, "if no move is running, run it again")}
+	var to string
+	if mark := s.GetAnnotations()[v1alpha1.MovingAnnotation]; mark != "" {
+		to = "it goes to " + mark
+	}
+	return []Item{s.edited(Moving, s.edits.moving, to, "if no kubectl metal move is running, run it again")}
 }
 
 func (s subject) openGate() []Item {

@@ -39,6 +39,10 @@ func (r *Report) WriteTable(out io.Writer, all bool) error {
 		p.Row()
 		p.Row("Nothing needs attention.")
 	}
+	if r.Younger > 0 {
+		p.Row()
+		p.Row(fmt.Sprintf("Not listed: %d younger than --older-than.", r.Younger))
+	}
 	if len(r.Unread) > 0 {
 		p.Row()
 		p.Row("Not counted: you may not list " + strings.Join(r.Unread, ", ") + ".")

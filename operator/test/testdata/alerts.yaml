@@ -100,3 +100,18 @@ tests:
               summary: The gate of UnmanagedServer/left has been open for about half an hour or more.
               description: BIOS values can be staged on the host at any time. `kubectl metal status` says what it waits for.
       - {eval_time: 44m, alertname: MetalGateLeftOpen}
+
+  - name: one move is cut short, and one ends
+    interval: 1m
+    input_series:
+      - {series: 'metal_moving_objects{instance_scope="a"}', values: 4x20}
+      - {series: 'metal_moving_objects{instance_scope="b"}', values: 4x5 0x15}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: MetalMoveUnfinished}
+      - eval_time: 16m
+        alertname: MetalMoveUnfinished
+        exp_alerts:
+          - exp_labels: {severity: warning, instance_scope: a}
+            exp_annotations:
+              summary: A move has kept objects of the shard a out of work for 15 minutes.
+              description: No instance serves them. `kubectl metal status` lists them; run the move again.
