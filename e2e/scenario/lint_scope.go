@@ -70,6 +70,7 @@ func (l *linter) lintMove(move *Move) {
 		!l.checkChoice(move.LineOf("to"), "instance", move.To, l.instanceNames()...) {
 		return
 	}
+	l.checkChoice(move.LineOf("object"), "kind to move", move.Object.Kind.Name, "BMC", "Endpoint", "Server", "UnmanagedServer")
 	switch to := l.scenario.Instance(move.To); {
 	case to.ScopeAnnotation != nil:
 		move.Flags = []string{"--annotation", "--to=" + *to.ScopeAnnotation}

@@ -59,6 +59,7 @@ func TestAMoveIsGivenTheScopeOfItsTarget(t *testing.T) {
 
 func TestProblemsInScopesAndMoves(t *testing.T) {
 	for _, c := range []struct{ scope, entry, step, want string }{
+		{step: "move: {object: BMCUser/a, to: i}", want: `7: unknown kind to move "BMCUser"`},
 		{step: "move: {object: Server/a, to: i, force: true}", want: "7: force needs allowBusy: true"},
 		{step: "move: {object: Server/a, to: i, allowBusy: true, within: 0s}", want: "7: within must be above zero"},
 		{scope: "labelSelector: 'a in'", want: "4: labelSelector:"},

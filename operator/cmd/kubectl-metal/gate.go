@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -125,11 +123,7 @@ func (g *gateFlags) run(command *cobra.Command, api client.Client, args []string
 		}
 		g.Owner = &gate.Ironic{Client: ironic, Hard: g.hard}
 	}
-	// Ctrl-C also ends the reader of a pipe, such as tee. The next line of progress must not kill the tidying up.
-	brokenPipes := make(chan os.Signal, 1)
-	signal.Notify(brokenPipes, syscall.SIGPIPE)
-	defer signal.Stop(brokenPipes)
-
+	outlastBrokenPipes()
 	results, err := gate.Run(ctx, api, hosts, g.Options)
 	if err != nil {
 		return err

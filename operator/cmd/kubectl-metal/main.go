@@ -38,6 +38,9 @@ func main() {
 	os.Exit(code)
 }
 
+// outlastBrokenPipes keeps a line of progress from killing a command halfway, once its reader has gone, as head does.
+func outlastBrokenPipes() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+
 // connect opens the cluster that the flags name.
 type connect func() (client.Client, error)
 

@@ -53,6 +53,7 @@ It exits 1 if the move is refused or an owner does not acknowledge, and 2 on any
   kubectl metal move bmc/node --to test --annotation`,
 		ValidArgsFunction: completeObject(cluster),
 		RunE: func(command *cobra.Command, args []string) error {
+			outlastBrokenPipes()
 			m.stdout, m.stderr = command.OutOrStdout(), command.ErrOrStderr()
 			if term.IsTerminal(int(os.Stdin.Fd())) {
 				m.terminal = os.Stdin
@@ -75,7 +76,7 @@ It exits 1 if the move is refused or an owner does not acknowledge, and 2 on any
 	flags.BoolVar(&m.request.AllowBusy, "allow-busy", false, "Also move what is claimed or in progress, once its owner has acknowledged")
 	flags.DurationVar(&m.timeout, "timeout", 2*time.Minute, "With --allow-busy: how long each wait for the old owner may take")
 	flags.BoolVar(&m.force, "force", false, "With --allow-busy: go on after the timeout. Only for an owner that is down, and stays down")
-	flags.BoolVar(&m.request.RequireOwner, "require-owner", false, "Refuse a move after which no running instance would own the objects")
+	flags.BoolVar(&m.request.RequireOwner, "require-owner", false, "Refuse a move after which no other running instance would own the objects")
 	flags.BoolVarP(&m.yes, "yes", "y", false, "Go on after a warning without asking, as it does when there is no terminal")
 	flags.BoolVar(&m.dryRun, "dry-run", false, "Only say what would move")
 	cobra.CheckErr(command.MarkFlagRequired("to"))
@@ -118,7 +119,7 @@ func (m *mover) run(ctx context.Context, api client.Client) error {
 	for _, warning := range plan.Warnings {
 		say("Warning: " + warning)
 	}
-	pending := plan.Pending()
+	pending, wasHeld := plan.Pending(), plan.IsHeld()
 	switch {
 	case m.dryRun:
 		for _, object := range pending {
@@ -132,6 +133,9 @@ func (m *mover) run(ctx context.Context, api client.Client) error {
 	}
 	if err == nil && len(pending) == 0 {
 		fmt.Fprintf(m.stdout, "The whole group has %s.\n", plaintext.Line(m.request.To.String()))
+		if wasHeld && !m.dryRun {
+			fmt.Fprintln(m.stdout, "An earlier move had left it out of work, and it is now released.")
+		}
 	}
 	return err
 }

@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
-	"github.com/bmclab-dev/bmclab/operator/internal/move"
 )
 
 // owner stands in for an instance: it acknowledges a request when the plugin next looks at the object.
@@ -94,7 +93,7 @@ func TestBusyMove(t *testing.T) {
 			interrupt()
 		}
 		return interrupted.Err()
-	}})).To(And(MatchError(context.Canceled), Not(MatchError(move.ErrUnfinished))))
+	}})).To(MatchError("interrupted\nnothing has moved"))
 	expectUntouched("after an interrupt")
 
 	c.Expect(run(c.ctx, &owner{Client: c, refuse: "BMCSecret"})).To(MatchError(ContainSubstring("BMCSecret/login: denied by a policy")))
@@ -113,8 +112,8 @@ func TestBusyMove(t *testing.T) {
 	c.Expect(c.in("b")).To(HaveLen(5))
 	c.Expect(c.held()).To(BeEmpty())
 
-	c.expect(0, ContainSubstring("which is not running, did not acknowledge BMC/node within 1ms; going on without it"),
-		"move", "server/one", "--to", "a", "--allow-busy", "--timeout=1ms", "--force")
+	c.expect(0, ContainSubstring("no running instance owns BMC/node; going on without it"),
+		"move", "server/one", "--to", "a", "--allow-busy", "--timeout=1h", "--force")
 	c.Expect(c.in("a")).To(HaveLen(5))
 	c.Expect(c.held()).To(BeEmpty())
 }

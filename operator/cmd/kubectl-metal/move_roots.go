@@ -33,7 +33,7 @@ type roots struct {
 
 // parseRoots takes kubectl's forms: KIND/NAME..., KIND NAME... and [KIND] -l SELECTOR.
 func parseRoots(args []string, selector string) (r roots, err error) {
-	if len(args) > 0 && !strings.Contains(args[0], "/") && movableKind(args[0]) != "" && (len(args) > 1 || selector != "") {
+	if len(args) > 0 && !strings.Contains(args[0], "/") && movableKind(args[0]) != "" {
 		r.kind, args = movableKind(args[0]), args[1:]
 	}
 	for _, arg := range args {

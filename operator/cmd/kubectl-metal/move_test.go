@@ -75,15 +75,22 @@ func TestMove(t *testing.T) {
 	c.expect(0, And(ContainSubstring("BMCSecret/login would move"), ContainSubstring("no running instance owns"), ContainSubstring("reads ConfigMap/default/$(A)")), "move", "server/one", "--to", "b", "--dry-run")
 	c.Expect(c.in("a")).To(Equal(group))
 
+	from := "a"
 	for patches, done := 0, false; !done; patches++ {
 		to := fmt.Sprint("b", patches)
-		plan, err := move.NewPlan(c.graph(), move.Request{
-			Roots: []objectgraph.ID{{Kind: "Server", Name: "one"}}, To: move.Destination{Key: v1alpha1.WatchFilterLabel, Value: to},
-		})
+		request := move.Request{Roots: []objectgraph.ID{{Kind: "Server", Name: "one"}}, To: move.Destination{Key: v1alpha1.WatchFilterLabel, Value: to}}
+		plan, err := move.NewPlan(c.graph(), request)
 		c.Expect(err).NotTo(HaveOccurred())
 		done = plan.Apply(c.ctx, &failingWriter{c, patches}, func(objectgraph.ID) {}) == nil
+		c.expect(0, Not(BeEmpty()), "move", "bmc/node", "--to", from)
+		c.Expect(c.in(from)).To(Equal(group), "moved back after %d patches", patches)
+
+		plan, err = move.NewPlan(c.graph(), request)
+		c.Expect(err).NotTo(HaveOccurred())
+		c.Expect(plan.Apply(c.ctx, &failingWriter{c, patches}, func(objectgraph.ID) {}) == nil).To(Equal(done))
 		c.expect(0, Not(BeEmpty()), "move", "server/one", "--to", to)
 		c.Expect(c.in(to)).To(Equal(group), "after %d patches", patches)
+		from = to
 	}
 	c.expect(0, ContainSubstring("BMC/node moved"), "move", "bmcs", "node", "--to", "")
 	c.Expect(c.in("")).To(Equal(group))
@@ -130,7 +137,7 @@ func TestMoveOfSeveral(t *testing.T) {
 	for problem, args := range map[string][]string{
 		"say what to move":                {},
 		"either objects":                  {"bmc/one", "-l", "a=b"},
-		`"bmc" must be server/NAME`:       {"bmc"},
+		"or a selector":                   {"bmc", "-l", ""},
 		`"two" must be server/NAME`:       {"bmc/one", "two"},
 		"would move everything":           {"-l", " "},
 		`--selector="a in"`:               {"-l", "a in"},
@@ -151,6 +158,8 @@ func TestAMoveToNobodyWarnsFirst(t *testing.T) {
 	c.Expect(c.in("a")).To(HaveLen(2))
 	c.expect(0, MatchRegexp(`^Warning: `+nobody+`.\nBMC/node moved`), "move", "bmc/node", "--to", "experimenta")
 	c.expect(0, HavePrefix("BMC/node moved"), "move", "bmc/node", "--to", "experimental", "--require-owner")
+	c.expect(0, HavePrefix("The whole group has"), "move", "bmc/node", "--to", "experimental", "--require-owner")
+	c.expect(1, ContainSubstring("BMC/node stays with the instance that has it"), "move", "bmc/node", "--label", "typo", "--to", "b", "--require-owner")
 
 	for i, test := range []struct {
 		typed       string

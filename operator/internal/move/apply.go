@@ -40,6 +40,11 @@ func (p *Plan) Pending() []*objectgraph.Object {
 	return slices.DeleteFunc(slices.Clone(p.group), p.to.holds)
 }
 
+// IsHeld reports whether an earlier move has left any of the group out of work.
+func (p *Plan) IsHeld() bool {
+	return slices.ContainsFunc(p.group, func(o *objectgraph.Object) bool { return v1alpha1.IsMoving(o) || v1alpha1.IsDraining(o) })
+}
+
 // Apply moves the group, and calls moved after each object. It fails with a conflict if one has changed since it was read.
 //
 // Hosts and BMCs are marked first, which makes both instances leave them alone. Otherwise one that sees

@@ -40,7 +40,9 @@ func (m *Mover) drain(ctx context.Context) (bool, error) {
 	}
 	if slices.ContainsFunc(stage, holdsAddress) {
 		stage = slices.DeleteFunc(stage, func(object *objectgraph.Object) bool { return !holdsAddress(object) })
-		m.Say(fmt.Sprintf("Waiting up to %s for the owner to finish its requests, and to log out of %s", m.Timeout, some(stage)))
+		if err := m.announce(stage); err != nil {
+			return false, err
+		}
 	}
 	for _, object := range stage {
 		if !v1alpha1.IsDraining(object) {
@@ -52,6 +54,21 @@ func (m *Mover) drain(ctx context.Context) (bool, error) {
 	return false, m.awaitAnswers(ctx, stage)
 }
 
+// announce says what is waited for. An owner that is not running may only be restarting, but is not waited for with Force.
+func (m *Mover) announce(holders []*objectgraph.Object) error {
+	ownerless := slices.DeleteFunc(slices.Clone(holders), func(o *objectgraph.Object) bool { return len(m.plan.graph.Owners(o)) > 0 })
+	switch {
+	case m.forced:
+	case len(ownerless) == 0:
+		m.Say(fmt.Sprintf("Waiting up to %s for the owner of %s to finish its requests and log out", m.Timeout, some(holders)))
+	case len(ownerless) == len(holders) && m.Force:
+		return m.timedOut("no running instance owns "+some(ownerless), "")
+	default:
+		m.Say(fmt.Sprintf("No running instance owns %s. Waiting up to %s for one to start; if none will, use --force", some(ownerless), m.Timeout))
+	}
+	return nil
+}
+
 func (m *Mover) awaitAnswers(ctx context.Context, stage []*objectgraph.Object) error {
 	silent, err := m.await(ctx, stage, func(object *objectgraph.Object) bool {
 		return v1alpha1.IsDrained(object) || !v1alpha1.IsDraining(object)
@@ -60,8 +77,12 @@ func (m *Mover) awaitAnswers(ctx context.Context, stage []*objectgraph.Object) e
 		return err
 	}
 	if len(silent) > 0 {
-		problem := fmt.Sprintf("%s did not acknowledge %s within %s", m.plan.ownerOf(silent[0]), some(silent), m.Timeout)
-		if err := m.timedOut(problem, "it may be down, held up by a BMC, or of a version that cannot drain"); err != nil {
+		owner, why := "the owner", "it is not running"
+		if owners := m.plan.graph.Owners(silent[0]); len(owners) > 0 {
+			owner = fmt.Sprintf("the instance [%s] on %s", owners[0].Scope, owners[0].Host)
+			why = "it may be down, held up by a BMC, or of a version that cannot drain"
+		}
+		if err := m.timedOut(fmt.Sprintf("%s did not acknowledge %s within %s", owner, some(silent), m.Timeout), why); err != nil {
 			return err
 		}
 	}

@@ -3,13 +3,13 @@ package move
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
 
@@ -48,9 +48,7 @@ func isOutdated(err error) bool { return apierrors.IsConflict(err) || apierrors.
 // Run moves the group. It plans anew after each wait and each conflict, since the group may have grown or become busy.
 func (m *Mover) Run(ctx context.Context, plan *Plan) error {
 	m.plan, m.drained = plan, map[objectgraph.ID]string{}
-	m.begun = slices.ContainsFunc(plan.group, func(object *objectgraph.Object) bool {
-		return object.GetAnnotations()[v1alpha1.MovingAnnotation] != ""
-	})
+	m.begun = slices.ContainsFunc(plan.group, func(object *objectgraph.Object) bool { return markOf(object) != "" })
 	for conflicts := 0; ; {
 		done, err := m.advance(ctx)
 		if isOutdated(err) && conflicts < mostConflicts {
@@ -91,6 +89,8 @@ func (m *Mover) replan(ctx context.Context) error {
 	for _, object := range m.plan.group {
 		if IsRoot(object) && graph.Find(object.ID) != nil {
 			request.Roots = append(request.Roots, object.ID)
+		} else if IsRoot(object) {
+			m.Say(fmt.Sprintf("Warning: %s was deleted meanwhile; what only it referred to stays behind", object.ID))
 		}
 	}
 	plan, err := NewPlan(graph, request)
@@ -114,13 +114,16 @@ func (m *Mover) replan(ctx context.Context) error {
 func (m *Mover) giveUp(ctx context.Context, cause error) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), withdrawalTime)
 	defer cancel()
+	if errors.Is(cause, context.Canceled) {
+		cause = errors.New("interrupted")
+	}
 	if m.begun {
 		return errors.Join(cause, ErrUnfinished)
 	}
 	if err := m.withdraw(ctx, m.plan.inOrderOfRelease()); err != nil {
 		return errors.Join(cause, err, ErrUnfinished)
 	}
-	return cause
+	return errors.Join(cause, errors.New("nothing has moved"))
 }
 
 func pause(ctx context.Context) error {

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 // Destination is a value of a label, or of the scope annotation. An empty value stands for none.
@@ -56,7 +58,7 @@ type Request struct {
 	To    Destination
 	// AllowBusy has the old owner drain the group, so that it need not be idle.
 	AllowBusy bool
-	// RequireOwner makes it a refusal, and not a warning, if no running instance would own the group.
+	// RequireOwner makes it a refusal, and not a warning, if no other running instance would own the group.
 	RequireOwner bool
 }
 
@@ -85,7 +87,7 @@ func NewPlan(graph *objectgraph.Graph, request Request) (*Plan, error) {
 	plan := &Plan{graph: graph, to: request.To, allowBusy: request.AllowBusy}
 	members, byAddress := map[*objectgraph.Object]bool{}, graph.ByAddress()
 	var refusal Refusal
-	var ownerless bool
+	var doubt string
 	for _, root := range request.Roots {
 		start := graph.Find(root)
 		if start == nil {
@@ -96,21 +98,21 @@ func NewPlan(graph *objectgraph.Graph, request Request) (*Plan, error) {
 		own, sources := gather(graph, byAddress, start, plan.to)
 		maps.Copy(members, own)
 		if len(sources) > 1 {
-			refusal = append(refusal, fmt.Sprintf("the group of %s is spread over %s", root, strings.Join(slices.Sorted(maps.Keys(sources)), " and ")))
+			refusal = append(refusal, spread(start, sources))
 		}
 		owners := graph.Owners(plan.to.moved(start))
 		if len(owners) > max(1, len(graph.Owners(start))) {
 			refusal = append(refusal, fmt.Sprintf("%s would be in both [%s] and [%s]", root, owners[0].Scope, owners[1].Scope))
 		}
-		ownerless = ownerless || len(owners) == 0
+		doubt = cmp.Or(doubt, plan.doubtOfOwner(start, owners))
 	}
 	plan.group = slices.DeleteFunc(slices.Clone(graph.Objects), func(o *objectgraph.Object) bool { return !members[o] })
 	slices.Reverse(plan.group)
 
-	if ownerless && request.RequireOwner {
-		refusal = append(refusal, plan.noOwner())
-	} else if ownerless {
-		plan.Warnings = append(plan.Warnings, plan.noOwner())
+	if doubt != "" && request.RequireOwner {
+		refusal = append(refusal, doubt)
+	} else if doubt != "" {
+		plan.Warnings = append(plan.Warnings, doubt)
 	}
 	if refusal = append(refusal, plan.objections(members)...); len(refusal) > 0 {
 		return nil, refusal
@@ -123,64 +125,37 @@ func NewPlan(graph *objectgraph.Graph, request Request) (*Plan, error) {
 	return plan, nil
 }
 
-// noOwner lists the scopes that do run, among which a mistyped one is easy to find.
-func (p *Plan) noOwner() string {
+// markOf returns the destination of the unfinished move that an object is part of, or nothing.
+func markOf(object *objectgraph.Object) string {
+	return object.GetAnnotations()[v1alpha1.MovingAnnotation]
+}
+
+func spread(root *objectgraph.Object, sources map[string]bool) string {
+	text := fmt.Sprintf("the group of %s is spread over %s", root.ID, strings.Join(slices.Sorted(maps.Keys(sources)), " and "))
+	if markOf(root) != "" {
+		text += "; a move to " + markOf(root) + " is running, or must be run again"
+	}
+	return text
+}
+
+// doubtOfOwner says what a mistyped value or key would lead to: no owner, or the same as before.
+// It lists the scopes that do run, among which the one that was meant is easy to find.
+func (p *Plan) doubtOfOwner(root *objectgraph.Object, owners []scope.Notice) string {
+	isNew := func(owner scope.Notice) bool { return !owner.Scope.Owns(&root.Unstructured) }
+	if len(owners) > 0 && (p.to.holds(root) || slices.ContainsFunc(owners, isNew)) {
+		return ""
+	}
+	doubt := "no running instance owns objects with " + p.to.String()
+	if len(owners) > 0 {
+		doubt = fmt.Sprintf("with %s, %s stays with the instance that has it", p.to, root.ID)
+	}
 	var scopes []string
 	for _, instance := range p.graph.Instances {
 		scopes = append(scopes, "["+instance.Scope.String()+"]")
 	}
 	slices.Sort(scopes)
-	return fmt.Sprintf("no running instance owns objects with %s; running: %s", p.to, cmp.Or(strings.Join(scopes, ", "), "none"))
+	return doubt + "; running: " + cmp.Or(strings.Join(scopes, ", "), "none")
 }
-
-// ownerOf names the instance that an object is with.
-func (p *Plan) ownerOf(object *objectgraph.Object) string {
-	if owners := p.graph.Owners(object); len(owners) > 0 {
-		return fmt.Sprintf("the instance [%s] on %s", owners[0].Scope, owners[0].Host)
-	}
-	return fmt.Sprintf("the instance for objects with %s, which is not running,", p.to.placeOf(object))
-}
-
-// gather follows every reference out of the group. It follows one into the group, or a shared
-// address, only from where the group is or goes: a stranger's reference gives it no part in it.
-func gather(
-	graph *objectgraph.Graph, byAddress map[string][]*objectgraph.Object, start *objectgraph.Object, to Destination,
-) (members map[*objectgraph.Object]bool, sources map[string]bool) {
-	members, sources = map[*objectgraph.Object]bool{}, map[string]bool{}
-	var candidates []*objectgraph.Object
-	var join func(*objectgraph.Object)
-	join = func(object *objectgraph.Object) {
-		if members[object] {
-			return
-		}
-		members[object] = true
-		if !to.holds(object) {
-			sources[to.placeOf(object)] = true
-		}
-		candidates = append(candidates, byAddress[graph.AddressOf(object)]...)
-		for _, link := range object.In {
-			if !objectgraph.HoldsValues(object.ID.Kind) && !onlyReads(link) {
-				candidates = append(candidates, link.From)
-			}
-		}
-		for _, link := range object.Out {
-			if !onlyReads(link) {
-				join(link.To)
-			}
-		}
-	}
-	for next := 0; next >= 0; {
-		join(start)
-		next = slices.IndexFunc(candidates, func(o *objectgraph.Object) bool { return !members[o] && (to.holds(o) || sources[to.placeOf(o)]) })
-		if next >= 0 {
-			start = candidates[next]
-		}
-	}
-	return members, sources
-}
-
-// onlyReads reports whether a link takes a value from a BMC, which does not tie the two together.
-func onlyReads(link objectgraph.Link) bool { return strings.HasSuffix(link.Field, ".objectFieldRef") }
 
 // objections says why the group must stay.
 func (p *Plan) objections(members map[*objectgraph.Object]bool) (reasons []string) {
@@ -204,7 +179,7 @@ func (p *Plan) objections(members map[*objectgraph.Object]bool) (reasons []strin
 func (p *Plan) ties(object *objectgraph.Object, members map[*objectgraph.Object]bool) (reasons []string) {
 	for _, link := range object.In {
 		if !members[link.From] && p.to.placeOf(link.From) == p.to.placeOf(object) {
-			reasons = append(reasons, fmt.Sprintf("%s is shared with %s, which stays", object.ID, link.From.ID))
+			reasons = append(reasons, fmt.Sprintf("%s is shared with %s, which stays; move both at once, or give each its own", object.ID, link.From.ID))
 		}
 	}
 	for _, link := range object.Out {
