@@ -128,7 +128,7 @@ type BIOSSettingsStatus struct {
 	// so that a crash cannot spend it twice.
 	// +optional
 	SpentOpening string `json:"spentOpening,omitempty"`
-	// Staged has the values that were sent to a Server since the settings were last Applied, to tell them from someone else's.
+	// Staged has the values that were sent and may not be in force yet, to tell them from someone else's.
 	// +optional
 	Staged map[string]string `json:"staged,omitempty"`
 	// Conditions holds Ready, whose reason says what the object is waiting for.

@@ -334,8 +334,8 @@ spec:
               staged:
                 additionalProperties:
                   type: string
-                description: Staged has the values that were sent to a Server since
-                  the settings were last Applied, to tell them from someone else's.
+                description: Staged has the values that were sent and may not be in
+                  force yet, to tell them from someone else's.
                 type: object
               state:
                 description: State is Pending, InProgress, Applied or Failed.
