@@ -83,6 +83,11 @@ steps:
         biosSettingsTemplate: {version: "2.1", settingsFlow: [{name: cpu, priority: 1, settings: {ProcTurboMode: Disabled}}]}
   - eventually: {objects: BIOSSettings, condition: {type: Ready, reason: WaitingForGate}, count: 10, within: 2m}
 
+  - annotate: {object: UnmanagedServer/tenant, set: {metal.ironcore.dev/ironic-node: locked}}
+  - name: an annotation that names another host's node is an error
+    include: run-gate.yaml
+    with: {args: tenant --ironic, status: 1, says: "it names node locked, but node tenant has"}
+  - annotate: {object: UnmanagedServer/tenant, set: {metal.ironcore.dev/ironic-node: null}}
   - name: a tenant's node gets nothing without the flag
     include: run-gate.yaml
     with: {args: tenant --ironic, status: 1, says: node tenant serves a tenant}

@@ -62,7 +62,7 @@ It exits 1 if a host failed or was not finished, and 2 if none could be begun.`,
 	flags.BoolVar(&g.ironic, "ironic", false, "The owner is the Ironic that clouds.yaml or the OS_* variables name")
 	flags.StringVar(&g.cloud, "os-cloud", "", "The entry of clouds.yaml, in place of OS_CLOUD")
 	flags.BoolVar(&g.RebootTenants, "reboot-tenants", false, "Also boot the nodes of Ironic that serve a tenant")
-	flags.BoolVar(&g.hard, "hard", false, "Have Ironic cut the power, in place of a soft reboot or shutdown")
+	flags.BoolVar(&g.hard, "hard", false, "Have Ironic cut the power, in place of a soft reboot, or of a tenant's soft shutdown")
 	flags.StringVar(&g.rebootCommand, "reboot-command", "", "For another owner: a line for sh that reboots the host whose name is $1")
 	flags.BoolVar(&g.NoReboot, "no-reboot", false, "Only stage the values, for a boot that someone else sees to")
 	flags.IntVar(&g.MaxInProgress, "max-in-progress", 1, "How many hosts to work on at once")

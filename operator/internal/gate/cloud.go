@@ -27,6 +27,9 @@ type cloud struct {
 		Override string `yaml:"baremetal_endpoint_override"`
 		Endpoint string `yaml:"endpoint"`
 		Insecure bool   `yaml:"insecure"`
+		// Username and Password may also stand beside auth.
+		Username string `yaml:"username"`
+		Password string `yaml:"password"`
 		Auth     struct {
 			Endpoint string `yaml:"endpoint"`
 		} `yaml:"auth"`
@@ -58,7 +61,8 @@ func loadCloud(name string) (*cloud, error) {
 		}
 	}
 	c.known.AuthInfo = cmp.Or(c.known.AuthInfo, &clouds.AuthInfo{})
-	c.known.AuthInfo.Password = cmp.Or(c.known.AuthInfo.Password, os.Getenv("OS_PASSWORD"))
+	c.known.AuthInfo.Username = cmp.Or(c.known.AuthInfo.Username, c.extra.Username)
+	c.known.AuthInfo.Password = cmp.Or(c.known.AuthInfo.Password, c.extra.Password, os.Getenv("OS_PASSWORD"))
 	return c, nil
 }
 
@@ -97,12 +101,22 @@ func (c *cloud) overlay(file, name string) ([]string, error) {
 		hint = " (look for tabs, no-break spaces, text around the YAML, and passwords that need quotes)"
 	}
 	if entry, found := document.Clouds[name]; found && err == nil {
+		unquoteSwitches(&entry)
 		err = cmp.Or(entry.Decode(&c.known), entry.Decode(&c.extra))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s%s", file, quotedValue.ReplaceAllString(err.Error(), ""), hint)
 	}
 	return slices.Sorted(maps.Keys(document.Clouds)), nil
+}
+
+// unquoteSwitches lets verify: "False" pass, as templates write it and as OpenStack's own client takes it.
+func unquoteSwitches(entry *yaml.Node) {
+	for pair := range slices.Chunk(entry.Content, 2) {
+		if key := pair[0].Value; entry.Kind == yaml.MappingNode && (key == "verify" || key == "insecure") {
+			pair[1].Tag, pair[1].Style = "", 0
+		}
+	}
 }
 
 func cloudFromEnvironment() (*cloud, error) {

@@ -58,6 +58,9 @@ func TestConnect(t *testing.T) {
 	}{
 		"no authentication": {cloud: "auth_type: none, baremetal_endpoint_override: 'URL', cacert: ca.pem", want: "/v1/nodes 1.27"},
 		"a versioned URL":   {cloud: "endpoint: 'URL/v1/', verify: false", want: "/v1/nodes 1.27"},
+		"as a template writes it": {
+			cloud: `auth_type: http_basic, endpoint: 'URL', verify: "False", username: me, password: s3cr3t`, want: "/v1/nodes me s3cr3t 1.27",
+		},
 		"basic, with secure.yaml": {
 			cloud: basic + "auth: {endpoint: 'URL', username: me}", secure: "auth: {password: s3cr3t}", want: "/v1/nodes me s3cr3t 1.27",
 		},

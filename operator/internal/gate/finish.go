@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,9 @@ func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // finish closes the gate, and gives the node back unless values may be staged. It keeps the record while work is left.
 func (w *work) finish(ctx context.Context) error {
+	if ctx.Err() != nil {
+		w.say(fmt.Sprintf("interrupted; tidying up for %s at the most", gracePeriod))
+	}
 	ctx, cancel := outlast(ctx)
 	defer cancel()
 	err := w.objects.edit(ctx, func(host *v1alpha1.UnmanagedServer) error {
@@ -35,10 +39,12 @@ func (w *work) finish(ctx context.Context) error {
 		return fmt.Errorf("%s is left as it is, and an open gate to expire: %w", w.node, err)
 	}
 	unfinished, err := w.giveBack(ctx)
-	if err != nil {
+	if ctx.Err() != nil {
+		return fmt.Errorf("%s may still be in maintenance: the time to tidy up has passed", w.node)
+	} else if err != nil {
 		err = fmt.Errorf("%s may still be in maintenance: %w", w.node, err)
 	}
-	return errors.Join(err, w.objects.edit(ctx, func(host *v1alpha1.UnmanagedServer) error {
+	return cmp.Or(err, w.objects.edit(ctx, func(host *v1alpha1.UnmanagedServer) error {
 		if unfinished || err != nil {
 			w.record.Holder, w.record.Until = Process{}, time.Time{}
 			return setRecord(host, w.record)
@@ -81,6 +87,9 @@ func (w *work) tryToGiveBack(ctx context.Context) (awaited string, err error) {
 	case err != nil:
 		return "", err
 	case !state.Held:
+		if state.Unfit != "" && w.openings > 0 {
+			w.note("now %s %s", w.node, state.Unfit)
+		}
 		if w.node.ID() != "" && w.record.Power == v1alpha1.PowerOff && !state.Off {
 			w.note("%s is no longer in our maintenance, so its power is not restored to Off", w.node)
 		}
@@ -91,7 +100,11 @@ func (w *work) tryToGiveBack(ctx context.Context) (awaited string, err error) {
 		return "", w.release(ctx)
 	}
 	// After a failed reboot, the owner may take a node for running that is not.
-	if off := w.record.Power == v1alpha1.PowerOff; off != state.Off || state.Failure != "" {
+	switch off := w.record.Power == v1alpha1.PowerOff; {
+	case off == state.Off && state.Failure == "":
+	case w.NoReboot || state.Tenant && !w.RebootTenants:
+		w.note("%s was %s before an earlier run, and this one may not switch it: see to its power yourself", w.node, w.record.Power)
+	default:
 		w.say(fmt.Sprintf("restoring the power of %s to %s", w.node, w.record.Power))
 		limited, cancel := context.WithTimeout(ctx, w.BootTimeout)
 		defer cancel()

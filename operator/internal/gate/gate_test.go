@@ -27,6 +27,18 @@ func TestAHostIsTakenThroughItsFlow(t *testing.T) {
 		w.expect(Applied, "", "hold", "open", "boot", "open", "boot", "power Off", "release")
 		w.Expect(n.annotations()).To(BeEmpty())
 	})
+	onHost(t, "a host that its BMC has seen running is left on, whatever its owner says", func(w *world, n *node) {
+		var host v1alpha1.UnmanagedServer
+		n.State.Off = true
+		n.edit(&host, func() { host.Status.PowerState = v1alpha1.PowerStateOn })
+		w.expect(Applied, "so it is left on", "hold", "open", "boot", "release")
+	})
+	onHost(t, "a dry run passes the operator's warning on", func(w *world, n *node) {
+		var settings v1alpha1.BIOSSettings
+		n.edit(&settings, func() { settings.Status.Conditions[0].Message = "open it; that fails" })
+		w.options.DryRun = true
+		w.expect(WouldChange, "for BIOSSettings/a; that fails;")
+	})
 	onHost(t, "values that take effect at once need no boot", func(w *world, n *node) {
 		n.on["open"] = func() error { n.answers(v1alpha1.ReasonApplied); return nil }
 		w.expect(Applied, "", "hold", "open", "release")
@@ -132,7 +144,7 @@ func TestTheNodeChangesUnderARun(t *testing.T) {
 	onHost(t, "someone else takes the maintenance", func(w *world, n *node) {
 		n.State.Off = true
 		n.on["boot"] = func() error { n.booted(); n.State.Held, n.State.Unfit = false, "is theirs"; return nil }
-		w.expect(Applied, "its power is not restored", "hold", "open", "boot")
+		w.expect(Applied, "now node a is theirs; node a is no longer in our maintenance, so its power is not restored", "hold", "open", "boot")
 	})
 }
 
@@ -152,6 +164,26 @@ func TestARunIsRepeated(t *testing.T) {
 		interrupted(w, n)
 		w.expect(Applied, "", "open", "boot", "power Off", "release")
 	})
+	onHost(t, "one that has not switched the node on is not awaited", func(w *world, n *node) {
+		interrupted(w, n)
+		n.State.Off = true
+		w.expect(Applied, "", "open", "boot", "power Off", "release")
+		w.Expect(w.progress.String()).NotTo(ContainSubstring("an earlier run has asked for a boot"))
+	})
+	for name, forbid := range map[string]func(*world, *node){
+		"a tenant's power is not restored without the flag": func(_ *world, n *node) { n.State.Tenant = true },
+		"nor is any by a run that may not reboot":           func(w *world, _ *node) { w.options.NoReboot = true },
+	} {
+		onHost(t, name, func(w *world, n *node) {
+			interrupted(w, n)
+			n.booted()
+			forbid(w, n)
+			w.options.DryRun = true
+			w.expect(WouldChange, "would finish an earlier run")
+			w.options.DryRun = false
+			w.expect(Applied, "node a was Off before an earlier run", "release")
+		})
+	}
 	onHost(t, "a node that has been out of maintenance keeps the power that it has now", func(w *world, n *node) {
 		interrupted(w, n)
 		n.State.Held = false

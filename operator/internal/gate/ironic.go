@@ -179,7 +179,7 @@ func (n *ironicNode) power(ctx context.Context, target nodes.TargetPowerState) (
 		return "", nil
 	})
 	if err == nil && node.LastError != "" {
-		err = fmt.Errorf("%s failed: %s", request, node.LastError)
+		err = fmt.Errorf("%s failed: %.300s", request, node.LastError)
 	}
 	return node, err
 }

@@ -27,6 +27,9 @@ func (i *Ironic) lookUp(ctx context.Context, host Host) (*nodes.Node, error) {
 		if err == nil && node.UUID == "" {
 			err = fmt.Errorf("%q is no node", id)
 		}
+		if err == nil {
+			err = i.checkNotMistaken(ctx, host, node)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("its annotation %s: %w", v1alpha1.IronicNodeAnnotation, err)
 		}
@@ -37,6 +40,19 @@ func (i *Ironic) lookUp(ctx context.Context, host Host) (*nodes.Node, error) {
 		return nil, err
 	}
 	return match(host, all)
+}
+
+// checkNotMistaken fails if a node is not known to be the host, and another is. A
+// node may well go by an address that the host does not, so a mismatch alone proves nothing.
+func (i *Ironic) checkNotMistaken(ctx context.Context, host Host, node *nodes.Node) error {
+	if system, atBMC := systemAt(host, *node); atBMC && isSystem(host, system) {
+		return nil
+	}
+	all, err := i.list(ctx)
+	if other, _ := match(host, all); other != nil {
+		return fmt.Errorf("it names node %s, but node %s has the host's BMC and system", cmp.Or(node.Name, node.UUID), cmp.Or(other.Name, other.UUID))
+	}
+	return err
 }
 
 // list reads all pages of nodes, once for all hosts.

@@ -100,8 +100,9 @@ func (w *work) boot(ctx context.Context) error {
 		return err
 	}
 	// An earlier run's boot may be in its self-test, which takes minutes and is not to be cut short.
-	if left := time.Until(w.record.Booted.Add(w.BootTimeout)); left > 0 && state.Failure == "" {
-		w.say("an earlier run has asked for a boot, at " + w.record.Booted.Local().Format(time.TimeOnly))
+	if left := time.Until(w.record.Booted.Add(w.BootTimeout)); left > 0 && state.Failure == "" && !state.Off {
+		w.say(fmt.Sprintf("an earlier run has asked for a boot at %s, which gets %s more; a shorter --boot-timeout repeats it sooner",
+			w.record.Booted.Local().Format(time.TimeOnly), left.Round(time.Second)))
 		err := w.awaitBoot(ctx, left)
 		if _, timedOut := errors.AsType[timeoutError](err); timedOut {
 			return nil
@@ -119,8 +120,8 @@ func (w *work) boot(ctx context.Context) error {
 	}
 
 	if w.record.Power == "" {
-		if w.record.Power = v1alpha1.PowerOn; state.Off {
-			w.record.Power = v1alpha1.PowerOff
+		if w.record.Power, err = w.powerToRestore(ctx, state); err != nil {
+			return err
 		}
 	}
 	w.record.Booted = time.Now().UTC()
@@ -139,6 +140,22 @@ func (w *work) boot(ctx context.Context) error {
 	}
 	w.boots++
 	return w.awaitBoot(ctx, time.Until(w.record.Booted.Add(w.BootTimeout)))
+}
+
+// powerToRestore is Off only if neither the owner nor the operator has seen the host running.
+// Either may be out of date, and to leave a host on does less harm than to switch it off.
+func (w *work) powerToRestore(ctx context.Context, state State) (v1alpha1.Power, error) {
+	host, err := w.objects.server(ctx)
+	if err != nil {
+		return "", err
+	}
+	switch seen := host.Status.PowerState; {
+	case state.Off && seen != v1alpha1.PowerStateOn:
+		return v1alpha1.PowerOff, nil
+	case state.Off || seen == v1alpha1.PowerStateOff && w.node.ID() != "":
+		w.note("its BMC said that it was %s, and %s said otherwise, so it is left on", seen, w.node)
+	}
+	return v1alpha1.PowerOn, nil
 }
 
 func (w *work) requestBoot(ctx context.Context) error {

@@ -28,7 +28,7 @@ func (w *work) verdict(ctx context.Context) (settings *v1alpha1.BIOSSettings, aw
 		return nil, "", err
 	}
 	if len(all) == 0 {
-		return nil, "", errors.New("its BIOSSettings are gone")
+		return nil, "", errors.New("its BIOSSettings are gone, so nothing says what is staged: create them again")
 	}
 	settings = all[0]
 	if err := checkNotSuspended("BIOSSettings", settings); err != nil {

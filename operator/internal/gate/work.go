@@ -77,8 +77,8 @@ func (w *work) attempt(ctx context.Context) (Outcome, error) {
 		return Failed, err
 	}
 	if earlier != nil && earlier.Node != "" && earlier.Node != w.node.ID() {
-		return Failed, fmt.Errorf("an earlier run may have left %s in maintenance: run the command as then, "+
-			"or see to that node and remove the annotation %s", earlier.Node, v1alpha1.GateRunAnnotation)
+		return Failed, fmt.Errorf("an earlier run may have left %s in maintenance, and this one is for %s: "+
+			"if that is right, give the other back yourself, and remove the annotation %s", earlier.Node, w.node, v1alpha1.GateRunAnnotation)
 	}
 	if w.DryRun {
 		return WouldChange, w.describe(ctx, earlier != nil)
@@ -162,18 +162,18 @@ func (w *work) converge(ctx context.Context) (Outcome, error) {
 
 // describe notes what a run would do, or fails as it would.
 func (w *work) describe(ctx context.Context, resumes bool) error {
-	state, err := w.node.Inspect(ctx)
-	if err == nil {
-		err = w.checkFit(state)
-	}
-	if err != nil {
-		return err
-	}
 	if resumes {
 		w.note("would finish an earlier run")
 	}
 	settings, err := w.awaitVerdict(ctx)
 	if err != nil || readyOf(settings).Reason == v1alpha1.ReasonApplied {
+		return err
+	}
+	state, err := w.node.Inspect(ctx)
+	if err == nil {
+		err = w.checkFit(state)
+	}
+	if err != nil {
 		return err
 	}
 	if awaited := w.awaited(state); awaited != "" {
@@ -185,8 +185,10 @@ func (w *work) describe(ctx context.Context, resumes bool) error {
 	if readyOf(settings).Reason != v1alpha1.ReasonRebootRequired || !w.NoReboot {
 		w.note("would open the gate for BIOSSettings/%s", settings.Name)
 	}
-	if isRefusal(readyOf(settings).Reason) {
+	if ready := readyOf(settings); isRefusal(ready.Reason) {
 		w.note("of the last opening, %s", quote(settings))
+	} else if _, warning, warns := strings.Cut(ready.Message, "; "); warns && ready.Reason == v1alpha1.ReasonWaitingForGate {
+		w.note("%s", warning)
 	}
 	switch {
 	case w.NoReboot:
