@@ -4,11 +4,18 @@ import (
 	"context"
 	"sync"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
+
+// IsHeldByMove reports whether a move keeps an object out of work, which it does from the request to drain on.
+// The guard goes by [v1alpha1.IsMoving] alone, so that a pass which is under way can finish.
+func IsHeldByMove(object metav1.Object) bool {
+	return v1alpha1.IsMoving(object) || v1alpha1.IsDraining(object)
+}
 
 // passCounts counts the passes that use each holder's connection.
 type passCounts struct {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -62,7 +63,7 @@ func (a *auditor) find(kind string, object *objectgraph.Object, format string, a
 }
 
 func (a *auditor) checkOwners(object *objectgraph.Object) {
-	if v1alpha1.IsMoving(object) || v1alpha1.IsDraining(object) {
+	if access.IsHeldByMove(object) {
 		a.find(UnfinishedMove, object, "no instance works on it until the move is run again")
 	}
 	switch owners := a.owners[object]; {

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 )
 
 // errTakenOver ends a run whose record is gone or another's. Such a run touches nothing more.
@@ -75,7 +76,7 @@ func (o *objects) host(ctx context.Context) (host Host, err error) {
 
 func checkNotSuspended(kind string, object metav1.Object) error {
 	switch operation := v1alpha1.OperationOf(object); {
-	case v1alpha1.IsMoving(object) || v1alpha1.IsDraining(object):
+	case access.IsHeldByMove(object):
 		return fmt.Errorf("%s/%s is being moved to another instance", kind, object.GetName())
 	case operation == v1alpha1.OperationIgnore || operation == v1alpha1.OperationIgnorePropagated:
 		return fmt.Errorf("%s/%s has the operation %s", kind, object.GetName(), operation)

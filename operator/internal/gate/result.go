@@ -2,12 +2,11 @@ package gate
 
 import (
 	"cmp"
-	"fmt"
 	"io"
-	"text/tabwriter"
+	"strconv"
 	"time"
 
-	"github.com/bmclab-dev/bmclab/internal/plaintext"
+	"github.com/bmclab-dev/bmclab/operator/internal/table"
 )
 
 // Outcome says how the work on a host ended.
@@ -41,11 +40,10 @@ type Result struct {
 
 // WriteTable writes a row for each result.
 func WriteTable(out io.Writer, results []Result) error {
-	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "HOST\tRESULT\tBOOTS\tTIME\tDETAIL")
+	t := table.New(out)
+	t.Row("HOST", "RESULT", "BOOTS", "TIME", "DETAIL")
 	for _, r := range results {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n",
-			plaintext.Line(r.Host), r.Outcome, r.Boots, r.Took.Round(time.Second), plaintext.Line(cmp.Or(r.Detail, "-")))
+		t.Row(r.Host, string(r.Outcome), strconv.Itoa(r.Boots), r.Took.Round(time.Second).String(), cmp.Or(r.Detail, "-"))
 	}
-	return table.Flush()
+	return t.Flush()
 }

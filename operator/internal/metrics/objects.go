@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmchealth"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -60,7 +61,7 @@ func (o objects) Collect(out chan<- prometheus.Metric) {
 		_ = meta.EachListItem(list, func(object runtime.Object) error { // it fails only for what is no list
 			troubles.Add(object)
 			collectHost(out, object)
-			if held := object.(client.Object); v1alpha1.IsMoving(held) || v1alpha1.IsDraining(held) {
+			if access.IsHeldByMove(object.(client.Object)) {
 				moving++
 			}
 			return nil

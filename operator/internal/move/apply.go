@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/objectgraph"
 )
 
@@ -42,7 +43,7 @@ func (p *Plan) Pending() []*objectgraph.Object {
 
 // IsHeld reports whether an earlier move has left any of the group out of work.
 func (p *Plan) IsHeld() bool {
-	return slices.ContainsFunc(p.group, func(o *objectgraph.Object) bool { return v1alpha1.IsMoving(o) || v1alpha1.IsDraining(o) })
+	return slices.ContainsFunc(p.group, func(o *objectgraph.Object) bool { return access.IsHeldByMove(o) })
 }
 
 // Apply moves the group, and calls moved after each object. It fails with a conflict if one has changed since it was read.

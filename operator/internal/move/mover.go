@@ -21,8 +21,8 @@ const (
 	withdrawalTime = 30 * time.Second
 )
 
-// ErrUnfinished goes with any failure that leaves a group out of work.
-var ErrUnfinished = errors.New("the move is unfinished; run it again, or move the group back")
+// errUnfinished goes with any failure that leaves a group out of work.
+var errUnfinished = errors.New("the move is unfinished; run it again, or move the group back")
 
 // Mover carries a plan out.
 type Mover struct {
@@ -118,10 +118,10 @@ func (m *Mover) giveUp(ctx context.Context, cause error) error {
 		cause = errors.New("interrupted")
 	}
 	if m.begun {
-		return errors.Join(cause, ErrUnfinished)
+		return errors.Join(cause, errUnfinished)
 	}
 	if err := m.withdraw(ctx, m.plan.inOrderOfRelease()); err != nil {
-		return errors.Join(cause, err, ErrUnfinished)
+		return errors.Join(cause, err, errUnfinished)
 	}
 	return errors.Join(cause, errors.New("nothing has moved"))
 }

@@ -77,7 +77,7 @@ func (s subject) deleting() []Item {
 }
 
 func (s subject) moving() []Item {
-	if !v1alpha1.IsMoving(s) && !v1alpha1.IsDraining(s) {
+	if !access.IsHeldByMove(s) {
 		return nil
 	}
 	var to string
