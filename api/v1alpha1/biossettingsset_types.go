@@ -44,6 +44,9 @@ type BIOSSettingsSetSpec struct {
 	// BIOSSettingsTemplate is given to each child, once it is not InProgress.
 	// +optional
 	BIOSSettingsTemplate BIOSSettingsTemplate `json:"biosSettingsTemplate,omitzero"`
+	// Rollout limits how many children are changed at once. Without it, all are.
+	// +optional
+	Rollout *Rollout `json:"rollout,omitempty"`
 }
 
 // BIOSSettingsSetStatus counts the children of both kinds of host together.

@@ -34,3 +34,21 @@ func (s *BMCSettings) ConditionList() *[]metav1.Condition { return &s.Status.Con
 
 // ConditionList returns the status conditions, for code that serves several kinds.
 func (c *ServerBootConfiguration) ConditionList() *[]metav1.Condition { return &c.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (v *BIOSVersion) ConditionList() *[]metav1.Condition { return &v.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (s *BIOSVersionSet) ConditionList() *[]metav1.Condition { return &s.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (s *BMCSettingsSet) ConditionList() *[]metav1.Condition { return &s.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (v *BMCVersion) ConditionList() *[]metav1.Condition { return &v.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (s *BMCVersionSet) ConditionList() *[]metav1.Condition { return &s.Status.Conditions }
+
+// ConditionList returns the status conditions, for code that serves several kinds.
+func (r *ServerReadinessRule) ConditionList() *[]metav1.Condition { return &r.Status.Conditions }

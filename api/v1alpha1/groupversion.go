@@ -21,7 +21,8 @@ var GroupVersion = schema.GroupVersion{Group: Group, Version: "v1alpha1"}
 func Kinds() []string {
 	return []string{
 		"BMCSecret", "Endpoint", "BMC", "BMCUser", "Server", "UnmanagedServer", "ServerClaim", "ServerMaintenance",
-		"ServerBootConfiguration", "BIOSSettingsSet", "BIOSSettings", "BMCSettings",
+		"ServerBootConfiguration", "BIOSSettingsSet", "BIOSSettings", "BMCSettingsSet", "BMCSettings",
+		"BIOSVersionSet", "BIOSVersion", "BMCVersionSet", "BMCVersion", "ServerReadinessRule",
 	}
 }
 
@@ -30,15 +31,21 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&BIOSSettings{}, &BIOSSettingsList{},
 		&BIOSSettingsSet{}, &BIOSSettingsSetList{},
+		&BIOSVersion{}, &BIOSVersionList{},
+		&BIOSVersionSet{}, &BIOSVersionSetList{},
 		&BMC{}, &BMCList{},
 		&BMCSecret{}, &BMCSecretList{},
 		&BMCSettings{}, &BMCSettingsList{},
+		&BMCSettingsSet{}, &BMCSettingsSetList{},
 		&BMCUser{}, &BMCUserList{},
+		&BMCVersion{}, &BMCVersionList{},
+		&BMCVersionSet{}, &BMCVersionSetList{},
 		&Endpoint{}, &EndpointList{},
 		&Server{}, &ServerList{},
 		&ServerBootConfiguration{}, &ServerBootConfigurationList{},
 		&ServerClaim{}, &ServerClaimList{},
 		&ServerMaintenance{}, &ServerMaintenanceList{},
+		&ServerReadinessRule{}, &ServerReadinessRuleList{},
 		&UnmanagedServer{}, &UnmanagedServerList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)

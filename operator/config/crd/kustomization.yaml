@@ -3,13 +3,19 @@ kind: Kustomization
 resources:
   - metal.ironcore.dev_biossettings.yaml
   - metal.ironcore.dev_biossettingssets.yaml
+  - metal.ironcore.dev_biosversions.yaml
+  - metal.ironcore.dev_biosversionsets.yaml
   - metal.ironcore.dev_bmcs.yaml
   - metal.ironcore.dev_bmcsecrets.yaml
   - metal.ironcore.dev_bmcsettings.yaml
+  - metal.ironcore.dev_bmcsettingssets.yaml
   - metal.ironcore.dev_bmcusers.yaml
+  - metal.ironcore.dev_bmcversions.yaml
+  - metal.ironcore.dev_bmcversionsets.yaml
   - metal.ironcore.dev_endpoints.yaml
   - metal.ironcore.dev_serverbootconfigurations.yaml
   - metal.ironcore.dev_serverclaims.yaml
   - metal.ironcore.dev_servermaintenances.yaml
+  - metal.ironcore.dev_serverreadinessrules.yaml
   - metal.ironcore.dev_servers.yaml
   - metal.ironcore.dev_unmanagedservers.yaml

@@ -119,6 +119,27 @@ spec:
                 required:
                 - version
                 type: object
+              rollout:
+                description: Rollout limits how many children are changed at once.
+                  Without it, all are.
+                properties:
+                  maxFailed:
+                    description: MaxFailed is how many children may be Failed. With
+                      more, no further child starts. Without it, there is no limit.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  maxInProgress:
+                    description: MaxInProgress is how many children may be started
+                      and not finished at once. Without it, there is no limit.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  paused:
+                    description: Paused starts no further child. Those that have started
+                      go on.
+                    type: boolean
+                type: object
               serverSelector:
                 description: ServerSelector chooses Servers by label. Their settings
                   are named <set>-<server>.
