@@ -74,6 +74,10 @@ const (
 	EndpointFinalizer        = Group + "/endpoint"
 	BIOSSettingsSetFinalizer = Group + "/biossettingsset"
 	BMCUserFinalizer         = Group + "/bmcuser"
+	// So are those of the other sets.
+	BIOSVersionSetFinalizer = Group + "/biosversionset"
+	BMCVersionSetFinalizer  = Group + "/bmcversionset"
+	BMCSettingsSetFinalizer = Group + "/bmcsettingsset"
 )
 
 // Keys of a BMCSecret.

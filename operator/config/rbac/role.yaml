@@ -55,6 +55,9 @@ rules:
   - metal.ironcore.dev
   resources:
   - biossettings
+  - biosversions
+  - bmcsettings
+  - bmcversions
   - serverbootconfigurations
   - servermaintenances
   verbs:
@@ -71,12 +74,18 @@ rules:
   - biossettings/status
   - biossettingssets/finalizers
   - biossettingssets/status
+  - biosversionsets/finalizers
+  - biosversionsets/status
   - bmcs/finalizers
   - bmcs/status
   - bmcsettings/finalizers
   - bmcsettings/status
+  - bmcsettingssets/finalizers
+  - bmcsettingssets/status
   - bmcusers/finalizers
   - bmcusers/status
+  - bmcversionsets/finalizers
+  - bmcversionsets/status
   - endpoints/finalizers
   - endpoints/status
   - serverbootconfigurations/finalizers
@@ -94,8 +103,10 @@ rules:
   - metal.ironcore.dev
   resources:
   - biossettingssets
-  - bmcsettings
+  - biosversionsets
+  - bmcsettingssets
   - bmcusers
+  - bmcversionsets
   - endpoints
   - serverclaims
   - unmanagedservers

@@ -23,9 +23,12 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettingsset"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/biosversionset"
 	bmccontroller "github.com/bmclab-dev/bmclab/operator/internal/controller/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcsettings"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcsettingsset"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcuser"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcversionset"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/endpoint"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
@@ -149,6 +152,9 @@ func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Clie
 		(&biossettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Options: options.BIOS}).AddTo(ctx, mgr),
 		(&bmcsettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Namespace: options.Server.Namespace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
 		(&biossettingsset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
+		(&biosversionset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
+		(&bmcsettingsset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
+		(&bmcversionset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&serverbootconfiguration.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&serverclaim.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&servermaintenance.Controller{Client: client, Pace: maintenancePace}).AddTo(ctx, mgr),

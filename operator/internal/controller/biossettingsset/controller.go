@@ -39,31 +39,29 @@ var kind = fanout.Kind[set, child, template]{
 		Object:   &v1alpha1.Server{},
 		List:     &v1alpha1.ServerList{},
 		Selector: func(s *set) *metav1.LabelSelector { return s.Spec.ServerSelector },
-		Ref:      func(c *child) **v1alpha1.Reference { return &c.Spec.ServerRef },
+		Ref:      func(c *child) *v1alpha1.Reference { return c.Spec.ServerRef },
+		SetRef:   func(c *child, ref v1alpha1.Reference) { c.Spec.ServerRef = &ref },
 	}, {
 		Object:     &v1alpha1.UnmanagedServer{},
 		List:       &v1alpha1.UnmanagedServerList{},
 		Selector:   func(s *set) *metav1.LabelSelector { return s.Spec.UnmanagedServerSelector },
-		Ref:        func(c *child) **v1alpha1.Reference { return &c.Spec.UnmanagedServerRef },
+		Ref:        func(c *child) *v1alpha1.Reference { return c.Spec.UnmanagedServerRef },
+		SetRef:     func(c *child, ref v1alpha1.Reference) { c.Spec.UnmanagedServerRef = &ref },
 		NamePrefix: "unmanaged-",
 		NoRetry:    true, // the next opening of the gate is their retry
 	}},
 	SetList:   &v1alpha1.BIOSSettingsSetList{},
 	ChildList: &v1alpha1.BIOSSettingsList{},
-	Templates: func(s *set, c *child) (wanted, actual *template) {
-		return &s.Spec.BIOSSettingsTemplate, &c.Spec.BIOSSettingsTemplate
+	Templates: func(s *set, c *child) (wanted, actual template) {
+		return s.Spec.BIOSSettingsTemplate, c.Spec.BIOSSettingsTemplate
 	},
-	State:           func(c *child) (fanout.State, int64) { return states[c.Status.State], c.Status.ObservedGeneration },
+	SetTemplate: func(c *child, t template) { c.Spec.BIOSSettingsTemplate = t },
+	State: func(c *child) (fanout.State, int64) {
+		return fanout.StateOfSettings(c.Status.State), c.Status.ObservedGeneration
+	},
 	SetCounts:       setCounts,
 	CompletedReason: v1alpha1.ReasonApplied,
 	LegacyFinalizer: v1alpha1.BIOSSettingsSetFinalizer,
-}
-
-// states leaves out those that count as Pending.
-var states = map[v1alpha1.SettingsState]fanout.State{
-	v1alpha1.SettingsInProgress: fanout.InProgress,
-	v1alpha1.SettingsApplied:    fanout.Completed,
-	v1alpha1.SettingsFailed:     fanout.Failed,
 }
 
 func setCounts(s *set, counts fanout.Counts) {

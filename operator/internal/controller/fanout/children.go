@@ -46,7 +46,7 @@ func (p *pass[S, C, T, Set, Child]) createChild(ctx context.Context, key targetK
 	child.SetName(p.childName(key))
 	return p.client.EnsureChild(ctx, p.set, child, func() {
 		if child.GetUID() == "" {
-			*p.kind.Targets[key.kind].Ref(child) = &v1alpha1.Reference{Name: key.name}
+			p.kind.Targets[key.kind].SetRef(child, v1alpha1.Reference{Name: key.name})
 			p.giveTemplate(child)
 			p.giveOperation(child)
 		}
@@ -68,8 +68,8 @@ func (p *pass[S, C, T, Set, Child]) hasTemplate(child Child) bool {
 }
 
 func (p *pass[S, C, T, Set, Child]) giveTemplate(child Child) {
-	wanted, actual := p.kind.Templates(p.set.DeepCopyObject().(Set), child)
-	*actual = *wanted
+	wanted, _ := p.kind.Templates(p.set.DeepCopyObject().(Set), child)
+	p.kind.SetTemplate(child, wanted)
 }
 
 // operationFor returns the operation that a child should have. One that the user gave it is never replaced.

@@ -14,8 +14,10 @@ type Kind[Set, Child, Template any] struct {
 	Targets []TargetKind[Set, Child]
 	// SetList and ChildList are empty lists of the two kinds.
 	SetList, ChildList client.ObjectList
-	// Templates returns the template in a set's spec, and its place in a child's.
-	Templates func(*Set, *Child) (wanted, actual *Template)
+	// Templates returns the template in a set's spec, and the one in a child's.
+	Templates func(*Set, *Child) (wanted, actual Template)
+	// SetTemplate puts a template into a child's spec.
+	SetTemplate func(*Child, Template)
 	// State returns the state in a child's status, and the generation that it is about.
 	State func(*Child) (state State, observedGeneration int64)
 	// SetCounts puts the counts into a set's status.
@@ -33,25 +35,14 @@ type TargetKind[Set, Child any] struct {
 	List   client.ObjectList
 	// Selector returns a set's selector for the kind. Nil selects nothing.
 	Selector func(*Set) *metav1.LabelSelector
-	// Ref returns the field in which a child names a target of the kind.
-	Ref func(*Child) **v1alpha1.Reference
+	// Ref returns a child's reference to a target of the kind, or nil. SetRef sets it.
+	Ref    func(*Child) *v1alpha1.Reference
+	SetRef func(*Child, v1alpha1.Reference)
 	// NamePrefix goes before the target's name in that of its child: SET-PREFIXTARGET.
 	NamePrefix string
 	// NoRetry means that these children do not take the operation retry, and so would never remove it.
 	NoRetry bool
 }
-
-// State is how far a child is.
-type State int
-
-// The states of a child.
-const (
-	Pending State = iota
-	// InProgress keeps the set from changing or deleting the child.
-	InProgress
-	Completed
-	Failed
-)
 
 // Counts sum a set up. Each child is in exactly one state.
 type Counts struct {

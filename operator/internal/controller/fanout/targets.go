@@ -57,7 +57,7 @@ func (k Kind[Set, Child, Template]) readTargets(ctx context.Context, c *scope.Cl
 // targetOf returns the key of a child's target. If it names none, no target has that key.
 func (k Kind[Set, Child, Template]) targetOf(child *Child) targetKey {
 	for i, kind := range k.Targets {
-		if ref := *kind.Ref(child); ref != nil {
+		if ref := kind.Ref(child); ref != nil {
 			return targetKey{i, ref.Name}
 		}
 	}
