@@ -42,10 +42,14 @@ func (c *conn) serve(w http.ResponseWriter, r *http.Request) {
 	b := c.bmc
 	request := b.service.Read(r, c.sender)
 	request.Certificate = b.fleet.leaf()
-	x := c.record(journal.Entry{
+	entry := journal.Entry{
 		Op: request.Op, Method: request.Method, System: request.System,
 		Path: b.service.RedactPath(request), Body: b.service.Redact(request), HostName: hostNameOf(r),
-	})
+	}
+	if image, named := b.service.Image(request); named {
+		entry.Component, entry.System, entry.Version = componentOf(image.System), image.System, image.Version
+	}
+	x := c.record(entry)
 	x.keepCredentials(request)
 	var reply *service.Response
 	switch {
@@ -101,7 +105,7 @@ func (x *exchange) answer(request *service.Request) *service.Response {
 			return nil
 		}
 		reply := b.service.Serve(request)
-		x.entry.Applied = reply.Accepted()
+		x.entry.Applied, x.entry.Update = reply.Accepted(), reply.Update()
 		x.keepCredential(reply.Token(), TokenIssued)
 		return reply
 	}

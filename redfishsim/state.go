@@ -17,6 +17,8 @@ type State struct {
 	// Accounts is by user name.
 	Accounts map[string]AccountState `json:"accounts"`
 	Sessions []SessionState          `json:"sessions"`
+	// Updates are the images that the BMC has taken, oldest first.
+	Updates []UpdateState `json:"updates,omitempty"`
 }
 
 // System returns the host with that index, or the zero one. A captured switch or power shelf has none.
@@ -85,6 +87,9 @@ func (b *BMC) snapshot(s *machine.State) State {
 		state.Sessions = append(state.Sessions, SessionState{
 			ID: session.ID, Sender: session.Sender, Opened: session.Opened, TokenDelivered: session.TokenDelivered,
 		})
+	}
+	for _, flash := range s.Tasks.Flashes {
+		state.Updates = append(state.Updates, updateState(flash))
 	}
 	return state
 }

@@ -19,11 +19,18 @@ const (
 	Plug         HardwareAction = "plug"
 	ReplaceBoard HardwareAction = "replaceBoard"
 	Replace      HardwareAction = "replace"
+
+	HoldUpdates    HardwareAction = "holdUpdates"
+	ReleaseUpdates HardwareAction = "releaseUpdates"
+	FailUpdate     HardwareAction = "failUpdate"
 )
 
 // HardwareActions returns the name of every hardware action.
 func HardwareActions() []string {
-	return []string{string(Restart), string(Unplug), string(Plug), string(ReplaceBoard), string(Replace)}
+	return []string{
+		string(Restart), string(Unplug), string(Plug), string(ReplaceBoard), string(Replace),
+		string(HoldUpdates), string(ReleaseUpdates), string(FailUpdate),
+	}
 }
 
 // HardwareChange has one of Do, Password and Network.
@@ -64,8 +71,13 @@ func (c HardwareChange) Apply(b *redfishsim.BMC) error {
 		b.Connect(c.Network)
 	case c.Do == ReplaceBoard:
 		return b.ReplaceBoard(c.System)
+	case c.Do == FailUpdate:
+		return b.FailUpdate()
 	default:
-		map[HardwareAction]func(){Restart: b.Restart, Unplug: b.Unplug, Plug: b.Plug, Replace: b.Replace}[c.Do]()
+		map[HardwareAction]func(){
+			Restart: b.Restart, Unplug: b.Unplug, Plug: b.Plug, Replace: b.Replace,
+			HoldUpdates: b.HoldUpdates, ReleaseUpdates: b.ReleaseUpdates,
+		}[c.Do]()
 	}
 	return nil
 }

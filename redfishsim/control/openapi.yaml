@@ -241,7 +241,7 @@ components:
       type: object
       description: Give one of do, password and network.
       properties:
-        do: {type: string, enum: [restart, unplug, plug, replaceBoard, replace]}
+        do: {type: string, enum: [restart, unplug, plug, replaceBoard, replace, holdUpdates, releaseUpdates, failUpdate]}
         system: {type: integer, description: The host whose board is replaced}
         password: {type: string}
         user: {type: string, description: Whose password it is; by default the first administrator's}
@@ -255,6 +255,18 @@ components:
         systems: {type: array, items: {$ref: "#/components/schemas/SystemState"}}
         accounts: {type: object, additionalProperties: {$ref: "#/components/schemas/AccountState"}}
         sessions: {type: array, items: {$ref: "#/components/schemas/SessionState"}}
+        updates: {type: array, items: {$ref: "#/components/schemas/UpdateState"}}
+    UpdateState:
+      type: object
+      properties:
+        number: {type: integer}
+        component: {type: string, enum: [BIOS, BMC]}
+        system: {type: integer, description: "The host whose BIOS it is, or -1"}
+        version: {type: string}
+        phase: {type: string, enum: [verified, writing, staged, installed, failed]}
+        failure: {type: string, enum: [badImage, loginRefused, interrupted, stalled, displaced, withdrawn]}
+        start: {type: string, format: date-time}
+        end: {type: string, format: date-time}
     SystemState:
       type: object
       properties:
@@ -356,6 +368,9 @@ components:
         seq: {type: integer, format: int64}
         time: {type: string, format: date-time}
         conn: {type: integer, format: int64}
+        component: {type: string, enum: [BIOS, BMC]}
+        version: {type: string}
+        update: {type: integer, description: The number of the update that the request began}
         bmc: {type: string}
         network: {type: string, description: Absent unless the BMC has been given one}
         sender: {type: string}

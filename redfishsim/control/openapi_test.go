@@ -66,7 +66,7 @@ func TestOpenAPIDescribesEveryField(t *testing.T) {
 
 	for name, value := range map[string]any{
 		"BMC": BMC{}, "Entry": redfishsim.Entry{}, "HostChange": HostChange{}, "HardwareChange": HardwareChange{}, "Change": fault.Change{}, "BootChange": fault.BootChange{},
-		"State":       redfishsim.State{},
+		"State": redfishsim.State{}, "UpdateState": redfishsim.UpdateState{},
 		"SystemState": redfishsim.SystemState{}, "AccountState": redfishsim.AccountState{}, "SessionState": redfishsim.SessionState{},
 		"Fault": Fault{}, "Rule": fault.Spec{}, "Selector": fault.Selector{}, "Condition": fault.Condition{},
 		"JournalPage": JournalPage{}, "JournalEntry": journal.Entry{},

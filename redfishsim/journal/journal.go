@@ -39,6 +39,11 @@ type Entry struct {
 	Account string `json:"account,omitempty"`
 	// System is the index of the system that the request concerns, or -1.
 	System int `json:"system"`
+	// Component and Version say what the image of an Update is, by its name and target, even if it is refused.
+	Component Component `json:"component,omitempty"`
+	Version   string    `json:"version,omitempty"`
+	// Update is the number, in the BMC's state, of the update that the request began.
+	Update int `json:"update,omitempty"`
 	// Status is 0 while the request is unanswered, and if no reply was sent.
 	Status int `json:"status"`
 	// Applied means that the BMC carried the request out and accepted it, even
@@ -56,7 +61,18 @@ type Entry struct {
 	Body string `json:"body,omitempty"`
 }
 
-func (e *Entry) textSize() int { return len(e.Method) + len(e.HostName) + len(e.Path) + len(e.Body) }
+// Component is what firmware is for.
+type Component string
+
+// The components.
+const (
+	BIOS Component = "BIOS"
+	BMC  Component = "BMC"
+)
+
+func (e *Entry) textSize() int {
+	return len(e.Method) + len(e.HostName) + len(e.Path) + len(e.Version) + len(e.Body)
+}
 
 // Journal is a list of entries that is safe for concurrent use.
 type Journal struct {

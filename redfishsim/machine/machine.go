@@ -17,6 +17,7 @@ type Config struct {
 	Username, Password string
 	Accounts           AccountPolicy
 	Sessions           SessionPolicy
+	Updates            UpdatePolicy
 	Timing             Timing
 	// TimeScale multiplies every duration in Timing.
 	TimeScale float64

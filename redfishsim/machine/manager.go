@@ -45,8 +45,10 @@ func (m *Manager) Settings(registry *Registry) *Settings {
 }
 
 // Reset restarts the BMC. Its sessions end, and its hosts are not disturbed.
+// An image that is being written is lost, and one that is staged for the BMC is installed.
 func (m *Manager) Reset() {
 	s := m.state
+	s.Tasks.managerRestarts()
 	s.EndSessions()
 	s.Events.severStreams()
 	m.Down, m.LastReset = true, m.Now()

@@ -38,7 +38,11 @@ func ResetTypes() []ResetType {
 
 // Reset starts a change of power. Asking for the state that the host is in, or
 // is heading for, does nothing; restarting a host that is off switches it on.
+// An image that is being written to the host's BIOS is lost.
 func (s *System) Reset(kind ResetType) error {
+	if s.changesPower(kind) {
+		s.state.Tasks.powerChanges(s)
+	}
 	switch kind {
 	case ResetOn, ForceOn:
 		s.powerOn()
@@ -62,6 +66,19 @@ func (s *System) Reset(kind ResetType) error {
 		return fmt.Errorf("unknown reset type %q: choose from %v", kind, ResetTypes())
 	}
 	return nil
+}
+
+func (s *System) changesPower(kind ResetType) bool {
+	switch kind {
+	case ResetOn, ForceOn:
+		return s.Power == Off
+	case ForceOff, GracefulShutdown:
+		return s.Power != Off
+	case GracefulRestart, ForceRestart, PowerCycle, PushPowerButton:
+		return true
+	default:
+		return false
+	}
 }
 
 func (s *System) powerOn() {

@@ -150,6 +150,7 @@ func (s *System) bootBIOS() {
 	}
 	waiting := len(bios.waiting())
 	bios.boot()
+	s.state.Tasks.hostBooted(s)
 	if len(bios.waiting()) < waiting {
 		s.state.Logs.Record(s.Index, BIOSConfigured, "")
 	}

@@ -1,9 +1,6 @@
 package machine
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // MaxTasks bounds the tasks that a BMC remembers. The oldest finished one makes
 // room for a new one.
@@ -16,6 +13,8 @@ type TaskKind string
 const (
 	ConfigureBIOS  TaskKind = "Configure BIOS"
 	UpdateFirmware TaskKind = "Update firmware"
+	// VerifyFirmware is over at once, and leaves its image to [Tasks.StartUpdate].
+	VerifyFirmware TaskKind = "Verify firmware"
 	// ExportConfiguration is over at once, and has a Result.
 	ExportConfiguration TaskKind = "Export configuration"
 )
@@ -29,6 +28,7 @@ const (
 	Running   TaskState = "Running"
 	Completed TaskState = "Completed"
 	Cancelled TaskState = "Cancelled"
+	Exception TaskState = "Exception"
 )
 
 // Task is work that outlasts the request for it.
@@ -43,47 +43,29 @@ type Task struct {
 	RestartedBMC bool
 	// Result is the document that an export made.
 	Result string
+	// Flash is the image that an update or a verification works on, and Origin the URI that took the request for it.
+	Flash  *Flash
+	Origin string
 
 	work *timer
+	// resumed is when the work last began.
+	resumed time.Time
 }
 
 // Over reports whether the task has ended, one way or another.
-func (t *Task) Over() bool { return t.State == Completed || t.State == Cancelled }
+func (t *Task) Over() bool {
+	return t.State == Completed || t.State == Cancelled || t.State == Exception
+}
 
 // Tasks are the tasks of a BMC, oldest first.
 type Tasks struct {
 	All []*Task
+	// Flashes are the images that the BMC has taken, oldest first. They are bounded as tasks are.
+	Flashes []*Flash
 
 	state *State
+	held  bool
 	last  int
-}
-
-// Firmware is an image to install.
-type Firmware struct {
-	// System is the host whose BIOS it is for, or nil for the BMC.
-	System  *System
-	Version string
-}
-
-// Update starts to install firmware, unless another update is running. A BIOS
-// is staged until its host boots; the BMC restarts into its new version.
-func (t *Tasks) Update(firmware Firmware) (*Task, error) {
-	if slices.ContainsFunc(t.All, func(task *Task) bool { return task.State == Running }) {
-		return nil, ErrLimit
-	}
-	task := t.add(UpdateFirmware, Running)
-	t.state.after(&task.work, t.state.config.Timing.Update, func() {
-		t.end(task, Completed)
-		if firmware.System != nil {
-			firmware.System.BIOS.StagedVersion = firmware.Version
-			return
-		}
-		t.state.Manager.FirmwareVersion, task.RestartedBMC = firmware.Version, true
-		t.state.Logs.Record(ManagerLog, FirmwareInstalled, firmware.Version)
-		t.state.reach(Updated)
-		t.state.Manager.Reset()
-	})
-	return task, nil
 }
 
 // Export adds a finished task that holds a document.
@@ -99,16 +81,18 @@ func (t *Tasks) Percent(task *Task) int {
 	if task.State == Completed {
 		return 100
 	}
-	if task.State != Running {
+	if task.State != Running || t.held {
 		return 0
 	}
 	length := t.state.scale(t.state.config.Timing.Update)
-	return min(99, int(100*t.state.Now().Sub(task.Start)/length))
+	return min(99, int(100*t.state.Now().Sub(task.resumed)/length))
 }
 
 // Delete forgets a task, and cancels it first if it is not over.
 func (t *Tasks) Delete(task *Task) {
-	t.state.cancel(task.work)
+	if task.Flash != nil && !task.Over() {
+		t.fail(task.Flash, Withdrawn)
+	}
 	for _, system := range t.state.Systems {
 		if system.BIOS.Job == task {
 			system.BIOS.Discard()

@@ -152,6 +152,42 @@ type Update struct {
 	LosesTask bool `yaml:"losesTask"`
 	// StagedSuffix ends the inventory id of firmware that waits for a boot.
 	StagedSuffix string `yaml:"stagedSuffix"`
+
+	Policy machine.UpdatePolicy `yaml:",inline"`
+	// TakesApplyTime honours an update's apply time although the action lists none.
+	TakesApplyTime bool      `yaml:"takesApplyTime"`
+	BIOS           Component `yaml:"bios"`
+	BMC            Component `yaml:"bmc"`
+	// Payload makes the task of an update name the URI that took the request.
+	Payload bool `yaml:"payload"`
+	// PurgesTask forgets the task of a BIOS update once it no longer runs. Its job stays, unless it failed.
+	PurgesTask bool `yaml:"purgesTask"`
+	// StartsNew shows the state New for the first half of an update.
+	StartsNew bool `yaml:"startsNew"`
+	// MonitorEndsEarly makes a monitor answer 200, not 202, while its task runs.
+	MonitorEndsEarly bool `yaml:"monitorEndsEarly"`
+	// VersionBlankFor is how long the BMC's version reads empty after a restart.
+	VersionBlankFor time.Duration `yaml:"versionBlankFor"`
+	// ImageLogin is what it takes to fetch an image from a folder called private.
+	ImageLogin Login `yaml:"imageLogin"`
+}
+
+// Component is how the update of the BIOS, or of the BMC, shows.
+type Component struct {
+	// Task and VerifyTask name the task that writes an image, and the one that only checks it.
+	Task       string `yaml:"task"`
+	VerifyTask string `yaml:"verifyTask"`
+	// StagedID is the inventory entry that shows a staged image, in place of the one that StagedSuffix
+	// gives. If the inventory always has it, only its version changes. It is for the first system only.
+	StagedID string `yaml:"stagedID"`
+	// StagedName is the name of an entry that is there only while an image is staged.
+	StagedName string `yaml:"stagedName"`
+}
+
+// Login is a user name and a password.
+type Login struct {
+	Username string `yaml:"username"`
+	Password string `yaml:"password"`
 }
 
 // Events is how subscriptions behave.

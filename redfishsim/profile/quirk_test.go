@@ -164,6 +164,112 @@ var symptoms = map[string]symptom{
 			return c.Post(sim.Subscriptions, `{"Destination": "http://127.0.0.1:1/", "Context": "a"}`)
 		})
 	}, "201", "400 ResourceAlreadyExists ResourceAlreadyExists"},
+
+	"update-stalls": {func(c sim.Client) any {
+		first := c.Get(c.Post(sim.SimpleUpdate, biosImage).Location())
+		c.Power("On")
+		before := c.Host().BIOSVersion
+		c.ResetManager()
+		second := c.Get(c.Post(sim.SimpleUpdate, biosImage).Location())
+		c.Power("ForceRestart")
+		return fmt.Sprint(progress(first), " ", before, ", ", progress(second), " ", c.Host().BIOSVersion)
+	}, "Completed 100 OK Success 9.9, Completed 100 OK Success 9.9",
+		"Completed 100 Critical JCP052 1.0.0, Completed 100 OK Success 9.9"},
+
+	"update-refuses-if-match": {func(c sim.Client) any {
+		tagged := c.With("If-Match", c.Get("/redfish/v1/UpdateService").Header.Get("ETag"))
+		return outcome(tagged.Post(sim.SimpleUpdate, biosImage)) + ", " + outcome(c.Post(sim.SimpleUpdate, biosImage))
+	}, "202, 202", "412 PreconditionFailed, 202"},
+
+	"update-drops-staged": {func(c sim.Client) any {
+		c.Post(sim.SimpleUpdate, biosImage)
+		c.Post(sim.SimpleUpdate, bmcImage)
+		c.Power("On")
+		return c.Host().BIOSVersion + " " + c.State().FirmwareVersion
+	}, "9.9 2.0", "1.0.0 2.0"},
+
+	"task-purged": {func(c sim.Client) any {
+		task := outcome(c.Get(c.Post(sim.SimpleUpdate, biosImage).Location()))
+		c.Power("On")
+		return task + ", " + c.Host().BIOSVersion
+	}, "200, 9.9", "404 ResourceMissingAtURI, 9.9"},
+
+	"task-starts-new": {func(c sim.Client) any {
+		task := c.Post(sim.SimpleUpdate, biosImage).Text("@odata.id")
+		var states []string
+		for range 3 {
+			states = append(states, c.Get(task).Text("TaskState"))
+			c.Clock.Advance(700 * time.Millisecond)
+		}
+		return strings.Join(states, " ")
+	}, "Completed Completed Completed", "New Running Completed"},
+
+	"monitor-ends-early": {func(c sim.Client) any {
+		c.HoldUpdates()
+		monitor := c.Get(c.Post(sim.SimpleUpdate, biosImage).Location())
+		return outcome(monitor) + " " + monitor.Text("TaskState")
+	}, "202 Running", "200 Running"},
+
+	"task-ends-when-staged": {func(c sim.Client) any {
+		dell := c.Spec()
+		dell.Name, dell.Profile = "dell", "dell"
+		c = c.Beside(dell)
+		return c.Get(c.Post(sim.SimpleUpdate, biosImage).Location()).Text("TaskState") + " " + c.Host().BIOSVersion
+	}, "Pending 1.8.2", "Completed 1.8.2"},
+
+	"flaps-after-update": {func(c sim.Client) any {
+		c.Post(sim.SimpleUpdate, bmcImage)
+		var seen []string
+		for range 3 {
+			c.Clock.Advance(600 * time.Millisecond)
+			statuses := map[int]bool{}
+			for range 16 {
+				statuses[c.Get(sim.Manager).Status] = true
+			}
+			seen = append(seen, fmt.Sprint(slices.Sorted(maps.Keys(statuses))))
+		}
+		return strings.Join(seen, " ")
+	}, "[200] [200] [200]", "[0] [200 503] [200]"},
+
+	"slow-flash": {func(c sim.Client) any {
+		task := c.Post(sim.SimpleUpdate, biosImage).Text("@odata.id")
+		c.Clock.Advance(1800 * time.Millisecond)
+		late := progress(c.Get(task))
+		c.Power("On")
+		return late + ", " + progress(c.Get(task))
+	}, "Completed 100 OK Success, Completed 100 OK Success", "Running 75 OK, Exception 0 Critical ApplyFailed"},
+
+	"slow-post": {func(c sim.Client) any {
+		c.Post(sim.SimpleUpdate, biosImage)
+		c.Clock.Advance(time.Second)
+		for range 3 {
+			c.Power("ForceRestart")
+			c.Clock.Advance(time.Second)
+		}
+		looping := c.Host().BIOSVersion
+		c.Clock.Advance(time.Second)
+		return looping + ", " + c.Host().BIOSVersion
+	}, "9.9, 9.9", "1.0.0, 9.9"},
+
+	"empty-version": {func(c sim.Client) any {
+		c.ResetManager()
+		c.Clock.Advance(time.Second)
+		soon := c.Get(sim.Manager).At("FirmwareVersion")
+		c.Clock.Advance(2 * time.Second)
+		return fmt.Sprintf("%q %q", soon, c.Get(sim.Manager).At("FirmwareVersion"))
+	}, `"1.0.0" "1.0.0"`, `"" "1.0.0"`},
+
+	"bmc-image-waits": {func(c sim.Client) any {
+		task := c.Post(sim.SimpleUpdate, bmcImage).Text("TaskState")
+		before := c.State().FirmwareVersion
+		c.Post(sim.ManagerReset, `{}`)
+		return task + " " + before + ", " + c.State().FirmwareVersion
+	}, "Completed 2.0, 2.0", "Completed 1.0.0, 2.0"},
+
+	"update-needs-targets": {func(c sim.Client) any {
+		return outcome(c.Post(sim.SimpleUpdate, biosImage)) + ", " +
+			outcome(c.Post(sim.SimpleUpdate, with(biosImage, `"Targets": ["`+sim.BIOS+`"]`)))
+	}, "202, 202", "400 ActionParameterMissing, 202"},
 }
 
 func TestEachQuirkShowsItsSymptom(t *testing.T) {

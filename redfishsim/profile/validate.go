@@ -58,6 +58,10 @@ func (p *Profile) validate(file *yamlfile.File, root *yaml.Node) {
 	}
 	c.require(p.Boot.Mode == "UEFI" || p.Boot.Mode == "Legacy", "boot/mode", "must be UEFI or Legacy")
 	c.require(p.Update.Reply == ReplyTask || p.Update.Reply == ReplyLocation, "update/reply", "must be task or location")
+	for key, id := range map[string]string{"bios": p.Update.BIOS.StagedID, "bmc": p.Update.BMC.StagedID} {
+		c.require(id == "" || idPattern.MatchString(id), "update/"+key+"/stagedID",
+			"%q must be letters, digits, dots, dashes and underscores", id)
+	}
 	fault.CheckSpecs(file, slices.Concat(p.Faults, p.Rules))
 	for key := range yamlfile.Pairs(yamlfile.Lookup(root, "resources")) {
 		if !p.validPath(key.Value) {

@@ -49,6 +49,9 @@ func (m *Model) bindManager(r *resource) {
 		if manager.FirmwareVersion != m.manager.firmwareVersion {
 			body["FirmwareVersion"] = manager.FirmwareVersion
 		}
+		if c.state.ReachedWithin(machine.ManagerReset, m.profile.Update.VersionBlankFor) {
+			body["FirmwareVersion"] = ""
+		}
 		if !manager.LastReset.IsZero() {
 			body["LastResetTime"] = timestamp(manager.LastReset)
 		}

@@ -39,6 +39,8 @@ type Model struct {
 	systems []boundSystem
 	manager boundManager
 	tasks   taskURIs
+	// updateTargets maps the keys of what can be updated to a system's index, or to managerTarget.
+	updateTargets map[string]int
 	// secrets names the attributes that are passwords.
 	secrets map[string]bool
 	// biosRegistries has the keys of the registries that follow a BIOS.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
 const redacted = "[redacted]"
@@ -33,7 +34,7 @@ func (s *Service) Redact(r *Request) string {
 		return fmt.Sprintf(`"[%d bytes that are not a JSON object within the limits]"`, r.bodySize)
 	}
 	return string(encode(document.Rewrite(r.Body, func(name string, value any) (any, bool) {
-		if s.model.isSecret(name) {
+		if s.model.isSecret(name) || r.Op == journal.Update && strings.EqualFold(name, "Username") {
 			return redacted, true
 		}
 		if text, ok := value.(string); ok {
@@ -43,7 +44,7 @@ func (s *Service) Redact(r *Request) string {
 	})))
 }
 
-// Secrets returns the texts that [Service.Redact] hides for the names that they have.
+// Secrets returns the texts that [Service.Redact] hides for the names that they have, but for an image's user name.
 func (s *Service) Secrets(r *Request) (secrets []string) {
 	document.Rewrite(r.Body, func(name string, value any) (any, bool) {
 		if text, isText := value.(string); isText && s.model.isSecret(name) {

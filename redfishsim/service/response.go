@@ -24,6 +24,8 @@ type Response struct {
 	allow, etag, location string
 	schema                string
 	session               *machine.Session
+	// update is the number of the update that the request began.
+	update int
 	// stream, unless nil, is sent in place of Body.
 	stream *eventStream
 	// headers replace those that the reply would have.
@@ -32,6 +34,9 @@ type Response struct {
 
 // Accepted reports whether the status says that the request was carried out.
 func (r *Response) Accepted() bool { return r.Status < http.StatusBadRequest }
+
+// Update returns the number of the update that the request began, or 0.
+func (r *Response) Update() int { return r.update }
 
 // HasToken reports whether the reply opens a session.
 func (r *Response) HasToken() bool { return r.session != nil }

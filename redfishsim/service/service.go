@@ -66,7 +66,7 @@ func (m *Model) New(config Config) (*Service, error) {
 		Systems:         systems,
 		FirmwareVersion: cmp.Or(config.FirmwareVersion, m.manager.firmwareVersion),
 		Username:        config.Username, Password: config.Password,
-		Accounts: m.accounts, Sessions: m.sessions, Timing: m.profile.Timing,
+		Accounts: m.accounts, Sessions: m.sessions, Timing: m.profile.Timing, Updates: m.profile.Update.Policy,
 		TimeScale: cmp.Or(config.TimeScale, m.profile.InstantScale),
 		Clock:     config.Clock, Hooks: hooks,
 	})

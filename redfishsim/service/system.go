@@ -13,7 +13,9 @@ import (
 type boundSystem struct {
 	uri, uuidLabel, macLabel string
 	hidesUUID                bool
-	config                   machine.SystemConfig
+	// biosURI is the system's own if it has no Bios resource. It is set only if the BMC takes updates.
+	biosURI string
+	config  machine.SystemConfig
 }
 
 func (m *Model) bindSystems() {

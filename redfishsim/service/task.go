@@ -15,8 +15,8 @@ import (
 // task under another URI.
 type taskURIs struct {
 	tasks, monitors, jobs *resource
-	// upload takes firmware as a multipart form.
-	upload *resource
+	// simpleUpdate takes the URI of an image, and upload the image in a multipart form.
+	simpleUpdate, upload *resource
 }
 
 func (m *Model) taskID(task *machine.Task) string {
@@ -34,14 +34,28 @@ func (m *Model) taskURI(task *machine.Task) string {
 	return document.Child(m.tasks.tasks.uri, m.taskID(task))
 }
 
+// taskIDs lists what the task service shows.
 func taskIDs(c *call) []string {
+	return c.idsOfTasks(func(task *machine.Task) bool { return !c.isPurged(task) })
+}
+
+// jobIDs lists what a vendor's jobs show. A job outlives a purged task, unless the image never got that far.
+func jobIDs(c *call) []string {
+	return c.idsOfTasks(func(task *machine.Task) bool { return !c.isPurged(task) || task.State != machine.Exception })
+}
+
+func (c *call) idsOfTasks(shown func(*machine.Task) bool) []string {
 	var ids []string
 	for _, task := range c.state.Tasks.All {
-		if !task.RestartedBMC || !c.model().profile.Update.LosesTask {
+		if lost := task.RestartedBMC && c.model().profile.Update.LosesTask; !lost && shown(task) {
 			ids = append(ids, c.model().taskID(task))
 		}
 	}
 	return ids
+}
+
+func (c *call) isPurged(task *machine.Task) bool {
+	return c.model().profile.Update.PurgesTask && task.Flash != nil && task.Flash.System != nil && task.State != machine.Running
 }
 
 // task returns the task that the request's URI names.
@@ -56,16 +70,16 @@ func (m *Model) bindTasks() {
 	if tasks == nil {
 		return
 	}
-	m.tasks.tasks = m.bindTaskCollection(tasks, "#Task.v1_7_0.Task", showTask)
+	m.tasks.tasks = m.bindTaskCollection(tasks, "#Task.v1_7_0.Task", taskIDs, showTask)
 	m.tasks.monitors = m.bindMembers(document.Child(document.URI(service), "TaskMonitors"), taskIDs)
 	m.tasks.monitors.get = monitorTask
 
 	if jobs := m.tree.Follow(m.tree.Follow(m.root(), "JobService"), "Jobs"); jobs != nil {
-		m.tasks.jobs = m.bindTaskCollection(jobs, "#Job.v1_2_0.Job", showJob)
+		m.tasks.jobs = m.bindTaskCollection(jobs, "#Job.v1_2_0.Job", jobIDs, showJob)
 	}
 	if queue := m.tree.At(document.Child(m.manager.uri, "Jobs")); queue != nil && m.profile.BIOS.Jobs {
 		m.at(queue).op, m.at(queue).writer = journal.WriteBIOS, configureComponents
-		member := m.bindTaskCollection(queue, "#DellJob.v1_2_0.DellJob", showQueuedJob)
+		member := m.bindTaskCollection(queue, "#DellJob.v1_2_0.DellJob", jobIDs, showQueuedJob)
 		m.at(queue).post = func(c *call) *Response { return queueJob(c, member) }
 		for _, service := range m.ofType("DellJobService") {
 			service.writer = configureComponents
@@ -74,12 +88,15 @@ func (m *Model) bindTasks() {
 	}
 }
 
-func (m *Model) bindTaskCollection(collection document.Object, odataType string, show func(*call, document.Object)) *resource {
-	member := m.bindCollection(m.at(collection), taskIDs)
+func (m *Model) bindTaskCollection(
+	collection document.Object, odataType string, ids func(*call) []string, show func(*call, document.Object),
+) *resource {
+	member := m.bindCollection(m.at(collection), ids)
 	member.body = document.Object{"@odata.type": odataType}
 	member.addView(func(c *call, body document.Object) {
 		task := c.task()
-		body["Name"], body["StartTime"], body["PercentComplete"] = task.Kind, timestamp(task.Start), c.state.Tasks.Percent(task)
+		body["Name"], body["StartTime"] = m.taskName(task), timestamp(task.Start)
+		body["PercentComplete"] = c.state.Tasks.Percent(task)
 		if task.Over() {
 			body["EndTime"] = timestamp(task.End)
 		}
@@ -92,58 +109,13 @@ func (m *Model) bindTaskCollection(collection document.Object, odataType string,
 	return member
 }
 
-func (c *call) taskMessages() []extendedInfo {
-	if c.task().State == machine.Completed {
-		return c.model().extendedInfo(success())
-	}
-	return []extendedInfo{}
-}
-
-// handedOver reports whether the task ends at once and leaves the work to a job.
-func (c *call) handedOver() bool {
-	return c.model().profile.Update.HandOver && c.model().tasks.jobs != nil && c.task().Kind == machine.UpdateFirmware
-}
-
-func showTask(c *call, body document.Object) {
-	uris := c.model().tasks
-	body["TaskState"], body["TaskStatus"], body["Messages"] = c.task().State, "OK", c.taskMessages()
-	body["TaskMonitor"] = document.Child(uris.monitors.uri, c.id)
-	if c.handedOver() {
-		job := document.Child(uris.jobs.uri, c.id)
-		body["TaskState"], body["PercentComplete"] = machine.Completed, 100
-		body["Messages"] = []extendedInfo{{
-			MessageID: "Update.1.0.OperationTransitionedToJob", Message: "The update goes on as " + job + ".",
-			MessageArgs: []string{job}, Severity: "OK",
-		}}
-	}
-}
-
-func showJob(c *call, body document.Object) {
-	body["JobState"], body["JobStatus"], body["Messages"] = c.task().State, "OK", c.taskMessages()
-}
-
-func showQueuedJob(c *call, body document.Object) {
-	task := c.task()
-	body["JobState"], body["JobType"] = task.State, "FirmwareUpdate"
-	if task.State == machine.Scheduled {
-		body["JobState"] = "Scheduled"
-	}
-	if task.Kind == machine.ConfigureBIOS {
-		body["JobType"] = "BIOSConfiguration"
-	}
-	if task.Kind == machine.ExportConfiguration {
-		body["JobType"] = "ExportConfiguration"
-	}
-	body["Message"] = fmt.Sprintf("%s: %s.", task.Kind, body["JobState"])
-}
-
 const deleteQueueAction = "DellJobService.DeleteJobQueue"
 
 // deleteJobQueue deletes one job, or all of them.
 func deleteJobQueue(c *call) *Response {
 	var id string
 	all := []string{"JID_CLEARALL", "JID_CLEARALL_FORCE"}
-	known := fields{"JobID": choiceField(&id, slices.Concat(all, taskIDs(c))...)}
+	known := fields{"JobID": choiceField(&id, slices.Concat(all, jobIDs(c))...)}
 	if problems := c.parameters(deleteQueueAction, known, "JobID"); len(problems) > 0 {
 		return c.refuse(problems...)
 	}
@@ -179,10 +151,13 @@ func queueJob(c *call, member *resource) *Response {
 func monitorTask(c *call) *Response {
 	task := c.at(c.model().tasks.tasks, c.id)
 	switch {
+	case c.task().State == machine.Running && c.model().profile.Update.MonitorEndsEarly:
 	case !c.task().Over() && !c.handedOver():
 		reply := task.replyWithNotes(http.StatusAccepted)
 		reply.location = c.uri()
 		return reply
+	case c.model().profile.Update.MonitorError && c.task().State == machine.Exception:
+		return c.refuse(badRequest("GeneralError", "The update failed."))
 	case c.model().profile.Update.MonitorError:
 		return c.refuse(success())
 	}

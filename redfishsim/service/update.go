@@ -2,10 +2,7 @@ package service
 
 import (
 	"net/http"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -13,18 +10,21 @@ import (
 	"github.com/bmclab-dev/bmclab/redfishsim/profile"
 )
 
-const updateAction = "UpdateService.SimpleUpdate"
+const (
+	updateAction       = "UpdateService.SimpleUpdate"
+	startUpdateAction  = "UpdateService.StartUpdate"
+	operationApplyTime = "@Redfish.OperationApplyTime"
+)
 
-// updater installs firmware. It never fetches an image: the version is read
-// from the file's name.
-type updater struct {
-	// targets maps the keys of what can be updated to a system's index, or to
-	// managerTarget.
-	targets   map[string]int
-	protocols []string
-}
-
+// managerTarget stands for the BMC among the indexes of the systems.
 const managerTarget = -1
+
+// updater serves the requests that install firmware.
+type updater struct {
+	protocols []string
+	// applyTimes is empty for a BMC that ignores the apply time.
+	applyTimes []string
+}
 
 func (m *Model) bindUpdate() {
 	service := m.tree.Follow(m.root(), "UpdateService")
@@ -33,160 +33,103 @@ func (m *Model) bindUpdate() {
 	}
 	r := m.at(service)
 	r.writer = configureComponents
+	action := document.Get[document.Object](r.body, "Actions", "#"+updateAction)
 	u := &updater{
-		targets:   map[string]int{document.Key(m.manager.uri): managerTarget},
-		protocols: m.allowedValues(r, updateAction, "TransferProtocol", []string{"HTTP", "HTTPS"}),
+		protocols:  m.allowedValues(r, updateAction, "TransferProtocol", []string{"HTTP", "HTTPS"}),
+		applyTimes: document.Items[string](action, operationApplyTime+"Support", "SupportedValues"),
 	}
-	for index, system := range m.systems {
-		u.targets[document.Key(system.uri)] = index
+	if m.profile.Update.TakesApplyTime {
+		u.applyTimes = orElse(u.applyTimes, toStrings(machine.ApplyTimes()))
+	}
+	m.updateTargets = map[string]int{document.Key(m.manager.uri): managerTarget}
+	for index := range m.systems {
+		system := &m.systems[index]
+		system.biosURI = system.uri
 		if bios := document.Target(m.tree.At(system.uri), "Bios"); bios != "" {
-			u.targets[document.Key(bios)] = index
+			system.biosURI = bios
 		}
+		m.updateTargets[document.Key(system.uri)], m.updateTargets[document.Key(system.biosURI)] = index, index
 	}
 	if inventory := m.tree.Follow(service, "FirmwareInventory"); inventory != nil {
-		m.bindInventory(m.at(inventory), u.targets)
+		m.bindInventory(m.at(inventory))
 	}
-	m.bindAction(r, updateAction, journal.Update, u.start)
+	m.bindAction(r, updateAction, journal.Update, u.simpleUpdate)
+	if target := document.Text(action, "target"); target != "" {
+		m.tasks.simpleUpdate = m.resources[document.Key(target)]
+	}
+	m.bindAction(r, startUpdateAction, journal.Update, startUpdate)
 	m.bindUpload(r, u)
 }
 
-// bindInventory makes the entries for the BMC and each BIOS live, and adds them
-// to targets. A staged BIOS shows as a further entry.
-func (m *Model) bindInventory(inventory *resource, targets map[string]int) {
-	entries := map[int][]*resource{}
-	for _, body := range m.tree.Members(inventory.body) {
-		related := document.Items[document.Object](body, "RelatedItem")
-		if len(related) == 0 {
-			continue
-		}
-		if target, known := targets[document.Key(document.URI(related[0]))]; known {
-			targets[document.Key(document.URI(body))] = target
-			entries[target] = append(entries[target], m.at(body))
-		}
-	}
-	stagedIDs := map[int]string{}
-	for target, candidates := range entries {
-		live := m.bindVersions(target, candidates)
-		if target != managerTarget {
-			stagedIDs[target] = path.Base(live[0].uri) + m.profile.Update.StagedSuffix
-		}
-	}
-	m.bindStagedFirmware(inventory, stagedIDs)
-}
-
-// bindVersions makes a target's entries follow its version once that is no longer the model's, and
-// returns them. If some entry has the model's version, the others are backups and stay as they are.
-func (m *Model) bindVersions(target int, entries []*resource) []*resource {
-	initial := m.manager.firmwareVersion
-	if target != managerTarget {
-		initial = m.systems[target].config.BIOSVersion
-	}
-	isBackup := func(entry *resource) bool { return document.Text(entry.body, "Version") != initial }
-	if running := slices.DeleteFunc(slices.Clone(entries), isBackup); len(running) > 0 {
-		entries = running
-	}
-	for _, entry := range entries {
-		entry.addView(func(c *call, body document.Object) {
-			if version := installedVersion(c, target); version != initial {
-				body["Version"] = version
-			}
-		})
-	}
-	return entries
-}
-
-func installedVersion(c *call, target int) string {
+// targetHost returns nil for the BMC.
+func (c *call) targetHost(target int) *machine.System {
 	if target == managerTarget {
-		return c.state.Manager.FirmwareVersion
+		return nil
 	}
-	return c.state.Systems[target].BIOS.Version
+	return c.state.Systems[target]
 }
 
-func (m *Model) bindStagedFirmware(inventory *resource, idBySystem map[int]string) {
-	ids := func(c *call) []string {
-		var ids []string
-		for _, host := range c.state.Systems {
-			if host.BIOS.StagedVersion != "" && idBySystem[host.Index] != "" {
-				ids = append(ids, idBySystem[host.Index])
-			}
-		}
-		return ids
-	}
-	inventory.addView(func(c *call, body document.Object) {
-		for _, id := range ids(c) {
-			body["Members"] = append(document.Get[[]any](body, "Members"), document.Link(document.Child(inventory.uri, id)))
-		}
-	})
-	staged := m.bindMembers(inventory.uri, ids)
-	staged.body = document.Object{
-		"@odata.type": "#SoftwareInventory.v1_10_0.SoftwareInventory", "Name": "Staged BIOS",
-		"Status": document.Object{"State": "StandbyOffline", "Health": "OK"},
-	}
-	staged.addView(func(c *call, body document.Object) {
-		index := slices.IndexFunc(c.state.Systems, func(host *machine.System) bool { return idBySystem[host.Index] == c.id })
-		body["Version"] = c.state.Systems[index].BIOS.StagedVersion
-	})
-}
-
-func (u *updater) start(c *call) *Response {
+func (u *updater) simpleUpdate(c *call) *Response {
 	var image, protocol string
-	var targets []string
 	problems := c.parameters(updateAction, fields{
 		"ImageURI":         imageField(&image),
 		"TransferProtocol": choiceField(&protocol, u.protocols...),
-		"Targets":          u.targetsField(&targets),
+		"Targets":          c.model().targetsField(),
 		"Username":         ignoredField, "Password": ignoredField, "ForceUpdate": ignoredField, "Stage": ignoredField,
 	}, "ImageURI")
 	if len(problems) > 0 {
 		return c.refuse(problems...)
 	}
-	return u.install(c, image, targets)
+	return u.install(c, updateAction)
 }
 
-func (u *updater) targetsField(targets *[]string) field {
-	return listField(targets).then(func() *flaw {
-		for _, uri := range *targets {
-			if _, known := u.targets[document.Key(uri)]; !known || len(*targets) > 1 {
-				return badFormat("it must name one BIOS or the BMC")
-			}
+func (m *Model) targetsField() field {
+	var targets []string
+	return listField(&targets).then(func() *flaw {
+		unknown := func(uri string) bool {
+			_, known := m.updateTargets[document.Key(uri)]
+			return !known
+		}
+		if len(targets) > 1 || slices.ContainsFunc(targets, unknown) {
+			return badFormat("it must name one BIOS or the BMC")
 		}
 		return nil
 	})
 }
 
 // install starts the task, and answers with it.
-func (u *updater) install(c *call, image string, targets []string) *Response {
-	task, err := c.state.Tasks.Update(u.firmware(c, image, targets))
-	if err != nil {
-		return c.refuse(inUse("another update is running"))
+func (u *updater) install(c *call, action string) *Response {
+	image, _ := c.service.Image(c.Request)
+	firmware := machine.Firmware{System: c.targetHost(image.System), Version: image.Version, Defect: c.imageDefect()}
+	if value := c.Body[operationApplyTime]; value != nil && len(u.applyTimes) > 0 {
+		if problem := choiceField(&firmware.Apply, u.applyTimes...)(value); problem != nil {
+			return c.refuse(problem.inParameter(c.model().show(operationApplyTime, value), operationApplyTime, action))
+		}
 	}
-	m := c.model()
-	if m.profile.Update.Reply == profile.ReplyLocation {
-		return &Response{Status: http.StatusAccepted, location: m.taskURI(task)}
-	}
-	reply := c.at(m.tasks.tasks, m.taskID(task)).replyWithNotes(http.StatusAccepted)
-	reply.location = document.Child(m.tasks.monitors.uri, m.taskID(task))
-	return reply
+	return c.answerWithTask(c.state.Tasks.Update(firmware))
 }
 
-var versionNumber = regexp.MustCompile(`\d+(\.\d+)+`)
+func startUpdate(c *call) *Response {
+	if problems := c.parameters(startUpdateAction, fields{}); len(problems) > 0 {
+		return c.refuse(problems...)
+	}
+	return c.answerWithTask(c.state.Tasks.StartUpdate())
+}
 
-// firmware works out what an image is from its name, unless a target says so.
-func (u *updater) firmware(c *call, image string, targets []string) machine.Firmware {
-	image, _, _ = strings.Cut(image, "?")
-	name := path.Base(image)
-	firmware := machine.Firmware{Version: versionNumber.FindString(name)}
-	if firmware.Version == "" {
-		firmware.Version = strings.TrimSuffix(name, path.Ext(name))
+func (c *call) answerWithTask(task *machine.Task, err error) *Response {
+	switch {
+	case err != nil:
+		return c.refuse(inUse("another update is running"))
+	case task == nil:
+		return c.refuse(noOperation().because("no image waits for this request"))
 	}
-	target := managerTarget
-	if len(targets) > 0 {
-		target = u.targets[document.Key(targets[0])]
-	} else if strings.Contains(strings.ToLower(name), "bios") && len(c.state.Systems) > 0 {
-		target = 0
+	m := c.model()
+	task.Origin = c.resource.uri
+	reply := &Response{Status: http.StatusAccepted, location: m.taskURI(task)}
+	if m.profile.Update.Reply != profile.ReplyLocation {
+		reply = c.at(m.tasks.tasks, m.taskID(task)).replyWithNotes(http.StatusAccepted)
+		reply.location = document.Child(m.tasks.monitors.uri, m.taskID(task))
 	}
-	if target != managerTarget {
-		firmware.System = c.state.Systems[target]
-	}
-	return firmware
+	reply.update = task.Flash.Number
+	return reply
 }

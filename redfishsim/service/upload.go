@@ -114,12 +114,11 @@ func (u *updater) installUpload(c *call) *Response {
 	if c.upload == nil {
 		return c.refuse(headerInvalid(http.StatusUnsupportedMediaType, "Content-Type").because("send " + multipartType))
 	}
-	var targets []string
 	known := fields{
-		"Targets": u.targetsField(&targets), imagePart: ignoredField, "ForceUpdate": ignoredField, "Stage": ignoredField,
+		"Targets": c.model().targetsField(), imagePart: ignoredField, "ForceUpdate": ignoredField, "Stage": ignoredField,
 	}
 	if problems := c.parameters(uploadAction, known); len(problems) > 0 {
 		return c.refuse(problems...)
 	}
-	return u.install(c, c.upload.name, targets)
+	return u.install(c, uploadAction)
 }

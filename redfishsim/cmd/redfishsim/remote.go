@@ -153,8 +153,8 @@ func (r *remote) restartCommand() *cobra.Command {
 func (r *remote) hardwareCommand() *cobra.Command {
 	var change control.HardwareChange
 	var passwordFile string
-	const use = "hardware BMC [restart|unplug|plug|replaceBoard|replace]"
-	cmd := r.command(use, "Unplug or replace a machine, or change its password", cobra.RangeArgs(1, 2),
+	const use = "hardware BMC [restart|unplug|plug|replaceBoard|replace|holdUpdates|releaseUpdates|failUpdate]"
+	cmd := r.command(use, "Unplug or replace a machine, change its password, or hold its updates", cobra.RangeArgs(1, 2),
 		func(cmd *cobra.Command, client *control.Client, args []string) error {
 			if len(args) > 1 {
 				change.Do = control.HardwareAction(args[1])

@@ -79,6 +79,9 @@ func (c Client) To(name string) Client {
 	return c.As(c.Username(), c.Password())
 }
 
+// Beside runs a BMC in a fleet of its own, for the same test.
+func (c Client) Beside(spec redfishsim.Spec) Client { return Start(c.t, spec) }
+
 // As returns a client that sends other Basic credentials.
 func (c Client) As(name, password string) Client {
 	return c.With("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(name+":"+password)))

@@ -185,7 +185,9 @@
 - name: task-lost-after-update
   vendor: HPE
   symptom: After a BMC update its task and monitor get 404, so success is never shown
-  sources: https://github.com/ironcore-dev/metal-operator/issues/668
+  sources:
+    - https://github.com/ironcore-dev/metal-operator/issues/668
+    - https://github.com/ironcore-dev/metal-operator/issues/617
   profile:
     update: {losesTask: true}
 
@@ -231,3 +233,124 @@
   profile:
     events: {unique: true}
     protocol: {baseRegistry: Base.1.12}
+
+- name: update-stalls
+  vendor: Dell
+  symptom: Until the BMC is restarted, an update ends as Completed, 100% and Critical (JCP052), and installs nothing
+  sources: https://github.com/ironcore-dev/metal-operator/issues/453
+  profile:
+    update: {stalls: true}
+
+- name: update-refuses-if-match
+  vendor: Dell
+  symptom: An update with any If-Match header gets 412
+  sources: https://github.com/ironcore-dev/metal-operator/pull/1020
+  profile:
+    rules:
+      - name: update-refuses-if-match
+        request: {op: Update}
+        when: {headers: {If-Match: "*"}}
+        status: 412
+
+- name: update-drops-staged
+  vendor: unnamed
+  symptom: An update discards the image that is staged for another component
+  sources: https://github.com/ironcore-dev/metal-operator/pull/733
+  profile:
+    update: {dropsStaged: true}
+
+- name: task-purged
+  vendor: Dell
+  symptom: The task of a BIOS update gets 404 once it no longer runs. Only a scheduled job tells a staged image from a failed one
+  sources:
+    - https://github.com/openstack/ironic/blob/master/releasenotes/notes/fix-dell-silent-failure-b6c93f5434e8311a.yaml
+    - https://github.com/bmc-toolbox/bmclib/pull/352
+  profile:
+    bios: {jobs: true}
+    update: {biosJob: true, purgesTask: true}
+
+- name: task-starts-new
+  vendor: Dell
+  symptom: The task of an update is New for its first minute
+  sources: https://github.com/openstack/ironic/blob/master/releasenotes/notes/fix-firmware-update-new-task-state-ae20a293c30843ba.yaml
+  profile:
+    instantScale: 0.01
+    update: {startsNew: true}
+
+- name: monitor-ends-early
+  vendor: unnamed
+  symptom: A task's monitor answers 200, as if it were over, while the task is Running
+  sources: https://github.com/openstack/ironic/blob/master/releasenotes/notes/fix-firmware-update-when-task-remains-running-bbe30ab1059baf32.yaml
+  profile:
+    instantScale: 0.01
+    update: {monitorEndsEarly: true}
+
+- name: task-ends-when-staged
+  vendor: unnamed
+  symptom: The task of a BIOS update is Completed before the reboot that installs it. Only dell does otherwise without this
+  sources: https://github.com/openstack/ironic/blob/master/releasenotes/notes/fix-bios-fw-flash-190220f3beccf2f3.yaml
+  profile:
+    update: {biosJob: false}
+
+- name: flaps-after-update
+  vendor: unnamed
+  symptom: After its own update the BMC is silent for 2 minutes, and for 2 more it answers half of the reads with 503
+  sources:
+    - https://bugs.launchpad.net/ironic/+bug/2092398
+    - https://github.com/openstack/ironic/blob/master/releasenotes/notes/bmc-validation-after-firmware-update-3d5f8a9e76c24d1b.yaml
+  profile:
+    instantScale: 0.005
+    timing: {managerReset: 2m}
+    rules:
+      - name: flaps-after-update
+        request: {op: Read}
+        when: {after: update, within: 4m}
+        probability: 0.5
+        status: 503
+
+- name: slow-flash
+  vendor: unnamed
+  symptom: An image takes 40 minutes to write, in which a power request or a restart ruins it
+  sources:
+    - https://bugs.launchpad.net/ironic/+bug/2136276
+    - https://github.com/openstack/ironic/blob/master/releasenotes/notes/prevent-power-sync-from-interfering-fwup-cde8d478520baed1.yaml
+  profile:
+    instantScale: 0.001
+    timing: {update: 40m}
+
+- name: slow-post
+  vendor: unnamed
+  symptom: The self-test takes 10 minutes. A new BIOS shows only at its end, and each reboot starts it over
+  sources: https://github.com/openstack/ironic/blob/master/releasenotes/notes/fix-node-info-fwupdate-23778908c67d1bd6.yaml
+  profile:
+    instantScale: 0.002
+    timing: {post: 10m}
+
+- name: empty-version
+  vendor: unnamed
+  symptom: For 2 minutes after a restart, the BMC's FirmwareVersion is empty
+  sources: https://github.com/bmc-toolbox/bmclib/pull/267
+  profile:
+    instantScale: 0.01
+    update: {versionBlankFor: 2m}
+
+- name: bmc-image-waits
+  vendor: Lenovo
+  symptom: The BMC's new image stays staged until a client restarts the BMC
+  sources: https://github.com/NVIDIA/libredfish/tree/main/tests/mockups/lenovo/redfish/v1/UpdateService/FirmwareInventory/BMC-Primary-Pending
+  profile:
+    update: {bmcWaits: true}
+
+- name: update-needs-targets
+  vendor: Supermicro
+  symptom: SimpleUpdate without Targets gets 400
+  sources: https://github.com/bmc-toolbox/bmclib/pull/363
+  profile:
+    rules:
+      - name: update-needs-targets
+        request: {op: Update, path: "*SimpleUpdate"}
+        when: {body: {Targets: null}}
+        status: 400
+        body: >-
+          {"error": {"code": "Base.v1_10_3.GeneralError", "message": "The request failed.", "@Message.ExtendedInfo":
+          [{"MessageId": "Base.1.10.ActionParameterMissing", "MessageArgs": ["UpdateService.SimpleUpdate", "Targets"]}]}}

@@ -22,7 +22,13 @@ manager:
   registry: ManagerAttributeRegistry
   readOnlyKey: ReadOnly
 
-update: {reply: task, stagedSuffix: -Staged}
+update:
+  reply: task
+  stagedSuffix: -Staged
+  bios: {stagedName: Staged BIOS}
+  bmc: {stagedName: Staged BMC firmware}
+  imageLogin: {username: image-reader, password: open-sesame-42}
+
 accounts: {firstID: 1, minPassword: 8, maxPassword: 64}
 sessions: {timeout: 30m, limit: 64}
 timing: {powerOn: 3s, post: 60s, shutdown: 15s, managerReset: 60s, update: 2m}

@@ -36,7 +36,14 @@ manager:
     LDAP.1.BindPassword: {type: Password, max: 254, immediate: true}
 
 media: {system: ["1", "2"], manager: [CD, RemovableDisk]}
-update: {reply: location}
+
+# A BIOS job waits for a reboot, which Immediate brings about: https://github.com/dell/iDRAC-Redfish-Scripting/issues/166
+update:
+  reply: location
+  biosJob: true
+  bios: {task: "Firmware Update: BIOS"}
+  bmc: {task: "Firmware Update: iDRAC", stagedID: iDRAC.Embedded.1-Staged}
+
 accounts: {slots: 16, firstID: 2, minPassword: 0, maxPassword: 40}
 
 resources:
@@ -49,7 +56,14 @@ resources:
         ManagerMACAddress: manager
         ServiceTag: system <system>
   /EventService: {ServerSentEventUri: /redfish/v1/SSE}
-  /UpdateService: {MultipartHttpPushUri: /redfish/v1/UpdateService/MultipartUpload}
+  /UpdateService:
+    MultipartHttpPushUri: /redfish/v1/UpdateService/MultipartUpload
+    Actions:
+      "#UpdateService.SimpleUpdate":
+        "@Redfish.OperationApplyTimeSupport":
+          "@odata.type": "#Settings.v1_3_5.OperationApplyTimeSupport"
+          SupportedValues: [Immediate, OnReset, OnStartUpdateRequest]
+      "#UpdateService.StartUpdate": {target: /redfish/v1<self>/Actions/UpdateService.StartUpdate}
   /UpdateService/FirmwareInventory/Installed-25227-<firmwareVersion>__iDRAC.Embedded.1-1:
     <copy>: /UpdateService/FirmwareInventory/BMC
   /UpdateService/FirmwareInventory/Installed-159-<biosVersion>__BIOS.Setup.1-1:

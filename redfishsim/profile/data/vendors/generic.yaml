@@ -16,6 +16,7 @@ bios:
     SetupPassword: {type: Password, max: 32}
 
 media: {system: [CD1], manager: [CD1]}
+update: {payload: true}
 protocol: {systemETag: true}
 
 resources:
@@ -23,3 +24,10 @@ resources:
   # for it in this annotation, and fails every item of a SupportedApplyTimes list.
   /Systems/<system>/Bios:
     "@Redfish.Settings": {SupportedApplyTimes@Redfish.AllowableValues: [OnReset]}
+  /UpdateService:
+    Actions:
+      "#UpdateService.SimpleUpdate":
+        "@Redfish.OperationApplyTimeSupport":
+          "@odata.type": "#Settings.v1_3_5.OperationApplyTimeSupport"
+          SupportedValues: [Immediate, OnReset, OnStartUpdateRequest]
+      "#UpdateService.StartUpdate": {target: /redfish/v1<self>/Actions/UpdateService.StartUpdate}

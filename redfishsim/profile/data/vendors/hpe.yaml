@@ -24,7 +24,7 @@ bios:
     AdminPassword: {type: Password, max: 31}
 
 media: {manager: ["1", "2"]}
-update: {monitorError: true}
+update: {monitorError: true, payload: true, bios: {stagedName: System ROM}, bmc: {stagedName: iLO 5}}
 accounts: {maxPassword: 0}
 protocol: {systemETag: true, errorCode: iLO.0.10.ExtendedInfo, terseErrors: true, sessionTimeoutUnit: 1m}
 

@@ -25,7 +25,7 @@ bios:
     UefiAdminPassword: {type: Password, max: 20}
 
 media: {system: [EXT1, EXT2], manager: [EXT1, EXT2]}
-update: {handOver: true, stagedSuffix: -Pending}
+update: {handOver: true, stagedSuffix: -Pending, bios: {stagedID: UEFI-Pending}, bmc: {stagedID: BMC-Primary-Pending}}
 accounts: {minPassword: 10, maxPassword: 32}
 sessions: {timeout: 5m}
 protocol: {systemETag: true, strongETags: true}
@@ -44,6 +44,18 @@ resources:
   /Managers/<manager>: {Model: Lenovo XClarity Controller, Manufacturer: null, LogServices: -> /Systems/<system>/LogServices}
   /EventService: {ServerSentEventUri: /redfish/v1/EventService/ServerSentEvent}
   /UpdateService: {MultipartHttpPushUri: /mfwupdate}
+  # These two are listed even while nothing is staged.
+  /UpdateService/FirmwareInventory/UEFI-Pending: &slot
+    "@odata.type": "#SoftwareInventory.v1_5_0.SoftwareInventory"
+    Name: "Firmware:UEFI"
+    Updateable: true
+    Status: {State: Disabled, Health: OK}
+    RelatedItem: [-> /Systems/<system>/Bios]
+  /UpdateService/FirmwareInventory/BMC-Primary-Pending:
+    <<: *slot
+    Name: "Firmware:BMC"
+    Version: "-*"
+    RelatedItem: [-> /Managers/<manager>]
 
   /Systems/<system>/LogServices/Log1: null
   /Managers/<manager>/LogServices: null

@@ -11,6 +11,7 @@ bios:
   version: 1.0.0
   attributes: {ProcTurboMode: null}
 
+update: {payload: true}
 accounts: {namedIDs: true, maxPassword: 20}
 protocol: {strongETags: true, exactETags: true, maxConnections: 200}
 

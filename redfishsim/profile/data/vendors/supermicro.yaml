@@ -27,6 +27,13 @@ bios:
     AdministratorPassword: {type: Password, max: 20}
 
 media: {manager: [VirtualMedia1, VirtualMedia2, VirtualMedia3]}
+
+# The tasks and the apply times are those that https://github.com/bmc-toolbox/bmclib/pull/363 meets.
+update:
+  takesApplyTime: true
+  bios: {task: BIOS Update, verifyTask: BIOS Verify, stagedID: Staging_BIOS}
+  bmc: {task: BMC Update, verifyTask: BMC Verify, stagedID: Staging_BMC}
+
 accounts:
   firstID: 2
   maxPassword: 20
@@ -43,3 +50,21 @@ rules:
 
 resources:
   /Managers/<manager>: {Model: ASPEED}
+
+  # As in https://github.com/NVIDIA/libredfish, tests/mockups/supermicro.
+  /UpdateService:
+    Actions:
+      "#UpdateService.StartUpdate": {target: /redfish/v1<self>/Actions/UpdateService.StartUpdate}
+  # While nothing is staged, these two have the version that runs.
+  /UpdateService/FirmwareInventory/Staging_BIOS: &slot
+    "@odata.type": "#SoftwareInventory.v1_3_0.SoftwareInventory"
+    Name: BIOS Staging
+    Version: <biosVersion>
+    Updateable: true
+    Status: {State: Enabled, Health: OK}
+    RelatedItem: [-> /Systems/<system>/Bios]
+  /UpdateService/FirmwareInventory/Staging_BMC:
+    <<: *slot
+    Name: BMC Staging
+    Version: <firmwareVersion>
+    RelatedItem: [-> /Managers/<manager>]
