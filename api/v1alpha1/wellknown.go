@@ -40,6 +40,8 @@ const (
 	ServerNamesAnnotation = Group + "/server-names"
 	// ParkedAnnotation is "true" on a Server that is parked.
 	ParkedAnnotation = Group + "/parked"
+	// PreParkStateAnnotation, on a parked Server, is the state that it had before, and returns to.
+	PreParkStateAnnotation = Group + "/pre-park-state"
 	// UnmanagedByAnnotation, on a Server, names an UnmanagedServer that has stood for the same
 	// system. The Server is left alone until someone removes it.
 	UnmanagedByAnnotation = Group + "/unmanaged-by"

@@ -152,7 +152,7 @@ func TestStatesInOrder(t *testing.T) {
 		"Ready while running":     goes("", "powerState: 'On', conditions: [{type: Ready, status: 'True', reason: Available}]"),
 		"taken from a live claim": releases("", ""),
 		"not retained":            releases("reclaimPolicy: Retain", deleting),
-		"parked in its discovery": parks("state: Discovery"),
+		"parked while Initial":    parks("state: Initial"),
 		"Bound too early":         holder("ServerClaim/web", webRef, "Available", "phase: Bound"),
 		"InMaintenance too early": holder("ServerMaintenance/repair", repairRef, "Available", "state: InMaintenance"),
 		"leaves a held maintenance": func(s *story) {

@@ -116,8 +116,9 @@ func (w *world) whyNotReleased(server *version) string {
 }
 
 func whyNotParked(server *version) string {
-	if maintenanceOf(server) != "" || claimOf(server) == "" && !server.isIn(v1alpha1.ServerStateAvailable, v1alpha1.ServerStateReserved, v1alpha1.ServerStateParked) {
-		return "it was neither Available nor Reserved"
+	if maintenanceOf(server) != "" || claimOf(server) == "" &&
+		!server.isIn(v1alpha1.ServerStateDiscovery, v1alpha1.ServerStateAvailable, v1alpha1.ServerStateReserved, v1alpha1.ServerStateParked) {
+		return "it was not in Discovery, Available or Reserved"
 	}
 	return ""
 }

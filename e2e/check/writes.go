@@ -71,7 +71,8 @@ func (w *world) whyNotCut(index int, request journal.Entry) string {
 // whyNotShutDown judges a shutdown for a discovery: whatever runs on such a host is not known to be nobody's.
 func (w *world) whyNotShutDown(index int, request journal.Entry) string {
 	isNew := func(server *version) bool {
-		return server.isIn("", v1alpha1.ServerStateInitial, v1alpha1.ServerStateDiscovery) && len(holdersOf(server)) == 0 && !wasEverClaimed(server)
+		return server.isIn("", v1alpha1.ServerStateInitial, v1alpha1.ServerStateDiscovery) && len(holdersOf(server)) == 0 && !wasEverClaimed(server) &&
+			server.operation() != v1alpha1.OperationPark
 	}
 	if commandOf(request).ResetType == "GracefulShutdown" && all(w.seenHosts("Server", index), isNew) && !w.hasFlag(request.Sender, "enforce-first-boot") {
 		return "nobody had allowed a host to be shut down for its discovery"

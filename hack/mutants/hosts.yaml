@@ -228,19 +228,17 @@
   caughtBy: operations-say-how-they-ended
   saying: "reason: ConnectionFailed"
 
-# A Server is parked in the middle of its discovery.
-- name: parked-in-any-state
+# A Server that was parked in Discovery becomes Available.
+- name: unparked-undiscovered
   edits:
-    - file: controller/server/operations.go
-      find: "(state == v1alpha1.ServerStateAvailable ||"
-      replace: "(true || state == v1alpha1.ServerStateAvailable ||"
+    - {file: controller/server/parking.go, find: "\t\treturn before\n", replace: "\t\treturn v1alpha1.ServerStateAvailable\n"}
   caughtBy: parking-waits-its-turn
-  saying: "(Power) to BMC node"
+  saying: "it is not offered to claims undiscovered"
 
 # A Server counts as parked before its host is off.
 - name: parked-while-running
   edits:
-    - file: controller/server/operations.go
+    - file: controller/server/parking.go
       find: "if off, err := h.movePower(ctx, v1alpha1.PowerOff, false); !off {"
       replace: "if _, err := h.movePower(ctx, v1alpha1.PowerOff, false); err != nil {"
   caughtBy: parking-waits-its-turn
@@ -382,9 +380,7 @@
 # Parking switches off a host that a maintenance holds.
 - name: parked-under-a-maintenance
   edits:
-    - file: controller/server/operations.go
-      find: "(state == v1alpha1.ServerStateAvailable ||"
-      replace: "(state == v1alpha1.ServerStateMaintenance || state == v1alpha1.ServerStateAvailable ||"
+    - {file: controller/server/parking.go, find: "v1alpha1.ServerStateParked,\n", replace: "v1alpha1.ServerStateParked, v1alpha1.ServerStateMaintenance,\n"}
   caughtBy: maintenances-take-turns
   saying: "(Power) to BMC node"
 

@@ -1,7 +1,7 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: parking-waits-its-turn
-description: A server is parked only after its discovery, and once it is off. Then nothing is sent to it until it is unparked.
+description: A server is parked only once it is off, also in Discovery. Then nothing is sent to it until it is unparked, and goes on where it was.
 tags: [lifecycle]
 requires: [reference-behaviour]
 
@@ -13,11 +13,8 @@ steps:
   - fault: {name: deaf, request: {op: Power}, status: 204}
   - name: park
     annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: park}}
-  - eventually: {request: {op: Read, path: /redfish/v1/Systems/1}, since: park, count: {min: 8}}
-  - never: {request: {op: Power}, for: 500ms}
-  - host: {bmc: node, do: reboot}
   - eventually: {request: {op: Power}}
-  - never: {object: Server/node-system-0, match: {status: {state: Parked}}, for: 2s}
+  - never: {object: Server/node-system-0, match: {status: {state: Parked}}, for: 1s}
   - host: {bmc: node, do: powerOff}
   - eventually: {object: Server/node-system-0, condition: {type: Ready, status: False, reason: Parked}}
   - eventually: {objects: Event, match: {type: Normal, reason: Parked}, any: true}
@@ -32,8 +29,17 @@ steps:
   - host: {bmc: node, do: powerOn}
   - eventually: {object: Server/node-system-0, match: {status: {state: Parked, powerState: On}}}
   - never: {request: {op: Write}, since: parked, for: 500ms}
-  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: unpark}}
+  - name: unpark
+    annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: unpark}}
+  - name: it is not offered to claims undiscovered
+    eventually: {object: Server/node-system-0, match: {status: {state: Discovery}}, since: unpark, within: 5s}
   - eventually:
       object: Server/node-system-0
       match: {metadata: {annotations: null}, status: {state: Available, powerState: Off, indicatorLED: Lit}}
-  - never: {object: Server/node-system-0, match: {status: {state: Discovery}}, since: parked}
+
+  - name: again
+    annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: park}}
+  - eventually: {object: Server/node-system-0, match: {metadata: {annotations: {metal.ironcore.dev/pre-park-state: Available}}, status: {state: Parked}}}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: unpark}}
+  - eventually: {object: Server/node-system-0, match: {metadata: {annotations: null}, status: {state: Available}}}
+  - never: {object: Server/node-system-0, match: {status: {state: Discovery}}, since: again}

@@ -13,7 +13,6 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
-	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
 
 var resets = map[string]bmc.Reset{
@@ -98,21 +97,4 @@ func (h *host) keepUnsent(ctx context.Context, operation string, cause error) er
 	}
 	restore := func() { metav1.SetMetaDataAnnotation(&h.server.ObjectMeta, v1alpha1.OperationAnnotation, operation) }
 	return cmp.Or(h.Client.Patch(ctx, h.server, restore), cause)
-}
-
-// isToBeParked defers the operation while the server is busy with anything but a claim.
-func (h *host) isToBeParked() bool {
-	state := h.server.Status.State
-	return h.operation() == v1alpha1.OperationPark &&
-		(state == v1alpha1.ServerStateAvailable || state == v1alpha1.ServerStateReserved || state == v1alpha1.ServerStateParked)
-}
-
-func (h *host) park(ctx context.Context) (loop.Outcome, error) {
-	if off, err := h.movePower(ctx, v1alpha1.PowerOff, false); !off {
-		return waitForPower(v1alpha1.PowerOff), err
-	}
-	if err := h.endOperation(ctx, func() { h.server.Annotations[v1alpha1.ParkedAnnotation] = "true" }); err != nil {
-		return loop.Outcome{}, err
-	}
-	return h.advance(ctx)
 }

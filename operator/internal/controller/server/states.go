@@ -14,6 +14,9 @@ import (
 // advance runs the handler of the server's state.
 func (h *host) advance(ctx context.Context) (loop.Outcome, error) {
 	h.server.Status.State = stateOf(h.server)
+	if err := h.forgetParking(ctx); err != nil {
+		return loop.Outcome{}, err
+	}
 	if h.isToBeParked() {
 		return h.park(ctx)
 	}
@@ -49,7 +52,7 @@ func stateOf(server *v1alpha1.Server) v1alpha1.ServerState {
 	case server.Spec.ServerClaimRef != nil && state != v1alpha1.ServerStateReleased:
 		return v1alpha1.ServerStateReserved
 	case state == v1alpha1.ServerStateParked:
-		return v1alpha1.ServerStateAvailable
+		return stateAfterParking(server)
 	default:
 		return cmp.Or(state, v1alpha1.ServerStateInitial)
 	}

@@ -193,7 +193,9 @@ func TestStates(t *testing.T) {
 		},
 
 		{"park", []step{serving, operation("park")}, "Parked Parked", shutdown},
-		{"park waits for discovery", []step{pass, operation("park")}, "Discovery WaitingForBootConfiguration", ""},
+		{"park in discovery", []step{pass, operation("park")}, "Parked Parked", ""},
+		{"unpark resumes discovery", []step{pass, operation("park"), pass, operation("park"), pass, operation("unpark")},
+			"Discovery WaitingForBootConfiguration", ""},
 		{"parked is left alone", []step{available, operation("park"), pass, running}, "Parked Parked", ""},
 		{"unpark", []step{serving, operation("park"), pass, operation("unpark")}, "Reserved Reserved", boot},
 		{"unknown state", []step{running, in("Tainted")}, "Tainted UnknownError", ""},
