@@ -69,6 +69,9 @@ type BIOSSettingsSetStatus struct {
 	// FailedBIOSSettings counts the children that are Failed with the present template.
 	// +optional
 	FailedBIOSSettings int32 `json:"failedBIOSSettings"`
+	// Rollout is there while the spec has one.
+	// +optional
+	Rollout *RolloutStatus `json:"rollout,omitempty"`
 	// Conditions holds Ready, whose reason says what the object is waiting for.
 	// +listType=map
 	// +listMapKey=type

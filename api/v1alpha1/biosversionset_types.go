@@ -70,6 +70,9 @@ type BIOSVersionSetStatus struct {
 	// FailedBIOSVersion counts the children that are Failed with the present template.
 	// +optional
 	FailedBIOSVersion int32 `json:"failedBIOSVersion"`
+	// Rollout is there while the spec has one.
+	// +optional
+	Rollout *RolloutStatus `json:"rollout,omitempty"`
 	// Conditions holds Ready, whose reason says what the object is waiting for.
 	// +listType=map
 	// +listMapKey=type

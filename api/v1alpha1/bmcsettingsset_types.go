@@ -85,6 +85,9 @@ type BMCSettingsSetStatus struct {
 	// FailedBMCSettings counts the children that are Failed with the present template.
 	// +optional
 	FailedBMCSettings int32 `json:"failedBMCSettings"`
+	// Rollout is there while the spec has one.
+	// +optional
+	Rollout *RolloutStatus `json:"rollout,omitempty"`
 	// Conditions holds Ready, whose reason says what the object is waiting for.
 	// +listType=map
 	// +listMapKey=type

@@ -64,6 +64,9 @@ type BMCVersionSetStatus struct {
 	// FailedBMCVersion counts the children that are Failed with the present template.
 	// +optional
 	FailedBMCVersion int32 `json:"failedBMCVersion"`
+	// Rollout is there while the spec has one.
+	// +optional
+	Rollout *RolloutStatus `json:"rollout,omitempty"`
 	// Conditions holds Ready, whose reason says what the object is waiting for.
 	// +listType=map
 	// +listMapKey=type

@@ -14,3 +14,27 @@ type Rollout struct {
 	// +optional
 	Paused bool `json:"paused,omitempty"`
 }
+
+// RolloutStatus says how far a rollout has come.
+type RolloutStatus struct {
+	// InProgress names the children that the set has started under maxInProgress, and that have not finished.
+	// Each is stored here before its start.
+	// +optional
+	InProgress []string `json:"inProgress,omitempty"`
+	// Waiting counts the children that wait for their turn: to be created, for the template or for a retry.
+	// +optional
+	Waiting int32 `json:"waiting"`
+	// Failed names the children that count against maxFailed, up to 100.
+	// +optional
+	Failed []string `json:"failed,omitempty"`
+}
+
+// RetryQueuedAnnotation is "true" on a Failed child whose retry waits for its turn in a rollout.
+const RetryQueuedAnnotation = Group + "/retry-queued"
+
+// Reasons of a set whose rollout starts no further child.
+const (
+	// ReasonRolloutHalted means that more than maxFailed children are Failed.
+	ReasonRolloutHalted = "RolloutHalted"
+	ReasonRolloutPaused = "RolloutPaused"
+)

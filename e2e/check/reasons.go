@@ -5,6 +5,7 @@ import "github.com/bmclab-dev/bmclab/api/v1alpha1"
 // knownReasons are those that a condition or an event can have. A test keeps the list complete.
 var knownReasons = []string{
 	"ScopesCanOverlap", "WarningAlert", "CriticalAlert",
+	v1alpha1.ReasonRolloutHalted, v1alpha1.ReasonRolloutPaused, v1alpha1.ReasonEnforced,
 	v1alpha1.ConditionPasswordSet, v1alpha1.ConditionSettingsUpdateIssued, v1alpha1.ConditionRebootPowerOff,
 	v1alpha1.ReasonUserRequested, v1alpha1.ReasonAutoResetting, v1alpha1.ReasonResetComplete,
 	v1alpha1.ReasonAccepted, v1alpha1.ReasonRefused, v1alpha1.ReasonOutcomeUnknown,

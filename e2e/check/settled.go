@@ -41,6 +41,10 @@ var goals = []struct {
 	{"BIOSSettingsSet", (*endState).missingOfSet},
 	{"BMCSettings", (*endState).missingOfBMCSettings},
 	{"BMCUser", (*endState).missingOfUser},
+	{"BMCSettingsSet", (*endState).missingOfSet},
+	{"BIOSVersionSet", (*endState).missingOfSet},
+	{"BMCVersionSet", (*endState).missingOfSet},
+	{"ServerReadinessRule", (*endState).missingOfRule},
 }
 
 // Unsettled returns what keeps the lab from being at rest at the end of a history, if nothing may be written for the time quiet.

@@ -95,16 +95,14 @@
 # An unmanaged child gets a retry, which nothing ever removes.
 - name: set-retries-unmanaged-children
   edits:
-    - file: controller/fanout/children.go
-      find: " && !p.kind.Targets[p.kind.targetOf(child).kind].NoRetry"
-      replace: ""
+    - {file: controller/fanout/retries.go, find: " && p.takesRetry(child)", replace: ""}
   caughtBy: set-passes-operations-on
   saying: "BIOSSettings/tune-unmanaged-old: metadata.annotations is"
 
 # A child that has not failed gets a retry.
 - name: set-retries-every-child
   edits:
-    - {file: controller/fanout/children.go, find: " && state == Failed", replace: " && (state == Failed || true)"}
+    - {file: controller/fanout/retries.go, find: " && state == Failed", replace: " && (state == Failed || true)"}
   caughtBy: set-passes-operations-on
   saying: "it happened: 1 of 2 pass (BIOSSettings/tune-node-system-0)"
 

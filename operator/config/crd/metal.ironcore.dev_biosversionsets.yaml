@@ -335,6 +335,28 @@ spec:
                   or that no other count fits, such as one with an old template.
                 format: int32
                 type: integer
+              rollout:
+                description: Rollout is there while the spec has one.
+                properties:
+                  failed:
+                    description: Failed names the children that count against maxFailed,
+                      up to 100.
+                    items:
+                      type: string
+                    type: array
+                  inProgress:
+                    description: |-
+                      InProgress names the children that the set has started under maxInProgress, and that have not finished.
+                      Each is stored here before its start.
+                    items:
+                      type: string
+                    type: array
+                  waiting:
+                    description: 'Waiting counts the children that wait for their
+                      turn: to be created, for the template or for a retry.'
+                    format: int32
+                    type: integer
+                type: object
             type: object
         required:
         - spec

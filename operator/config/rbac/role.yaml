@@ -94,6 +94,7 @@ rules:
   - serverclaims/status
   - servermaintenances/finalizers
   - servermaintenances/status
+  - serverreadinessrules/status
   - servers/finalizers
   - servers/status
   - unmanagedservers/status
@@ -109,6 +110,7 @@ rules:
   - bmcversionsets
   - endpoints
   - serverclaims
+  - serverreadinessrules
   - unmanagedservers
   verbs:
   - get

@@ -32,6 +32,7 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/endpoint"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/readinessrule"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/serverbootconfiguration"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/serverclaim"
@@ -151,11 +152,12 @@ func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Clie
 		(&unmanagedserver.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(mgr),
 		(&biossettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Options: options.BIOS}).AddTo(ctx, mgr),
 		(&bmcsettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Namespace: options.Server.Namespace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
-		(&biossettingsset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
-		(&biosversionset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
-		(&bmcsettingsset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
-		(&bmcversionset.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
+		(&biossettingsset.Controller{Client: client, Pace: claimPace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
+		(&biosversionset.Controller{Client: client, Pace: claimPace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
+		(&bmcsettingsset.Controller{Client: client, Pace: claimPace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
+		(&bmcversionset.Controller{Client: client, Pace: claimPace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
 		(&serverbootconfiguration.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
+		(&readinessrule.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&serverclaim.Controller{Client: client, Pace: claimPace}).AddTo(ctx, mgr),
 		(&servermaintenance.Controller{Client: client, Pace: maintenancePace}).AddTo(ctx, mgr),
 		serve(mgr, "registry", options.listenAddress(options.RegistryPort), registry),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/fanout"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -21,10 +22,16 @@ import (
 type Controller struct {
 	Client *scope.Client
 	Pace   loop.Pace
+	// Retries is the number of automatic retries of a child that has no retryPolicy.
+	Retries int
 }
 
 // AddTo registers the controller.
 func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
+	kind := kind
+	kind.WillRetry = func(failed *child) bool {
+		return lifecycle.WillRetry(failed, failed.Status.FailedAttempts, failed.Spec.RetryPolicy, c.Retries)
+	}
 	return fanout.AddTo(ctx, mgr, c.Client, c.Pace, kind)
 }
 
@@ -51,6 +58,7 @@ var kind = fanout.Kind[set, child, template]{
 	State: func(c *child) (fanout.State, int64) {
 		return fanout.StateOfFirmware(&c.Status), c.Status.ObservedGeneration
 	},
+	Rollout:         func(s *set) (*v1alpha1.Rollout, **v1alpha1.RolloutStatus) { return s.Spec.Rollout, &s.Status.Rollout },
 	SetCounts:       setCounts,
 	CompletedReason: v1alpha1.ReasonCompleted,
 	LegacyFinalizer: v1alpha1.BMCVersionSetFinalizer,

@@ -20,8 +20,9 @@ func (p *pass[S, C, T, Set, Child]) updateChild(ctx context.Context, cached Chil
 	if changeable && p.targets.unwanted[p.kind.targetOf(cached)] {
 		return p.client.Delete(ctx, cached.DeepCopyObject().(Child))
 	}
-	needsTemplate := changeable && !p.hasTemplate(cached)
-	if !needsTemplate && p.operationFor(cached) == v1alpha1.OperationOf(cached) {
+	needsTemplate := changeable && !p.hasTemplate(cached) && !p.held[cached.GetName()]
+	queued := p.queuesRetry(cached)
+	if !needsTemplate && p.operationFor(cached) == v1alpha1.OperationOf(cached) && queued == isQueued(cached) {
 		return nil
 	}
 	child := cached.DeepCopyObject().(Child)
@@ -30,10 +31,14 @@ func (p *pass[S, C, T, Set, Child]) updateChild(ctx context.Context, cached Chil
 			p.giveTemplate(child)
 		}
 		p.giveOperation(child)
+		setQueued(child, queued)
 	})
 }
 
 func (p *pass[S, C, T, Set, Child]) createChild(ctx context.Context, key targetKey) error {
+	if p.held[p.childName(key)] {
+		return nil
+	}
 	target := p.targets.wanted[key]
 	// The child of a target that is being moved may be on the other side already, or still.
 	if isFrozen(p.set) || v1alpha1.IsMoving(target) {
@@ -74,13 +79,12 @@ func (p *pass[S, C, T, Set, Child]) giveTemplate(child Child) {
 
 // operationFor returns the operation that a child should have. One that the user gave it is never replaced.
 func (p *pass[S, C, T, Set, Child]) operationFor(child Child) string {
-	state, _ := p.kind.State(child)
 	switch own := v1alpha1.OperationOf(child); {
 	case own != "" && own != v1alpha1.OperationIgnorePropagated:
 		return own
 	case isFrozen(p.set), v1alpha1.OperationOf(p.set) == v1alpha1.OperationIgnoreChild:
 		return v1alpha1.OperationIgnorePropagated
-	case asksForRetry(p.set) && state == Failed && !p.kind.Targets[p.kind.targetOf(child).kind].NoRetry:
+	case p.wantsRetry(child) && !p.held[child.GetName()]:
 		return v1alpha1.OperationRetryPropagated
 	}
 	return ""
@@ -99,9 +103,4 @@ func (p *pass[S, C, T, Set, Child]) giveOperation(child Child) {
 // isFrozen reports whether a set is to change nothing but its children's operation.
 func isFrozen(set client.Object) bool {
 	return v1alpha1.OperationOf(set) == v1alpha1.OperationIgnoreChildAndSelf
-}
-
-func asksForRetry(set client.Object) bool {
-	operation := v1alpha1.OperationOf(set)
-	return operation == v1alpha1.OperationRetryChild || operation == v1alpha1.OperationRetryChildAndSelf
 }

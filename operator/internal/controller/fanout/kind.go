@@ -1,5 +1,6 @@
 // Package fanout is the controller of every Set kind. It gives each target that a set's selectors
-// match a child with the set's template, passes operations on, and sums the children up.
+// match a child with the set's template, as fast as its rollout allows,
+// passes operations on, and sums the children up.
 package fanout
 
 import (
@@ -20,6 +21,10 @@ type Kind[Set, Child, Template any] struct {
 	SetTemplate func(*Child, Template)
 	// State returns the state in a child's status, and the generation that it is about.
 	State func(*Child) (state State, observedGeneration int64)
+	// WillRetry reports whether a Failed child has an automatic retry to come.
+	WillRetry func(*Child) bool
+	// Rollout returns a set's limits, which may be nil, and the place in its status that goes with them.
+	Rollout func(*Set) (*v1alpha1.Rollout, **v1alpha1.RolloutStatus)
 	// SetCounts puts the counts into a set's status.
 	SetCounts func(*Set, Counts)
 	// CompletedReason is the reason of a set that is Ready, and the children's word for [Completed].

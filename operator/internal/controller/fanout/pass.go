@@ -20,6 +20,10 @@ type pass[S, C, T any, Set loop.Object[S], Child loop.Object[C]] struct {
 	kind    Kind[S, C, T]
 	set     Set
 	targets targets
+	// held has the names of the children that the rollout does not start in this pass.
+	held map[string]bool
+	// stop ends the pass if the rollout is halted or paused.
+	stop loop.Outcome
 }
 
 // run goes on after a write that fails, so that one child holds no other up.
@@ -31,7 +35,8 @@ func (p *pass[S, C, T, Set, Child]) run(ctx context.Context) (_ loop.Outcome, er
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	var firstErr error
+	p.stop = loop.Continue()
+	firstErr := p.planRollout(ctx, children, unserved)
 	for _, child := range children {
 		firstErr = cmp.Or(firstErr, p.updateChild(ctx, child))
 	}
@@ -72,20 +77,32 @@ func (p *pass[S, C, T, Set, Child]) readChildren(ctx context.Context) (children 
 // sumUp counts the children as they were read, before any change of this pass.
 func (p *pass[S, C, T, Set, Child]) sumUp(children []Child, unserved []targetKey) loop.Outcome {
 	counts := Counts{Targets: int32(len(p.targets.wanted)), Children: int32(len(children)), ByState: map[State]int32{}}
-	var awaited string
+	// The message names a child that is at work before one that waits for its turn.
+	var awaited, held string
+	await := func(name string) {
+		if p.held[name] {
+			held = cmp.Or(held, name)
+		} else {
+			awaited = cmp.Or(awaited, name)
+		}
+	}
 	for _, child := range children {
 		state := p.countedState(child)
 		counts.ByState[state]++
 		if state != Completed {
-			awaited = cmp.Or(awaited, child.GetName())
+			await(child.GetName())
 		}
 	}
-	if len(unserved) > 0 {
-		awaited = cmp.Or(awaited, p.childName(unserved[0]))
+	for _, key := range unserved {
+		await(p.childName(key))
 	}
+	awaited = cmp.Or(awaited, held)
 	p.kind.SetCounts(p.set, counts)
 
 	kind, reason := scope.KindOf(Child(new(C))), p.kind.CompletedReason
+	if p.stop.EndsPass() {
+		return p.stop
+	}
 	if awaited != "" {
 		return loop.Wait(v1alpha1.ReasonWaitingForChildren, "%d of %d %s are %s; %q is not",
 			counts.ByState[Completed], len(children)+len(unserved), kind, reason, awaited)

@@ -20,6 +20,7 @@ func (l *Loop[T, P]) announce(object P, before *metav1.Condition, outcome Outcom
 	switch outcome.Reason {
 	case v1alpha1.ReasonPrepared:
 		return
+	case v1alpha1.ReasonRolloutPaused:
 	case v1alpha1.ReasonWaitingForGate, v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonRebootRequired, v1alpha1.ReasonRestartRequired,
 		v1alpha1.ReasonReleased, v1alpha1.ReasonParked, v1alpha1.ReasonQueued, v1alpha1.ReasonRebooting:
 	default:

@@ -13,6 +13,7 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/readinessrule"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -63,11 +64,20 @@ func (c *Controller) bind(ctx context.Context, claim *v1alpha1.ServerClaim) (*v1
 	if err := c.Client.List(ctx, &maintenances, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, loop.Outcome{}, err
 	}
+	var rules v1alpha1.ServerReadinessRuleList
+	if err := c.Client.List(ctx, &rules, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, loop.Outcome{}, err
+	}
+	dueTaints := readinessrule.DueTaints(rules.Items)
 	obstacle := func(s *v1alpha1.Server) string {
 		if slices.ContainsFunc(maintenances.Items, func(m v1alpha1.ServerMaintenance) bool { return m.Spec.ServerRef.Name == s.Name }) {
 			return "is wanted for maintenance"
 		}
-		return whyNot(claim, selector, s)
+		if why := whyNot(claim, selector, s); why != "" {
+			return why
+		}
+		// A rule's taint counts before it is set.
+		return whyNotTolerated(claim, dueTaints(s))
 	}
 
 	chosen := &v1alpha1.Server{}
@@ -136,7 +146,12 @@ func whyNot(claim *v1alpha1.ServerClaim, selector labels.Selector, s *v1alpha1.S
 	if !selector.Matches(labels.Set(s.Labels)) {
 		return "does not match serverSelector"
 	}
-	for _, taint := range s.Spec.Taints {
+	return whyNotTolerated(claim, s.Spec.Taints)
+}
+
+// whyNotTolerated names the taint that keeps a claim away, or nothing.
+func whyNotTolerated(claim *v1alpha1.ServerClaim, taints []v1alpha1.Taint) string {
+	for _, taint := range taints {
 		tolerates := func(t v1alpha1.Toleration) bool {
 			return t.Key == taint.Key && (t.Effect == "" || t.Effect == taint.Effect) &&
 				(t.Operator == v1alpha1.TolerationExists || t.Value == taint.Value)
