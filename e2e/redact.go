@@ -15,7 +15,8 @@ import (
 
 const secretKind = "BMCSecret"
 
-// redactor removes the fleet's passwords and tokens, and the passwords that a BMCSecret has held or that a step offers one.
+// redactor removes the fleet's passwords and tokens, the passwords that a BMCSecret has held or that a step offers one,
+// and the credentials in the URIs of images.
 // The program under test may print anything, and the API server quotes what it refuses.
 func (t *Trial) redactor(h *history.History) func(string) string {
 	var secrets credential.Finder
@@ -33,11 +34,15 @@ func (t *Trial) redactor(h *history.History) func(string) string {
 	}
 	objects := slices.Clone(t.offered)
 	for _, change := range h.Changes {
-		if change.Object.GetKind() == secretKind {
-			objects = append(objects, change.Object)
-		}
+		objects = append(objects, change.Object)
 	}
 	for _, object := range objects {
+		for _, secret := range credential.InImageURI(object) {
+			add("", secret)
+		}
+		if object.GetKind() != secretKind && object.GetKind() != "" {
+			continue
+		}
 		data := credential.Data(object)
 		username := data[v1alpha1.UsernameKey]
 		add(username, data[v1alpha1.PasswordKey])
@@ -49,9 +54,10 @@ func (t *Trial) redactor(h *history.History) func(string) string {
 }
 
 // offeredSecrets returns the BMCSecrets that steps apply, the patches of them, and one for each password that a step gives a BMC.
+// It adds the objects and patches whose image has credentials in its URI.
 func offeredSecrets(steps []scenario.Step, bmcs map[string]scenario.BMCValues) (secrets []*unstructured.Unstructured) {
 	add := func(kind string, content map[string]any) {
-		if kind == secretKind {
+		if kind == secretKind || len(credential.InImageURI(&unstructured.Unstructured{Object: content})) > 0 {
 			secrets = append(secrets, &unstructured.Unstructured{Object: scenario.Expand(content, bmcs)})
 		}
 	}

@@ -113,6 +113,7 @@ func TestAssertions(t *testing.T) {
 		{"never: {api: {kind: BMC}}", check.Pass, ""},
 
 		{"holds: {bmc: node, system: 1, match: {power: Off, sessions: 0, pendingBios: {ProcTurboMode: null}}}", check.Pass, ""},
+		{"holds: {bmc: node, match: {updates: {writing: 0}}}", check.Pass, ""},
 		{"never: {bmc: node, match: {power: On}}", check.Pass, ""},
 		{"never: {bmc: node, system: 1, match: {power: On}}", check.Fail, "BMC node matched"},
 	} {

@@ -49,6 +49,8 @@ var invariants = []struct {
 	{"maintenance-gate", maintenanceGate},
 	{"single-binding", singleBinding},
 	{"tenant-undisturbed", tenantUndisturbed},
+	{"flashed-once", flashedOnce},
+	{"flash-undisturbed", flashUndisturbed},
 	{"credentials-held", credentialsHeld},
 	{"secrets-kept", secretsKept},
 	{"no-session-leak", noSessionLeak},

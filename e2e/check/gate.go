@@ -19,10 +19,11 @@ type opening struct {
 	grace time.Duration
 }
 
+func isOpen(host *version) bool {
+	return !host.Deleted && host.annotation(v1alpha1.MaintenanceReadyAnnotation) == "true"
+}
+
 func openingsOf(host *version) []opening {
-	isOpen := func(v *version) bool {
-		return !v.Deleted && v.annotation(v1alpha1.MaintenanceReadyAnnotation) == "true"
-	}
 	var openings []opening
 	for v := host; v != nil; v = v.next {
 		if !isOpen(v) {
@@ -71,7 +72,30 @@ func (w *world) openingsFor(request journal.Entry) (openings []opening) {
 	return openings
 }
 
-// maintenanceGate finds BIOS writes while a gate was surely closed, and values accepted twice in one opening.
+func (o opening) admits(w *world, request journal.Entry) bool {
+	return w.within(o.span, o.grace, request.Sender, request.Time)
+}
+
+// admitsSequel is for a request that finishes what was begun in the opening. That may come after its expiry.
+func (o opening) admitsSequel(w *world, request journal.Entry) bool {
+	return w.within(o.first.runOf(isOpen), noticeTime, request.Sender, request.Time)
+}
+
+// gatesAreOpen reports whether each unmanaged host that a request concerns had an opening that admits it.
+func (w *world) gatesAreOpen(request journal.Entry, admits func(opening, *world, journal.Entry) bool) bool {
+	for system := range w.lastState[request.BMC].Systems {
+		toHost := request
+		if toHost.System = system; request.System >= 0 && request.System != system || !w.isUnmanaged(toHost) {
+			continue
+		}
+		if !slices.ContainsFunc(w.openingsFor(toHost), func(o opening) bool { return admits(o, w, request) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// maintenanceGate finds BIOS writes and updates while a gate was surely closed, and values accepted twice in one opening.
 func maintenanceGate(w *world) []Finding {
 	type acceptance struct {
 		opening *version
@@ -80,12 +104,13 @@ func maintenanceGate(w *world) []Finding {
 	accepted := map[acceptance]bool{}
 	var found offences
 	for _, request := range w.Fleet.Requests {
+		if request.Sender != "" && request.Component != "" && !w.gatesAreOpen(request, opening.admits) {
+			found.add(request, "the gate of a host that it concerns was closed")
+		}
 		if request.Sender == "" || request.Op != journal.WriteBIOS || !w.isUnmanaged(request) {
 			continue
 		}
-		openings := slices.DeleteFunc(w.openingsFor(request), func(o opening) bool {
-			return !w.within(o.span, o.grace, request.Sender, request.Time)
-		})
+		openings := slices.DeleteFunc(w.openingsFor(request), func(o opening) bool { return !o.admits(w, request) })
 		if len(openings) == 0 {
 			found.add(request, "the host's gate was closed")
 			continue

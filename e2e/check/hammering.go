@@ -42,13 +42,18 @@ func noHammering(w *world) []Finding {
 	return found.findings()
 }
 
-// mayRetry reports whether a request may be one of the retries that settings allow, which need no back-off.
+// mayRetry reports whether a request may be one of the retries that settings or firmware allow, which need no back-off.
 func (w *world) mayRetry(request journal.Entry) bool {
-	return (request.Op == journal.WriteBIOS || request.Op == journal.WriteManager) && (w.hasFlag(request.Sender, "default-failed-auto-retry-count") ||
-		slices.ContainsFunc(slices.Concat(w.byKind["BIOSSettings"], w.byKind["BMCSettings"]), func(v *version) bool {
+	kinds := map[journal.Op][]string{
+		journal.WriteBIOS: {"BIOSSettings", "BMCSettings"}, journal.WriteManager: {"BIOSSettings", "BMCSettings"},
+		journal.Update: {"BIOSVersion", "BMCVersion"}, journal.ResetManager: {"BIOSVersion", "BMCVersion"},
+	}[request.Op]
+	return slices.ContainsFunc(kinds, func(kind string) bool {
+		return slices.ContainsFunc(w.byKind[kind], func(v *version) bool {
 			attempts, _ := v.field("spec", "retryPolicy", "maxAttempts").(int64)
-			return attempts >= hammerCount-1
-		}))
+			return attempts >= hammerCount-1 || w.hasFlag(request.Sender, "default-failed-auto-retry-count")
+		})
+	})
 }
 
 // hadCause reports whether something happened in a span that ends a back-off, or makes a sender forget what it has sent.

@@ -24,7 +24,7 @@ var (
 )
 
 // unmanagedHandsOff finds every write to an unmanaged host or its BMC that is not known to be allowed.
-// A refusal excuses none. Whether BIOS values had an open gate is for [maintenanceGate].
+// A refusal excuses none. Whether BIOS values and updates had an open gate is for [maintenanceGate].
 func unmanagedHandsOff(w *world) []Finding {
 	var found offences
 	restarts := newAsks(w)
@@ -36,20 +36,24 @@ func unmanagedHandsOff(w *world) []Finding {
 	return append(found.findings(), selfAdoptions(w)...)
 }
 
+func asksRestart(v *version) bool {
+	return v.annotation(v1alpha1.OperationAnnotation) == v1alpha1.OperationGracefulRestartBMC
+}
+
 func (w *world) whyNotOnUnmanaged(request journal.Entry, restarts asks) string {
 	var body map[string]json.RawMessage
 	_ = json.Unmarshal([]byte(request.Body), &body) // a body that is no object has no allowed key
-	asksRestart := func(v *version) bool {
-		return v.annotation(v1alpha1.OperationAnnotation) == v1alpha1.OperationGracefulRestartBMC
-	}
 	switch {
 	case request.Op == journal.WriteBIOS && stagesBIOSValues(request, body):
 		return ""
 	case request.Op == journal.ResetManager && !strings.Contains(strings.ToLower(request.Path), "defaults"):
-		if restarts.cover(request, w.objectsOfBMC(request.BMC), asksRestart) {
+		if restarts.cover(request, w.objectsOfBMC(request.BMC), asksRestart) ||
+			w.restartsForFirmware(journal.BMC, request) && w.gatesAreOpen(request, opening.admitsSequel) {
 			return ""
 		}
 		return "it has an unmanaged host, and nobody asked for a restart"
+	case request.Component != "":
+		return w.whyNoUpdateOnUnmanaged(request)
 	case !staysInBMC(request):
 		return "the host is unmanaged"
 	case request.Op == journal.Subscribe, request.Op == journal.WriteAccount && w.hasUser(request, body), w.hasSetting(request, body):
@@ -57,6 +61,17 @@ func (w *world) whyNotOnUnmanaged(request journal.Entry, restarts asks) string {
 	default:
 		return "it has an unmanaged host, and no BMCSettings or BMCUser asked for that"
 	}
+}
+
+func (w *world) whyNoUpdateOnUnmanaged(request journal.Entry) string {
+	asks := func(v *version) bool { return v.namesImage(request) && v.field("spec", "serverRef") == nil }
+	switch {
+	case !slices.ContainsFunc(w.askingFor(request.Component, request), asks):
+		return "it has an unmanaged host, and no " + firmwareKinds[request.Component] + " asked for that image"
+	case rebootsHost(request):
+		return "the host is unmanaged, and with the apply time Immediate a BMC may reboot it"
+	}
+	return ""
 }
 
 // stagesBIOSValues accepts attributes, and the job that has a Dell apply them at a boot that someone else starts.

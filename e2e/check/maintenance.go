@@ -45,7 +45,7 @@ func (e *estate) mayTake(taking *version, t tenancy) bool {
 }
 
 func isEnforced(v *version) bool {
-	policy := cmp.Or(v.text("spec", "policy"), v.text("spec", "serverMaintenancePolicy"), v.text("spec", "biosSettingsTemplate", "serverMaintenancePolicy"))
+	policy := cmp.Or(v.text("spec", "policy"), v.text("spec", "serverMaintenancePolicy"), v.text("spec", templateOf(v), "serverMaintenancePolicy"))
 	return policy == string(v1alpha1.MaintenanceEnforced)
 }
 

@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -109,8 +110,14 @@ func TestAnAssertionThatCouldNotMatchGetsANote(t *testing.T) {
 
 func TestEveryReasonOfTheAPIIsKnown(t *testing.T) {
 	g := NewWithT(t)
-	source, err := os.ReadFile("../../api/v1alpha1/conditions.go")
+	files, err := filepath.Glob("../../api/v1alpha1/*.go")
 	g.Expect(err).NotTo(HaveOccurred())
+	var source []byte
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		g.Expect(err).NotTo(HaveOccurred())
+		source = append(source, text...)
+	}
 	reasons := regexp.MustCompile(`(?m)^\tReason\w+ += "(\w+)"`).FindAllSubmatch(source, -1)
 	g.Expect(reasons).NotTo(BeEmpty())
 	for _, reason := range reasons {

@@ -37,8 +37,8 @@ func noSessionLeak(w *world) []Finding {
 
 // stateAt returns a BMC's state at some time, or the zero one before its first.
 func (w *world) stateAt(bmc string, t time.Time) history.BMCState {
-	for _, state := range slices.Backward(w.Fleet.States) {
-		if state.BMC == bmc && !state.Time.After(t) {
+	for _, state := range slices.Backward(w.statesOf[bmc]) {
+		if !state.Time.After(t) {
 			return state
 		}
 	}

@@ -43,6 +43,7 @@ func readsFirst(w *world) []Finding {
 // causes are the kinds that can ask for a write.
 var causes = map[journal.Op][]string{
 	journal.WriteBIOS: {"BIOSSettings"}, journal.WriteManager: {"BMCSettings"}, journal.WriteAccount: {"BMCUser", "BMCSettings"},
+	journal.Update: {"BIOSVersion", "BMCVersion"},
 }
 
 // confirmedFor returns what a write depends on. Each item has the kinds of which one must have been read.
@@ -57,7 +58,8 @@ func (w *world) confirmedFor(index int, request journal.Entry) (needed [][]strin
 	if kinds, known := causes[request.Op]; known {
 		needed = append(needed, kinds)
 	}
-	if request.Op == journal.Power || request.Op == journal.SetBoot || w.systemOf(request) >= 0 && request.Op == journal.WriteBIOS {
+	isForBIOS := w.systemOf(request) >= 0 && (request.Op == journal.WriteBIOS || request.Op == journal.Update)
+	if request.Op == journal.Power || request.Op == journal.SetBoot || isForBIOS {
 		needed = append(needed, []string{"Server", "UnmanagedServer"}, []string{"UnmanagedServer"})
 	}
 	return needed

@@ -25,6 +25,10 @@ var knownReasons = []string{
 	v1alpha1.ReasonVersionUpdatePending, v1alpha1.ReasonSettingsValidationFailed,
 	v1alpha1.ReasonSettingsDuplicateKeys, v1alpha1.ReasonSettingsRefused, v1alpha1.ReasonWaitingForMaintenance,
 	v1alpha1.ReasonRebooting, v1alpha1.ReasonSettingsTimedOut, v1alpha1.ReasonRestartRequired,
+	v1alpha1.ReasonCompleted, v1alpha1.ReasonFlashing, v1alpha1.ReasonVerifying, v1alpha1.ReasonWaitingForUpdate,
+	v1alpha1.ReasonVersionUnknown, v1alpha1.ReasonUpgradeIssueFailed, v1alpha1.ReasonUpgradeTaskFailed,
+	v1alpha1.ReasonUpgradeTimedOut, v1alpha1.ReasonVersionMismatch, v1alpha1.ReasonUpgradeIssued,
+	v1alpha1.ReasonUpgradeTaskCompleted, v1alpha1.ReasonVersionUpdateVerified, v1alpha1.ConditionResetIssued,
 	v1alpha1.ReasonPendingSettingsCheck, v1alpha1.ReasonUnknownPendingSettingState,
 	v1alpha1.ReasonWaitingForChildren, v1alpha1.ReasonSlow,
 }

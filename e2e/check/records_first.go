@@ -42,11 +42,15 @@ func holdersOf(v *version) []string {
 	return slices.DeleteFunc(holders, func(name string) bool { return name == "" })
 }
 
-// isUnspent reports whether the settings that took an opening were there when its gate was closed, and had not recorded it.
+// isUnspent reports whether the object that took an opening was there when its gate was closed, and had not recorded it.
 func (w *world) isUnspent(opening string, closed *version) bool {
-	own := slices.DeleteFunc(slices.Clone(w.byKind["BIOSSettings"]), func(v *version) bool { return !strings.HasPrefix(opening, string(v.Object.GetUID())+"/") })
+	takers := slices.Concat(w.byKind["BIOSSettings"], w.byKind["BIOSVersion"], w.byKind["BMCVersion"])
+	own := slices.DeleteFunc(takers, func(v *version) bool { return !strings.HasPrefix(opening, string(v.Object.GetUID())+"/") })
 	return slices.ContainsFunc(own, func(v *version) bool { return v.certain().Contains(closed.When.Until) && w.owns(closed.By, v.scoped()) }) &&
-		!anyBy(own, closed.When.Until, func(v *version) bool { return v.text("status", "spentOpening") == opening })
+		!anyBy(own, closed.When.Until, func(v *version) bool {
+			spent, _ := v.field("status", "spentOpenings").([]any)
+			return v.text("status", "spentOpening") == opening || slices.Contains(spent, any(opening))
+		})
 }
 
 var restartTypes = []string{"GracefulRestart", "ForceRestart", "PowerCycle", "FullPowerCycle"}
@@ -55,6 +59,9 @@ func (w *world) whyUnrecorded(index int, request journal.Entry) string {
 	had := func(kind string, test func(*version) bool) bool { return anyBy(w.byKind[kind], request.Time, test) }
 	reset := commandOf(request).ResetType
 	switch {
+	case request.Op == journal.Update:
+		return w.whyUpdateUnrecorded(index, request)
+	case w.isRecordedByFirmware(request):
 	case request.Op == journal.ResetManager && !w.hasFlag(request.Sender, "bmc-failure-reset-delay"):
 		return w.whyNotSpent("BMC", v1alpha1.ConditionReset, index)
 	case request.Op == journal.Power && slices.Contains(restartTypes, reset):
@@ -94,7 +101,8 @@ func (w *world) whyNotSpent(kind, condition string, index int) string {
 	restart, unspent := w.Fleet.Requests[index], 0
 	for _, request := range w.Fleet.Requests[:index+1] {
 		isRestart := request.Op == journal.ResetManager || slices.Contains(restartTypes, commandOf(request).ResetType)
-		if request.Op == restart.Op && request.Sender != "" && isRestart && request.Status != http.StatusUnauthorized {
+		if request.Op == restart.Op && request.Sender != "" && isRestart && request.Status != http.StatusUnauthorized &&
+			!w.isRecordedByFirmware(request) {
 			unspent++
 		}
 	}

@@ -14,8 +14,21 @@ import (
 
 // secretsKept finds a password or token in a log, an event or an object that is no secret, and one that was sent to the wrong BMC.
 func secretsKept(w *world) []Finding {
-	secrets := w.knownSecrets()
-	var findings []Finding
+	var inURIs credential.Finder
+	for _, v := range w.versions {
+		for _, secret := range credential.InImageURI(v.Object) {
+			inURIs.Add("", secret, "a credential from the image URI of "+v.String())
+		}
+	}
+	// A set copies the URI into the specs of its children.
+	return slices.Concat(w.leaks(w.knownSecrets(), ""), w.leaks(&inURIs, "spec"), misdirectedCredentials(w))
+}
+
+// leaks finds secrets in what instances wrote, outside one top field of objects.
+func (w *world) leaks(secrets *credential.Finder, allowedField string) (findings []Finding) {
+	if secrets.IsEmpty() {
+		return nil
+	}
 	reported := map[string]bool{}
 	// The messages say which secret it was, and never what.
 	search := func(sender, text, where string, finding Finding) {
@@ -48,12 +61,12 @@ func secretsKept(w *world) []Finding {
 		}
 		before := publicTexts(v.previous)
 		for text, field := range publicTexts(v) {
-			if _, old := before[text]; !old {
+			if _, old := before[text]; !old && field != allowedField {
 				search(v.By, text, fmt.Sprintf("the %s of %s", field, v), Finding{At: v.When.Until})
 			}
 		}
 	}
-	return append(findings, misdirectedCredentials(w)...)
+	return findings
 }
 
 func holdsSecrets(v *version) bool {

@@ -37,6 +37,8 @@ var goals = []struct {
 	{"ServerMaintenance", (*endState).missingOfMaintenance},
 	{"ServerClaim", (*endState).missingOfClaim},
 	{"ServerBootConfiguration", nil},
+	{"BMCVersion", (*endState).missingOfBMCVersion},
+	{"BIOSVersion", (*endState).missingOfBIOSVersion},
 	{"BIOSSettings", (*endState).missingOfBIOSSettings},
 	{"BIOSSettingsSet", (*endState).missingOfSet},
 	{"BMCSettings", (*endState).missingOfBMCSettings},
@@ -146,7 +148,7 @@ var finalReasons = []string{
 // blamesTheBMC are the reasons that a BMC which has done all that it was asked refutes.
 var blamesTheBMC = []string{
 	v1alpha1.ReasonRefused, v1alpha1.ReasonSettingsRefused, v1alpha1.ReasonPendingSettingsCheck, v1alpha1.ReasonSettingsTimedOut,
-	v1alpha1.ReasonUnknownPendingSettingState,
+	v1alpha1.ReasonUnknownPendingSettingState, v1alpha1.ReasonUpgradeTaskFailed,
 }
 
 // judge returns what is wrong with one object, or the zero Finding.
@@ -183,7 +185,8 @@ func (e *endState) mayConflict(v *version) bool {
 	if v.Object.GetKind() == "BMCUser" && e.offers(v, operatorprofile.Reference) {
 		return e.relabelled || v.text("spec", "userName") == e.bmcs[e.routeOf(v).bmc].Username
 	}
-	return e.relabelled || !slices.Contains([]string{"BMC", "Server", "UnmanagedServer", "BIOSSettings", "BMCSettings"}, v.Object.GetKind())
+	return e.relabelled || !v.isFirmware() &&
+		!slices.Contains([]string{"BMC", "Server", "UnmanagedServer", "BIOSSettings", "BMCSettings"}, v.Object.GetKind())
 }
 
 // mayLinger reports whether a deletion waits for a user, or for a BMC that cannot be used.

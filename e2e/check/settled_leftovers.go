@@ -9,6 +9,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
+	simulated "github.com/bmclab-dev/bmclab/redfishsim/machine"
 )
 
 func leftOver(format string, args ...any) Finding {
@@ -17,9 +18,11 @@ func leftOver(format string, args ...any) Finding {
 
 // gaveTrouble reports whether a BMC has refused or failed anything, or has been restarted or handled.
 func (e *endState) gaveTrouble(bmc string) bool {
-	return e.wasHandled(bmc) || slices.ContainsFunc(e.Fleet.Requests, func(request journal.Entry) bool {
+	ruined := hasUpdate(e.lastState[bmc].State, simulated.FlashFailed)
+	return e.wasHandled(bmc) || ruined || slices.ContainsFunc(e.Fleet.Requests, func(request journal.Entry) bool {
+		restarts := request.Op == journal.ResetManager || request.Component == journal.BMC
 		failed := request.Status >= http.StatusBadRequest && (request.Op != journal.Read || request.Status != http.StatusNotFound)
-		return request.BMC == bmc && (failed || request.Blocked || request.Op == journal.ResetManager || request.Fault+request.Quirk != "")
+		return request.BMC == bmc && (failed || request.Blocked || restarts || request.Fault+request.Quirk != "")
 	})
 }
 
@@ -134,6 +137,8 @@ func (e *endState) leftOnObject(v *version) Finding {
 		return leftOver("was made by an instance, and has no owner")
 	case isTarget && name != "" && e.live(lock.kind+"/"+name) == nil:
 		return leftOver("still names %s that are gone (%s)", lock.kind, name)
+	case e.keepsFlashingMark(v):
+		return leftOver("is still marked for an update that is over")
 	case v.Object.GetKind() == "ServerClaim" && e.keepsApproval(v):
 		return leftOver("is still marked for a maintenance that is gone")
 	}

@@ -14,7 +14,7 @@ func (e *endState) rivalsOf(v *version, r route) []*version {
 	}
 	return slices.DeleteFunc(e.remaining(v.Object.GetKind()), func(other *version) bool {
 		switch v.Object.GetKind() {
-		case "BIOSSettings", "BMCSettings", "BMCUser":
+		case "BIOSSettings", "BMCSettings", "BIOSVersion", "BMCVersion", "BMCUser":
 			return !e.sees(v, other) || !same(other, "serverRef", "unmanagedServerRef", "BMCRef", "bmcRef") || other.text("spec", "userName") != v.text("spec", "userName")
 		case "BMC":
 			return !e.sees(v, other) || e.routeOf(other).bmc != r.bmc || isExternal(other) != isExternal(v)

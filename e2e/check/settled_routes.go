@@ -13,6 +13,7 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/internal/operatorprofile"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim"
+	simulated "github.com/bmclab-dev/bmclab/redfishsim/machine"
 )
 
 // endState is the objects and machines at the end of a history.
@@ -111,7 +112,7 @@ type route struct {
 	system redfishsim.SystemState
 	// broken says which link is missing. The object then cannot be Ready.
 	broken string
-	// blocked means that the BMC cannot be used, or that a user holds something on the way.
+	// blocked means that the BMC cannot be used or is writing an image, or that a user holds something on the way.
 	blocked bool
 	// doubtful means that there are several right outcomes, as for two objects for one machine.
 	doubtful bool
@@ -127,11 +128,11 @@ func (e *endState) routeOf(v *version) route {
 		return e.routeOfBMC(v)
 	case "Server", "UnmanagedServer":
 		return e.routeOfHost(v)
-	case "BMCUser":
+	case "BMCUser", "BMCVersion":
 		return e.through(v, "BMC", "bmcRef")
 	case "BMCSettings":
 		return e.through(v, "BMC", "BMCRef")
-	case "BIOSSettings":
+	case "BIOSSettings", "BIOSVersion":
 		if v.text("spec", "unmanagedServerRef", "name") != "" {
 			return e.through(v, "UnmanagedServer", "unmanagedServerRef")
 		}
@@ -190,7 +191,8 @@ func (e *endState) login(v *version, bmc string, secret *version) route {
 	}
 	data, state := credential.Data(secret.Object), e.lastState[bmc]
 	refused := data[v1alpha1.UsernameKey] != e.bmcs[bmc].Username || data[v1alpha1.PasswordKey] != e.bmcs[bmc].Password
-	return route{bmc: bmc, doubtful: secret.isDeleting(), blocked: bmc == "" || refused || state.Unplugged || e.isCutOff(v, bmc)}
+	isBusy := state.Unplugged || hasUpdate(state.State, simulated.FlashWriting)
+	return route{bmc: bmc, doubtful: secret.isDeleting(), blocked: bmc == "" || refused || isBusy || e.isCutOff(v, bmc)}
 }
 
 // isCutOff reports whether the network stopped the last attempt of an object's owner on a BMC.

@@ -37,7 +37,7 @@ func (e *endState) missingOfBIOSSettings(v *version, r route) Finding {
 			return untrue("says Applied, but the BIOS has another value (%s)", differs)
 		case state == v1alpha1.SettingsApplied && e.offers(v, operatorprofile.Reference) && differingAttribute(v, r.system.PendingBIOS) != "":
 			return untrue("says Applied, but the next boot would undo it (%s)", differingAttribute(v, r.system.PendingBIOS))
-		case host.annotation(v1alpha1.MaintenanceReadyAnnotation) == "true" && hosts.kind == "UnmanagedServer":
+		case isOpen(host) && hosts.kind == "UnmanagedServer" && !e.keepsGate(host):
 			return unreached("has not closed the gate of its host")
 		case hosts.kind == "Server" && e.forgotRetry(v):
 			return unreached("has not carried out its operation (%s)", v.operation())

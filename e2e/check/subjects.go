@@ -192,6 +192,14 @@ func (q Question) viewOf(state history.BMCState) map[string]any {
 	if system.Stage != simulated.Stopped && system.Stage != simulated.POST {
 		view.BootedFrom = string(system.Stage)
 	}
+	phases := map[simulated.FlashPhase]int{}
+	for _, update := range state.Updates {
+		phases[update.Phase]++
+	}
+	view.Updates = scenario.UpdateCounts{
+		Writing: phases[simulated.FlashWriting], Staged: phases[simulated.FlashStaged],
+		Installed: phases[simulated.FlashInstalled], Failed: phases[simulated.FlashFailed],
+	}
 	maps.Copy(view.PendingBIOS, system.PendingBIOS)
 	for name, account := range state.Accounts {
 		view.Accounts[name] = scenario.AccountState{Role: account.Role, Enabled: account.Enabled}

@@ -28,7 +28,7 @@ func tenantUndisturbed(w *world) []Finding {
 	var found offences
 	asked := newAsks(w)
 	for i, request := range w.Fleet.Requests {
-		if request.Sender == "" || request.Op != journal.Power && request.Op != journal.SetBoot {
+		if request.Sender == "" || request.Op != journal.Power && request.Op != journal.SetBoot && !rebootsHost(request) {
 			continue
 		}
 		for index := range w.lastState[request.BMC].Systems {
@@ -76,6 +76,8 @@ func (e *estate) whyNot(m machine, request journal.Entry, following []journal.En
 		case !t.span.Contains(request.Time) || e.isUnderMaintenance(m, t, request):
 		case request.Op == journal.Power:
 			disturbs = serving && !switchesOn(request) && !e.wasAskedFor(m, t, request, asked)
+		case rebootsHost(request):
+			disturbs = serving
 		case armsBoot(request):
 			disturbs = e.isSentToDiscovery(m, t, request) || serving && (!e.precedesPowerOn(request, following) || e.hadSeenOn(m, request))
 		}

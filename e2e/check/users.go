@@ -30,6 +30,10 @@ func ignoredLeftAlone(w *world) (findings []Finding) {
 			return "its BMC object was ignored or moving"
 		case w.systemOf(request) >= 0 && all(hosts, func(host *version) bool { return isHeld(host) && !host.isDeleting() || host.isParked() }):
 			return "its host was ignored, moving or parked"
+		case request.Component != "" && all(slices.DeleteFunc(w.firmwareFor(request.Component, request), func(v *version) bool {
+			return !overlap(v.possible(), span)
+		}), isHeld):
+			return "its " + firmwareKinds[request.Component] + " was ignored or moving"
 		}
 		return ""
 	})...)
@@ -78,6 +82,10 @@ func (w *world) undoing(v *version) (did, why string) {
 		return "changed the flow of", "it was InProgress"
 	case v.Object.GetKind() == "BIOSSettings" && isUsers && !reflect.DeepEqual(flowOf(v), flowOf(before)):
 		return "changed the flow of", "a user had made it"
+	case v.isFirmware() && wishOf(v) != wishOf(before) && isUsers:
+		return "changed the version or the image of", "a user had made it"
+	case v.isFirmware() && wishOf(v) != wishOf(before) && before.state() == string(v1alpha1.FirmwareInProgress) && before.field("status", "flash") != nil:
+		return "changed the version or the image of", "its update was under way"
 	default:
 		for key := range before.Object.GetLabels() {
 			if _, kept := v.Object.GetLabels()[key]; !kept && !strings.HasPrefix(key, v1alpha1.Group+"/") {
@@ -88,7 +96,8 @@ func (w *world) undoing(v *version) (did, why string) {
 	return "", ""
 }
 
-// goesWithItsServer reports whether an object is the BIOS settings of a Server that has been deleted.
+// goesWithItsServer reports whether an object is the BIOS settings or the BIOSVersion of a Server that has been deleted.
 func (w *world) goesWithItsServer(v *version) bool {
-	return v.Object.GetKind() == "BIOSSettings" && anyBy(w.byName["Server/"+v.text("spec", "serverRef", "name")], v.When.Until, (*version).isDeleting)
+	isForBIOS := v.Object.GetKind() == "BIOSSettings" || v.Object.GetKind() == "BIOSVersion"
+	return isForBIOS && anyBy(w.byName["Server/"+v.text("spec", "serverRef", "name")], v.When.Until, (*version).isDeleting)
 }

@@ -102,6 +102,8 @@ type world struct {
 	byName   map[string][]*version
 	// holders are the versions that hold the address of a BMC, by that BMC's name.
 	holders map[string][]*version
+	// statesOf has the states of each BMC, oldest first.
+	statesOf map[string][]history.BMCState
 	// lastState is each BMC's latest state.
 	lastState map[string]history.BMCState
 	// replacements are the times at which a machine became another, oldest first.
@@ -113,7 +115,7 @@ type world struct {
 func newWorld(s *scenario.Scenario, h *history.History) *world {
 	h = withoutActors(s, h)
 	w := &world{
-		History: h, scenario: s,
+		History: h, scenario: s, statesOf: map[string][]history.BMCState{},
 		byKind: map[string][]*version{}, byName: map[string][]*version{}, holders: map[string][]*version{},
 		lastState: map[string]history.BMCState{}, gets: map[string][]history.Call{}, replacements: map[machine][]replacement{},
 	}
@@ -142,7 +144,7 @@ func newWorld(s *scenario.Scenario, h *history.History) *world {
 				w.replacements[m] = append(w.replacements[m], replacement{state.Time, before.UUID})
 			}
 		}
-		w.lastState[state.BMC] = state
+		w.lastState[state.BMC], w.statesOf[state.BMC] = state, append(w.statesOf[state.BMC], state)
 	}
 	for _, call := range h.Calls {
 		if call.Verb == "get" && call.From != "" && call.Resource.Group == v1alpha1.Group {

@@ -24,6 +24,8 @@ func writesAskedFor(w *world) []Finding {
 			return cmp.Or(w.whyNotBIOS(i, request), whyInvalid(request))
 		case journal.WriteManager:
 			return cmp.Or(w.whyNotManager(i, request), whyInvalid(request))
+		case journal.Update:
+			return w.whyNotUpdate(i, request)
 		case journal.WriteAccount:
 			return w.whyNotAccount(request)
 		default:
@@ -84,7 +86,7 @@ func (w *world) whyNotRestarted(request journal.Entry) string {
 	asked := anyBy(w.byKind["BMC"], request.Time, func(v *version) bool {
 		return v.operation() == v1alpha1.OperationGracefulRestartBMC && w.namesBMC(v.Object.GetName(), request.BMC)
 	})
-	if !asked && !w.hasFlag(request.Sender, "bmc-failure-reset-delay") {
+	if !asked && !w.hasFlag(request.Sender, "bmc-failure-reset-delay") && !w.mayRestartForFirmware(request) {
 		return "nobody had asked for a restart"
 	}
 	return ""
@@ -120,7 +122,7 @@ func (w *world) whyNotBIOS(index int, request journal.Entry) string {
 	return ""
 }
 
-// isFor reports whether BIOS settings name a host.
+// isFor reports whether BIOS settings, or a BIOSVersion, name a host.
 func (v *version) isFor(host *version) bool {
 	return slices.ContainsFunc(hostKinds, func(hosts hostKind) bool {
 		return hosts.kind == host.Object.GetKind() && v.text("spec", hosts.ref, "name") == host.Object.GetName()

@@ -189,6 +189,9 @@ type Process struct {
 	Flags []string
 	// RenewDeadline is how long it may lead without renewing its lease, if its flags say so.
 	RenewDeadline time.Duration
+	// FirmwareTimeout is how long it waits for an update, and DefaultRetries how often it repeats a failed one, if its flags say so.
+	FirmwareTimeout time.Duration
+	DefaultRetries  int
 	// Output is what it printed. It is set only in a scenario's last history.
 	Output string
 	// OutputCut means that it printed more than the lab keeps, so that Output is only the end.

@@ -23,6 +23,6 @@ func TestTheLastFlagDecidesTheRenewDeadline(t *testing.T) {
 	} {
 		l := &Lab{options: Options{OperatorArgs: new(strings.Fields(c.common))}}
 		args := l.argsOf(&scenario.Instance{Replicas: c.replicas, Args: strings.Fields(c.args)})
-		NewWithT(t).Expect(renewDeadlineOf(args)).To(Equal(c.deadline), "%+v", c)
+		NewWithT(t).Expect(flagValue(args, "leader-elect-renew-deadline", time.ParseDuration)).To(Equal(c.deadline), "%+v", c)
 	}
 }

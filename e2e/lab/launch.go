@@ -56,18 +56,16 @@ func flagNames(args []string) (names []string) {
 	return names
 }
 
-const renewDeadlineFlag = "leader-elect-renew-deadline"
-
-// renewDeadlineOf returns the last value of that flag, or 0.
-func renewDeadlineOf(args []string) (deadline time.Duration) {
+// flagValue returns the last value of a flag, or the zero one. The operator refuses one that cannot be parsed.
+func flagValue[T any](args []string, flag string, parse func(string) (T, error)) (last T) {
 	for i, arg := range args {
 		name, value, hasValue := strings.Cut(arg, "=")
 		if !hasValue && i+1 < len(args) {
 			value = args[i+1]
 		}
-		if strings.TrimLeft(name, "-") == renewDeadlineFlag {
-			deadline, _ = time.ParseDuration(value) // the operator refuses a bad one
+		if strings.TrimLeft(name, "-") == flag {
+			last, _ = parse(value)
 		}
 	}
-	return deadline
+	return last
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 	"syscall"
 	"time"
@@ -32,7 +33,12 @@ type run struct {
 func watchRun(process Process, sender string, args []string, started time.Time) *run {
 	r := &run{
 		Process: process, sender: sender, ended: make(chan struct{}),
-		history: history.Process{Sender: sender, Life: history.Span{From: started}, Flags: flagNames(args), RenewDeadline: renewDeadlineOf(args)},
+		history: history.Process{
+			Sender: sender, Life: history.Span{From: started}, Flags: flagNames(args),
+			RenewDeadline:   flagValue(args, "leader-elect-renew-deadline", time.ParseDuration),
+			FirmwareTimeout: flagValue(args, "firmware-timeout", time.ParseDuration),
+			DefaultRetries:  flagValue(args, "default-failed-auto-retry-count", strconv.Atoi),
+		},
 	}
 	go func() {
 		defer close(r.ended)

@@ -69,6 +69,9 @@ func requestEvents(h *history.History, violations []check.Finding) []Event {
 			Detail: strings.TrimSpace(request.Method + " " + request.Path), Outcome: outcomeOf(request),
 			Blocked: request.Blocked, Breach: breaches[request.Seq],
 		}
+		if request.Component != "" {
+			events[i].Detail += " (" + string(request.Component) + " " + request.Version + ")"
+		}
 		if request.Op.Is(journal.Write) {
 			events[i].Kind = BMCWrite
 		}

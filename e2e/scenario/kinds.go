@@ -48,11 +48,14 @@ var builtinKinds = []struct {
 var (
 	powerStates    = []string{"On", "Off", "Paused", "PoweringOn", "PoweringOff", "Unknown"}
 	settingsStates = []string{"Pending", "InProgress", "Applied", "Failed"}
+	firmwareStates = []string{"Pending", "InProgress", "Completed", "Failed"}
 
 	// statusWords are the values of status fields, by kind. The schemas leave them open, but a misspelt one would never match.
 	statusWords = map[string]map[string][]string{
 		"BIOSSettings":            {"state": settingsStates},
 		"BMCSettings":             {"state": settingsStates},
+		"BIOSVersion":             {"state": firmwareStates},
+		"BMCVersion":              {"state": firmwareStates},
 		"Server":                  {"state": {"Initial", "Discovery", "Available", "Reserved", "Released", "Maintenance", "Parked", "Error"}, "powerState": powerStates},
 		"ServerBootConfiguration": {"state": {"Pending", "Ready", "Error"}},
 		"ServerClaim":             {"phase": {"Unbound", "Bound"}},

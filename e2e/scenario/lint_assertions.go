@@ -21,9 +21,18 @@ type BMCState struct {
 	Accounts    map[string]AccountState `json:"accounts"`
 	Sessions    int                     `json:"sessions"`
 	// BootedFrom is empty unless the host has booted and still runs.
-	BootedFrom      string `json:"bootedFrom,omitempty"`
-	BIOSVersion     string `json:"biosVersion"`
-	FirmwareVersion string `json:"firmwareVersion"`
+	BootedFrom      string       `json:"bootedFrom,omitempty"`
+	BIOSVersion     string       `json:"biosVersion"`
+	FirmwareVersion string       `json:"firmwareVersion"`
+	Updates         UpdateCounts `json:"updates"`
+}
+
+// UpdateCounts says how many of the images that a BMC has taken are in each phase.
+type UpdateCounts struct {
+	Writing   int `json:"writing"`
+	Staged    int `json:"staged"`
+	Installed int `json:"installed"`
+	Failed    int `json:"failed"`
 }
 
 // AccountState is an account in a [BMCState].

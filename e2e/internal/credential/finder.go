@@ -47,6 +47,9 @@ func (f *Finder) Add(username, secret, label string) {
 	}
 }
 
+// IsEmpty reports whether no secret is known.
+func (f *Finder) IsEmpty() bool { return len(f.known) == 0 }
+
 func spellingsOf(username, secret string) []string {
 	inner := func(text string) string { return text[1 : len(text)-1] }
 	inJSON, _ := json.Marshal(secret) // any text can be written

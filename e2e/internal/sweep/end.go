@@ -109,7 +109,7 @@ func (e EndState) addObject(name string, object *unstructured.Unstructured) {
 }
 
 // uncompared are the keys that count how an object got to where it is, or identify one life of it.
-var uncompared = []string{"conditions", "observedGeneration", "uid", "resourceVersion"}
+var uncompared = []string{"conditions", "observedGeneration", "uid", "resourceVersion", "upgradeTask", "earlierTasks"}
 
 func (e EndState) add(of, at string, value any) {
 	switch value := value.(type) {
@@ -136,6 +136,11 @@ func (e EndState) add(of, at string, value any) {
 
 func (e EndState) addMachine(name string, state redfishsim.State) {
 	e.add(name, "firmwareVersion", state.FirmwareVersion)
+	for _, update := range state.Updates {
+		if update.Phase != machine.FlashInstalled && update.Phase != machine.FlashFailed {
+			e.add(name, fmt.Sprintf("image for the %s of system %d", update.Component, update.System), update.Version+", "+string(update.Phase))
+		}
+	}
 	for user, account := range state.Accounts {
 		e.add(name, "account "+user, fmt.Sprintf("%+v", account))
 	}

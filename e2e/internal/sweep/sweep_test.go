@@ -119,6 +119,9 @@ func TestAnEndIsComparedInWhatTheCleanRunsAgreeOn(t *testing.T) {
 		"BMC node had 2 power cycles, and 1 in a clean run":                  func(s *story) { s.power(machine.Off, machine.On) },
 		"BMC node had 1 restarts of a host, and 0 in a clean run":            func(s *story) { s.send(journal.Power, `{"ResetType": "ForceRestart"}`) },
 		"BMC node had 1 flashes, and 0 in a clean run":                       func(s *story) { s.send(journal.Update, "") },
+		"BMC node: image for the BIOS of system 0 is 2, staged, and absent after a clean run": func(s *story) {
+			s.Fleet.States[1].Updates = []redfishsim.UpdateState{{Component: journal.BIOS, Version: "2", Phase: machine.FlashStaged}}
+		},
 		"BMC node had 1 new accounts, and 0 in a clean run": func(s *story) {
 			s.power(machine.On, machine.On)
 			s.Fleet.States[2].Accounts = map[string]redfishsim.AccountState{"robot": {}}
