@@ -15,9 +15,12 @@ const (
 	ConditionVersionUpgradeIssued       = "VersionUpgradeIssued"
 	ConditionVersionUpgradeCompleted    = "VersionUpgradeCompleted"
 	ConditionVersionUpgradeVerification = "VersionUpgradeVerification"
-	// ConditionResetIssued is there once the BMC was restarted to recover from a failed task.
+	// ConditionResetIssued is false while the BMC is to be restarted after a failed task, and true once it was.
 	ConditionResetIssued = "ResetIssued"
 )
+
+// ConditionAttemptFailed says why an update has failed, until another attempt begins or the version is read back.
+const ConditionAttemptFailed = "AttemptFailed"
 
 // Reasons of a BIOSVersion or a BMCVersion.
 const (
@@ -26,8 +29,12 @@ const (
 	ReasonFlashing = "Flashing"
 	// ReasonVerifying means that the new version is awaited, after the reboot or the restart.
 	ReasonVerifying = "Verifying"
-	// ReasonWaitingForUpdate means that another update of the machine is running or staged.
+	// ReasonWaitingForUpdate means that another update of the machine is running.
 	ReasonWaitingForUpdate = "WaitingForUpdate"
+	// ReasonFirmwareStaged means that another image waits for a boot or a restart, and that an update could disturb it.
+	ReasonFirmwareStaged = "FirmwareStaged"
+	// ReasonWaitingForTurn means that the gate is open, and that another object uses it first.
+	ReasonWaitingForTurn = "WaitingForTurn"
 	// ReasonVersionUnknown means that the BMC reports no version, so nothing can be compared.
 	ReasonVersionUnknown = "VersionUnknown"
 	// ReasonUpgradeIssueFailed means that the BMC refused the request, or has no way to take it.
@@ -41,3 +48,6 @@ const (
 	ReasonUpgradeTaskCompleted  = "UpgradeTaskCompleted"
 	ReasonVersionUpdateVerified = "VersionUpdateVerified"
 )
+
+// IsUnderWay reports whether there is a flash, and it has not failed.
+func (f *Flash) IsUnderWay() bool { return f != nil && f.Failure == "" }

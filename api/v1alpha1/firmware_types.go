@@ -108,15 +108,21 @@ type Flash struct {
 	// ImageDigest is a hash of the image's URI, which may hold a credential.
 	// +optional
 	ImageDigest string `json:"imageDigest,omitempty"`
+	// PreviousVersion is what ran before.
+	// +optional
+	PreviousVersion string `json:"previousVersion,omitempty"`
 	// RequestTime is when the request was about to be sent.
-	RequestTime metav1.Time `json:"requestTime"`
+	RequestTime metav1.MicroTime `json:"requestTime"`
 	// Phase is Requested, Running, Staged, Activating or Verifying.
 	Phase FlashPhase `json:"phase"`
 	// PhaseTime is when the phase began. Its deadline counts from then.
-	PhaseTime metav1.Time `json:"phaseTime"`
+	PhaseTime metav1.MicroTime `json:"phaseTime"`
 	// EarlierTasks has the ids of the tasks that the BMC had before, so that the task of a request whose reply was lost can be found.
 	// +optional
 	EarlierTasks []string `json:"earlierTasks,omitempty"`
+	// Inherited means that metal-operator began the update. It records nothing before a request.
+	// +optional
+	Inherited bool `json:"inherited,omitempty"`
 	// Failure is the reason for which the attempt has failed, if it has.
 	// +optional
 	Failure string `json:"failure,omitempty"`

@@ -48,8 +48,8 @@ const (
 	// ClaimDeletedAnnotation, on a Server, names the claim (namespace/name) that gave it up.
 	// Only this proves a deletion: a claim that cannot be found may merely be out of scope.
 	ClaimDeletedAnnotation = Group + "/claim-deleted"
-	// GateOpeningAnnotation, on an UnmanagedServer, identifies the opening of the gate that a
-	// BIOSSettings is using. It is removed together with the gate's annotation.
+	// GateOpeningAnnotation, on an UnmanagedServer, identifies the opening of the gate, and the
+	// object whose turn it is. It is removed together with the gate's annotation.
 	GateOpeningAnnotation = Group + "/gate-opening"
 	// DrainedAnnotation acknowledges a request to drain, and repeats its value. If the object holds
 	// a BMC's address, the owner has also logged out. No instance acts on the object until the request is removed.

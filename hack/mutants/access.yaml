@@ -256,7 +256,7 @@
 # A password that a BMC quotes in an error reaches the condition.
 - name: echoed-password-shown
   edits:
-    - {file: bmc/errors.go, find: "redact(c.target.Password, explain(answer))", replace: "explain(answer)"}
+    - {file: bmc/errors.go, find: "c.redact(explain(answer))", replace: "explain(answer)"}
   caughtBy: wrong-password-backs-off
   saying: "secrets-kept: instance prod wrote the password of BMCSecret/node"
 

@@ -246,7 +246,7 @@
 # Deleted settings stay in biosSettingsRef.
 - name: bios-lock-never-dropped
   edits:
-    - {file: controller/lifecycle/lifecycle.go, find: "*r.Lock = nil", replace: ""}
+    - {file: controller/lifecycle/lifecycle.go, find: "r.setLock(ctx, nil)", replace: "ctx.Err()"}
   caughtBy: bios-edit-and-deletion-are-safe
   saying: 'Server/node-system-0: spec.biosSettingsRef is {"name":"tune"}, not absent'
 

@@ -10,33 +10,33 @@
 # An opening that was spent admits another write.
 - name: spent-opening-admits
   edits:
-    - file: controller/biossettings/gate.go
-      find: 'return g.isOpen() && (g.opening() == "" || g.opening() != settings.Status.SpentOpening)'
-      replace: "return g.isOpen()"
+    - file: controller/lifecycle/gate.go
+      find: 'g.ahead == nil && !g.isSpentBy(g.change)'
+      replace: "g.ahead == nil"
   caughtBy: spent-opening-admits-nothing
   saying: "(WriteBIOS) to BMC node"
 
 # The value True opens the gate too.
 - name: gate-opens-in-any-case
   edits:
-    - file: controller/biossettings/gate.go
-      find: 'g.host.Annotations[v1alpha1.MaintenanceReadyAnnotation] == "true"'
-      replace: 'strings.EqualFold(g.host.Annotations[v1alpha1.MaintenanceReadyAnnotation], "true")'
+    - file: controller/lifecycle/gate.go
+      find: 'g.Host.Annotations[v1alpha1.MaintenanceReadyAnnotation] == "true"'
+      replace: 'strings.EqualFold(g.Host.Annotations[v1alpha1.MaintenanceReadyAnnotation], "true")'
   caughtBy: gate-holds-the-bios-write
   saying: "maintenance-gate"
 
 # Any value of the annotation is removed.
 - name: gate-loses-other-values
   edits:
-    - {file: controller/biossettings/gate.go, find: "if g.isOpen() {", replace: "if true {"}
+    - {file: controller/lifecycle/gate.go, find: "if g.IsOpen() {", replace: "if true {"}
   caughtBy: gate-holds-the-bios-write
   saying: 'maintenance-ready is absent, not "True"'
 
 # The name of the opening stays, so the next one counts as spent.
 - name: gate-opening-left-behind
   edits:
-    - file: controller/biossettings/gate.go
-      find: "delete(g.host.Annotations, v1alpha1.GateOpeningAnnotation)"
+    - file: controller/lifecycle/gate.go
+      find: "delete(g.Host.Annotations, v1alpha1.GateOpeningAnnotation)"
       replace: ""
   caughtBy: bios-write-is-read-back
   saying: 'gate-opening is "'
@@ -44,21 +44,21 @@
 # The opening gets no name before the write.
 - name: gate-not-taken
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "j.gate.take(ctx, j.settings)", replace: "ctx.Err()"}
+    - {file: controller/biossettings/unmanaged.go, find: "j.gate.Take(ctx)", replace: "ctx.Err()"}
   caughtBy: bios-write-is-read-back
   saying: "UnmanagedServer/node: expr is not true"
 
 # The status does not record the opening as spent.
 - name: gate-opening-not-recorded
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "if gate.isOursFor(settings) {", replace: "if false {"}
+    - {file: controller/biossettings/unmanaged.go, find: "if gate.IsOurs() {", replace: "if false {"}
   caughtBy: bios-write-is-read-back
   saying: "BIOSSettings/tune: expr fails: no such key: spentOpening"
 
 # The gate closes before the status says what happened.
 - name: gate-closed-before-status
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "outcome.Then = gate.close", replace: "_ = gate.close(ctx)"}
+    - {file: controller/biossettings/unmanaged.go, find: "outcome.Then = gate.Leave", replace: "_ = gate.Leave(ctx)"}
   caughtBy: gate-outlasts-a-slow-api-server
   saying: 'maintenance-ready is absent, not "true"'
 
@@ -67,7 +67,7 @@
   edits:
     - file: controller/biossettings/unmanaged.go
       find: "\treturn outcome, err\n"
-      replace: "\tif err != nil {\n\t\t_ = j.gate.close(ctx)\n\t}\n\treturn outcome, err\n"
+      replace: "\tif err != nil {\n\t\t_ = j.gate.Leave(ctx)\n\t}\n\treturn outcome, err\n"
   caughtBy: busy-bmc-keeps-the-gate-open
   saying: "where at least 3 should; the last: instance prod sent PATCH"
 
@@ -91,7 +91,7 @@
 - name: gate-rivals-from-any-host
   edits:
     - file: controller/biossettings/controller.go
-      find: ", client.MatchingFields{HostIndex: HostKey(settings)}"
+      find: ", client.MatchingFields{lifecycle.TargetIndex: lifecycle.TargetKey(settings)}"
       replace: ""
   caughtBy: set-follows-its-hosts
   saying: "BIOSSettings"
@@ -141,37 +141,37 @@
 - name: gate-used-untaken
   edits:
     - file: controller/biossettings/unmanaged.go
-      find: "return loop.Continue(), j.gate.take(ctx, j.settings)"
-      replace: "_ = j.gate.take(ctx, j.settings.DeepCopy())\n\t\treturn loop.Continue(), nil"
+      find: "return loop.Continue(), j.gate.Take(ctx)"
+      replace: "_ = j.gate.Take(ctx)\n\t\treturn loop.Continue(), nil"
   caughtBy: gate-outlasts-a-failing-api-server
   saying: "(WriteBIOS) to BMC node"
 
 # An opening admits a write after its time.
 - name: gate-expiry-ignored
   edits:
-    - {file: controller/biossettings/gate.go, find: "if g.hasExpired() {", replace: "if false {"}
+    - {file: controller/lifecycle/gate.go, find: "if g.HasExpired() {", replace: "if false {"}
   caughtBy: expired-opening-admits-nothing
   saying: "(WriteBIOS) to BMC node"
 
 # A time that cannot be read never comes.
 - name: gate-unreadable-expiry-lasts
   edits:
-    - {file: controller/biossettings/gate.go, find: "(err != nil || g.clock", replace: "(err == nil && g.clock"}
+    - {file: controller/lifecycle/gate.go, find: "(err != nil || g.Clock", replace: "(err == nil && g.Clock"}
   caughtBy: expired-opening-admits-nothing
   saying: "(WriteBIOS) to BMC node"
 
 # An expired gate stays open while the BMC fails.
 - name: gate-expired-stays-open
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "&& gate.hasExpired() {", replace: "&& false {"}
+    - {file: controller/biossettings/unmanaged.go, find: "&& gate.HasExpired() {", replace: "&& false {"}
   caughtBy: expired-opening-admits-nothing
   saying: "it is closed although the BMC fails"
 
 # The time stays, and would end the next opening.
 - name: gate-expiry-left-behind
   edits:
-    - file: controller/biossettings/gate.go
-      find: "delete(g.host.Annotations, v1alpha1.GateExpiresAnnotation)"
+    - file: controller/lifecycle/gate.go
+      find: "delete(g.Host.Annotations, v1alpha1.GateExpiresAnnotation)"
       replace: ""
   caughtBy: expired-opening-admits-nothing
   saying: "gate-expires"
@@ -193,7 +193,7 @@
 # What is staged on an unmanaged host is not recorded, so it later passes for someone else's.
 - name: gate-staged-values-unrecorded
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "j.recordStaged(ctx, j.gate.client, own)", replace: "ctx.Err()"}
+    - {file: controller/biossettings/unmanaged.go, find: "j.recordStaged(ctx, j.gate.Client, own)", replace: "ctx.Err()"}
   caughtBy: foreign-staged-values-stop-a-write
   saying: "status.staged"
 

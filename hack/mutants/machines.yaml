@@ -261,7 +261,7 @@
 - name: ignored-host-loses-its-gate
   edits:
     - file: controller/biossettings/unmanaged.go
-      find: "err != nil && gate.isOpen() {"
+      find: "err != nil && gate.IsOpen() {"
       replace: "err != nil && false {"
   caughtBy: held-hosts-are-left-alone
   saying: "BIOSSettings/tune: condition Ready is True"

@@ -52,16 +52,16 @@
 
 - name: gate-ignored
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "if j.gate.admits(j.settings) {", replace: "if true {"}
-    - file: controller/biossettings/gate.go
-      find: "if g.isOursFor(settings) {"
-      replace: "if g.isOursFor(settings) || !g.isOpen() {"
+    - {file: controller/biossettings/unmanaged.go, find: "if j.gate.Admits() {", replace: "if true {"}
+    - file: controller/lifecycle/gate.go
+      find: "if g.IsOurs() {"
+      replace: "if g.IsOurs() || !g.IsOpen() {"
   caughtBy: gate-holds-the-bios-write
   saying: the host's gate was closed
 
 - name: gate-never-cleared
   edits:
-    - {file: controller/biossettings/unmanaged.go, find: "outcome.Then = gate.close", replace: ""}
+    - {file: controller/biossettings/unmanaged.go, find: "outcome.Then = gate.Leave", replace: ""}
   caughtBy: gate-holds-the-bios-write
   saying: maintenance-ready is "true", not absent
 

@@ -241,6 +241,10 @@ spec:
                     description: ImageDigest is a hash of the image's URI, which may
                       hold a credential.
                     type: string
+                  inherited:
+                    description: Inherited means that metal-operator began the update.
+                      It records nothing before a request.
+                    type: boolean
                   phase:
                     description: Phase is Requested, Running, Staged, Activating or
                       Verifying.
@@ -249,6 +253,9 @@ spec:
                     description: PhaseTime is when the phase began. Its deadline counts
                       from then.
                     format: date-time
+                    type: string
+                  previousVersion:
+                    description: PreviousVersion is what ran before.
                     type: string
                   requestTime:
                     description: RequestTime is when the request was about to be sent.

@@ -74,6 +74,8 @@ rules:
   - biossettings/status
   - biossettingssets/finalizers
   - biossettingssets/status
+  - biosversions/finalizers
+  - biosversions/status
   - biosversionsets/finalizers
   - biosversionsets/status
   - bmcs/finalizers
@@ -84,6 +86,8 @@ rules:
   - bmcsettingssets/status
   - bmcusers/finalizers
   - bmcusers/status
+  - bmcversions/finalizers
+  - bmcversions/status
   - bmcversionsets/finalizers
   - bmcversionsets/status
   - endpoints/finalizers

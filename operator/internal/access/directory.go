@@ -64,7 +64,16 @@ func (d Directory) BMCsUsing(ctx context.Context, used client.Object) ([]v1alpha
 
 // SameMachine returns the BMCs that stand for the same machine as one, which is among them if the cache has it.
 func (d Directory) SameMachine(ctx context.Context, name string) ([]v1alpha1.BMC, error) {
-	keys, err := d.sameBMCKeys(ctx, route{bmc: name})
+	return d.bmcsOn(ctx, route{bmc: name})
+}
+
+// BMCs returns the BMC objects that stand for the machine of a host, whether it names one or not.
+func (d Directory) BMCs(ctx context.Context, near client.Object) ([]v1alpha1.BMC, error) {
+	return d.bmcsOn(ctx, routeOf(near))
+}
+
+func (d Directory) bmcsOn(ctx context.Context, way route) ([]v1alpha1.BMC, error) {
+	keys, err := d.sameBMCKeys(ctx, way)
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,10 @@ type write struct {
 	// host is the Server or UnmanagedServer that the write is for, with its system. It is nil for the BMC itself.
 	host   client.Object
 	system bmc.System
+	// isUpdate means that it is for firmware, of which a machine takes one at a time.
+	isUpdate bool
+	// hosts is set for a write that restarts the BMC under all of them.
+	hosts *allHosts
 }
 
 // guard returns the one check that every write to a BMC passes.
@@ -62,6 +66,12 @@ func (r *Resolver) allow(ctx context.Context, w write) error {
 		}
 	}
 	if err := r.checkOtherBMCs(ctx, holder); err != nil {
+		return err
+	}
+	if err := r.checkHolds(ctx, holder, w); err != nil {
+		return err
+	}
+	if err := r.confirmHosts(ctx, holder, w.hosts); err != nil {
 		return err
 	}
 	for _, object := range w.decidedOn() {

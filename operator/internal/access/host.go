@@ -21,12 +21,16 @@ type Managed struct {
 	Power    bmc.Power
 	BIOS     bmc.BIOS
 	Protocol v1alpha1.ProtocolName
+
+	link link
 }
 
 // Unmanaged is the hardware behind an UnmanagedServer. It has no power or boot controls.
 type Unmanaged struct {
 	System bmc.System
 	BIOS   bmc.BIOS
+
+	link link
 }
 
 // UnmanagedResolver is the part of [Resolver] that the code serving unmanaged hosts is given.
@@ -57,7 +61,7 @@ func (r *Resolver) Managed(ctx context.Context, server *v1alpha1.Server, cause c
 	guard := r.guard(write{link: link, cause: cause, host: server, system: system})
 	return Managed{
 		System: system, Reader: link.Reader(), Power: link.Power(system.URI, guard), BIOS: link.BIOS(system, guard),
-		Protocol: routeOf(link.holder).direct.Protocol.Name,
+		Protocol: routeOf(link.holder).direct.Protocol.Name, link: link,
 	}, nil
 }
 
@@ -107,7 +111,7 @@ func (r *Resolver) Unmanaged(ctx context.Context, host *v1alpha1.UnmanagedServer
 			return Unmanaged{}, obstaclef(v1alpha1.ReasonConflict, "Server %q stands for the same system", rival.Name)
 		}
 	}
-	return Unmanaged{System: system, BIOS: link.BIOS(system, r.guard(write{link: link, cause: cause, host: host, system: system}))}, nil
+	return Unmanaged{System: system, BIOS: link.BIOS(system, r.guard(write{link: link, cause: cause, host: host, system: system})), link: link}, nil
 }
 
 // pinHost makes a system the one that an UnmanagedServer stands for, unless it is on another machine than its BMC's, or is another's.

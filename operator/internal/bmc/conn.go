@@ -32,6 +32,8 @@ type Conn struct {
 	survey      survey
 	// justRead is the UUID of the system that the running operation has read since its last write, if any.
 	justRead string
+	// hide, if set, takes the running operation's secrets out of what the BMC says.
+	hide func(string) string
 	// interrupted is when the BMC last failed to answer, or had forgotten its client.
 	interrupted     time.Time
 	managerRegistry versionedRegistry

@@ -110,7 +110,7 @@ func (c *Conn) classify(err error) error {
 	} else if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	}
-	message := fmt.Sprintf("no usable answer from %s: %.300s", c.target, redact(c.target.Password, err.Error()))
+	message := fmt.Sprintf("no usable answer from %s: %.300s", c.target, c.redact(err.Error()))
 	return &Error{Message: message, lasting: overLimit || malformed || timedOut, timedOut: timedOut}
 }
 
@@ -123,7 +123,7 @@ func unwrapGuardError(err error) error {
 }
 
 func (c *Conn) classifyAnswer(answer *schemas.Error) *Error {
-	status, reason := answer.HTTPReturnedStatusCode, redact(c.target.Password, explain(answer))
+	status, reason := answer.HTTPReturnedStatusCode, c.redact(explain(answer))
 	failure := &Error{Status: status, Message: fmt.Sprintf("the BMC answered %d: %.300s", status, reason), codes: answer.Code}
 	for _, info := range answer.ExtendedInfos {
 		failure.codes += " " + info.MessageID
@@ -159,6 +159,14 @@ func redact(password, text string) string {
 		return text
 	}
 	return strings.ReplaceAll(text, password, "***")
+}
+
+// redact hides the connection's own password, and whatever else the running operation must not repeat.
+func (c *Conn) redact(text string) string {
+	if c.hide != nil {
+		text = c.hide(text)
+	}
+	return redact(c.target.Password, text)
 }
 
 // redacted is [redact] for the error of a request that carried a password of its own.

@@ -27,7 +27,7 @@ type loginState struct {
 
 // serviceRoot has the links of the service root that gofish keeps to itself.
 type serviceRoot struct {
-	Systems, Managers, Registries, AccountService, EventService schemas.Link
+	Systems, Managers, Registries, AccountService, EventService, UpdateService, Tasks schemas.Link
 
 	Links struct{ Sessions, ManagerProvidingService schemas.Link }
 }

@@ -16,13 +16,27 @@ type vendor struct {
 	restartCommand string
 	// needsBootMode means that newer boards fall back to Legacy unless every override names UEFI.
 	needsBootMode bool
+	// update is how it takes SimpleUpdate.
+	update updateStyle
+}
+
+// updateStyle is the zero value for a BMC that keeps to the standard.
+type updateStyle struct {
+	// readsImage means that the image says what it is for, and that the BMC wants no Targets.
+	readsImage bool
+	// targetsResource means that Targets names the Bios or the Manager, and not an entry of the inventory.
+	targetsResource bool
+	// takesApplyTime means that an apply time is taken even where none is advertised.
+	takesApplyTime bool
+	// queuesJobs means that each task is a job of the manager too, which outlasts it. Without either, nothing is staged.
+	queuesJobs bool
 }
 
 var vendors = []vendor{
-	{name: "Dell", aliases: []string{"dell"}, restartCommand: "racadm racreset"},
-	{name: "HPE", aliases: []string{"hpe", "hp", "hewlett", "hewlett-packard"}, restartCommand: "reset /map1"},
-	{name: "Lenovo", aliases: []string{"lenovo"}, restartCommand: "resetsp"},
-	{name: "Supermicro", aliases: []string{"supermicro", "super"}, needsBootMode: true},
+	{name: "Dell", aliases: []string{"dell"}, restartCommand: "racadm racreset", update: updateStyle{readsImage: true, takesApplyTime: true, queuesJobs: true}},
+	{name: "HPE", aliases: []string{"hpe", "hp", "hewlett", "hewlett-packard"}, restartCommand: "reset /map1", update: updateStyle{readsImage: true}},
+	{name: "Lenovo", aliases: []string{"lenovo"}, restartCommand: "resetsp", update: updateStyle{readsImage: true}},
+	{name: "Supermicro", aliases: []string{"supermicro", "super"}, needsBootMode: true, update: updateStyle{targetsResource: true, takesApplyTime: true}},
 }
 
 // dellJobHoldsValues is the message with which iDRAC refuses BIOS values while a job is scheduled or running.

@@ -30,6 +30,7 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcuser"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/bmcversionset"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/endpoint"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/firmware"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/readinessrule"
@@ -152,6 +153,7 @@ func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Clie
 		(&unmanagedserver.Controller{Client: client, Access: resolver, Pace: resourcePace}).AddTo(mgr),
 		(&biossettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Options: options.BIOS}).AddTo(ctx, mgr),
 		(&bmcsettings.Controller{Client: client, Access: resolver, Pace: resourcePace, Namespace: options.Server.Namespace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
+		(&firmware.Controller{Client: client, Access: resolver, Pace: resourcePace, Options: options.Firmware}).AddTo(ctx, mgr),
 		(&biossettingsset.Controller{Client: client, Pace: claimPace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
 		(&biosversionset.Controller{Client: client, Pace: claimPace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),
 		(&bmcsettingsset.Controller{Client: client, Pace: claimPace, Retries: options.BIOS.Retries}).AddTo(ctx, mgr),

@@ -17,6 +17,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/biossettings"
 	bmccontroller "github.com/bmclab-dev/bmclab/operator/internal/controller/bmc"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/firmware"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/server"
 	"github.com/bmclab-dev/bmclab/operator/internal/macdb"
 	"github.com/bmclab-dev/bmclab/operator/internal/metrics"
@@ -25,11 +26,12 @@ import (
 
 // Options are the operator's settings.
 type Options struct {
-	Scope   scope.Options
-	Server  server.Options
-	BIOS    biossettings.Options
-	BMC     bmccontroller.Options
-	Metrics metrics.Endpoint
+	Scope    scope.Options
+	Server   server.Options
+	BIOS     biossettings.Options
+	BMC      bmccontroller.Options
+	Firmware firmware.Options
+	Metrics  metrics.Endpoint
 
 	IgnitionPath    string
 	MACPrefixesFile string
@@ -53,7 +55,8 @@ type Options struct {
 	LeaseDuration, RenewDeadline, RetryPeriod time.Duration
 	HealthAddress                             string
 
-	clock clock.PassiveClock
+	clock          clock.PassiveClock
+	environmentErr error
 	// withoutEffect lists the flags of metal-operator that were given, and do nothing here.
 	withoutEffect []string
 }
@@ -64,7 +67,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	o.Metrics.BindFlags(flags)
 	o.bindFlagsWithoutEffect(flags)
 
-	flags.StringVar(&o.Server.Namespace, "manager-namespace", "default", "The namespace of discovery boot configurations, of the maintenances that settings create, and of the lease.")
+	flags.StringVar(&o.Server.Namespace, "manager-namespace", "default", "The namespace of discovery boot configurations, of the maintenances that settings and updates create, and of the lease.")
 	flags.StringVar(&o.Server.ProbeImage, "probe-image", "", "The container image that reports a host to the registry. Required.")
 	flags.StringVar(&o.Server.ProbeOSImage, "probe-os-image", "", "The operating system image that hosts boot for discovery. Required.")
 	flags.StringVar(&o.Server.RegistryURL, "registry-url", "", "Where hosts reach this instance's registry. Required, unless REGISTRY_ADDRESS is set.")
@@ -77,7 +80,14 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.BoolVar(&o.Server.EnforcePowerOff, "enforce-power-off", false, "Cut the power of a host that does not shut down in time.")
 
 	flags.DurationVar(&o.BIOS.Timeout, "bios-setting-timeout", 2*time.Hour, "How long a Server's staged BIOS values may take to come into force.")
-	flags.IntVar(&o.BIOS.Retries, "default-failed-auto-retry-count", 0, "How often failed settings are tried again, if they have no retryPolicy.")
+	flags.IntVar(&o.BIOS.Retries, "default-failed-auto-retry-count", 0, "How often failed settings and updates are tried again, if they have no retryPolicy.")
+	flags.DurationVar(&o.Firmware.Timeout, "firmware-timeout", 2*time.Hour, "The deadline of each phase of a firmware update, such as its task or the boot after it.")
+	flags.DurationVar(&o.Firmware.Settle, "firmware-settle-time", 5*time.Minute, "How long a BMC gets to show an update whose reply was lost, or to restart into its image by itself. FIRMWARE_SETTLE_TIME sets it too.")
+	if text, set := os.LookupEnv("FIRMWARE_SETTLE_TIME"); set {
+		if err := flags.Set("firmware-settle-time", text); err != nil {
+			o.environmentErr = fmt.Errorf("FIRMWARE_SETTLE_TIME must be a time such as 5m, not %q", text)
+		}
+	}
 
 	flags.StringVar(&o.MACPrefixesFile, "mac-prefixes-file", "", "The MAC database, which says which Endpoints are BMCs and how to log in to them.")
 	flags.StringVar(&o.Protocol, "protocol", "", "The scheme for a BMC that names none: http or https. If empty, --insecure decides.")
@@ -125,9 +135,10 @@ func (o *Options) complete() error {
 	}
 	o.clock = clock.RealClock{}
 	o.BIOS.Namespace = o.Server.Namespace
+	o.Firmware.Namespace, o.Firmware.Retries = o.Server.Namespace, o.BIOS.Retries
 	o.Protocol = cmp.Or(o.Protocol, "http")
 
-	var problems []error
+	problems := []error{o.environmentErr}
 	var err error
 	if o.Server.Ignition, err = server.ReadIgnition(o.IgnitionPath); err != nil {
 		problems = append(problems, fmt.Errorf("--discovery-ignition-path: %w", err))
@@ -151,7 +162,7 @@ func (o *Options) complete() error {
 	require(o.Server.ProbeOSImage != "", "--probe-os-image is required")
 	require(o.Protocol == "http" || o.Protocol == "https", "--protocol must be http or https")
 	require(min(o.Resync, o.PowerPoll, o.ResourcePoll, o.RequestTimeout, o.Server.PowerTimeout, o.Server.DiscoveryTimeout, o.Server.ReportMaxAge, o.BIOS.Timeout,
-		o.MaintenanceResync, o.BMC.ResetWait, o.BMC.SSHTimeout) > 0,
+		o.MaintenanceResync, o.BMC.ResetWait, o.BMC.SSHTimeout, o.Firmware.Timeout, o.Firmware.Settle) > 0,
 		"every interval and timeout must be above zero")
 	return errors.Join(problems...)
 }

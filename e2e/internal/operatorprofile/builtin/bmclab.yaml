@@ -12,6 +12,8 @@ always:
     - --power-polling-interval=250ms
     - --power-polling-timeout=${powerTimeout}
     - --resource-polling-interval=250ms
+  # Not a flag, since an operator that does not know it would not start.
+  env: {FIRMWARE_SETTLE_TIME: "${powerTimeout}"}
 local:
   args:
     - --registry-url=http://${registry.address}

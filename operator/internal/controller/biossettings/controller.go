@@ -4,18 +4,17 @@ package biossettings
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -24,9 +23,6 @@ import (
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=biossettings/status;biossettings/finalizers,verbs=update
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=unmanagedservers,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=servermaintenances,verbs=create;delete
-
-// HostIndex files BIOSSettings under the [HostKey] of their host.
-const HostIndex = "host"
 
 // Options are the settings of the controller. They concern Servers only.
 type Options struct {
@@ -47,43 +43,19 @@ type Controller struct {
 }
 
 // AddTo registers the controller.
-func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
-	keys := func(object client.Object) []string { return []string{HostKey(object)} }
-	if err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.BIOSSettings{}, HostIndex, keys); err != nil {
-		return err
-	}
+func (c *Controller) AddTo(_ context.Context, mgr manager.Manager) error {
 	reconciler := &loop.Loop[v1alpha1.BIOSSettings, *v1alpha1.BIOSSettings]{Client: c.Client, Pace: c.Pace, Pass: c.pass}
-	sameHost := loop.EnqueueIndexed(c.Client, &v1alpha1.BIOSSettingsList{}, HostIndex, func(_ context.Context, object client.Object) []string {
-		return keys(object)
-	})
-	sameBMC := loop.EnqueueIndexed(c.Client, &v1alpha1.BIOSSettingsList{}, HostIndex, c.hostsOf)
+	sameHost := loop.EnqueueIndexed(c.Client, &v1alpha1.BIOSSettingsList{}, lifecycle.TargetIndex, lifecycle.SameTarget)
+	sameBMC := loop.EnqueueIndexed(c.Client, &v1alpha1.BIOSSettingsList{}, lifecycle.TargetIndex, lifecycle.SameMachine(c.Client, c.Access.Directory))
 	return reconciler.Builder(mgr).
 		Watches(&v1alpha1.UnmanagedServer{}, sameHost).
 		Watches(&v1alpha1.Server{}, sameHost).
 		Watches(&v1alpha1.ServerMaintenance{}, sameHost).
 		Watches(&v1alpha1.BMC{}, sameBMC, builder.WithPredicates(predicate.AnnotationChangedPredicate{})).
 		Watches(&v1alpha1.BIOSSettings{}, sameHost, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.BIOSVersion{}, sameHost, builder.WithPredicates(lifecycle.TurnChanged)).
+		Watches(&v1alpha1.BMCVersion{}, sameBMC, builder.WithPredicates(lifecycle.TurnChanged)).
 		Complete(reconciler)
-}
-
-// HostKey identifies a host, or the host that settings or a maintenance are for.
-func HostKey(object client.Object) string {
-	const server, unmanaged = "Server/", "UnmanagedServer/"
-	switch o := object.(type) {
-	case *v1alpha1.Server:
-		return server + o.Name
-	case *v1alpha1.UnmanagedServer:
-		return unmanaged + o.Name
-	case *v1alpha1.ServerMaintenance:
-		return server + o.Spec.ServerRef.Name
-	case *v1alpha1.BIOSSettings:
-		if o.Spec.ServerRef != nil {
-			return server + o.Spec.ServerRef.Name
-		} else if o.Spec.UnmanagedServerRef != nil {
-			return unmanaged + o.Spec.UnmanagedServerRef.Name
-		}
-	}
-	return ""
 }
 
 func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BIOSSettings) (loop.Outcome, error) {
@@ -97,32 +69,16 @@ func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BIOSSettings) 
 		return loop.Deleted(), nil
 	case settings.Spec.UnmanagedServerRef != nil:
 		// From here on, nothing can reach a host's power.
-		return unmanagedPass{client: c.Client, access: c.Access, clock: c.Pace.Clock}.run(ctx, j)
+		return unmanagedPass{gates: lifecycle.Gates{Client: c.Client, BMCs: c.Access, Clock: c.Pace.Clock}, access: c.Access}.run(ctx, j)
 	default:
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "neither serverRef nor unmanagedServerRef names a host"), nil
 	}
 }
 
-// hostsOf returns the keys of the hosts of a BMC, whose settings may be waiting for it.
-func (c *Controller) hostsOf(ctx context.Context, object client.Object) (keys []string) {
-	servers, serversErr := c.Access.Servers(ctx, object)
-	hosts, hostsErr := c.Access.UnmanagedServers(ctx, object)
-	if err := errors.Join(serversErr, hostsErr); err != nil && ctx.Err() == nil {
-		log.FromContext(ctx).Error(err, "Cannot look up the hosts of a BMC")
-	}
-	for _, server := range servers {
-		keys = append(keys, HostKey(&server))
-	}
-	for _, host := range hosts {
-		keys = append(keys, HostKey(&host))
-	}
-	return keys
-}
-
 // cachedRivals returns the settings that name the same host, these among them.
 func cachedRivals(ctx context.Context, c *scope.Client, settings *v1alpha1.BIOSSettings) ([]v1alpha1.BIOSSettings, error) {
 	var all v1alpha1.BIOSSettingsList
-	err := c.List(ctx, &all, client.MatchingFields{HostIndex: HostKey(settings)})
+	err := c.List(ctx, &all, client.MatchingFields{lifecycle.TargetIndex: lifecycle.TargetKey(settings)})
 	// The cache may have an older version of these.
 	others := slices.DeleteFunc(all.Items, func(other v1alpha1.BIOSSettings) bool { return other.Name == settings.Name })
 	return append(others, *settings), err

@@ -21,6 +21,8 @@ type managedJob struct {
 	server     *v1alpha1.Server
 
 	wasRead bool
+	// flashing is the obstacle of a host that is taking firmware.
+	flashing error
 	// unwanted has the values that take back what was staged for an earlier spec.
 	unwanted bmc.Values
 	// triedTakingBack means that this pass has sent those.
@@ -30,23 +32,12 @@ type managedJob struct {
 func (c *Controller) passManaged(ctx context.Context, j *job) (loop.Outcome, error) {
 	settings := j.settings
 	server := &v1alpha1.Server{ObjectMeta: metav1.ObjectMeta{Name: settings.Spec.ServerRef.Name}}
-	maintenances := lifecycle.MaintenanceFields{
-		Policy:  settings.Spec.ServerMaintenancePolicy,
-		OwnName: func(string) string { return settings.Name },
-		Unname: func(maintenance *v1alpha1.ServerMaintenance) {
-			if settings.Spec.ServerMaintenanceRef.Names(maintenance) {
-				settings.Spec.ServerMaintenanceRef = nil
-			}
-		},
-	}
-	if ref := settings.Spec.ServerMaintenanceRef; ref != nil {
-		maintenances.Named = append(maintenances.Named, *ref)
-	}
+	maintenances := lifecycle.OneMaintenance(settings, settings.Spec.ServerMaintenancePolicy, &settings.Spec.ServerMaintenanceRef)
 	run := &lifecycle.Run{
 		Lifecycle: lifecycle.Lifecycle{Client: c.Client, Namespace: c.Options.Namespace, Retries: c.Options.Retries},
 		Fields: lifecycle.Fields{
 			Status: j.status, Finalizer: v1alpha1.BIOSSettingsFinalizer, RetryPolicy: settings.Spec.RetryPolicy, Maintenances: maintenances,
-			Target: server, TargetName: HostKey(settings), Lock: &server.Spec.BIOSSettingsRef,
+			Target: server, TargetName: lifecycle.TargetKey(settings), Lock: &server.Spec.BIOSSettingsRef,
 		},
 	}
 	return run.Pass(ctx, &managedJob{job: j, controller: c, run: run, server: server})
@@ -69,6 +60,7 @@ func (m *managedJob) readOnce(ctx context.Context) error {
 	}
 	hardware, err := m.controller.Access.Managed(ctx, m.server, m.settings)
 	if err == nil {
+		m.flashing = hardware.Flashing(ctx, m.controller.Access.Directory, m.server)
 		err = m.read(ctx, hardware.System, hardware.BIOS)
 	}
 	m.wasRead = err == nil
@@ -86,6 +78,10 @@ func (m *managedJob) Compare(ctx context.Context) (lifecycle.Due, loop.Outcome, 
 		return lifecycle.Nothing, verdict, nil
 	}
 	hasNext := m.findNext()
+	// The update may share the maintenance, and must have the power to itself.
+	if hasNext && m.flashing != nil && !verdict.EndsPass() {
+		return lifecycle.Nothing, loop.Outcome{}, m.flashing
+	}
 	if m.unwanted = m.takeBack(m.steps); len(m.unwanted) > 0 && (!hasNext || !m.triedTakingBack && m.issued() == nil) {
 		return lifecycle.Write, loop.Continue(), nil
 	}

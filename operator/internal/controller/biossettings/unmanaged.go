@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -13,14 +12,12 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
-	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 // unmanagedPass is one pass of settings over an UnmanagedServer.
 type unmanagedPass struct {
-	client *scope.Client
+	gates  lifecycle.Gates
 	access access.UnmanagedResolver
-	clock  clock.PassiveClock
 }
 
 // run returns an outcome that answers any opening of the gate, or an error that leaves the gate as it is.
@@ -30,30 +27,30 @@ func (p unmanagedPass) run(ctx context.Context, j *job) (loop.Outcome, error) {
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	if conflict := j.status.YieldTo(lifecycle.Objects(rivals), HostKey(settings), gate.isOursFor); conflict.EndsPass() {
+	if conflict := j.status.YieldTo(lifecycle.Objects(rivals), lifecycle.TargetKey(settings), gate.IsTakenBy); conflict.EndsPass() {
 		return conflict, nil
 	}
-	if err := access.HandsOff(gate.host); err != nil && gate.isOpen() {
+	if err := access.HandsOff(gate.Host); err != nil && gate.IsOpen() {
 		return loop.Outcome{}, err
 	}
 	outcome, err := p.converge(ctx, gatedJob{j, gate})
 	// An opening outlasts a BMC that fails, but not its own time.
-	if loop.IsOutOfReach(err) && gate.isOpen() && gate.hasExpired() {
+	if loop.IsOutOfReach(err) && gate.IsOpen() && gate.HasExpired() {
 		outcome, err = outcome.WithError(err), nil
 	}
 	if err != nil {
 		return loop.Outcome{}, err
 	}
 	// The other system reads the status as soon as the annotation is gone, so the status goes first.
-	if gate.isOursFor(settings) {
-		settings.Status.SpentOpening = gate.opening()
+	if gate.IsOurs() {
+		settings.Status.SpentOpening = gate.Opening()
 	}
-	outcome.Then = gate.close
+	outcome.Then = gate.Leave
 	return outcome, nil
 }
 
 func (p unmanagedPass) converge(ctx context.Context, j gatedJob) (loop.Outcome, error) {
-	hardware, err := p.access.Unmanaged(ctx, j.gate.host, j.settings)
+	hardware, err := p.access.Unmanaged(ctx, j.gate.Host, j.settings)
 	if err == nil {
 		err = j.read(ctx, hardware.System, hardware.BIOS)
 	}
@@ -70,35 +67,33 @@ func (p unmanagedPass) converge(ctx context.Context, j gatedJob) (loop.Outcome, 
 
 // read returns the host's gate and all the settings that name the host, these among them.
 //
-// An opening is acted on only from live reads, the gate first: the other system applies the settings and
-// then opens the gate, and the cache may show that in any order. No list is needed for that. A watch keeps
-// the order of its kind, so settings that the cache lacks are newer than these, and would give way to them.
-func (p unmanagedPass) read(ctx context.Context, settings *v1alpha1.BIOSSettings) (gate, []v1alpha1.BIOSSettings, error) {
-	g := gate{client: p.client, clock: p.clock, host: &v1alpha1.UnmanagedServer{}}
-	key := client.ObjectKey{Name: settings.Spec.UnmanagedServerRef.Name}
-	if err := p.client.Get(ctx, key, g.host); err != nil {
-		return g, nil, err
+// No list is needed to confirm those. A watch keeps the order of its kind,
+// so settings that the cache lacks are newer than these, and would give way to them.
+func (p unmanagedPass) read(ctx context.Context, settings *v1alpha1.BIOSSettings) (*lifecycle.Gate, []v1alpha1.BIOSSettings, error) {
+	host := &v1alpha1.UnmanagedServer{}
+	if err := p.gates.Client.Get(ctx, client.ObjectKey{Name: settings.Spec.UnmanagedServerRef.Name}, host); err != nil {
+		return nil, nil, err
 	}
-	rivals, err := cachedRivals(ctx, p.client, settings)
-	if err != nil || !g.isOpen() {
-		return g, rivals, err
+	gate, err := p.gates.Read(ctx, host, settings)
+	if err != nil {
+		return nil, nil, err
 	}
-
-	if err := p.client.Live.Get(ctx, key, g.host); err != nil {
-		return g, nil, err
+	rivals, err := cachedRivals(ctx, p.gates.Client, settings)
+	if err != nil || !gate.IsOpen() {
+		return gate, rivals, err
 	}
 	for _, rival := range rivals {
-		if err := p.client.Confirm(ctx, &rival); err != nil {
-			return g, nil, err
+		if err := p.gates.Client.Confirm(ctx, &rival); err != nil {
+			return nil, nil, err
 		}
 	}
-	return g, rivals, nil
+	return gate, rivals, nil
 }
 
 // gatedJob stages one step for each opening of the gate. The other system boots the host.
 type gatedJob struct {
 	*job
-	gate gate
+	gate *lifecycle.Gate
 }
 
 // Compare implements [lifecycle.Job].
@@ -129,12 +124,12 @@ func (j gatedJob) Write(ctx context.Context) (loop.Outcome, error) {
 	part := "taking back what was staged"
 	if own := j.next.toWrite(j.state); len(own) > 0 {
 		part = fmt.Sprintf("step %q", j.next.Name)
-		if err := j.recordStaged(ctx, j.gate.client, own); err != nil {
+		if err := j.recordStaged(ctx, j.gate.Client, own); err != nil {
 			return loop.Outcome{}, err
 		}
 	}
 	// A new opening of the gate ends any back-off.
-	return j.write(bmc.WithRevision(ctx, fmt.Sprint(j.settings.UID, j.settings.Generation, j.gate.opening())), part, j.due())
+	return j.write(bmc.WithRevision(ctx, fmt.Sprint(j.settings.UID, j.settings.Generation, j.gate.Opening())), part, j.due())
 }
 
 // Activate implements [lifecycle.Job].
@@ -152,14 +147,16 @@ func (j gatedJob) openWindow(ctx context.Context, due lifecycle.Due) (loop.Outco
 	if due != lifecycle.Write {
 		return loop.Continue(), nil
 	}
-	if j.gate.admits(j.settings) {
-		return loop.Continue(), j.gate.take(ctx, j.settings)
+	if update := j.gate.StagedBIOS(); update != "" {
+		return j.status.Pending(v1alpha1.ReasonVersionUpdatePending, "BIOSVersion %q has staged another BIOS for the host's next boot", update), nil
+	}
+	if j.gate.Admits() {
+		return loop.Continue(), j.gate.Take(ctx)
 	}
 	if refusal, found := j.status.LastFailure(v1alpha1.ReasonSettingsRefused); found {
 		return refusal, nil
 	}
-	return j.status.Pending(v1alpha1.ReasonWaitingForGate, "to change %.1500s, annotate UnmanagedServer %q with %s=true%s",
-		names(j.due()), j.gate.host.Name, v1alpha1.MaintenanceReadyAnnotation, warning), nil
+	return j.gate.Waiting(j.status, "change "+names(j.due()), warning), nil
 }
 
 // checkForeign refuses to stage values, or to ask for a reboot, beside values that someone else has staged.
@@ -171,7 +168,7 @@ func (j gatedJob) checkForeign(due lifecycle.Due) (refusal loop.Outcome, warning
 		return loop.Continue(), ""
 	}
 	_, wasRefused := j.status.LastFailure(v1alpha1.ReasonPendingSettingsCheck)
-	if due == lifecycle.Write && !j.gate.admits(j.settings) && !wasRefused {
+	if due == lifecycle.Write && !j.gate.Admits() && !wasRefused {
 		return loop.Continue(), fmt.Sprintf("; that fails as long as someone else has staged: %.200s", names(foreign))
 	}
 	return j.status.Fail(v1alpha1.ReasonPendingSettingsCheck, "a reboot would also apply what someone else has staged: %.1500s; "+

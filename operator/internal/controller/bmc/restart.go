@@ -26,6 +26,10 @@ func isServerError(err error) bool {
 // reasonToRestart returns the reason of the Reset condition if the BMC is to be restarted now, given how reading it ended.
 func (c *Controller) reasonToRestart(ctx context.Context, object *v1alpha1.BMC, readErr error) string {
 	operation := v1alpha1.OperationOf(object)
+	// A restart would break a flash off. The annotation stays, and is carried out afterwards.
+	if (operation != "" || readErr != nil) && c.Access.Flashing(ctx, object, nil, object) != nil {
+		return ""
+	}
 	if operation == v1alpha1.OperationForceSSHResetBMC || operation == v1alpha1.OperationGracefulRestartBMC && (readErr == nil || isServerError(readErr)) {
 		return v1alpha1.ReasonUserRequested
 	}

@@ -3,7 +3,6 @@ package bmcsettings
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -50,6 +49,9 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 		if rival, ok := object.(*v1alpha1.BMCSettings); ok {
 			return []string{bmcKey(rival.Spec.BMCRef.Name)}
 		}
+		if update, ok := object.(*v1alpha1.BMCVersion); ok && update.Spec.BMCRef != nil {
+			return []string{bmcKey(update.Spec.BMCRef.Name)}
+		}
 		kind := scope.KindOf(object)
 		return []string{sourceKey(kind, object.GetNamespace(), object.GetName()), kind}
 	})
@@ -59,6 +61,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 		Watches(&corev1.ConfigMap{}, readers).
 		Watches(&v1alpha1.ServerMaintenance{}, readers).
 		Watches(&v1alpha1.BMCSettings{}, readers, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.BMCVersion{}, readers, builder.WithPredicates(lifecycle.TurnChanged)).
 		Owns(&v1alpha1.ServerMaintenance{}).
 		Complete(reconciler)
 }
@@ -82,11 +85,8 @@ func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BMCSettings) (
 
 func maintenancesOf(settings *v1alpha1.BMCSettings) lifecycle.MaintenanceFields {
 	fields := lifecycle.MaintenanceFields{
-		Policy: settings.Spec.ServerMaintenancePolicy,
-		OwnName: func(server string) string {
-			sum := sha256.Sum256([]byte(settings.Name + "/" + server))
-			return fmt.Sprintf("bmc-settings-%x", sum[:5])
-		},
+		Policy:  settings.Spec.ServerMaintenancePolicy,
+		OwnName: lifecycle.HashedNames("bmc-settings", settings),
 		Unname: func(maintenance *v1alpha1.ServerMaintenance) {
 			settings.Spec.ServerMaintenanceRefs = slices.DeleteFunc(settings.Spec.ServerMaintenanceRefs, func(item v1alpha1.ServerMaintenanceRefItem) bool {
 				return item.ServerMaintenanceRef.Names(maintenance)

@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/bmc"
@@ -61,6 +62,11 @@ func (j *job) Compare(ctx context.Context) (lifecycle.Due, loop.Outcome, error) 
 		}
 	}
 	status := &j.settings.Status
+	if len(j.changes) > 0 {
+		if outcome, err := j.yieldToFirmware(ctx); outcome.EndsPass() || err != nil {
+			return lifecycle.Nothing, outcome, err
+		}
+	}
 	if len(j.changes) > 0 || status.AwaitsRestartAfter != "" {
 		status.State = v1alpha1.SettingsInProgress
 	}
@@ -110,6 +116,18 @@ func (j *job) check(ctx context.Context) (outcome loop.Outcome, err error) {
 		return j.status.Fail(v1alpha1.ReasonOutcomeUnknown, "%s", issued.Message), nil
 	}
 	return loop.Continue(), nil
+}
+
+// yieldToFirmware hands the Servers back to an update of the BMC. Each needs all of them, and could wait for the other for ever.
+func (j *job) yieldToFirmware(ctx context.Context) (loop.Outcome, error) {
+	var updates v1alpha1.BMCVersionList
+	err := j.Client.List(ctx, &updates, client.MatchingFields{lifecycle.TargetIndex: lifecycle.TargetKey(j.bmc)})
+	for _, update := range updates.Items {
+		if update.Status.State == v1alpha1.FirmwareInProgress {
+			return j.status.Pending(v1alpha1.ReasonVersionUpdatePending, "BMCVersion %q comes first", update.Name), nil
+		}
+	}
+	return loop.Continue(), err
 }
 
 // checkHostControls continues unless a setting could control an unmanaged host.

@@ -15,7 +15,20 @@ func WillRetry(change Object, failedAttempts int32, policy *v1alpha1.RetryPolicy
 	if policy != nil && policy.MaxAttempts != nil {
 		budget = *policy.MaxAttempts
 	}
-	ready := meta.FindStatusCondition(*change.ConditionList(), v1alpha1.ConditionReady)
-	return ready != nil && failedAttempts <= budget &&
-		ready.Reason != v1alpha1.ReasonOutcomeUnknown && slices.Contains(attemptFailures, ready.Reason)
+	return failedAttempts <= budget && isRepeatable(change)
+}
+
+// isRepeatable reports whether a budget may pay for another attempt. None repeats a request whose outcome is unknown.
+func isRepeatable(change Object) bool {
+	if meta.IsStatusConditionTrue(*change.ConditionList(), v1alpha1.ConditionAttemptFailed) {
+		return !IsFinal(waiterOf(change).flash)
+	}
+	reason := reasonOf(change)
+	return reason != v1alpha1.ReasonOutcomeUnknown && slices.Contains(attemptFailures, reason)
+}
+
+// IsFinal reports whether only a person can call for another attempt after a failed flash.
+// The BMC may have taken the image, or it has, and the image is the wrong one.
+func IsFinal(flash *v1alpha1.Flash) bool {
+	return flash != nil && flash.Failure != v1alpha1.ReasonUpgradeTaskFailed && flash.Failure != v1alpha1.ReasonUpgradeIssueFailed
 }

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -45,8 +46,8 @@ func Converge(ctx context.Context, status Status, job Job, window Window) (loop.
 			return outcome, err
 		}
 		if due == Nothing {
-			*status.State = v1alpha1.SettingsApplied
-			return loop.Ready(v1alpha1.ReasonApplied, "%s", job.Applied()), nil
+			*status.State = cmp.Or(status.Done, v1alpha1.SettingsApplied)
+			return loop.Ready(string(*status.State), "%s", job.Applied()), nil
 		}
 		if outcome, err := window(ctx, due); outcome.EndsPass() || err != nil {
 			return outcome, err

@@ -41,14 +41,21 @@ type Object interface {
 type Fields struct {
 	Status
 	Finalizer string
-	// Target is a Server or a BMC with only its name set. The lifecycle reads it before it calls the [Change].
+	// Target is a host or a BMC with only its name set. The lifecycle reads it before it calls the [Change].
 	Target client.Object
 	// TargetName is how a message names Target.
 	TargetName string
-	// Lock is the field of Target that names the one object of the kind that may change it.
+	// Lock is the field of Target that names the one object of the kind that may change it, if it has such a field.
 	Lock         **v1alpha1.Reference
 	RetryPolicy  *v1alpha1.RetryPolicy
 	Maintenances MaintenanceFields
+
+	// Failure, if set, returns the failure of the last attempt, for a kind that keeps it apart from Ready.
+	Failure func(context.Context) (failure loop.Outcome, failed bool)
+	// Gated, if set, must continue before any maintenance is asked for.
+	Gated Window
+	// Busy, if set, reports whether the Servers must be kept whatever the outcome is.
+	Busy func() bool
 }
 
 // Lifecycle is what the changes of one instance share.
@@ -108,7 +115,10 @@ func (r *Run) advance(ctx context.Context, change Change) (loop.Outcome, error) 
 
 // handBack has the reasons, beside Applied, for which no Server is kept: they may last until someone acts.
 // A failed change keeps its maintenances, so that no host is handed back in an unknown state.
-var handBack = []string{v1alpha1.ReasonVersionUpdatePending, v1alpha1.ReasonRestartRequired, v1alpha1.ReasonConflict}
+var handBack = []string{
+	v1alpha1.ReasonVersionUpdatePending, v1alpha1.ReasonRestartRequired, v1alpha1.ReasonConflict,
+	v1alpha1.ReasonWaitingForGate, v1alpha1.ReasonFirmwareStaged,
+}
 
 // settle adds what is done once the status is stored, so that a crash cannot come between the two.
 func (r *Run) settle(outcome loop.Outcome) loop.Outcome {
@@ -123,7 +133,8 @@ func (r *Run) settle(outcome loop.Outcome) loop.Outcome {
 		if err := r.Client.List(ctx, &own, client.MatchingFields{changeIndex: string(r.Object.GetUID())}); err != nil {
 			return err
 		}
-		return r.releaseServers(ctx, own.Items, outcome.IsReady() || slices.Contains(handBack, outcome.Reason))
+		busy := r.Busy != nil && r.Busy()
+		return r.releaseServers(ctx, own.Items, outcome.IsReady() || slices.Contains(handBack, outcome.Reason) && !busy)
 	}
 	return outcome
 }
@@ -153,7 +164,7 @@ func (r *Run) finalize(ctx context.Context, change Change, leftBefore string) (l
 		}
 	}
 	if r.locks(r.Object) {
-		if err := r.Client.Patch(ctx, r.Target, func() { *r.Lock = nil }); err != nil {
+		if err := r.setLock(ctx, nil); err != nil {
 			return loop.Outcome{}, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -20,6 +21,15 @@ func Objects[T any, P loop.Object[T]](items []T) []Object {
 	for i := range items {
 		objects[i] = P(&items[i])
 	}
+	return objects
+}
+
+// ItemsOf is [Objects] for a list of any kind of change.
+func ItemsOf(list client.ObjectList) (objects []Object) {
+	_ = meta.EachListItem(list, func(item runtime.Object) error { // it fails only for what is no list
+		objects = append(objects, item.(Object))
+		return nil
+	})
 	return objects
 }
 
@@ -46,7 +56,11 @@ func (s Status) YieldTo(rivals []Object, target string, hasLock func(client.Obje
 	return loop.Continue()
 }
 
+// locks goes by the finalizer where the target has no field for the kind: only the one that may act gets that.
 func (r *Run) locks(change client.Object) bool {
+	if r.Lock == nil {
+		return controllerutil.ContainsFinalizer(change, r.Finalizer)
+	}
 	return *r.Lock != nil && (*r.Lock).Name == change.GetName()
 }
 
@@ -68,5 +82,12 @@ func (r *Run) takeTarget(ctx context.Context, change Change) (loop.Outcome, erro
 			return loop.Outcome{}, err
 		}
 	}
-	return loop.Continue(), r.Client.Patch(ctx, r.Target, func() { *r.Lock = &v1alpha1.Reference{Name: r.Object.GetName()} })
+	return loop.Continue(), r.setLock(ctx, &v1alpha1.Reference{Name: r.Object.GetName()})
+}
+
+func (r *Run) setLock(ctx context.Context, holder *v1alpha1.Reference) error {
+	if r.Lock == nil {
+		return nil
+	}
+	return r.Client.Patch(ctx, r.Target, func() { *r.Lock = holder })
 }

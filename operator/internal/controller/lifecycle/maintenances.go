@@ -3,6 +3,8 @@ package lifecycle
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +22,11 @@ const changeIndex = "change"
 
 // AddIndex registers what the lifecycle looks up in the cache.
 func AddIndex(ctx context.Context, indexer client.FieldIndexer) error {
+	for _, kind := range []client.Object{&v1alpha1.BIOSSettings{}, &v1alpha1.BIOSVersion{}, &v1alpha1.BMCVersion{}} {
+		if err := indexer.IndexField(ctx, kind, TargetIndex, func(object client.Object) []string { return []string{TargetKey(object)} }); err != nil {
+			return err
+		}
+	}
 	return indexer.IndexField(ctx, &v1alpha1.ServerMaintenance{}, changeIndex, func(object client.Object) (uids []string) {
 		if owner := metav1.GetControllerOf(object); owner != nil {
 			uids = append(uids, string(owner.UID))
@@ -48,9 +55,37 @@ type MaintenanceFields struct {
 	OwnName func(server string) string
 }
 
+// OneMaintenance is the [MaintenanceFields] of a change of one Server. Its own maintenance has its name.
+func OneMaintenance(change client.Object, policy v1alpha1.MaintenancePolicy, named **v1alpha1.NamespacedReference) MaintenanceFields {
+	fields := MaintenanceFields{
+		Policy:  policy,
+		OwnName: func(string) string { return change.GetName() },
+		Unname: func(maintenance *v1alpha1.ServerMaintenance) {
+			if (*named).Names(maintenance) {
+				*named = nil
+			}
+		},
+	}
+	if *named != nil {
+		fields.Named = append(fields.Named, **named)
+	}
+	return fields
+}
+
+// HashedNames is the OwnName of a change of several Servers.
+func HashedNames(prefix string, change client.Object) func(server string) string {
+	return func(server string) string {
+		sum := sha256.Sum256([]byte(change.GetName() + "/" + server))
+		return fmt.Sprintf("%s-%x", prefix, sum[:5])
+	}
+}
+
 func (r *Run) servers(ctx context.Context) ([]v1alpha1.Server, error) {
-	if server, ok := r.Target.(*v1alpha1.Server); ok {
-		return []v1alpha1.Server{*server}, nil
+	switch target := r.Target.(type) {
+	case *v1alpha1.Server:
+		return []v1alpha1.Server{*target}, nil
+	case *v1alpha1.UnmanagedServer:
+		return nil, nil
 	}
 	return r.Hosts.Servers(ctx, r.Target)
 }
@@ -66,9 +101,14 @@ func (r *Run) Holds(server *v1alpha1.Server) bool {
 }
 
 // openWindow is the [Window] of managed hosts. It continues once each Server of the target is in its maintenance.
-func (r *Run) openWindow(ctx context.Context, _ Due) (loop.Outcome, error) {
+func (r *Run) openWindow(ctx context.Context, due Due) (loop.Outcome, error) {
 	if err := access.HandsOff(r.Target); err != nil {
 		return loop.Outcome{}, err
+	}
+	if r.Gated != nil {
+		if outcome, err := r.Gated(ctx, due); outcome.EndsPass() || err != nil {
+			return outcome, err
+		}
 	}
 	servers, err := r.servers(ctx)
 	if err != nil {
@@ -95,6 +135,16 @@ func (r *Run) openWindow(ctx context.Context, _ Due) (loop.Outcome, error) {
 		err = r.Hosts.ConfirmServers(ctx, object, servers)
 	}
 	return r.InProgress(outcome), err
+}
+
+// ConfirmWindow returns [scope.ErrStale] if a maintenance of the open window is no longer as the cache had it.
+func (r *Run) ConfirmWindow(ctx context.Context) error {
+	for _, maintenance := range r.held {
+		if err := r.Client.Confirm(ctx, maintenance); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func isHolding(maintenance *v1alpha1.ServerMaintenance, server *v1alpha1.Server) bool {

@@ -21,6 +21,13 @@ func (r *Run) Power() Power { return Power{r} }
 // On returns the outcome, with a request to switch the hosts on.
 func (p Power) On(outcome loop.Outcome) loop.Outcome { return p.request(outcome, v1alpha1.PowerOn, "") }
 
+// AsksForOn reports whether every maintenance wants its host on.
+func (p Power) AsksForOn() bool {
+	return !slices.ContainsFunc(p.run.held, func(maintenance *v1alpha1.ServerMaintenance) bool {
+		return maintenance.Spec.ServerPower != v1alpha1.PowerOn
+	})
+}
+
 // Reboot returns the outcome, with a request to switch the hosts off and on. The name tells it from earlier reboots.
 //
 // The Server's controller switches the host on again, whatever becomes of the change.

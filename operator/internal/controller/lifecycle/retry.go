@@ -12,16 +12,24 @@ var attemptFailures = []string{
 	v1alpha1.ReasonSettingsRefused, v1alpha1.ReasonSettingsTimedOut, v1alpha1.ReasonUnknownPendingSettingState, v1alpha1.ReasonOutcomeUnknown,
 }
 
-// retryIfAsked returns the last failure while it stands. No budget repeats a request whose outcome is unknown.
-func (r *Run) retryIfAsked(ctx context.Context) (loop.Outcome, error) {
-	operation := v1alpha1.OperationOf(r.Object)
-	asked := operation == v1alpha1.OperationRetry || operation == v1alpha1.OperationRetryPropagated
-	budget := int32(r.Retries)
-	if r.RetryPolicy != nil && r.RetryPolicy.MaxAttempts != nil {
-		budget = *r.RetryPolicy.MaxAttempts
+func (r *Run) lastAttempt(ctx context.Context) (failure loop.Outcome, failed bool) {
+	if r.Failure != nil {
+		return r.Failure(ctx)
 	}
-	if last, failed := r.LastFailure(attemptFailures...); failed {
-		if !asked && (*r.FailedAttempts > budget || last.Reason == v1alpha1.ReasonOutcomeUnknown) {
+	return r.LastFailure(attemptFailures...)
+}
+
+// AsksForRetry reports whether the change has the operation retry, its own or its set's.
+func (s Status) AsksForRetry() bool {
+	operation := v1alpha1.OperationOf(s.Object)
+	return operation == v1alpha1.OperationRetry || operation == v1alpha1.OperationRetryPropagated
+}
+
+// retryIfAsked returns the last failure while it stands.
+func (r *Run) retryIfAsked(ctx context.Context) (loop.Outcome, error) {
+	asked := r.AsksForRetry()
+	if last, failed := r.lastAttempt(ctx); failed {
+		if !asked && !WillRetry(r.Object, *r.FailedAttempts, r.RetryPolicy, r.Retries) {
 			return last, nil
 		}
 		r.restart()

@@ -19,6 +19,8 @@ type Status struct {
 	State              *v1alpha1.SettingsState
 	FailedAttempts     *int32
 	ObservedGeneration *int64
+	// Done is the state, and the reason, of a change that is in force, if that is not Applied.
+	Done v1alpha1.SettingsState
 	// ForgetProgress clears what else the kind records of an attempt.
 	ForgetProgress func()
 }

@@ -29,6 +29,10 @@ func (h *host) operation() string { return v1alpha1.OperationOf(h.server) }
 func (h *host) operate(ctx context.Context) error {
 	operation := h.operation()
 	if reset, known := resets[operation]; known {
+		// It would break a flash off. The annotation stays, and is carried out afterwards.
+		if err := h.hardware.Flashing(ctx, h.Access.Directory, h.server); err != nil {
+			return ignoreObstacle(err)
+		}
 		return h.resetOnce(ctx, operation, reset)
 	}
 	switch operation {
@@ -43,6 +47,13 @@ func (h *host) operate(ctx context.Context) error {
 	}
 	h.events.Eventf(h.server, nil, corev1.EventTypeWarning, v1alpha1.ReasonUnsupportedOperation, "Operate", "%.100q is no operation on a Server", operation)
 	return nil
+}
+
+func ignoreObstacle(err error) error {
+	if _, isObstacle := errors.AsType[*access.Obstacle](err); isObstacle {
+		return nil
+	}
+	return err
 }
 
 // endOperation removes the annotation, in one write with another change.

@@ -1,0 +1,39 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: nothing-interrupts-a-flash
+description: While an image is written, and while the host installs it, power requests and restarts wait. The BMC's other host is left to work.
+tags: [firmware]
+requires: [reference-behaviour]
+
+instances: [{name: prod, args: [--server-resync-interval=1h]}]
+fleet: [{name: node, owner: prod, systems: 2, biosVersion: "2.1", quirks: [slow-post]}]
+
+steps:
+  - eventually: {objects: Server, match: {status: {state: Available}}, count: 2}
+  - hardware: {bmc: node, do: holdUpdates}
+  - {include: ../steps/update-bios.yaml, with: {bmc: node}}
+  - eventually: {object: BIOSVersion/node, match: {status: {upgradeTask: {state: Running}}}}
+
+  - name: flashing
+    annotate: {object: BMC/node, set: {metal.ironcore.dev/operation: graceful-restart-bmc}}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: hard-restart-server}}
+  - patch: {object: ServerMaintenance/default/node, merge: {spec: {serverPower: Off}}}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Flashing}}
+  - name: the other host takes a claim
+    include: ../steps/claim.yaml
+    with: {claim: web}
+  - eventually: {bmc: node, system: 1, match: {power: On}, within: 5s}
+  - never: {request: {op: [Power, ResetManager], path: ["*/Systems/1/*", "*/Managers/*"]}, since: flashing}
+  - name: the operations are kept for later
+    holds: {object: Server/node-system-0, match: {metadata: {annotations: {metal.ironcore.dev/operation: hard-restart-server}}}}
+  - holds: {object: BMC/node, match: {metadata: {annotations: {metal.ironcore.dev/operation: graceful-restart-bmc}}}}
+  - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: null}}
+
+  - hardware: {bmc: node, do: releaseUpdates}
+  - eventually: {object: BIOSVersion/node, match: {status: {flash: {phase: Verifying}}}}
+  - eventually: {bmc: node, match: {power: On}}
+  - name: installing
+    patch: {object: ServerMaintenance/default/node, merge: {spec: {serverPower: Off}}}
+  - eventually: {object: BIOSVersion/node, match: {status: {state: Completed}}, within: 5s}
+  - holds: {request: {op: Update}, count: 1}
+  - eventually: {request: {op: ResetManager}, count: 1, within: 5s}

@@ -1,0 +1,34 @@
+apiVersion: bmclab/v1
+kind: Scenario
+name: unknown-update-is-not-repeated
+description: Where the BMC shows nothing of a request, only the operation retry sends it again. One that arrives late is taken up.
+tags: [firmware, faults]
+requires: [reference-behaviour]
+
+instances: [{name: prod, args: [--firmware-settle-time=500ms, --bmc-request-timeout=1s, --default-failed-auto-retry-count=3, --server-resync-interval=300ms]}]
+fleet:
+  - {name: dropped, owner: prod, biosVersion: "2.1"}
+  - {name: late, owner: prod, biosVersion: "2.1"}
+
+faults:
+  - {name: dropped, request: {bmc: dropped, op: Update}, drop: true, times: 1}
+  - {name: late, request: {bmc: late, op: Update}, hold: true}
+
+steps:
+  - eventually: {objects: Server, match: {status: {state: Available}}, count: 2}
+  - {include: ../steps/update-bios.yaml, with: {bmc: dropped}}
+  - {include: ../steps/update-bios.yaml, with: {bmc: late}}
+  - eventually: {objects: BIOSVersion, match: {status: {state: Failed}}, condition: {type: Ready, reason: OutcomeUnknown}, all: true, within: 10s}
+
+  - name: an edit that leaves the image as it is asks for nothing
+    patch: {object: BIOSVersion/dropped, merge: {spec: {retryPolicy: {maxAttempts: 5}}}}
+  - eventually: {object: BIOSVersion/dropped, condition: {type: Ready, current: true}}
+  - clear: late
+  - eventually: {object: BIOSVersion/late, match: {status: {state: Completed}}, within: 10s}
+  - holds: {request: {op: Update}, count: 2}
+  - name: the host stays in maintenance
+    holds: {object: Server/dropped-system-0, match: {status: {state: Maintenance}}}
+
+  - annotate: {object: BIOSVersion/dropped, set: {metal.ironcore.dev/operation: retry}}
+  - eventually: {object: BIOSVersion/dropped, match: {status: {state: Completed}}, within: 10s}
+  - holds: {request: {op: Update}, count: 3}
