@@ -10,6 +10,7 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/redfishsim/control"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
@@ -107,8 +108,9 @@ func (w *world) judgeWrites(whyNot func(int, journal.Entry) string) []Finding {
 // wasHandled reports whether a step or an actor may have changed a machine behind the operator's back.
 func (w *world) wasHandled(bmc string) bool {
 	return len(w.scenario.Actors) > 0 || slices.ContainsFunc(w.scenario.Steps, func(step scenario.Step) bool {
+		onlyTakesTime := step.Hardware != nil && (step.Hardware.Change.Do == control.HoldUpdates || step.Hardware.Change.Do == control.ReleaseUpdates)
 		return step.Host != nil && slices.Contains(w.scenario.SelectBMCs(step.Host.Names(), nil), bmc) ||
-			step.Hardware != nil && slices.Contains(w.scenario.SelectBMCs(step.Hardware.BMC, nil), bmc)
+			step.Hardware != nil && !onlyTakesTime && slices.Contains(w.scenario.SelectBMCs(step.Hardware.BMC, nil), bmc)
 	})
 }
 

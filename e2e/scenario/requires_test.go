@@ -50,7 +50,7 @@ func TestAScenarioThatCannotApplySaysWhy(t *testing.T) {
 		alone + "steps:\n- move: {object: BMC/a, to: prod}" + ok:                            "requires move,",
 		alone + "fleet: [{name: a, owner: prod, enroll: unmanaged}]" + anyStep:              "^the CRDs lack what dir/s.yaml:5 needs: .*UnmanagedServer",
 		alone + "steps: [{holds: {object: BMC/a, match: {spec: {serverLifecycle: null}}}}]": `dir/s.yaml:5 needs: unknown field "serverLifecycle"`,
-		alone + "requires: BIOSVersion\nsteps: [{holds: {objects: BIOSVersion, count: 0}}]": "^it requires BIOSVersion, which the CRDs lack$",
+		alone + "requires: RAIDLayout\nsteps: [{holds: {objects: RAIDLayout, count: 0}}]":   "^it requires RAIDLayout, which the CRDs lack$",
 		alone + "requires: Server.spec.taint" + anyStep:                                     `which the CRDs lack; did you mean "taints"\?$`,
 		alone + "requires: Sever.spec.taints" + anyStep:                                     `which the CRDs lack; did you mean "Server"\?$`,
 		alone + "requires: Server.spec.power.level" + anyStep:                               "Server.spec.power.level, which the CRDs lack",

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -51,6 +52,7 @@ Exit status: 0 no finding, 1 a finding, 2 bad usage or an invalid FILE,
 	flags.DurationVar(&e.options.ShrinkFor, "shrink-for", 3*time.Minute, "how long to shrink each finding at the most")
 	flags.IntVar(&e.options.MaxFindings, "max-findings", 10, "stop after this many findings")
 	flags.Int64Var(&e.options.Seed, "seed", 0, "decides the worlds and the kinds of action in each, but not the timing (default: random)")
+	flags.StringSliceVar(&e.options.Focus, "focus", nil, "take only the themes that have one of these `actions`, such as update-bios")
 	flags.IntVar(&e.options.Parallel, "parallel", 4, fmt.Sprintf("make this many runs at once, up to %d, each on a control plane of its own", maxParallel))
 	flags.StringVar(&e.options.Dir, "out", "bmclab-out", "write the findings and their evidence into this folder, beside any earlier ones")
 	bindCRDs(command, &e.runner.CRDDir)
@@ -69,6 +71,11 @@ func (e *exploreCommand) check() error {
 		return errors.New("--max-findings must be at least 1")
 	case e.options.Dir == "":
 		return errors.New("--out needs a folder")
+	}
+	for _, action := range e.options.Focus {
+		if known := explore.ThemedActions(); !slices.Contains(known, action) {
+			return errors.New("--focus: " + yamlfile.Unknown("action", action, known))
+		}
 	}
 	e.runner.Parallel = e.options.Parallel
 	return checkRunnerFlags(e.runner)

@@ -65,6 +65,7 @@ func TestMistakesAreFoundBeforeAnythingIsExplored(t *testing.T) {
 	t.Parallel()
 	for want, args := range map[string][]string{
 		"--for must be above zero": {"--for=0s"},
+		"--focus: unknown action":  {"--focus=flash"},
 		"--out: ":                  {"--out", write(t, "file", 0o644, "")},
 		"it has no fleet":          {scenarios(t, "instances: [{name: prod}]")},
 		`my scenarios.yaml:6: unknown instance "pod"`: {scenarios(t, "instances: [{name: prod}]\nfleet: [{name: a, owner: pod}]")},

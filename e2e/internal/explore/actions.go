@@ -36,7 +36,10 @@ var (
 	biosOps     = list("WriteBIOS", "WriteBIOS", "Power")
 	biosKinds   = list("BIOSSettings", "BIOSSettings", "ServerMaintenance", "Server")
 	gateKinds   = list("BIOSSettings", "UnmanagedServer")
+	updateOps   = list("Update", "Update", "Update", "Power", "ResetManager")
+	updateKinds = list("BIOSVersion", "BMCVersion", "BIOSVersion", "BMCVersion", "BMC", "ServerMaintenance", "UnmanagedServer")
 	accountOps  = list("WriteAccount")
+	ruleKinds   = list("ServerReadinessRule", "Server")
 	userKinds   = list("BMCUser", "BMCSecret")
 )
 
@@ -46,7 +49,7 @@ var actions = []action{
 	{name: "switch-claim", weight: 2, needs: list("ServerClaim"), draw: (*turn).switchClaim, ops: powerOps, kinds: serverKinds},
 	{name: "release", weight: 3, needs: list("ServerClaim"), draw: deletes("ServerClaim"), ops: powerOps, kinds: serverKinds},
 	{name: "maintain", weight: 3, needs: list("ServerMaintenance"), draw: (*turn).maintain, ops: powerOps, kinds: list("Server", "ServerMaintenance", "ServerClaim")},
-	{name: "approve", weight: 6, needs: list("ServerMaintenance"), follows: true, draw: (*turn).approve, ops: biosOps, kinds: biosKinds},
+	{name: "approve", weight: 6, needs: list("ServerMaintenance"), follows: true, draw: (*turn).approve, ops: append(list("Update"), biosOps...), kinds: biosKinds},
 	{name: "end-maintenance", weight: 4, needs: list("ServerMaintenance"), draw: deletes("ServerMaintenance"), ops: powerOps, kinds: list("Server", "ServerMaintenance")},
 	{name: "edit-claim", weight: 1, needs: list("ServerClaim", reference), draw: (*turn).editClaim, kinds: serverKinds},
 	{name: "provide", weight: 6, needs: list(reference), follows: true, draw: (*turn).provide, kinds: list("ServerClaim", "BMCSettings", "BMCUser")},
@@ -66,16 +69,28 @@ var actions = []action{
 	{name: "edit-bios", weight: 3, needs: list("BIOSSettings"), draw: (*turn).editBIOS, ops: biosOps, kinds: biosKinds},
 	{name: "roll-out-bios", weight: 2, needs: list("BIOSSettingsSet"), draw: (*turn).rollOutBIOS, ops: biosOps, kinds: list("BIOSSettings", "BIOSSettingsSet")},
 	{name: "steer-set", weight: 2, needs: list("BIOSSettingsSet", reference), draw: (*turn).steerSet, kinds: list("BIOSSettings", "BIOSSettingsSet")},
-	{name: "retry", weight: 4, needs: list(reference), follows: true, draw: (*turn).retry, ops: biosOps, kinds: biosKinds},
-	{name: "open-gate", weight: 10, needs: list("UnmanagedServer"), follows: true, draw: (*turn).openGate, ops: list("WriteBIOS"), kinds: gateKinds},
+	{name: "retry", weight: 4, needs: list(reference), follows: true, draw: (*turn).retry, ops: append(list("Update"), biosOps...), kinds: biosKinds},
+	{name: "open-gate", weight: 10, needs: list("UnmanagedServer"), follows: true, draw: (*turn).openGate, ops: list("WriteBIOS", "WriteBIOS", "Update"), kinds: gateKinds},
 	{name: "close-gate", weight: 4, needs: list("UnmanagedServer"), draw: (*turn).closeGate},
 	{name: "set-bmc", weight: 2, needs: list("BMCSettings"), draw: (*turn).setBMC, ops: list("WriteManager"), kinds: list("BMCSettings", "ServerMaintenance")},
 	{name: "edit-bmc-settings", weight: 2, needs: list("BMCSettings", reference), draw: (*turn).editBMCSettings, ops: list("WriteManager"), kinds: list("BMCSettings", "ServerMaintenance")},
+	{name: "roll-out-bmc-settings", weight: 1, needs: list("BMCSettingsSet"), draw: (*turn).rollOutBMCSettings, ops: list("WriteManager"), kinds: list("BMCSettings", "BMCSettingsSet")},
 	{name: "add-user", weight: 3, needs: list("BMCUser"), draw: (*turn).addUser, ops: accountOps, kinds: userKinds},
 	{name: "rotate", weight: 5, needs: list("BMCUser"), follows: true, draw: operates(v1alpha1.OperationRotateCredentials, "BMCUser"), ops: accountOps, kinds: userKinds},
 	{name: "edit-user", weight: 1, needs: list("BMCUser"), draw: (*turn).editUser, ops: accountOps, kinds: userKinds},
 	{name: "delete-user", weight: 3, needs: list("BMCUser"), draw: deletes("BMCUser"), ops: accountOps, kinds: userKinds},
-	{name: "delete-settings", weight: 3, draw: deletes("BIOSSettings", "BIOSSettingsSet", "BMCSettings"), ops: biosOps, kinds: biosKinds},
+	{name: "delete-settings", weight: 3, draw: deletes("BIOSSettings", "BIOSSettingsSet", "BMCSettings", "BMCSettingsSet"), ops: biosOps, kinds: biosKinds},
+
+	{name: "update-bios", weight: 4, needs: list("BIOSVersion"), draw: (*turn).updateBIOS, ops: updateOps, kinds: updateKinds},
+	{name: "update-bmc", weight: 4, needs: list("BMCVersion"), draw: (*turn).updateBMC, ops: updateOps, kinds: updateKinds},
+	{name: "edit-firmware", weight: 2, needs: firmwareKinds, draw: (*turn).editFirmware, ops: updateOps, kinds: updateKinds},
+	{name: "roll-out-firmware", weight: 2, needs: firmwareSetKinds, draw: (*turn).rollOutFirmware, ops: updateOps, kinds: slices.Concat(firmwareKinds, firmwareSetKinds)},
+	{name: "delete-firmware", weight: 2, needs: firmwareKinds, draw: deletes(slices.Concat(firmwareKinds, firmwareSetKinds)...), ops: list("Power"), kinds: updateKinds},
+	{name: "hold-updates", weight: 2, needs: firmwareKinds, draw: (*turn).holdUpdates},
+	{name: "steer-rollout", weight: 3, needs: list("BIOSSettingsSet", reference), follows: true, draw: (*turn).steerRollout, kinds: slices.Concat(setKinds, firmwareKinds)},
+	{name: "add-rule", weight: 1, needs: list("ServerReadinessRule"), draw: (*turn).addRule, kinds: ruleKinds},
+	{name: "report-readiness", weight: 4, needs: list("ServerReadinessRule"), follows: true, draw: (*turn).reportReadiness, kinds: ruleKinds},
+	{name: "delete-rule", weight: 1, needs: list("ServerReadinessRule"), draw: deletes("ServerReadinessRule"), kinds: ruleKinds},
 
 	{name: "delete-server", weight: 3, draw: deletes("Server", "UnmanagedServer"), ops: powerOps, kinds: serverKinds},
 	{name: "delete-bmc", weight: 3, draw: deletes("BMC", "BMCSecret", "Endpoint"), kinds: list("BMC", "Server")},

@@ -155,29 +155,11 @@ func (t *turn) editBIOS() *move {
 	return nil
 }
 
-func (t *turn) rollOutBIOS() *move {
-	host := t.anyOf("Server", "UnmanagedServer")
-	template, _ := t.biosTemplate(host) // its other hosts may be of other vendors
-	if template == nil {
-		return nil
-	}
-	selector := "{}"
-	if t.dares(0.4) {
-		selector = t.oneOf("{matchLabels: {rack: a}}", "{matchExpressions: [{key: rack, operator: DoesNotExist}]}")
-	}
-	spec := indented("spec:", append(list(hostField(host)+"Selector: "+selector), indented("biosSettingsTemplate:", template...)...)...)
-	return t.apply(host, "BIOSSettingsSet", t.freeName("BIOSSettingsSet", "rollout"), spec...)
-}
-
-func (t *turn) steerSet() *move {
-	return operates(t.oneOf(v1alpha1.OperationIgnoreChild, v1alpha1.OperationIgnoreChildAndSelf, v1alpha1.OperationRetryChild), "BIOSSettingsSet")(t)
-}
-
 func (t *turn) retry() *move {
 	return t.annotate(t.anyWhere(func(o *object) bool {
 		return o.text("status", "state") == string(v1alpha1.SettingsFailed) && o.operation() == "" && !o.has("spec", "unmanagedServerRef") &&
 			!slices.ContainsFunc(t.moves, func(m move) bool { return m.action == "retry" && m.object == o.ref() })
-	}, "BIOSSettings", "BMCSettings"), v1alpha1.OperationAnnotation, v1alpha1.OperationRetry)
+	}, "BIOSSettings", "BMCSettings", "BIOSVersion", "BMCVersion"), v1alpha1.OperationAnnotation, v1alpha1.OperationRetry)
 }
 
 func isOpen(host *object) bool {
@@ -186,8 +168,9 @@ func isOpen(host *object) bool {
 
 func (t *turn) openGate() *move {
 	host := t.anyWhere(func(o *object) bool {
-		waits := slices.ContainsFunc(t.on(t.machineOf(o), "BIOSSettings"), func(settings *object) bool {
-			return settings.text("status", "state") != string(v1alpha1.SettingsApplied)
+		waits := slices.ContainsFunc(t.on(t.machineOf(o), "BIOSSettings", "BIOSVersion", "BMCVersion"), func(change *object) bool {
+			state := change.text("status", "state")
+			return state != string(v1alpha1.SettingsApplied) && state != string(v1alpha1.FirmwareCompleted)
 		})
 		return !isOpen(o) && (waits || chance(t.dice, 0.1))
 	}, "UnmanagedServer")

@@ -109,7 +109,7 @@ func (t *turn) otherInstance(o *object) *scenario.Instance {
 
 // relabel gives one object to another instance. More often than not, it goes on with a machine that is split.
 func (t *turn) relabel() *move {
-	objects := where(t.all(append(list("BIOSSettings", "BMCUser", "ServerMaintenance"), routeKinds...)...), func(o *object) bool { return t.isPlain(t.machineOf(o)) })
+	objects := where(t.all(append(list("BIOSSettings", "BIOSVersion", "BMCVersion", "BMCUser", "ServerMaintenance"), routeKinds...)...), func(o *object) bool { return t.isPlain(t.machineOf(o)) })
 	if begun := where(slices.Clone(objects), func(o *object) bool {
 		return t.wasRelabelled(t.machineOf(o)) && !slices.ContainsFunc(t.moves, func(m move) bool { return m.action == "relabel" && m.object == o.ref() })
 	}); len(begun) > 0 && chance(t.dice, 0.7) {

@@ -95,8 +95,10 @@ func (t *turn) provide() *move {
 		}
 	}
 	values := fmt.Sprintf(`{site: '%s', password: Bind-pass-%d}`, t.oneOf("east", "west", `"north"`), len(t.moves))
-	for _, o := range t.all("ServerClaim", "BMCSettings", "BMCUser") {
+	for _, o := range t.all("ServerClaim", "BMCSettings", "BMCUser", "BIOSVersion", "BMCVersion") {
 		switch spec := fmt.Sprint(o.Object["spec"]); {
+		case o.has("spec", "image", "secretRef"):
+			add(t.apply(o, "Secret", t.imageLogin(o), "stringData: {username: image-reader, password: open-sesame-42}"))
 		case strings.Contains(spec, "configMapKeyRef"):
 			add(t.apply(o, "ConfigMap", t.sourceName(o), fmt.Sprintf("data: {site: %s}", t.oneOf("east", "west"))))
 		case strings.Contains(spec, "secretKeyRef") || o.has("spec", "ignitionSecretRef"):

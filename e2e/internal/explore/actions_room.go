@@ -25,7 +25,10 @@ func (t *turn) pressPower() *move {
 
 // rebootForBIOS is the part of the hand-shake that falls to the owner of an unmanaged host.
 func (t *turn) rebootForBIOS() *move {
-	host := t.anyWhere(func(o *object) bool { return len(t.machines[t.machineOf(o)].System(0).PendingBIOS) > 0 }, "UnmanagedServer")
+	host := t.anyWhere(func(o *object) bool {
+		state := t.machines[t.machineOf(o)]
+		return len(state.System(0).PendingBIOS) > 0 || hasStagedBIOS(state)
+	}, "UnmanagedServer")
 	return inRoom(t.machineOf(host), "host: {bmc: %s, do: reboot}")
 }
 
@@ -86,6 +89,9 @@ func (v *view) repairs(moves []move) (repairs []move) {
 	for _, bmc := range slices.Sorted(maps.Keys(v.bmcs)) {
 		if v.machines[bmc].Unplugged {
 			repairs = append(repairs, *inRoom(bmc, "hardware: {bmc: %s, do: plug}"))
+		}
+		if holdsUpdates(moves, bmc) {
+			repairs = append(repairs, *inRoom(bmc, "hardware: {bmc: %s, %s}", releaseUpdates))
 		}
 		if secret := v.objects["BMCSecret/"+bmc]; secret.exists() && credential.Data(secret.Unstructured)[v1alpha1.PasswordKey] != v.bmcs[bmc].Password {
 			repairs = append(repairs, move{bmc: bmc, step: fmt.Sprintf("patch: {object: %s, merge: {data: null, %s}}", secret.ref(), credentialsOf(bmc))})

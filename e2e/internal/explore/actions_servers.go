@@ -2,6 +2,7 @@ package explore
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -121,13 +122,13 @@ func (t *turn) unpark() *move {
 	return t.annotate(parked, v1alpha1.OperationAnnotation, v1alpha1.OperationUnpark)
 }
 
-var ignorable = list("BMC", "Server", "UnmanagedServer", "ServerClaim", "ServerMaintenance", "BIOSSettings", "BMCUser")
+var ignorable = list("BMC", "Server", "UnmanagedServer", "ServerClaim", "ServerMaintenance", "BIOSSettings", "BIOSVersion", "BMCVersion", "BMCUser")
 
 func (t *turn) ignore() *move { return operates(v1alpha1.OperationIgnore, ignorable...)(t) }
 
 func (t *turn) stopIgnoring() *move {
 	ignored := t.anyWhere(func(o *object) bool {
 		return o.operation() == v1alpha1.OperationIgnore || strings.HasPrefix(o.operation(), v1alpha1.OperationIgnoreChild)
-	}, append(list("BIOSSettingsSet"), ignorable...)...)
+	}, slices.Concat(setKinds, ignorable)...)
 	return t.annotate(ignored, v1alpha1.OperationAnnotation, "")
 }

@@ -60,10 +60,10 @@ func checksOf(p plan, can abilities) (checks []string) {
 		case m.action == "restart-server":
 			add("restart-sent-once", "holds: {request: {bmc: %s, op: Power, body: {ResetType: [GracefulRestart, ForceRestart, PowerCycle]}, applied: true}, count: {max: %d}}",
 				scalar(m.bmc), asks)
-		case m.action == "restart-bmc" && !has(p.moves, "set-bios", "roll-out-bios", "set-bmc"):
+		case m.action == "restart-bmc" && !has(p.moves, "set-bios", "roll-out-bios", "set-bmc", "roll-out-bmc-settings", "update-bios", "update-bmc", "roll-out-firmware"):
 			add("restart-sent-once", "holds: {request: {bmc: %s, op: ResetManager, applied: true}, count: {max: %d}}", scalar(m.bmc), asks)
 		case m.action == "replace" && underWay == 1 && m.enabled && !rerouted && can.has(operatorprofile.MachinePinning):
-			add("stranger-left-alone", "holds: {request: {bmc: %s, op: [Power, SetBoot, WriteBIOS, WriteManager, WriteAccount, ResetManager]}, since: %s, count: {max: %d}}",
+			add("stranger-left-alone", "holds: {request: {bmc: %s, op: [Power, SetBoot, WriteBIOS, WriteManager, WriteAccount, ResetManager, Update]}, since: %s, count: {max: %d}}",
 				scalar(m.bmc), m.name(), underWay)
 		}
 	}

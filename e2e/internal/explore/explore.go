@@ -26,6 +26,8 @@ type Options struct {
 	// World, if set, has the instances and the fleet of every run.
 	World *scenario.Scenario
 	Seed  int64
+	// Focus, if set, leaves only the themes that have one of these actions.
+	Focus []string
 	// For is how long runs are started. The time spent on findings is not counted, and ShrinkFor bounds that of shrinking each.
 	For, ShrinkFor time.Duration
 	// MaxFindings ends the exploration early.
@@ -61,6 +63,7 @@ type Report struct {
 type explorer struct {
 	Options
 	can    abilities
+	themes []theme
 	report Report
 	known  signatures
 	// ends has a channel for each explored run, which is closed when that ends.
@@ -82,6 +85,9 @@ func Run(ctx context.Context, options Options) (Report, error) {
 		return Report{}, err
 	}
 	e.can.kinds = empty.Watched
+	if e.themes = themesFor(e.can, e.Focus...); len(e.themes) == 0 {
+		return Report{}, fmt.Errorf("the operator lacks the kinds or the features for the actions %v", e.Focus)
+	}
 	e.report.Coverage = newCoverage(e.can)
 	err = e.explore(ctx)
 	for _, d := range e.deferred {
@@ -133,7 +139,7 @@ func (e *explorer) explore(ctx context.Context) (err error) {
 // exploreOne makes the run with some number. Its world and its kinds of action follow from the seed; its moves also from the timing.
 func (e *explorer) exploreOne(ctx context.Context, number int) (outcome, error) {
 	dice := rand.New(rand.NewPCG(uint64(e.Seed), uint64(number)))
-	s := newSwarm(dice, e.can, themeOf(e.Seed, number, e.can))
+	s := newSwarm(dice, e.can, themeOf(e.Seed, number, e.themes))
 	p := plan{seed: dice.Int64N(1_000_000), world: newWorld(dice, e.can, s.theme)}
 	if e.World != nil {
 		p.world = worldOf(e.World)

@@ -58,6 +58,10 @@ func busyLab(t *testing.T) *view {
 		"kind: BMCUser, metadata: {name: robot}, status: {effectiveBMCSecretRef: {name: s}}",
 		"kind: Server, metadata: {name: kept}, spec: {bmcRef: {name: node}, taints: [{key: broken}]}, status: {state: Released}",
 		"kind: BIOSSettingsSet, metadata: {name: all}",
+		"kind: BMCVersionSet, metadata: {name: all}, spec: {rollout: {paused: true}}",
+		"kind: BIOSVersion, metadata: {name: uefi}, spec: {serverRef: {name: kept}, image: {secretRef: {name: prod-site-images}}}",
+		"kind: ServerReadinessRule, metadata: {name: burn-in}",
+		"kind: Server, metadata: {name: free}, spec: {bmcRef: {name: node}}, status: {state: Available}",
 		"kind: BMCSettings, metadata: {name: time}, spec: {BMCRef: {name: node}, variables: [{valueFrom: {configMapKeyRef: {}}}]}, status: {state: Failed}",
 		"kind: ServerClaim, metadata: {name: db, namespace: default}, spec: {ignitionSecretRef: {name: prod-site}}",
 		"kind: BMCUser, metadata: {name: own}, spec: {bmcSecretRef: {name: own-login}}",
@@ -131,7 +135,7 @@ func TestAShortExplorationHasEveryThemeAndShardsThatBothElect(t *testing.T) {
 	var taken []theme
 	var electing []int
 	for number := range 4 * len(themes) {
-		taken = append(taken, themeOf(7, number, can))
+		taken = append(taken, themeOf(7, number, themesFor(can)))
 		instances := newInstances(rand.New(rand.NewPCG(7, uint64(number))), can, taken[number])
 		electing = append(electing, len(slices.DeleteFunc(instances, func(i scenario.Instance) bool { return i.Replicas < 2 })))
 	}
@@ -148,7 +152,7 @@ func TestARunKeepsToWhatTheOperatorHas(t *testing.T) {
 	seen := func(can abilities) (all string) {
 		for seed := range uint64(60) {
 			dice := rand.New(rand.NewPCG(seed, 0))
-			s := newSwarm(dice, can, themeOf(1, int(seed), can))
+			s := newSwarm(dice, can, themeOf(1, int(seed), themesFor(can)))
 			w := newWorld(dice, can, s.theme)
 			g.Expect(lint(t, bare(w)).WhyNotFor(can.profile)).To(BeEmpty())
 			g.Expect(len(s.actions)).To(BeNumerically("<", len(actions)))
@@ -218,4 +222,17 @@ func TestAFindingAsksOnlyForTheOptionalInvariantThatItBreaks(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(o.file("f", failure{rule: invariant.ClaimFits})).To(ContainSubstring("\ninvariants: claim-fits\n"))
 	g.Expect(o.file("f", failure{rule: "spec-reached"})).NotTo(ContainSubstring("invariants"))
+}
+
+func TestAFocusLeavesTheThemesThatHaveItsActions(t *testing.T) {
+	g, can := NewWithT(t), ours(t)
+	g.Expect(themesFor(can, "update-bios")).To(And(HaveLen(3), HaveEach(WithTransform(func(t theme) bool { return t.firmware }, BeTrue()))))
+	g.Expect(themesFor(abilities{profile: can.profile}, "update-bios")).To(BeEmpty())
+}
+
+func TestHealingReleasesTheUpdatesThatAreStillHeld(t *testing.T) {
+	hold, release := *inRoom("node", "hardware: {bmc: %s, %s}", holdUpdates), *inRoom("node", "hardware: {bmc: %s, %s}", releaseUpdates)
+	g, lab := NewWithT(t), busyLab(t)
+	g.Expect(lab.repairs([]move{hold, release, hold})).To(ContainElement(release))
+	g.Expect(lab.repairs([]move{hold, release})).NotTo(ContainElement(release))
 }

@@ -12,6 +12,8 @@ type theme struct {
 	needs []string
 	// unmanaged and sharded are what its world must have.
 	unmanaged, sharded bool
+	// firmware gives its BMCs the quirks of updates, in place of the others.
+	firmware bool
 }
 
 var themes = []theme{
@@ -29,13 +31,34 @@ var themes = []theme{
 	{actions: list("claim", "relabel", "move", "release", "set-bios", "add-user", "press-power"), sharded: true},
 	{actions: list("claim", "move-busy", "release", "set-bios", "set-bmc", "add-user"), sharded: true},
 	{actions: list("claim", "release", "maintain", "end-maintenance", "roll-out-bios", "kill", "pause"), sharded: true},
+	{actions: list("claim", "update-bios", "update-bmc", "edit-firmware", "delete-firmware", "hold-updates", "restart-server", "restart-bmc"), needs: firmwareKinds, firmware: true},
+	{actions: list("update-bios", "update-bmc", "set-bios", "edit-firmware", "hold-updates", "close-gate"), needs: list("UnmanagedServer", "BIOSVersion"), unmanaged: true, firmware: true},
+	{actions: list("roll-out-firmware", "roll-out-bmc-settings", "edit-firmware", "delete-firmware", "steer-set", "label-host", "hold-updates"), needs: firmwareSetKinds, firmware: true},
+	{actions: list("update-bios", "update-bmc", "hold-updates", "move", "move-busy", "kill", "pause"), needs: firmwareKinds, sharded: true, firmware: true},
+	{actions: list("claim", "release", "add-rule", "delete-rule", "label-host", "withhold"), needs: list("ServerReadinessRule")},
 	// Some runs have none.
 	{}, {}, {},
 }
 
+// themesFor returns the themes that an operator allows and, if there is a focus, that have one of its actions.
+func themesFor(can abilities, focus ...string) []theme {
+	return slices.DeleteFunc(slices.Clone(themes), func(t theme) bool {
+		isFocused := slices.ContainsFunc(t.actions, func(name string) bool { return slices.Contains(focus, name) })
+		return !can.has(t.needs...) || len(focus) > 0 && !isFocused
+	})
+}
+
+// ThemedActions returns the names of the actions that an exploration can focus on, sorted.
+func ThemedActions() (names []string) {
+	for _, t := range themes {
+		names = append(names, t.actions...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // themeOf returns the theme of the run with some number. The themes take turns, so that a short exploration misses none.
-func themeOf(seed int64, number int, can abilities) theme {
-	possible := slices.DeleteFunc(slices.Clone(themes), func(t theme) bool { return !can.has(t.needs...) })
+func themeOf(seed int64, number int, possible []theme) theme {
 	order := rand.New(rand.NewPCG(uint64(seed), 0)).Perm(len(possible))
 	return possible[order[number%len(order)]]
 }

@@ -28,16 +28,19 @@ type world struct {
 
 // vendors are the simulator's profiles, each with those of its quirks that an operator can get around.
 var vendors = []struct {
-	profile string
-	quirks  []string
+	profile              string
+	quirks, updateQuirks []string
 }{
-	{"", []string{"quoted-etag-refused", "duplicate-subscription"}},
-	{"", nil},
-	{"dell", []string{"power-on-conflict", "bios-needs-apply-time", "bios-job-committed", "account-slots", "paged-collections"}},
-	{"hpe", []string{"restart-while-off", "boot-locked-in-post", "override-needs-target"}},
-	{"lenovo", []string{"if-match-required"}},
-	{"supermicro", []string{"drives-need-license"}},
-	{"openbmc", []string{"sliding-lockout"}},
+	{"", list("quoted-etag-refused", "duplicate-subscription"), list("update-drops-staged", "monitor-ends-early", "slow-post")},
+	{"", nil, list("flaps-after-update", "empty-version", "slow-flash")},
+	{
+		"dell", list("power-on-conflict", "bios-needs-apply-time", "bios-job-committed", "account-slots", "paged-collections"),
+		list("update-stalls", "update-refuses-if-match", "task-purged", "task-starts-new", "task-ends-when-staged"),
+	},
+	{"hpe", list("restart-while-off", "boot-locked-in-post", "override-needs-target"), list("task-lost-after-update")},
+	{"lenovo", list("if-match-required"), list("bmc-image-waits")},
+	{"supermicro", list("drives-need-license"), list("update-needs-targets")},
+	{"openbmc", list("sliding-lockout"), nil},
 }
 
 // newWorld draws a small world, so that the actions meet on the same machines.
@@ -50,8 +53,11 @@ func newWorld(dice *rand.Rand, can abilities, t theme) (w world) {
 	for i := range max(len(w.Instances), pick(dice, []int{1, 1, 1, 2, 2, 3})) {
 		vendor, owner := pick(dice, vendors), w.Instances[i%len(w.Instances)]
 		entry := scenario.FleetEntry{Name: []string{"node", "spare", "edge"}[i], Owner: owner.Name, Profile: vendor.profile}
-		if len(vendor.quirks) > 0 && chance(dice, 0.3) {
-			entry.Quirks = []string{pick(dice, vendor.quirks)}
+		// The slow ones among the quirks of updates would outlast the patience at the world's scale.
+		if t.firmware && w.TimeScale == 0 && len(vendor.updateQuirks) > 0 && chance(dice, 0.5) {
+			entry.Quirks = list(pick(dice, vendor.updateQuirks))
+		} else if len(vendor.quirks) > 0 && chance(dice, 0.3) {
+			entry.Quirks = list(pick(dice, vendor.quirks))
 		}
 		if key, value, selects := strings.Cut(owner.LabelSelector, "="); selects {
 			entry.Labels = map[string]string{key: value}
