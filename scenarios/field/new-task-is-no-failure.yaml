@@ -1,0 +1,21 @@
+# Reported in Ironic's release note fix-firmware-update-new-task-state
+apiVersion: bmclab/v1
+kind: Scenario
+name: new-task-is-no-failure
+description: A task in the state New is polled on.
+tags: [field, firmware]
+requires: [reference-behaviour, BIOSVersion, BMCVersion]
+invariants: [writes-asked-for, records-first]
+
+instances: [{name: prod}]
+fleet: [{name: node, owner: prod, profile: dell, quirks: task-starts-new}]
+
+steps:
+  - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
+  - hardware: {bmc: node, do: holdUpdates}
+  - {include: ../steps/flash-bmc.yaml, with: {bmc: node}}
+  - eventually: {object: BMCVersion/node, match: {status: {state: InProgress, upgradeTask: {state: New}}}}
+  - hardware: {bmc: node, do: releaseUpdates}
+  - eventually: {object: BMCVersion/node, condition: {type: Ready, status: True, reason: Completed}}
+  - holds: {bmc: node, match: {firmwareVersion: "9.2", updates: {installed: 1, failed: 0}}}
+  - never: {object: BMCVersion/node, match: {status: {state: Failed}}}
