@@ -59,14 +59,22 @@ func (w *world) leaks(secrets *credential.Finder, allowedField string) (findings
 		if v.By == "" || v.Deleted {
 			continue
 		}
-		before := publicTexts(v.previous)
-		for text, field := range publicTexts(v) {
-			if _, old := before[text]; !old && field != allowedField {
+		for text, field := range newTexts(v) {
+			if field != allowedField {
 				search(v.By, text, fmt.Sprintf("the %s of %s", field, v), Finding{At: v.When.Until})
 			}
 		}
 	}
 	return findings
+}
+
+// newTexts is [publicTexts] without those that the version before had.
+func newTexts(v *version) map[string]string {
+	texts := publicTexts(v)
+	for text := range publicTexts(v.previous) {
+		delete(texts, text)
+	}
+	return texts
 }
 
 func holdsSecrets(v *version) bool {
