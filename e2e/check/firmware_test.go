@@ -331,7 +331,7 @@ func TestFirmwareSettles(t *testing.T) {
 		"a BIOS that waits":    bios("2", "state: Pending"),
 		"a BMC that waits":     bmc("state: InProgress"),
 		"there, and not said":  bios("1", "state: InProgress"),
-		"for an image that is": bios("2", "state: Pending, "+notReady("WaitingForUpdate")),
+		"for an image that is": bios("2", "state: Pending, "+notReady("FirmwareStaged")),
 	})
 	expectRule(t, unsettled, "status-true", atRest, nil, cases{
 		"another BIOS":       bios("2", done),

@@ -29,6 +29,7 @@ var knownReasons = []string{
 	v1alpha1.ReasonVersionUnknown, v1alpha1.ReasonUpgradeIssueFailed, v1alpha1.ReasonUpgradeTaskFailed,
 	v1alpha1.ReasonUpgradeTimedOut, v1alpha1.ReasonVersionMismatch, v1alpha1.ReasonUpgradeIssued,
 	v1alpha1.ReasonUpgradeTaskCompleted, v1alpha1.ReasonVersionUpdateVerified, v1alpha1.ConditionResetIssued,
+	v1alpha1.ReasonFirmwareStaged, v1alpha1.ReasonWaitingForTurn,
 	v1alpha1.ReasonPendingSettingsCheck, v1alpha1.ReasonUnknownPendingSettingState,
 	v1alpha1.ReasonWaitingForChildren, v1alpha1.ReasonSlow,
 }

@@ -57,7 +57,7 @@ func (e *endState) waitsForReboot(v *version, r route, waits bool) bool {
 }
 
 func (e *endState) waitsForOtherImage(v *version, r route) bool {
-	return readyCondition(v).Reason == v1alpha1.ReasonWaitingForUpdate &&
+	return readyCondition(v).Reason == v1alpha1.ReasonFirmwareStaged &&
 		hasUpdate(e.lastState[r.bmc].State, simulated.FlashStaged, simulated.FlashVerified)
 }
 
@@ -88,13 +88,10 @@ func (e *endState) keepsGate(host *version) bool {
 	isUnfinished := func(v *version) bool {
 		return v.state() != string(v1alpha1.FirmwareCompleted) && v.state() != string(v1alpha1.FirmwareFailed) && e.sees(host, v)
 	}
-	isStuck := func(v *version) bool {
-		return isHeld(v) || !e.seesImageSecret(v) || e.waitsForOtherImage(v, e.routeOf(v))
-	}
 	bmc := e.target(host, "BMC", "bmcRef")
-	return slices.ContainsFunc(e.naming("BIOSVersion", "unmanagedServerRef", host), func(v *version) bool { return isUnfinished(v) && isStuck(v) }) ||
+	return slices.ContainsFunc(e.naming("BIOSVersion", "unmanagedServerRef", host), func(v *version) bool { return isUnfinished(v) && isHeld(v) }) ||
 		bmc != nil && slices.ContainsFunc(e.naming("BMCVersion", "bmcRef", bmc), func(v *version) bool {
-			return isUnfinished(v) && (isStuck(v) || e.waitsForHosts(v, bmc, e.routeOf(v)))
+			return isUnfinished(v) && (isHeld(v) || e.waitsForHosts(v, bmc, e.routeOf(v)))
 		})
 }
 

@@ -67,6 +67,7 @@ func (w *world) isRecordedByFirmware(restart journal.Entry) bool {
 	return restart.Op == journal.ResetManager &&
 		slices.ContainsFunc(slices.Concat(w.askingFor(journal.BMC, restart), w.askingFor(journal.BIOS, restart)), func(v *version) bool {
 			activates := v.Object.GetKind() == "BMCVersion" && v.text("status", "flash", "phase") == string(v1alpha1.FlashActivating)
-			return activates || FindCondition(v.Object, v1alpha1.ConditionResetIssued) != nil
+			recovers := FindCondition(v.Object, v1alpha1.ConditionResetIssued)
+			return activates || recovers != nil && recovers.Status == "True"
 		})
 }

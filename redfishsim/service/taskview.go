@@ -54,10 +54,14 @@ func (c *call) showProgress(body document.Object, prefix string) {
 	switch {
 	case state == machine.Exception && task.Flash.Failure == machine.Stalled:
 		state, body["PercentComplete"] = machine.Completed, 100
-	case state == machine.Running && c.model().profile.Update.StartsNew && c.state.Tasks.Percent(task) < 50:
+	case c.showsAsNew():
 		state, body["PercentComplete"] = "New", 0
 	}
 	body[prefix+"State"], body[prefix+"Status"], body["Messages"] = state, health, c.taskMessages()
+}
+
+func (c *call) showsAsNew() bool {
+	return c.task().State == machine.Running && c.model().profile.Update.StartsNew && c.state.Tasks.Percent(c.task()) < 50
 }
 
 // handedOver reports whether the task ends at once and leaves the work to a job.
@@ -90,6 +94,9 @@ func showQueuedJob(c *call, body document.Object) {
 	body["JobState"], body["JobType"] = task.State, "FirmwareUpdate"
 	if task.State == machine.Scheduled {
 		body["JobState"] = "Scheduled"
+	}
+	if c.showsAsNew() {
+		body["JobState"], body["PercentComplete"] = "New", 0
 	}
 	if task.Kind == machine.ConfigureBIOS {
 		body["JobType"] = "BIOSConfiguration"

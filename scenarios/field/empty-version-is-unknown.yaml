@@ -10,17 +10,17 @@ invariants: [writes-asked-for, records-first]
 instances: [{name: prod}]
 fleet:
   - {name: node, owner: prod, quirks: empty-version}
-  - {name: blank, owner: prod, firmwareVersion: "9.2"}
+  - {name: blank, owner: prod, firmwareVersion: "7.1"}
 
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 2}
   - fault: {name: blank, request: {bmc: blank, op: Read, path: /redfish/v1/Managers/BMC}, merge: {FirmwareVersion: ""}}
-  - {include: ../steps/flash-bmc.yaml, with: {bmc: node}}
-  - {include: ../steps/flash-bmc.yaml, with: {bmc: blank}}
+  - {include: ../steps/update-bmc.yaml, with: {bmc: node}}
+  - {include: ../steps/update-bmc.yaml, with: {bmc: blank}}
   - eventually: {object: BMCVersion/blank, condition: {type: Ready, reason: VersionUnknown}}
   - clear: blank
   - eventually: {object: BMCVersion/blank, condition: {type: Ready, status: True, reason: Completed}}
   - never: {request: {bmc: blank, op: Update}}
   - eventually: {object: BMCVersion/node, condition: {type: Ready, status: True, reason: Completed}}
-  - holds: {bmc: node, match: {firmwareVersion: "9.2", updates: {installed: 1, failed: 0}}}
+  - holds: {bmc: node, match: {firmwareVersion: "7.1", updates: {installed: 1, failed: 0}}}
   - never: {object: BMCVersion/node, match: {status: {state: Failed}}}

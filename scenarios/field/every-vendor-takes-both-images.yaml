@@ -24,8 +24,8 @@ steps:
         spec:
           serverSelector: {}
           biosVersionTemplate:
-            version: "9.1"
-            image: {URI: "http://images.invalid/private/bios-9.1.bin", secretRef: {namespace: default, name: images}}
+            version: "2.2"
+            image: {URI: "https://images.invalid/private/bios-2.2.bin", secretRef: {namespace: default, name: images}}
             serverMaintenancePolicy: Enforced
       - apiVersion: metal.ironcore.dev/v1alpha1
         kind: BMCVersionSet
@@ -33,14 +33,14 @@ steps:
         spec:
           bmcSelector: {}
           bmcVersionTemplate:
-            version: "9.2"
-            image: {URI: "http://image-reader:open-sesame-42@images.invalid/private/bmc-9.2.bin?signature=Signed-for-a-day-1"}
+            version: "7.1"
+            image: {URI: "http://image-reader:open-sesame-42@images.invalid/private/bmc-7.1.bin?signature=Signed-for-a-day-1"}
             serverMaintenancePolicy: Enforced
   - eventually: {object: BIOSVersionSet/all, match: {status: {completedBIOSVersion: 5}}}
   - eventually: {object: BMCVersionSet/all, match: {status: {completedBMCVersion: 5}}}
   - holds:
       bmc: [generic, dell, hpe, lenovo, supermicro]
-      match: {biosVersion: "9.1", firmwareVersion: "9.2", updates: {installed: 2, failed: 0}}
+      match: {biosVersion: "2.2", firmwareVersion: "7.1", updates: {installed: 2, failed: 0}}
   - holds: {request: {op: Update}, count: 10}
   - holds: {request: {bmc: lenovo, op: ResetManager}, count: 1}
   - never: {request: {bmc: [generic, dell, hpe, supermicro], op: ResetManager}}

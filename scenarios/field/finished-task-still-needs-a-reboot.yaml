@@ -12,7 +12,7 @@ fleet: [{name: node, owner: prod, profile: dell, quirks: task-ends-when-staged}]
 
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
-  - {include: ../steps/flash-bios.yaml, with: {bmc: node, image: bios-9.1.bin}}
+  - {include: ../steps/update-bios.yaml, with: {bmc: node}}
   - eventually: {object: BIOSVersion/node, condition: {type: Ready, status: True, reason: Completed}}
   - holds: {sequence: [{request: {op: Update}}, {request: {op: Power, body: {ResetType: "On"}}}]}
-  - holds: {bmc: node, match: {biosVersion: "9.1", updates: {installed: 1, failed: 0}}}
+  - holds: {bmc: node, match: {biosVersion: "2.2", updates: {installed: 1, failed: 0}}}

@@ -13,7 +13,7 @@ fleet: [{name: node, owner: prod, systems: 2}]
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 2}
   - hardware: {bmc: node, do: holdUpdates}
-  - {include: ../steps/flash-bmc.yaml, with: {bmc: node}}
+  - {include: ../steps/update-bmc.yaml, with: {bmc: node}}
   - eventually: {bmc: node, match: {updates: {writing: 1}}}
   - holds: {objects: ServerMaintenance, match: {status: {state: InMaintenance}}, count: 2}
   - patch: {object: BMCVersion/node, merge: {spec: {serverMaintenanceRefs: null}}}
@@ -21,4 +21,4 @@ steps:
   - eventually: {object: BMCVersion/node, condition: {type: Ready, status: True, reason: Completed}}
   - eventually: {objects: ServerMaintenance, count: 0}
   - eventually: {objects: Server, match: {spec: {serverMaintenanceRef: null}}, count: 2}
-  - holds: {bmc: node, match: {firmwareVersion: "9.2", updates: {installed: 1, failed: 0}}}
+  - holds: {bmc: node, match: {firmwareVersion: "7.1", updates: {installed: 1, failed: 0}}}

@@ -12,13 +12,17 @@ fleet: [{name: node, owner: prod, quirks: slow-post}]
 
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
-  - {include: ../steps/flash-bios.yaml, with: {bmc: node, image: bios-9.1.bin}}
-  - eventually: {object: BIOSVersion/node, match: {status: {flash: {phase: Verifying}}}}
-  - name: crash
-    instance: {name: prod, do: kill}
+  - hardware: {bmc: node, do: holdUpdates}
+  - {include: ../steps/update-bios.yaml, with: {bmc: node}}
+  - eventually: {bmc: node, match: {updates: {writing: 1}}}
+  - eventually: {bmc: node, match: {bootedFrom: disk}}
+  - name: written
+    hardware: {bmc: node, do: releaseUpdates}
+  - eventually: {request: {op: Power, body: {ResetType: "On"}}, since: written}
+  - instance: {name: prod, do: kill}
   - instance: {name: prod, do: start}
   - eventually: {object: BIOSVersion/node, condition: {type: Ready, status: True, reason: Completed}}
-  - holds: {bmc: node, match: {biosVersion: "9.1", updates: {installed: 1, failed: 0}}}
+  - holds: {bmc: node, match: {biosVersion: "2.2", updates: {installed: 1, failed: 0}}}
   - holds: {request: {op: Update}, count: 1}
-  - name: once for the discovery, once for the maintenance and once for the image
-    holds: {request: {op: Power, body: {ResetType: ["On", ForceRestart, GracefulRestart]}}, count: {max: 3}}
+  - name: one reboot, and the discovery that follows a maintenance
+    holds: {request: {op: Power, body: {ResetType: ["On", ForceRestart, GracefulRestart]}}, since: written, count: {max: 2}}

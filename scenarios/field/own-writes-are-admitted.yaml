@@ -13,11 +13,11 @@ fleet: [{name: node, owner: prod}]
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
   - hardware: {bmc: node, do: holdUpdates}
-  - {include: ../steps/flash-bios.yaml, with: {bmc: node, image: bios-9.1.bin}}
+  - {include: ../steps/update-bios.yaml, with: {bmc: node}}
   - eventually: {bmc: node, match: {updates: {writing: 1}}}
   - eventually: {object: BIOSVersion/node, match: {status: {state: InProgress}}, condition: {type: Ready, reason: Flashing}}
   - hardware: {bmc: node, do: releaseUpdates}
   - eventually: {object: BIOSVersion/node, condition: {type: Ready, status: True, reason: Completed}}
   - delete: {object: BIOSVersion/node}
   - eventually: {object: BIOSVersion/node, exists: false}
-  - never: {api: {from: prod, kind: [BIOSVersion, ServerMaintenance], status: [400, 403, 422]}}
+  - never: {api: {from: prod, verb: [create, update, patch, delete], kind: [BIOSVersion, ServerMaintenance], status: [400, 403, 422]}}

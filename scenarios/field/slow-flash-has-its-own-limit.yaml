@@ -2,7 +2,7 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: slow-flash-has-its-own-limit
-description: A flash that outlasts the limits for settings and for power is seen through.
+description: A flash that outlasts the limits for settings and for a silent BMC is seen through.
 tags: [field, firmware]
 requires: [reference-behaviour, BIOSVersion, BMCVersion]
 invariants: [writes-asked-for, records-first]
@@ -12,7 +12,7 @@ fleet: [{name: node, owner: prod, quirks: slow-flash}]
 
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
-  - {include: ../steps/flash-bios.yaml, with: {bmc: node, image: bios-9.1.bin}}
+  - {include: ../steps/update-bios.yaml, with: {bmc: node}}
   - eventually: {object: BIOSVersion/node, condition: {type: Ready, status: True, reason: Completed}}
-  - holds: {bmc: node, match: {biosVersion: "9.1", updates: {installed: 1, failed: 0}}}
+  - holds: {bmc: node, match: {biosVersion: "2.2", updates: {installed: 1, failed: 0}}}
   - never: {object: BIOSVersion/node, match: {status: {state: Failed}}}

@@ -12,11 +12,11 @@ fleet: [{name: node, owner: prod, profile: dell, quirks: update-stalls}]
 
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
-  - {include: ../steps/flash-bios.yaml, with: {bmc: node, image: bios-9.1.bin}}
+  - {include: ../steps/update-bios.yaml, with: {bmc: node}}
   - eventually: {object: BIOSVersion/node, match: {status: {state: Failed}}, condition: {type: Ready, reason: UpgradeTaskFailed}}
   - holds: {request: {op: Update}, count: 1}
   - name: retry
     annotate: {object: BIOSVersion/node, set: {metal.ironcore.dev/operation: retry}}
   - eventually: {object: BIOSVersion/node, condition: {type: Ready, status: True, reason: Completed}}
   - holds: {sequence: [{request: {op: ResetManager}}, {request: {op: Update}}], since: retry}
-  - holds: {bmc: node, match: {biosVersion: "9.1", updates: {installed: 1, failed: 1}}}
+  - holds: {bmc: node, match: {biosVersion: "2.2", updates: {installed: 1, failed: 1}}}

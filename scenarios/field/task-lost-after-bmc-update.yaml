@@ -12,7 +12,7 @@ fleet: [{name: node, owner: prod, profile: hpe, quirks: task-lost-after-update}]
 
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
-  - {include: ../steps/flash-bmc.yaml, with: {bmc: node}}
+  - {include: ../steps/update-bmc.yaml, with: {bmc: node}}
   - eventually: {object: BMCVersion/node, condition: {type: Ready, status: True, reason: Completed}}
-  - holds: {bmc: node, match: {firmwareVersion: "9.2", updates: {installed: 1, failed: 0}}}
+  - holds: {bmc: node, match: {firmwareVersion: "7.1", updates: {installed: 1, failed: 0}}}
   - never: {object: BMCVersion/node, match: {status: {state: Failed}}}

@@ -13,11 +13,11 @@ fleet: [{name: node, owner: prod, quirks: monitor-ends-early}]
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
   - hardware: {bmc: node, do: holdUpdates}
-  - {include: ../steps/flash-bios.yaml, with: {bmc: node, image: bios-9.1.bin}}
+  - {include: ../steps/update-bios.yaml, with: {bmc: node}}
   - name: running
     eventually: {object: BIOSVersion/node, match: {status: {upgradeTask: {state: Running}}}}
   - eventually: {request: {op: Read, path: "/redfish/v1/TaskService/*/1", status: 200}, since: running, count: {min: 2}}
   - holds: {object: BIOSVersion/node, condition: {type: Ready, reason: Flashing}}
   - hardware: {bmc: node, do: releaseUpdates}
   - eventually: {object: BIOSVersion/node, condition: {type: Ready, status: True, reason: Completed}}
-  - holds: {bmc: node, match: {biosVersion: "9.1", updates: {installed: 1, failed: 0}}}
+  - holds: {bmc: node, match: {biosVersion: "2.2", updates: {installed: 1, failed: 0}}}

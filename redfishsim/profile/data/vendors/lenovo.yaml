@@ -44,18 +44,19 @@ resources:
   /Managers/<manager>: {Model: Lenovo XClarity Controller, Manufacturer: null, LogServices: -> /Systems/<system>/LogServices}
   /EventService: {ServerSentEventUri: /redfish/v1/EventService/ServerSentEvent}
   /UpdateService: {MultipartHttpPushUri: /mfwupdate}
+  /UpdateService/FirmwareInventory/UEFI: {<copy>: /UpdateService/FirmwareInventory/BIOS-<system>, Name: "Firmware:UEFI"}
+  /UpdateService/FirmwareInventory/BMC-Primary: {<copy>: /UpdateService/FirmwareInventory/BMC, Name: "Firmware:BMC"}
   # These two are listed even while nothing is staged.
-  /UpdateService/FirmwareInventory/UEFI-Pending: &slot
-    "@odata.type": "#SoftwareInventory.v1_5_0.SoftwareInventory"
+  /UpdateService/FirmwareInventory/UEFI-Pending:
+    <copy>: /UpdateService/FirmwareInventory/BIOS-<system>
     Name: "Firmware:UEFI"
-    Updateable: true
-    Status: {State: Disabled, Health: OK}
-    RelatedItem: [-> /Systems/<system>/Bios]
+    Version: ""
+    Status: {State: Disabled}
   /UpdateService/FirmwareInventory/BMC-Primary-Pending:
-    <<: *slot
+    <copy>: /UpdateService/FirmwareInventory/BMC
     Name: "Firmware:BMC"
     Version: "-*"
-    RelatedItem: [-> /Managers/<manager>]
+    Status: {State: Disabled}
 
   /Systems/<system>/LogServices/Log1: null
   /Managers/<manager>/LogServices: null

@@ -55,16 +55,7 @@ resources:
   /UpdateService:
     Actions:
       "#UpdateService.StartUpdate": {target: /redfish/v1<self>/Actions/UpdateService.StartUpdate}
+  /UpdateService/FirmwareInventory/BIOS: {<copy>: /UpdateService/FirmwareInventory/BIOS-<system>}
   # While nothing is staged, these two have the version that runs.
-  /UpdateService/FirmwareInventory/Staging_BIOS: &slot
-    "@odata.type": "#SoftwareInventory.v1_3_0.SoftwareInventory"
-    Name: BIOS Staging
-    Version: <biosVersion>
-    Updateable: true
-    Status: {State: Enabled, Health: OK}
-    RelatedItem: [-> /Systems/<system>/Bios]
-  /UpdateService/FirmwareInventory/Staging_BMC:
-    <<: *slot
-    Name: BMC Staging
-    Version: <firmwareVersion>
-    RelatedItem: [-> /Managers/<manager>]
+  /UpdateService/FirmwareInventory/Staging_BIOS: {<copy>: /UpdateService/FirmwareInventory/BIOS-<system>, Name: BIOS Staging}
+  /UpdateService/FirmwareInventory/Staging_BMC: {<copy>: /UpdateService/FirmwareInventory/BMC, Name: BMC Staging}
