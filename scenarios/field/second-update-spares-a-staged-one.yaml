@@ -20,7 +20,8 @@ steps:
   - include: ../steps/pass-the-gate.yaml
   - eventually: {object: BIOSVersion/node, condition: {type: Ready, reason: RebootRequired}}
   - {include: ../steps/update-bmc.yaml, with: {bmc: node}}
-  - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
+  - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: WaitingForGate}}
+  - include: ../steps/pass-the-gate.yaml
   - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: FirmwareStaged}}
   - holds: {request: {op: Update}, count: 1}
   - host: {bmc: node, do: reboot}
