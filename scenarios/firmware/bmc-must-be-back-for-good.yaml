@@ -5,7 +5,7 @@ description: A BMC's update is Completed only after three good reads in a row, a
 tags: [firmware, settings]
 requires: [reference-behaviour]
 
-instances: [{name: prod}]
+instances: [{name: prod, args: [--resource-polling-interval=4s, --server-resync-interval=1s]}]
 fleet: [{name: node, owner: prod, profile: dell, firmwareVersion: "7.0"}]
 
 steps:
@@ -18,12 +18,13 @@ steps:
   - eventually: {object: BMCSettings/tune, condition: {type: Ready, reason: WaitingForMaintenance}}
   - hardware: {bmc: node, do: holdUpdates}
   - {include: ../steps/update-bmc.yaml, with: {bmc: node}}
-  - eventually: {object: BMCSettings/tune, condition: {type: Ready, reason: VersionUpdatePending, message: comes first}, within: 3s}
+  - eventually: {object: BMCSettings/tune, condition: {type: Ready, reason: VersionUpdatePending, message: comes first}, within: 10s}
   - eventually: {object: BMCVersion/node, match: {status: {flash: {phase: Running}}}}
 
-  - name: back
-    hardware: {bmc: node, do: releaseUpdates}
-  - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: Verifying}, within: 3s}
+  - hardware: {bmc: node, do: releaseUpdates}
+  - annotate: {object: BMCVersion/node, set: {example.com/look: now}}
+  - name: the reads are at least two seconds apart
+    never: {object: BMCVersion/node, match: {status: {state: Completed}}, for: 2s}
   - eventually: {object: BMCVersion/node, match: {status: {state: Completed}}}
   - eventually: {object: BMC/node, match: {status: {firmwareVersion: "7.1"}}}
   - never: {request: {op: [WriteManager, ResetManager]}}

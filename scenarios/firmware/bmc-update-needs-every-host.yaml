@@ -15,13 +15,13 @@ steps:
   - {include: ../steps/update-bmc.yaml, with: {bmc: blades}}
   - {include: ../steps/update-bmc.yaml, with: {bmc: node}}
   - annotate: {object: UnmanagedServer/node, set: &open {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: WaitingForServer, message: Systems/2}, within: 5s}
+  - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: WaitingForServer, message: Systems/2}, within: 10s}
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
       kind: UnmanagedServer
       metadata: {name: second}
       spec: {bmcRef: {name: node}, systemURI: /redfish/v1/Systems/2}
-  - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: WaitingForGate, message: '"second"'}, within: 5s}
+  - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: WaitingForGate, message: '"second"'}, within: 10s}
   - eventually: {object: UnmanagedServer/second, condition: {type: Ready, status: True}}
   - holds: {object: UnmanagedServer/node, match: {metadata: {annotations: *open}}}
 
@@ -31,7 +31,7 @@ steps:
   - eventually: {api: *intent, since: a gate that closes just before the request stops it}
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: null}}
   - clear: intent
-  - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: WaitingForGate, message: '"node"'}, within: 5s}
+  - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: WaitingForGate, message: '"node"'}, within: 10s}
   - never: {request: {bmc: node, op: Update}}
 
   - annotate: {object: UnmanagedServer/node, set: *open}

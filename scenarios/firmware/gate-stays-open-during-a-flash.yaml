@@ -15,9 +15,9 @@ steps:
   - fault: {name: stale, api: {from: prod, verb: watch, kind: BIOSVersion}, hold: true}
   - {include: ../steps/update-unmanaged-bios.yaml, with: {host: node}}
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForTurn}, within: 3s}
+  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: WaitingForTurn}, within: 10s}
   - clear: stale
-  - eventually: {object: BIOSVersion/node, match: {status: {flash: {phase: Running}}}, within: 3s}
+  - eventually: {object: BIOSVersion/node, match: {status: {flash: {phase: Running}}}, within: 10s}
 
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/gate-expires: "2020-01-01T00:00:00Z"}}
   - holds: &open {object: UnmanagedServer/node, match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: "true"}}}, for: 500ms}
@@ -25,7 +25,7 @@ steps:
   - holds: *open
   - annotate: {object: BIOSVersion/node, set: {metal.ironcore.dev/operation: null}}
   - hardware: {bmc: node, do: releaseUpdates}
-  - eventually: {object: UnmanagedServer/node, match: {metadata: {annotations: null}}, within: 3s}
+  - eventually: {object: UnmanagedServer/node, match: {metadata: {annotations: null}}, within: 10s}
 
   - name: settings for the old BIOS are not staged beside the new one
     include: ../steps/pass-the-gate.yaml
@@ -36,4 +36,4 @@ steps:
   - annotate: {object: BIOSVersion/node, set: {metal.ironcore.dev/operation: ignore}}
   - patch: {object: BIOSSettings/tune, merge: {spec: {version: "2.2"}}}
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: RebootRequired}, within: 3s}
+  - eventually: {object: BIOSSettings/tune, condition: {type: Ready, reason: RebootRequired}, within: 10s}

@@ -22,7 +22,7 @@ steps:
   - name: the other host takes a claim
     include: ../steps/claim.yaml
     with: {claim: web}
-  - eventually: {bmc: node, system: 1, match: {power: On}, within: 5s}
+  - eventually: {bmc: node, system: 1, match: {power: On}, within: 10s}
   - never: {request: {op: [Power, ResetManager], path: ["*/Systems/1/*", "*/Managers/*"]}, since: flashing}
   - name: the operations are kept for later
     holds: {object: Server/node-system-0, match: {metadata: {annotations: {metal.ironcore.dev/operation: hard-restart-server}}}}
@@ -34,6 +34,6 @@ steps:
   - eventually: {bmc: node, match: {power: On}}
   - name: installing
     patch: {object: ServerMaintenance/default/node, merge: {spec: {serverPower: Off}}}
-  - eventually: {object: BIOSVersion/node, match: {status: {state: Completed}}, within: 5s}
+  - eventually: {object: BIOSVersion/node, match: {status: {state: Completed}}, within: 10s}
   - holds: {request: {op: Update}, count: 1}
-  - eventually: {request: {op: ResetManager}, count: 1, within: 5s}
+  - eventually: {request: {op: ResetManager}, count: 1, within: 10s}

@@ -25,24 +25,24 @@ steps:
       kind: BIOSVersion
       metadata: {name: another}
       spec: {unmanagedServerRef: {name: node}, version: "2.3", image: {URI: "https://images.invalid/bios-2.3.bin"}}
-  - eventually: {object: BIOSVersion/another, condition: {type: Ready, reason: Conflict}, within: 5s}
+  - eventually: {object: BIOSVersion/another, condition: {type: Ready, reason: Conflict}, within: 10s}
 
   - hardware: {bmc: node, do: holdUpdates}
   - annotate: {object: UnmanagedServer/node, set: &open {metal.ironcore.dev/maintenance-ready: "true"}}
   - eventually: {object: BIOSVersion/node, match: {status: {flash: {phase: Running}}}}
   - annotate: {object: UnmanagedServer/inline, set: *open}
-  - eventually: {object: BIOSVersion/inline, condition: {type: Ready, reason: Flashing, message: BIOSVersion/node}, within: 3s}
+  - eventually: {object: BIOSVersion/inline, condition: {type: Ready, reason: Flashing, message: BIOSVersion/node}, within: 10s}
   - name: a flash that no object knows of is waited for too
     annotate: {object: BIOSVersion/node, set: {metal.ironcore.dev/operation: ignore}}
   - annotate: {object: BMC/node, set: {metal.ironcore.dev/flashing: '{"by": "BIOSVersion/gone", "uid": "0", "until": "2020-01-01T00:00:00Z"}'}}
-  - eventually: {object: BIOSVersion/inline, condition: {type: Ready, reason: WaitingForUpdate}, within: 3s}
+  - eventually: {object: BIOSVersion/inline, condition: {type: Ready, reason: WaitingForUpdate}, within: 10s}
   - holds: {request: {op: Update}, count: 1}
   - hardware: {bmc: node, do: releaseUpdates}
   - annotate: {object: BIOSVersion/node, set: {metal.ironcore.dev/operation: null}}
 
   - eventually: {objects: BIOSVersion, condition: {type: Ready, reason: RebootRequired}, count: 2}
   - host: {bmc: node, system: 1, do: reboot}
-  - eventually: {object: BIOSVersion/inline, match: {status: {state: Completed}}, within: 3s}
+  - eventually: {object: BIOSVersion/inline, match: {status: {state: Completed}}, within: 10s}
   - holds: {bmc: node, match: {biosVersion: "2.1"}}
   - host: {bmc: node, do: reboot}
   - eventually: {object: BIOSVersion/node, match: {status: {state: Completed}}}

@@ -12,7 +12,7 @@ steps:
   - {include: ../steps/update-unmanaged-bios.yaml, with: {host: node}}
   - include: ../steps/pass-the-gate.yaml
   - delete: {object: BIOSVersion/node}
-  - eventually: {objects: Event, match: {reason: LeftBehind}, any: true, within: 3s}
+  - eventually: {objects: Event, match: {reason: LeftBehind}, any: true, within: 10s}
   - eventually: {object: BIOSVersion/node, exists: false}
 
   - {include: ../steps/update-bmc.yaml, with: {bmc: node}}

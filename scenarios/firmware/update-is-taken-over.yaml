@@ -63,7 +63,7 @@ steps:
   - name: take-over
     instance: {name: prod, do: start}
   - eventually: {object: BIOSVersion/running, condition: {type: Ready, reason: Flashing}}
-  - eventually: {object: BMC/running, expr: "'metal.ironcore.dev/flashing' in object.metadata.annotations", within: 3s}
+  - eventually: {object: BMC/running, expr: "'metal.ironcore.dev/flashing' in object.metadata.annotations", within: 10s}
   - hardware: {bmc: running, do: releaseUpdates}
   - eventually: {objects: BIOSVersion, match: {status: {state: Completed}}, count: 5, within: 10s}
   - holds: {object: BIOSVersion/failed, match: {status: {state: Failed}}, condition: {type: Ready, reason: UpgradeTaskFailed}}

@@ -1,6 +1,7 @@
 package firmware
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -89,7 +90,7 @@ func (j *job) restartIntoImage(ctx context.Context) (loop.Outcome, error) {
 		return j.fail(v1alpha1.ReasonUpgradeIssueFailed, "the image needs a restart of the BMC: %s", failure.Message), nil
 	case bmc.WasNotTaken(err):
 		*j.status.Flash = before
-		return loop.Outcome{}, errors.Join(j.Client.UpdateStatus(ctx, j.object), err)
+		return loop.Outcome{}, cmp.Or(j.Client.UpdateStatus(ctx, j.object), err)
 	}
 	return j.verifying("the BMC's restart"), nil
 }
@@ -128,7 +129,7 @@ func (j *job) recoverBMC(ctx context.Context, survey bmc.UpdateSurvey) (loop.Out
 	var err error
 	if j.memory.restartSent, err = j.restarter.Restart(ctx, j.managerUUID()); bmc.IsUnsent(err) {
 		j.setCondition(v1alpha1.ConditionResetIssued, metav1.ConditionFalse, v1alpha1.ReasonNotSent, "the BMC is restarted before the next attempt")
-		return loop.Outcome{}, errors.Join(j.Client.UpdateStatus(ctx, j.object), err)
+		return loop.Outcome{}, cmp.Or(j.Client.UpdateStatus(ctx, j.object), err)
 	}
 	return j.await(v1alpha1.ReasonWaitingForBMC, "the BMC is restarting"), nil
 }

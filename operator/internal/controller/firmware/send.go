@@ -1,6 +1,7 @@
 package firmware
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -95,6 +96,9 @@ func (j *job) send(ctx context.Context, survey bmc.UpdateSurvey) (loop.Outcome, 
 	}
 	j.beginFlash(v1alpha1.FlashRequested)
 	flash := j.status.Flash
+	if ready := j.condition(v1alpha1.ConditionReady); ready != nil && ready.Status == metav1.ConditionTrue {
+		j.setCondition(v1alpha1.ConditionReady, metav1.ConditionFalse, v1alpha1.ReasonFlashing, "the version has drifted")
+	}
 	flash.EarlierTasks, j.memory.untaken = survey.TaskIDs, flash.RequestTime.Time
 	if err := j.Client.UpdateStatus(ctx, j.object); err != nil {
 		return loop.Outcome{}, err
@@ -125,16 +129,13 @@ func (j *job) afterRefusal(ctx context.Context, sendErr error) (loop.Outcome, er
 		}
 	}
 	j.memory.untaken, j.status.Flash = j.status.Flash.RequestTime.Time, nil
-	outcome := loop.Outcome{}
 	if answered && failure.Refused() {
-		outcome, sendErr = j.fail(v1alpha1.ReasonUpgradeIssueFailed, "%s", failure.Message), nil
+		outcome := j.fail(v1alpha1.ReasonUpgradeIssueFailed, "%s", failure.Message)
 		j.setCondition(v1alpha1.ConditionVersionUpgradeIssued, metav1.ConditionFalse, outcome.Reason, outcome.Message)
+		return outcome, nil
 	}
 	// The loop stores no status that is as it was before the pass.
-	if err := j.Client.UpdateStatus(ctx, j.object); err != nil {
-		return loop.Outcome{}, err
-	}
-	return outcome, sendErr
+	return loop.Outcome{}, cmp.Or(j.Client.UpdateStatus(ctx, j.object), sendErr)
 }
 
 // findRequest looks for what a request without a usable reply has started, and moves the flash on if it finds that.

@@ -1,0 +1,357 @@
+# Bugs in firmware updates, and in the turns at a gate. mutants.yaml explains the format.
+
+# A power request or a restart passes the guard during a flash.
+- name: flash-hold-not-guarded
+  edits:
+    - {file: access/guard.go, find: "r.checkHolds(ctx, holder, w)", replace: "ctx.Err()"}
+  caughtBy: nothing-interrupts-a-flash
+  saying: "flash-undisturbed"
+
+# A BIOS update stops the BMC's other hosts too.
+- name: flash-holds-other-hosts
+  edits:
+    - {file: access/hold.go, find: " || !w.isUpdate && !hold.covers(w.host)", replace: ""}
+  caughtBy: nothing-interrupts-a-flash
+  saying: "eventually bmc: node, system: 1"
+
+# Once the update has asked for its reboot, any power request is let through.
+- name: flash-reboot-admits-all
+  edits:
+    - {file: access/hold.go, find: "if w.system.Power != v1alpha1.PowerStateOn {", replace: "if true {"}
+  caughtBy: nothing-interrupts-a-flash
+  saying: "is awaited after the reboot"
+
+# A BMC's restart is spent on a request that the guard stops.
+- name: flash-swallows-a-restart
+  edits:
+    - {file: controller/bmc/restart.go, find: "(operation != \"\" || readErr != nil) &&", replace: "false &&"}
+  caughtBy: nothing-interrupts-a-flash
+  saying: "operation is absent, not \"graceful-restart-bmc\""
+
+# So is a Server's operation.
+- name: flash-swallows-an-operation
+  edits:
+    - {file: controller/server/operations.go, find: "h.hardware.Flashing(ctx, h.Access.Directory, h.server)", replace: "ctx.Err()"}
+  caughtBy: nothing-interrupts-a-flash
+  saying: "the operations are kept for later"
+
+# The hold stays after the update.
+- name: flash-hold-kept
+  edits:
+    - {file: controller/firmware/hold.go, find: "if j.isBusy() || j.isPreparing {", replace: "if true {"}
+  caughtBy: nothing-interrupts-a-flash
+  saying: "eventually request: {op: ResetManager}"
+
+# The hold on another object of the machine is not seen.
+- name: flash-hold-of-a-twin-unseen
+  edits:
+    - {file: access/hold.go, find: "append(others, holder)", replace: "append(others[:0], holder)"}
+  caughtBy: one-update-at-a-time
+  saying: "reason: Flashing, message: BIOSVersion/node"
+
+# A hold outlasts its time.
+- name: flash-hold-never-ends
+  edits:
+    - file: access/hold.go
+      find: "time.Now().Before(hold.Until.Time)"
+      replace: "time.Now().Before(hold.Until.Time) || hold.By != \"\""
+  caughtBy: one-update-at-a-time
+  saying: "BIOSVersion/gone is installing"
+
+# An image is sent while the BMC runs another update.
+- name: flash-beside-a-running-task
+  edits:
+    - {file: controller/firmware/send.go, find: "bmc.TaskRunning }); i >= 0 {", replace: "bmc.TaskRunning }); i >= 0 && false {"}
+  caughtBy: one-update-at-a-time
+  saying: "flash-undisturbed"
+
+# On a BMC with two hosts, the BMC chooses whose BIOS it is.
+- name: flash-names-no-host
+  edits:
+    - {file: bmc/firmware.go, find: "\t\treturn named, err\n", replace: "\t\treturn []string{\"\"}, err\n"}
+  caughtBy: one-update-at-a-time
+  saying: "flashed-once"
+
+# Another host's staged image passes for the host's own.
+- name: flash-staged-of-any-host
+  edits:
+    - {file: bmc/firmware_inventory.go, find: "(ofThisHost || !ofAHost)", replace: "(true || ofThisHost || !ofAHost)"}
+  caughtBy: one-update-at-a-time
+  saying: "BIOSVersion/inline: status.state is \"InProgress\""
+
+# The request goes out before its record is stored.
+- name: flash-not-recorded-first
+  edits:
+    - file: controller/firmware/send.go
+      find: "flash.RequestTime.Time\n\tif err := j.Client.UpdateStatus(ctx, j.object); err"
+      replace: "flash.RequestTime.Time\n\tif err := ctx.Err(); err"
+  caughtBy: update-is-read-back
+  saying: "the intent is stored"
+
+# A refusal is believed, although the BMC has a task for the request.
+- name: flash-refusal-believed
+  edits:
+    - {file: controller/firmware/send.go, find: "if answered && !failure.Unsent {", replace: "if false {"}
+  caughtBy: update-is-read-back
+  saying: "5 of 7 pass"
+
+# After a lost reply, the tasks are not read.
+- name: flash-lost-task-unsought
+  edits:
+    - {file: controller/firmware/send.go, find: "case len(tasks) > 0:", replace: "case false:"}
+  caughtBy: update-is-read-back
+  saying: "5 of 7 pass"
+
+# Any error counts as a request that started nothing.
+- name: flash-error-means-untaken
+  edits:
+    - {file: controller/firmware/send.go, find: "case bmc.WasNotTaken(sendErr):", replace: "case true:"}
+  caughtBy: unknown-update-is-not-repeated
+  saying: "reason: OutcomeUnknown"
+
+# The retry budget pays for a request whose outcome is unknown.
+- name: flash-unknown-is-retried
+  edits:
+    - {file: controller/lifecycle/budget.go, find: "return !IsFinal(waiterOf(change).flash)", replace: "return true"}
+    - file: controller/firmware/record.go
+      find: "case lifecycle.IsFinal(flash) &&"
+      replace: "case false && lifecycle.IsFinal(flash) &&"
+  caughtBy: unknown-update-is-not-repeated
+  saying: "unknown-update-is-not-repeated.yaml"
+
+# Any edit sends it again.
+- name: flash-unknown-forgotten-by-an-edit
+  edits:
+    - file: controller/firmware/record.go
+      find: "case lifecycle.IsFinal(flash) &&"
+      replace: "case false && lifecycle.IsFinal(flash) &&"
+  caughtBy: unknown-update-is-not-repeated
+  saying: "3 matched, where 2 should"
+
+# A request that arrives late is not taken up.
+- name: flash-late-request-missed
+  edits:
+    - {file: controller/firmware/record.go, find: "\t\treturn found\n", replace: "\t\treturn found && false\n"}
+  caughtBy: unknown-update-is-not-repeated
+  saying: "BIOSVersion/late: status.state is \"Failed\""
+
+# A record whose request was never sent ends as unknown.
+- name: flash-unsent-counts-as-unknown
+  edits:
+    - {file: controller/firmware/follow.go, find: "j.memory.untaken.Equal(flash.RequestTime.Time)", replace: "false"}
+  caughtBy: unsent-update-is-sent-later
+  saying: "reason OutcomeUnknown"
+
+# A task may run for ever.
+- name: flash-task-has-no-deadline
+  edits:
+    - {file: controller/firmware/follow.go, find: "\tif isOverdue {", replace: "\tif false {"}
+  caughtBy: every-wait-has-a-deadline
+  saying: "BIOSVersion/endless: status.state is \"InProgress\""
+
+# So may the waits before the request.
+- name: flash-preparing-has-no-deadline
+  edits:
+    - file: controller/firmware/record.go
+      find: "LastTransitionTime.Time) > j.Options.Timeout {"
+      replace: "LastTransitionTime.Time) > time.Hour {"
+  caughtBy: every-wait-has-a-deadline
+  saying: "BIOSVersion/dead: status.state is \"InProgress\""
+
+# So may a silent BMC.
+- name: flash-silence-has-no-deadline
+  edits:
+    - {file: controller/firmware/record.go, find: "case j.isBusy() && j.inPhaseFor() > j.Options.Timeout:", replace: "case false:"}
+  caughtBy: every-wait-has-a-deadline
+  saying: "BIOSVersion/silent: status.state is \"InProgress\""
+
+# So may a host that does not go off.
+- name: flash-reboot-has-no-deadline
+  edits:
+    - file: controller/firmware/follow.go
+      find: "loop.Outcome {\n\tif j.inPhaseFor() > j.Options.Timeout {"
+      replace: "loop.Outcome {\n\tif false {"
+  caughtBy: every-wait-has-a-deadline
+  saying: "BIOSVersion/stuck: status.state is \"InProgress\""
+
+# A reboot counts as success, whatever the version.
+- name: flash-version-not-read-back
+  edits:
+    - file: controller/firmware/bios.go
+      find: "if j.runsFlashed() {"
+      replace: "if j.runsFlashed() || j.status.Flash.Phase == v1alpha1.FlashVerifying {"
+  caughtBy: every-wait-has-a-deadline
+  saying: "BIOSVersion/wrong"
+
+# An edit forgets the image that is being written.
+- name: flash-forgotten-by-an-edit
+  edits:
+    - {file: controller/firmware/record.go, find: "case flash.IsUnderWay():", replace: "case false:"}
+  caughtBy: flash-outlasts-edits
+  saying: "status.flash.version is absent"
+
+# So does a deletion.
+- name: flash-dropped-by-a-deletion
+  edits:
+    - {file: controller/firmware/job.go, find: "return !j.isBusy() || j.isAbandoned", replace: "return true"}
+  caughtBy: flash-outlasts-edits
+  saying: "1 of 1 pass, where 2 should"
+
+# The first to finish closes the gate on the others.
+- name: gate-closed-on-the-next
+  edits:
+    - {file: controller/lifecycle/turns.go, find: "return len(later) > 0, err", replace: "return len(later) < 0, err"}
+  caughtBy: one-opening-serves-all-in-order
+  saying: "UNKNOWN"
+
+# Nobody waits for those ahead.
+- name: gate-has-no-order
+  edits:
+    - {file: controller/lifecycle/turns.go, find: "waiterOf(other).place < own && !g.isSpentBy(other)", replace: "false"}
+  caughtBy: gate-stays-open-during-a-flash
+  saying: "reason: WaitingForTurn"
+
+# An expired gate is closed while an image is written.
+- name: gate-closed-during-a-flash
+  edits:
+    - {file: controller/firmware/gates.go, find: "gate.HasTurn() && !j.isBusy() && (isDone", replace: "gate.HasTurn() && (isDone"}
+  caughtBy: gate-stays-open-during-a-flash
+  saying: "flash-undisturbed"
+
+# An update that is ignored in the middle of its flash loses its turn.
+- name: gate-lost-by-an-ignored-flash
+  edits:
+    - {file: controller/lifecycle/turns.go, find: "if g.IsTakenBy(change) && waiterOf", replace: "if false && waiterOf"}
+  caughtBy: gate-stays-open-during-a-flash
+  saying: "flash-undisturbed"
+
+# An ignored update keeps the others from the gate.
+- name: gate-blocked-by-an-ignored-update
+  edits:
+    - file: controller/lifecycle/turns.go
+      find: " || access.Suspension(change) != nil"
+      replace: " || access.Suspension(change) != nil && false"
+  caughtBy: gate-stays-open-during-a-flash
+  saying: "reason WaitingForTurn"
+
+# Settings are staged beside a new BIOS.
+- name: settings-beside-a-staged-bios
+  edits:
+    - {file: controller/biossettings/unmanaged.go, find: "update != \"\" {", replace: "false {"}
+  caughtBy: gate-stays-open-during-a-flash
+  saying: "(WriteBIOS) to BMC node"
+
+# An image is sent through a closed gate.
+- name: flash-through-a-closed-gate
+  edits:
+    - {file: controller/firmware/gates.go, find: "!gate.Admits() && !finishes {", replace: "!gate.Admits() && !finishes && false {"}
+    - file: controller/firmware/gates.go
+      find: "range j.gates {\n\t\tif err := gate.Take"
+      replace: "range j.gates[:0] {\n\t\tif err := gate.Take"
+  caughtBy: one-opening-serves-all-in-order
+  saying: "maintenance-gate"
+
+# A BMC is flashed under a host that no object stands for.
+- name: bmc-flash-under-a-stranger
+  edits:
+    - {file: access/firmware.go, find: "if system.Bootable && !isManaged", replace: "if false && !isManaged"}
+  caughtBy: bmc-update-needs-every-host
+  saying: "maintenance-gate"
+
+# The guard does not read the gates again.
+- name: bmc-flash-trusts-read-gates
+  edits:
+    - {file: access/guard.go, find: "r.confirmHosts(ctx, holder, w.hosts)", replace: "ctx.Err()"}
+  caughtBy: bmc-update-needs-every-host
+  saying: "(Update) to BMC node"
+
+# One read of the new version is enough.
+- name: bmc-flash-believes-one-read
+  edits:
+    - {file: controller/firmware/bmc.go, find: "reads.count >= steadyReads", replace: "reads.count >= 1"}
+  caughtBy: bmc-must-be-back-for-good
+  saying: "the reads are at least two seconds apart"
+
+# A BMC's settings keep their maintenances from its update.
+- name: bmc-settings-before-firmware
+  edits:
+    - {file: controller/bmcsettings/job.go, find: "update.Status.State == v1alpha1.FirmwareInProgress", replace: "false"}
+  caughtBy: bmc-must-be-back-for-good
+  saying: "reason WaitingForMaintenance"
+
+# An image is sent although another is staged.
+- name: flash-over-a-staged-image
+  edits:
+    - {file: controller/firmware/send.go, find: "if len(staged) == 0 ||", replace: "if true ||"}
+  caughtBy: staged-image-is-not-disturbed
+  saying: "matched, where 1 should"
+
+# An image that is staged already is sent again.
+- name: flash-staged-sent-again
+  edits:
+    - {file: controller/firmware/send.go, find: "if slices.ContainsFunc(j.stagedIn(survey), j.isWanted) {", replace: "if false {"}
+  caughtBy: staged-image-is-not-disturbed
+  saying: "2 matched, where 1 should"
+
+# What the BMC says of an image is shown as it is.
+- name: image-credentials-shown
+  edits:
+    - {file: controller/firmware/job.go, find: "j.hardware.Hide, j.wasRead = j.hider(ctx), true", replace: "j.wasRead = true"}
+  caughtBy: image-credentials-stay-secret
+  saying: "secrets-kept"
+
+# The user name and the password are swapped.
+- name: image-credentials-swapped
+  edits:
+    - file: controller/firmware/image.go
+      find: "= string(username), string(password)"
+      replace: "= string(password), string(username)"
+  caughtBy: image-credentials-stay-secret
+  saying: "refused the user name or the password"
+
+# metal-operator's conditions are not read.
+- name: flash-take-over-starts-afresh
+  edits:
+    - {file: controller/firmware/job.go, find: "\tj.takeOver()\n", replace: ""}
+  caughtBy: update-is-taken-over
+  saying: "flashed-once"
+
+# A request that metal-operator did not live to record is sent again.
+- name: flash-take-over-trusts-silence
+  edits:
+    - {file: controller/firmware/takeover.go, find: "case is(v1alpha1.ConditionResetIssued):", replace: "case false:"}
+  caughtBy: update-is-taken-over
+  saying: "flashed-once"
+
+# An opening that an update has spent admits its next attempt.
+- name: flash-in-a-spent-opening
+  edits:
+    - {file: controller/firmware/gates.go, find: "if len(spent) > 0 {", replace: "if false {"}
+  caughtBy: retry-spares-an-unmanaged-bmc
+  saying: "failedAttempts is 2, not 1"
+
+# A BIOS update restarts the BMC of an unmanaged host.
+- name: flash-recovery-restarts-any-bmc
+  edits:
+    - file: access/firmware.go
+      find: "if system.Bootable && !isManaged && !isGated {"
+      replace: "if system.Bootable && !isManaged && !isGated && firmware.restart.host == nil {"
+    - file: access/firmware.go
+      find: "if !hosts.accounted || !unchanged {"
+      replace: "if !hosts.accounted || !unchanged && len(hosts.gated) > 0 {"
+  caughtBy: retry-spares-an-unmanaged-bmc
+  saying: "(ResetManager) to BMC node"
+
+# The cache's word is taken for the maintenance.
+- name: flash-trusts-a-cached-maintenance
+  edits:
+    - {file: controller/firmware/send.go, find: "j.run.ConfirmWindow(ctx)", replace: "ctx.Err()"}
+  caughtBy: update-shares-a-maintenance
+  saying: "path: /redfish/v1/UpdateService"
+
+# Settings begin under the maintenance of a running update.
+- name: settings-begin-during-a-flash
+  edits:
+    - {file: controller/biossettings/managed.go, find: "if hasNext && m.flashing != nil", replace: "if false && m.flashing != nil"}
+  caughtBy: update-shares-a-maintenance
+  saying: "BIOSSettings/tune"
