@@ -83,8 +83,8 @@
 - name: flash-not-recorded-first
   edits:
     - file: controller/firmware/send.go
-      find: "flash.RequestTime.Time\n\tif err := j.Client.UpdateStatus(ctx, j.object); err"
-      replace: "flash.RequestTime.Time\n\tif err := ctx.Err(); err"
+      find: "flash.RequestTime.Time)\n\tif err := j.Client.UpdateStatus(ctx, j.object); err"
+      replace: "flash.RequestTime.Time)\n\tif err := ctx.Err(); err"
   caughtBy: update-is-read-back
   saying: "the intent is stored"
 
@@ -138,7 +138,9 @@
 # A record whose request was never sent ends as unknown.
 - name: flash-unsent-counts-as-unknown
   edits:
-    - {file: controller/firmware/follow.go, find: "j.memory.untaken.Equal(flash.RequestTime.Time)", replace: "false"}
+    - file: controller/firmware/follow.go
+      find: "slices.ContainsFunc(j.memory.untaken, flash.RequestTime.Time.Equal)"
+      replace: "false"
   caughtBy: unsent-update-is-sent-later
   saying: "reason OutcomeUnknown"
 
@@ -202,7 +204,7 @@
   edits:
     - {file: controller/lifecycle/turns.go, find: "return len(later) > 0, err", replace: "return len(later) < 0, err"}
   caughtBy: one-opening-serves-all-in-order
-  saying: "UNKNOWN"
+  saying: "BIOSVersion/node"
 
 # Nobody waits for those ahead.
 - name: gate-has-no-order

@@ -25,7 +25,8 @@ steps:
   - never: {request: {op: Write}}
 
   - include: ../steps/pass-the-gate.yaml
-  - holds: {object: BMCVersion/node, match: {status: {state: Completed}}}
+  - name: the first opening has served both
+    holds: {object: BMCVersion/node, match: {status: {state: Completed}}}
   - holds: {object: BIOSVersion/node, match: {status: {state: InProgress}}, condition: {type: Ready, reason: RebootRequired}}
   - holds:
       sequence:

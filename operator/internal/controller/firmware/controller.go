@@ -51,8 +51,8 @@ type Controller struct {
 
 // memory is what only this process knows of an update. Losing it makes the update wait longer, or stop and ask.
 type memory struct {
-	// untaken is the time of a request that is known to have started nothing, in case the status could not be told.
-	untaken time.Time
+	// untaken has the times of the requests that are known to have started nothing, and that the status may yet have.
+	untaken []time.Time
 	// restartSent is when the BMC was restarted to recover from a failed task.
 	restartSent time.Time
 	reads       goodReads

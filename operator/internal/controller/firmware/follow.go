@@ -17,7 +17,7 @@ import (
 // A step that continues without leaving its phase asks for that reboot or restart.
 func (j *job) follow(ctx context.Context) (lifecycle.Due, loop.Outcome, error) {
 	j.isPreparing = false
-	if flash := j.status.Flash; flash.Phase == v1alpha1.FlashRequested && j.memory.untaken.Equal(flash.RequestTime.Time) {
+	if flash := j.status.Flash; flash.Phase == v1alpha1.FlashRequested && slices.ContainsFunc(j.memory.untaken, flash.RequestTime.Time.Equal) {
 		j.status.Flash = nil
 		return lifecycle.Nothing, loop.Continue(), nil
 	}

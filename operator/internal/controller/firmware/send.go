@@ -99,12 +99,13 @@ func (j *job) send(ctx context.Context, survey bmc.UpdateSurvey) (loop.Outcome, 
 	if ready := j.condition(v1alpha1.ConditionReady); ready != nil && ready.Status == metav1.ConditionTrue {
 		j.setCondition(v1alpha1.ConditionReady, metav1.ConditionFalse, v1alpha1.ReasonFlashing, "the version has drifted")
 	}
-	flash.EarlierTasks, j.memory.untaken = survey.TaskIDs, flash.RequestTime.Time
+	flash.EarlierTasks = survey.TaskIDs
+	j.memory.untaken = append(j.memory.untaken, flash.RequestTime.Time)
 	if err := j.Client.UpdateStatus(ctx, j.object); err != nil {
 		return loop.Outcome{}, err
 	}
 
-	j.memory.untaken = time.Time{}
+	j.memory.untaken = nil
 	task, sendErr := j.hardware.Install(ctx, image, survey)
 	switch {
 	case sendErr == nil && task != "":
@@ -128,7 +129,7 @@ func (j *job) afterRefusal(ctx context.Context, sendErr error) (loop.Outcome, er
 			return loop.Continue(), err
 		}
 	}
-	j.memory.untaken, j.status.Flash = j.status.Flash.RequestTime.Time, nil
+	j.memory.untaken, j.status.Flash = []time.Time{j.status.Flash.RequestTime.Time}, nil
 	if answered && failure.Refused() {
 		outcome := j.fail(v1alpha1.ReasonUpgradeIssueFailed, "%s", failure.Message)
 		j.setCondition(v1alpha1.ConditionVersionUpgradeIssued, metav1.ConditionFalse, outcome.Reason, outcome.Message)

@@ -105,7 +105,6 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 		return created.Object.(*v1alpha1.ServerBootConfiguration).Status.State != v1alpha1.BootConfigurationPending
 	}}, predicate.Or[client.Object](serverbootconfiguration.StateChanged, predicate.GenerationChangedPredicate{}))
 	claimChanged := builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}))
-	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
 	return c.registry.Handler(), reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMC{}, related).
 		Watches(&v1alpha1.BMCSecret{}, related).
@@ -114,7 +113,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 		Watches(&v1alpha1.ServerClaim{}, related, builder.WithPredicates(loop.OnlyGone)).
 		Watches(&v1alpha1.ServerClaim{}, claimed, claimChanged).
 		Watches(&v1alpha1.ServerBootConfiguration{}, booted, notPending).
-		Watches(&v1alpha1.ServerMaintenance{}, maintained, specChanged).
+		Watches(&v1alpha1.ServerMaintenance{}, maintained, builder.WithPredicates(loop.SpecOrMetadataChanged)).
 		WatchesRawSource(source.Channel(c.reported, &handler.EnqueueRequestForObject{})).
 		Complete(reconciler)
 }
