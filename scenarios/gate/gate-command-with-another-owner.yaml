@@ -51,7 +51,7 @@ steps:
 
   - name: a command that fails leaves the values staged, and says so
     include: run-gate.yaml
-    with: {args: node --reboot-command false, status: 1, says: "exit status 1; values may be staged"}
+    with: {args: node --reboot-command false, status: 1, says: "exit status 1; values or firmware may be staged"}
 
   - name: flow
     include: start-gate.yaml

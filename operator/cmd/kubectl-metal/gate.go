@@ -36,10 +36,10 @@ func gateCommand(cluster connect) *cobra.Command {
 	var g gateFlags
 	command := &cobra.Command{
 		Use:   "gate (HOST... | -l SELECTOR) (--ironic | --reboot-command LINE | --no-reboot)",
-		Short: "Bring the BIOSSettings of unmanaged hosts into force, through their owner",
-		Long: `Bring the BIOSSettings of UnmanagedServers into force: put each host in maintenance at its owner, open its gate,
-reboot it if the operator asks for that, and give it back with the power that it had. A host with nothing to change
-is left alone. After an interruption or a failure, run the same command again.
+		Short: "Bring the firmware and BIOS settings of unmanaged hosts into force, through their owner",
+		Long: `Bring the BMCVersion, BIOSVersion and BIOSSettings of UnmanagedServers into force: put each host in maintenance
+at its owner, open its gate, reboot it if the operator asks for that, and give it back with the power that it had.
+A host with nothing to change is left alone. After an interruption or a failure, run the same command again.
 
 It exits 1 if a host failed or was not finished, and 2 if none could be begun.`,
 		Example: `  kubectl metal gate -l rack=r1 --ironic --dry-run
@@ -72,6 +72,7 @@ It exits 1 if a host failed or was not finished, and 2 if none could be begun.`,
 	flags.DurationVar(&g.NodeTimeout, "node-timeout", 30*time.Minute, "How long to wait for a node that is locked or busy")
 	flags.DurationVar(&g.OperatorTimeout, "operator-timeout", 5*time.Minute, "How long to wait for the operator; an opening expires then")
 	flags.DurationVar(&g.BootTimeout, "boot-timeout", 30*time.Minute, "How long a boot may take to bring the values into force")
+	flags.DurationVar(&g.UpdateTimeout, "update-timeout", 3*time.Hour, "How long to wait for a firmware image to be installed")
 	return command
 }
 
@@ -98,7 +99,7 @@ func (g *gateFlags) check(command *cobra.Command, hosts []string) error {
 			return fmt.Errorf("--%s needs --ironic", name)
 		}
 	}
-	for _, name := range []string{"node-timeout", "operator-timeout", "boot-timeout"} {
+	for _, name := range []string{"node-timeout", "operator-timeout", "boot-timeout", "update-timeout"} {
 		if limit, _ := command.Flags().GetDuration(name); limit < time.Second || limit > 30*24*time.Hour {
 			return fmt.Errorf("--%s must be from 1s to 720h, not %s", name, limit)
 		}

@@ -34,7 +34,7 @@ func TestGateChoosesItsHostsOrSaysWhyNot(t *testing.T) {
 		c.expect(exitError, ContainSubstring(problem), append([]string{"gate"}, strings.Fields(line)...)...)
 	}
 
-	c.expect(0, MatchRegexp(`DETAIL\nb +Unchanged .* no BIOSSettings name it\n$`),
+	c.expect(0, MatchRegexp(`DETAIL\nb +Unchanged .* no firmware and no BIOSSettings name it\n$`),
 		"gate", "b", "unmanagedserver.metal.ironcore.dev/b", "--no-reboot")
 	c.expect(exitFindingOrRefusal, MatchRegexp(`\na +Failed .* an operator to look at BIOSSettings/tune\nb +NotStarted`),
 		"gate", "-l", "metal.ironcore.dev/watch-filter=x", "--no-reboot", "--operator-timeout=1s")

@@ -5,11 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -25,9 +23,9 @@ var errTakenOver = errors.New("another run has taken the host over, or its annot
 type objects struct {
 	api  client.Client
 	name string
-	// settingsNames are those of the BIOSSettings that name the host.
-	settingsNames []string
-	self          Process
+	// bmc is the name of the host's BMC object, if it has one.
+	bmc  string
+	self Process
 	// claimed means that this run has stored its record.
 	claimed bool
 }
@@ -84,39 +82,23 @@ func checkNotSuspended(kind string, object metav1.Object) error {
 	return nil
 }
 
-// settings returns the host's BIOSSettings that are left. Those that give way to a rival come last.
-func (o *objects) settings(ctx context.Context) ([]*v1alpha1.BIOSSettings, error) {
-	var holders, rivals []*v1alpha1.BIOSSettings
-	for _, name := range o.settingsNames {
-		settings := &v1alpha1.BIOSSettings{}
-		switch err := o.get(ctx, name, settings); {
-		case apierrors.IsNotFound(err):
-		case err != nil:
-			return nil, err
-		case readyOf(settings).Reason == v1alpha1.ReasonConflict || readyOf(settings).Reason == "":
-			rivals = append(rivals, settings)
-		default:
-			holders = append(holders, settings)
+// changes reads those of the host anew, since a set may add one at any time.
+func (o *objects) changes(ctx context.Context) (all changes, err error) {
+	for _, kind := range changeKinds {
+		target := o.name
+		if kind == bmcVersion {
+			target = o.bmc
 		}
+		if target == "" {
+			continue
+		}
+		found, err := listChanges(ctx, o.api, kind, target)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
 	}
-	return append(holders, rivals...), nil
-}
-
-// readyOf returns the Ready condition, which is zero if there is none.
-func readyOf(settings *v1alpha1.BIOSSettings) metav1.Condition {
-	if ready := meta.FindStatusCondition(settings.Status.Conditions, v1alpha1.ConditionReady); ready != nil {
-		return *ready
-	}
-	return metav1.Condition{}
-}
-
-// mayBeStaged reports whether a boot may change the BIOS. The operator records values before it sends them, and
-// sends none once the gate is closed. So with a closed gate, false is certain. Deleted settings prove nothing.
-func (o *objects) mayBeStaged(ctx context.Context) (bool, error) {
-	all, err := o.settings(ctx)
-	return len(all) == 0 || slices.ContainsFunc(all, func(settings *v1alpha1.BIOSSettings) bool {
-		return len(settings.Status.Staged) > 0 || settings.Status.State == v1alpha1.SettingsInProgress
-	}), err
+	return all, nil
 }
 
 // edit changes the host's annotations, with an optimistic lock. The change may be called again.
@@ -157,6 +139,11 @@ func openGate(host *v1alpha1.UnmanagedServer, expiry time.Time) {
 	closeGate(host)
 	metav1.SetMetaDataAnnotation(&host.ObjectMeta, v1alpha1.MaintenanceReadyAnnotation, "true")
 	metav1.SetMetaDataAnnotation(&host.ObjectMeta, v1alpha1.GateExpiresAnnotation, expiry.UTC().Format(time.RFC3339Nano))
+}
+
+// expireGate leaves a gate open, and makes it admit nothing more, whatever the operator's clock says.
+func expireGate(host *v1alpha1.UnmanagedServer) {
+	metav1.SetMetaDataAnnotation(&host.ObjectMeta, v1alpha1.GateExpiresAnnotation, time.Unix(0, 0).UTC().Format(time.RFC3339))
 }
 
 func closeGate(host *v1alpha1.UnmanagedServer) {

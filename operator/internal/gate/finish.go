@@ -24,21 +24,25 @@ func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
 	return longer, func() { stop(); cancel() }
 }
 
-// finish closes the gate, and gives the node back unless values may be staged. It keeps the record while work is left.
+// finish closes the gate unless an image is being written, and gives the node back unless anything may be staged.
+// It keeps the record while work is left.
 func (w *work) finish(ctx context.Context) error {
 	if ctx.Err() != nil {
 		w.say(fmt.Sprintf("interrupted; tidying up for %s at the most", gracePeriod))
 	}
 	ctx, cancel := outlast(ctx)
 	defer cancel()
-	err := w.objects.edit(ctx, func(host *v1alpha1.UnmanagedServer) error {
-		closeGate(host)
-		return w.store(host)
-	})
+	flashing, err := w.shutGate(ctx)
 	if err != nil {
 		return fmt.Errorf("%s is left as it is, and an open gate to expire: %w", w.node, err)
 	}
-	unfinished, err := w.giveBack(ctx)
+	unfinished := true
+	if flashing == nil {
+		unfinished, err = w.giveBack(ctx)
+	} else {
+		w.note("%s is installing an image, so the gate and %s are left as they are, in maintenance: "+
+			"let nothing reboot the host, and run the command again", flashing, w.node)
+	}
 	if ctx.Err() != nil {
 		return fmt.Errorf("%s may still be in maintenance: the time to tidy up has passed", w.node)
 	} else if err != nil {
@@ -56,7 +60,7 @@ func (w *work) finish(ctx context.Context) error {
 
 // giveBack reports whether it has left something for the next run.
 func (w *work) giveBack(ctx context.Context) (unfinished bool, err error) {
-	staged, err := w.objects.mayBeStaged(ctx)
+	staged, err := w.mayBeStaged(ctx)
 	if err != nil {
 		return true, err
 	}
@@ -65,10 +69,10 @@ func (w *work) giveBack(ctx context.Context) (unfinished bool, err error) {
 	case err != nil:
 		return true, err
 	case staged && state.Held:
-		w.note("values may be staged, so %s stays in maintenance until a run finds them in force", w.node)
+		w.note("values or firmware may be staged, so %s stays in maintenance until a run finds them in force", w.node)
 		return true, nil
 	case staged:
-		w.note("values may be staged for the host's next boot")
+		w.note("values or firmware may be staged for the host's next boot")
 		return !w.record.Booted.IsZero(), nil
 	}
 	return false, await(ctx, w.NodeTimeout, w.say, func() (string, error) {

@@ -79,7 +79,7 @@ func (w *work) tryToSecure(ctx context.Context) (state State, awaited string, he
 
 // yield takes the maintenance off a node whose long operation it would stall, unless values are staged.
 func (w *work) yield(ctx context.Context) error {
-	if staged, err := w.objects.mayBeStaged(ctx); staged || err != nil {
+	if staged, err := w.mayBeStaged(ctx); staged || err != nil {
 		return err
 	}
 	return w.release(ctx)
@@ -110,13 +110,13 @@ func (w *work) boot(ctx context.Context) error {
 		return err
 	}
 	// The wait for the node may have been long, and have had a boot in it.
-	settings, err := w.awaitVerdict(ctx)
-	if err != nil || readyOf(settings).Reason != v1alpha1.ReasonRebootRequired {
+	v, err := w.awaitVerdict(ctx)
+	if err != nil || !v.wantsBoot() {
 		return err
 	}
 	// A status of unknown age is no ground for a reboot. The answer to an opening is fresh, and shows that an operator runs.
 	if w.openings == 0 {
-		return w.passGate(ctx, settings)
+		return w.passGate(ctx, v.next)
 	}
 
 	if w.record.Power == "" {
@@ -169,14 +169,17 @@ func (w *work) requestBoot(ctx context.Context) error {
 	return err
 }
 
-// awaitBoot waits until the settings ask for no reboot. A BMC that fails meanwhile is usual.
+// awaitBoot waits until no change asks for a reboot. A BMC that fails meanwhile is usual.
 func (w *work) awaitBoot(ctx context.Context, limit time.Duration) error {
-	err := await(ctx, limit, w.say, func() (string, error) {
-		settings, awaited, err := w.verdict(ctx)
-		if err == nil && awaited == "" && readyOf(settings).Reason == v1alpha1.ReasonRebootRequired {
-			awaited = "the values to come into force"
+	err := w.awaitOperator(ctx, limit, func() (string, bool, error) {
+		v, err := w.look(ctx)
+		if err == nil && v.wantsBoot() {
+			v.awaited = "the values to come into force"
+			if v.next.flash != nil {
+				v.awaited = fmt.Sprintf("version %q to come into force", v.next.flash.Version)
+			}
 		}
-		return awaited, err
+		return v.awaited, v.slow, err
 	})
 	if ctx.Err() == nil {
 		w.record.Booted = time.Time{}

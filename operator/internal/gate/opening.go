@@ -4,65 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 )
 
-// quote gives what settings say of themselves.
-func quote(settings *v1alpha1.BIOSSettings) string {
-	ready := readyOf(settings)
-	return fmt.Sprintf("BIOSSettings/%s says %s: %s", settings.Name, ready.Reason, ready.Message)
-}
-
-// isRefusal reports whether a reason is the answer to an opening. Its cause may be gone, which only another opening shows.
-func isRefusal(reason string) bool {
-	return reason == v1alpha1.ReasonSettingsRefused || reason == v1alpha1.ReasonPendingSettingsCheck
-}
-
-// verdict reads the settings. Unless it awaits something or fails, their status is about their present spec,
-// and its reason is Applied, RebootRequired, or one that an opening can change.
-func (w *work) verdict(ctx context.Context) (settings *v1alpha1.BIOSSettings, awaited string, err error) {
-	all, err := w.objects.settings(ctx)
-	if err != nil {
-		return nil, "", err
-	}
-	if len(all) == 0 {
-		return nil, "", errors.New("its BIOSSettings are gone, so nothing says what is staged: create them again")
-	}
-	settings = all[0]
-	if err := checkNotSuspended("BIOSSettings", settings); err != nil {
-		return nil, "", err
-	}
-	ready := readyOf(settings)
-	switch {
-	case ready.Reason == "" || ready.ObservedGeneration != settings.Generation:
-		return settings, "an operator to look at BIOSSettings/" + settings.Name, nil
-	case ready.Reason == v1alpha1.ReasonApplied, ready.Reason == v1alpha1.ReasonWaitingForGate,
-		ready.Reason == v1alpha1.ReasonRebootRequired:
-		return settings, "", nil
-	case isRefusal(ready.Reason) && w.openings == 0:
-		return settings, "", nil
-	case isRefusal(ready.Reason), ready.Reason == v1alpha1.ReasonVersionUpdatePending,
-		ready.Reason == v1alpha1.ReasonSettingsValidationFailed, ready.Reason == v1alpha1.ReasonSettingsDuplicateKeys:
-		return nil, "", errors.New(quote(settings))
-	}
-	return settings, "the operator (" + quote(settings) + ")", nil
-}
-
-func (w *work) awaitVerdict(ctx context.Context) (settings *v1alpha1.BIOSSettings, err error) {
-	err = await(ctx, w.OperatorTimeout, w.say, func() (awaited string, err error) {
-		settings, awaited, err = w.verdict(ctx)
-		return awaited, err
-	})
-	return settings, err
-}
-
 // passGate opens the gate once, and waits until the operator has answered. The operator stores
-// the status before it closes the gate, so what is read after that is no older than its answer.
-func (w *work) passGate(ctx context.Context, before *v1alpha1.BIOSSettings) error {
+// each status before it closes the gate, so what is read after that is no older than its answer.
+func (w *work) passGate(ctx context.Context, before *change) error {
 	if _, err := w.secure(ctx); err != nil {
 		return err
+	}
+	if before.kind == bmcVersion {
+		if err := w.meetOthers(ctx); err != nil {
+			return err
+		}
 	}
 	w.openings++
 	w.record.Booted = time.Time{}
@@ -73,27 +30,84 @@ func (w *work) passGate(ctx context.Context, before *v1alpha1.BIOSSettings) erro
 	if err != nil {
 		return fmt.Errorf("opening the gate: %w", err)
 	}
-	w.say("opened the gate for BIOSSettings/" + before.Name)
-
-	err = await(ctx, w.OperatorTimeout, w.say, func() (string, error) {
-		if host, err := w.objects.server(ctx); err != nil || !isOpen(host) {
-			return "", err
-		}
-		return "the operator to close the gate", nil
-	})
-	if _, timedOut := errors.AsType[timeoutError](err); timedOut {
-		if _, awaited, _ := w.verdict(ctx); awaited != "" {
-			return fmt.Errorf("%w, and for %s", err, awaited)
-		}
-		return fmt.Errorf("%w; check with `kubectl metal audit` that an instance owns the host, and runs", err)
-	} else if err != nil {
+	w.say("opened the gate for " + before.String())
+	outlasted, err := w.awaitClosing(ctx)
+	if err != nil {
 		return err
 	}
 
 	after, err := w.awaitVerdict(ctx)
-	if err == nil && readyOf(after).Reason == v1alpha1.ReasonWaitingForGate &&
-		after.Status.SpentOpening == before.Status.SpentOpening {
+	switch next := after.next; {
+	case err != nil || next == nil || next.String() != before.String() || next.ready.Reason != v1alpha1.ReasonWaitingForGate:
+	case outlasted:
+		w.spare++
+	case slices.Equal(next.spent, before.spent):
 		return errors.New("the gate was closed unused: by someone else, or because its time was up by the operator's clock")
+	case next.kind != biosSettings:
+		return fmt.Errorf("the opening has passed with no image sent (the last word: %s)", w.lastWord)
 	}
 	return err
+}
+
+// awaitClosing reports whether an update came between, which may have taken longer than the opening lasts.
+func (w *work) awaitClosing(ctx context.Context) (outlasted bool, err error) {
+	w.lastWord = "none"
+	err = w.awaitOperator(ctx, w.OperatorTimeout, func() (string, bool, error) {
+		if host, err := w.objects.server(ctx); err != nil || !isOpen(host) {
+			return "", false, err
+		}
+		all, err := w.objects.changes(ctx)
+		if c := all.first(func(c *change) bool { return !c.isDone() }); c != nil {
+			w.lastWord = c.quote()
+		}
+		if update := awaitedUpdate(all); update != "" {
+			outlasted = true
+			return update, true, err
+		}
+		return "the operator to close the gate", false, err
+	})
+	if _, timedOut := errors.AsType[timeoutError](err); !timedOut {
+		return outlasted, err
+	}
+	switch v, _ := w.look(ctx); {
+	case v.slow:
+		return outlasted, err
+	case v.awaited != "":
+		return outlasted, fmt.Errorf("%w, and for %s", err, v.awaited)
+	}
+	return outlasted, fmt.Errorf("%w; check with `kubectl metal audit` that an instance owns the host, and runs", err)
+}
+
+// shutGate stores the record, and closes the gate unless an image is being written. It returns the change that writes one.
+//
+// An open gate is made to expire first. The operator records an image before it sends it, and sends
+// none once the host has changed. So after that, what the changes say stays true.
+func (w *work) shutGate(ctx context.Context) (flashing *change, err error) {
+	var wasOpen bool
+	err = w.objects.edit(ctx, func(host *v1alpha1.UnmanagedServer) error {
+		if wasOpen = isOpen(host); wasOpen {
+			expireGate(host)
+		} else {
+			closeGate(host)
+		}
+		return w.store(host)
+	})
+	if err != nil {
+		return nil, err
+	}
+	all, err := w.objects.changes(ctx)
+	if flashing = all.first((*change).isFlashing); flashing != nil || !wasOpen || err != nil {
+		return flashing, err
+	}
+	return nil, w.objects.edit(ctx, func(host *v1alpha1.UnmanagedServer) error {
+		closeGate(host)
+		return nil
+	})
+}
+
+// mayBeStaged reports whether a boot may change the machine. The operator records values and images before it sends
+// them, and sends none once the gate is closed. So with a closed gate, false is certain. Deleted settings prove nothing.
+func (w *work) mayBeStaged(ctx context.Context) (bool, error) {
+	all, err := w.objects.changes(ctx)
+	return all.holder(biosSettings) == nil && !w.record.NoSettings || all.first(func(c *change) bool { return c.staged }) != nil, err
 }

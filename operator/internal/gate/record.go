@@ -39,6 +39,8 @@ type record struct {
 	Power v1alpha1.Power `json:"power,omitempty"`
 	// Booted is when a boot was asked for that may still be under way.
 	Booted time.Time `json:"booted,omitzero"`
+	// NoSettings means that no run has seen BIOSSettings for the host, so that their absence hides nothing.
+	NoSettings bool `json:"noSettings,omitempty"`
 }
 
 // recordOf returns the host's record, or nil if it has none.

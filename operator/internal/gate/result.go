@@ -23,10 +23,14 @@ const (
 	Failed      Outcome = "Failed"
 	Interrupted Outcome = "Interrupted"
 	NotStarted  Outcome = "NotStarted"
+	// Unfinished is the end of a host that has had some of its changes, while a rollout held another back.
+	Unfinished Outcome = "Unfinished"
 )
 
 // Succeeded reports whether the host got what the run was asked to do.
-func (o Outcome) Succeeded() bool { return o != Failed && o != Interrupted && o != NotStarted }
+func (o Outcome) Succeeded() bool {
+	return o == Applied || o == Unchanged || o == Staged || o == WouldChange
+}
 
 // Result is what became of one host.
 type Result struct {

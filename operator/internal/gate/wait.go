@@ -49,6 +49,26 @@ func await(ctx context.Context, limit time.Duration, say func(string), look func
 	}
 }
 
+// awaitOperator is [await], but a firmware update has a limit of its own, and the other begins anew after it.
+func (w *work) awaitOperator(ctx context.Context, limit time.Duration, look func() (awaited string, slow bool, err error)) error {
+	for forUpdate := false; ; forUpdate = !forUpdate {
+		patience, switched := limit, false
+		if forUpdate {
+			patience = w.UpdateTimeout
+		}
+		err := await(ctx, patience, w.say, func() (string, error) {
+			awaited, slow, err := look()
+			if switched = awaited != "" && slow != forUpdate; switched {
+				return "", err
+			}
+			return awaited, err
+		})
+		if err != nil || !switched {
+			return err
+		}
+	}
+}
+
 // retry repeats a request that is safe to repeat, while its error is one that may pass.
 func retry(ctx context.Context, mayPass func(error) bool, request func() error) error {
 	for attempt, pause := 1, firstPoll; ; attempt, pause = attempt+1, pause*2 {

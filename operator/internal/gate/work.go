@@ -17,11 +17,20 @@ type work struct {
 	say     func(string)
 	// failed keeps further hosts from being begun.
 	failed func()
+	// party has the hosts that are begun together with this one, and absent the other hosts of its BMC.
+	party  *party
+	absent []string
+	// heldBack means that a rollout has yet to start one of the host's children.
+	heldBack bool
 
 	node   Node
 	record record
 	// openings and boots count those of this run.
 	openings, boots int
+	// spare counts the openings that ran out while an update was at work.
+	spare int
+	// lastWord is what the first unfinished change said while the gate was last open.
+	lastWord string
 	// details go into the result.
 	details []string
 }
@@ -33,6 +42,7 @@ func (w *work) note(format string, args ...any) {
 func (w *work) run(ctx context.Context) Result {
 	began := time.Now()
 	outcome, err := w.attempt(ctx)
+	w.party.leave(w.objects.name)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		outcome = Interrupted
@@ -63,13 +73,12 @@ func (w *work) attempt(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return Failed, err
 	}
-	if earlier == nil {
-		if len(w.objects.settingsNames) == 0 {
-			w.note("no BIOSSettings name it")
-			return Unchanged, nil
+	if w.record.NoSettings = earlier == nil || earlier.NoSettings; earlier == nil {
+		v, err := w.awaitVerdict(ctx)
+		if err == nil && len(v.all) == 0 {
+			w.note("no firmware and no BIOSSettings name it")
 		}
-		settings, err := w.awaitVerdict(ctx)
-		if err != nil || readyOf(settings).Reason == v1alpha1.ReasonApplied {
+		if err != nil || v.next == nil {
 			return Unchanged, err
 		}
 	}
@@ -109,25 +118,31 @@ func (w *work) claim(ctx context.Context) error {
 	// An interruption must not leave it unknown whether the host is claimed.
 	ctx, cancel := outlast(ctx)
 	defer cancel()
+	var wasOpen bool
 	err := w.objects.edit(ctx, func(host *v1alpha1.UnmanagedServer) error {
 		earlier, err := w.checkFree(host)
 		if err != nil {
 			return err
 		}
-		if w.record = (record{}); earlier != nil {
+		if noSettings := w.record.NoSettings; earlier != nil {
 			w.record = *earlier
+			w.record.NoSettings = noSettings && earlier.NoSettings
 		}
 		w.record.Node = w.node.ID()
-		closeGate(host)
+		if wasOpen = isOpen(host); wasOpen {
+			expireGate(host)
+		}
 		return w.store(host)
 	})
-	w.objects.claimed = err == nil
+	if w.objects.claimed = err == nil; err == nil && wasOpen {
+		_, err = w.shutGate(ctx)
+	}
 	return err
 }
 
 // store puts the record on the host, with a claim that lasts for the longest that can pass until the next.
 func (w *work) store(host *v1alpha1.UnmanagedServer) error {
-	longest := 2 * (w.NodeTimeout + w.OperatorTimeout + w.BootTimeout)
+	longest := 2 * (w.NodeTimeout + w.OperatorTimeout + w.BootTimeout + w.UpdateTimeout)
 	w.record.Holder, w.record.Until = w.Self, time.Now().Add(longest).UTC().Truncate(time.Second)
 	return setRecord(host, w.record)
 }
@@ -135,24 +150,22 @@ func (w *work) store(host *v1alpha1.UnmanagedServer) error {
 // converge does what the operator asks for, until it asks for nothing.
 func (w *work) converge(ctx context.Context) (Outcome, error) {
 	for {
-		settings, err := w.awaitVerdict(ctx)
-		if err != nil {
-			return Failed, err
-		}
-		switch reason := readyOf(settings).Reason; {
-		case reason == v1alpha1.ReasonApplied:
+		v, err := w.awaitVerdict(ctx)
+		switch {
+		case err != nil:
+		case v.next == nil:
 			return Applied, nil
-		case reason == v1alpha1.ReasonRebootRequired && w.NoReboot:
+		case v.wantsBoot() && w.NoReboot:
 			_, err := w.secure(ctx)
 			return Staged, err
-		case w.boots > len(settings.Spec.SettingsFlow):
-			return Failed, fmt.Errorf("the values do not last: after %d boots, %s", w.boots, quote(settings))
-		case reason == v1alpha1.ReasonRebootRequired:
+		case w.boots > v.all.steps():
+			err = fmt.Errorf("the values do not last: after %d boots, %s", w.boots, v.next.quote())
+		case v.wantsBoot():
 			err = w.boot(ctx)
-		case w.openings > len(settings.Spec.SettingsFlow):
-			return Failed, fmt.Errorf("the values do not last: after %d openings, %s", w.openings, quote(settings))
+		case w.openings > v.all.steps()+w.spare:
+			err = fmt.Errorf("the values do not last: after %d openings, %s", w.openings, v.next.quote())
 		default:
-			err = w.passGate(ctx, settings)
+			err = w.passGate(ctx, v.next)
 		}
 		if err != nil {
 			return Failed, err
@@ -165,8 +178,8 @@ func (w *work) describe(ctx context.Context, resumes bool) error {
 	if resumes {
 		w.note("would finish an earlier run")
 	}
-	settings, err := w.awaitVerdict(ctx)
-	if err != nil || readyOf(settings).Reason == v1alpha1.ReasonApplied {
+	v, err := w.awaitVerdict(ctx)
+	if err != nil || v.next == nil {
 		return err
 	}
 	state, err := w.node.Inspect(ctx)
@@ -182,11 +195,17 @@ func (w *work) describe(ctx context.Context, resumes bool) error {
 	if w.node.ID() != "" && !state.Held {
 		w.note("would put %s in maintenance", w.node)
 	}
-	if readyOf(settings).Reason != v1alpha1.ReasonRebootRequired || !w.NoReboot {
-		w.note("would open the gate for BIOSSettings/%s", settings.Name)
+	if !v.wantsBoot() || !w.NoReboot {
+		var names []string
+		for _, kind := range changeKinds {
+			if c := v.all.holder(kind); c != nil && !c.isDone() {
+				names = append(names, c.String())
+			}
+		}
+		w.note("would open the gate for %s", strings.Join(names, ", "))
 	}
-	if ready := readyOf(settings); isRefusal(ready.Reason) {
-		w.note("of the last opening, %s", quote(settings))
+	if ready := v.next.ready; isRefusal(ready.Reason) {
+		w.note("of the last opening, %s", v.next.quote())
 	} else if _, warning, warns := strings.Cut(ready.Message, "; "); warns && ready.Reason == v1alpha1.ReasonWaitingForGate {
 		w.note("%s", warning)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -57,11 +58,11 @@ func newWorld(t *testing.T, hosts []string) *world {
 	w.ctx, w.interrupt = context.WithCancel(t.Context())
 	w.options = Options{
 		Owner: w, Self: Process{"here", 1}, MaxInProgress: 1, Progress: &w.progress,
-		NodeTimeout: time.Minute, OperatorTimeout: time.Minute, BootTimeout: 10 * time.Minute,
+		NodeTimeout: time.Minute, OperatorTimeout: time.Minute, BootTimeout: 10 * time.Minute, UpdateTimeout: time.Hour,
 	}
 	scheme := runtime.NewScheme()
 	w.Expect(v1alpha1.AddToScheme(scheme)).To(Succeed())
-	builder := fake.NewClientBuilder().WithScheme(scheme).WithInterceptorFuncs(interceptor.Funcs{Patch: w.patch})
+	builder := fake.NewClientBuilder().WithScheme(scheme).WithInterceptorFuncs(interceptor.Funcs{Patch: w.patch, List: listAsKubernetes130})
 	for _, name := range hosts {
 		w.nodes[name] = &node{world: w, name: name, steps: 1, on: map[string]func() error{}}
 		meta := metav1.ObjectMeta{Name: name}
@@ -81,11 +82,20 @@ func newWorld(t *testing.T, hosts []string) *world {
 }
 
 func (w *world) patch(ctx context.Context, api client.WithWatch, object client.Object, patch client.Patch, options ...client.PatchOption) error {
-	if err := api.Patch(ctx, object, patch, options...); err != nil || !isOpen(object.(*v1alpha1.UnmanagedServer)) {
+	host := object.(*v1alpha1.UnmanagedServer)
+	if err := api.Patch(ctx, object, patch, options...); err != nil || !isOpen(host) || hasExpired(host) {
 		return err
 	}
 	n := w.nodes[object.GetName()]
 	return n.do("open", func() { n.answers(v1alpha1.ReasonRebootRequired) })
+}
+
+// listAsKubernetes130 refuses field selectors.
+func listAsKubernetes130(ctx context.Context, api client.WithWatch, list client.ObjectList, options ...client.ListOption) error {
+	if len(options) > 0 {
+		return apierrors.NewBadRequest("field label not supported")
+	}
+	return api.List(ctx, list)
 }
 
 func (w *world) Find(_ context.Context, host Host, _ func(string)) (Node, error) {
