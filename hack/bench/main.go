@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	only     = flag.String("only", "", "Run only the groups that match: discovery, hanging, scale, gates, idle, simulator, check, start, explore.")
+	only     = flag.String("only", "", "Run only the groups that match: discovery, hanging, scale, gates, firmware, idle, simulator, check, start, explore.")
 	idleTime = flag.Duration("idle", 10*time.Minute, "How long the idle fleet is watched.")
 	operator = flag.String("operator", "bin/metal-operator", "The program under test.")
 	crds     = flag.String("crds", "", "A folder of CRDs for that program, in place of ours.")
@@ -83,7 +83,7 @@ func measure(results *table) error {
 		name    string
 		measure func(context.Context, *table) error
 	}{
-		{"discovery", discovery}, {"hanging", hanging}, {"scale", scale}, {"gates", gates}, {"idle", idle},
+		{"discovery", discovery}, {"hanging", hanging}, {"scale", scale}, {"gates", gates}, {"firmware", firmware}, {"idle", idle},
 		{"simulator", simulator}, {"check", checking}, {"start", smallScenario}, {"explore", exploring},
 	} {
 		if !chosen.MatchString(group.name) {
