@@ -16,7 +16,7 @@
       find: "if p.held[p.childName(key)] {"
       replace: "if false {"
   caughtBy: rollout-takes-turns
-  saying: "a paused set starts nothing"
+  saying: "the first host waits alone"
 
 # Every child gets a new template at once.
 - name: rollout-changes-all
@@ -141,3 +141,10 @@
       replace: "m.running && !m.startable && places[m.name] ||"
   caughtBy: rollout-counts-what-it-did-not-start
   saying: "the earlier child is not finished"
+
+# A child that has sent an image is taken at its state's word.
+- name: set-overlooks-a-flash
+  edits:
+    - {file: controller/fanout/state.go, find: ", status.Flash.IsUnderWay():", replace: ":"}
+  caughtBy: firmware-rolls-out
+  saying: "the image still counts as in progress"

@@ -9,7 +9,13 @@ import (
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 )
 
-var settingsKinds = []string{"BIOSSettings", "BMCSettings"}
+var settingsKinds = []string{"BIOSSettings", "BMCSettings", "BIOSVersion", "BMCVersion"}
+
+// flashed is the status of an update that has sent its image, with more fields for that record.
+func flashed(more string) string {
+	return `status: {state: Pending, flash: {version: "1", phase: Running, ` + more +
+		`requestTime: "2020-01-01T00:00:00.000000Z", phaseTime: "2020-01-01T00:00:00.000000Z"}}`
+}
 
 func TestTheSharedPolicies(t *testing.T) {
 	g, admin := NewWithT(t), deploy(t, "../config/cluster")
@@ -46,6 +52,12 @@ func busyObjectsStay(g Gomega, admin apiServer) {
 		{"ServerClaim", "status: {phase: Bound}", "bound to a server"},
 		{"ServerMaintenance", "status: {state: Pending}", ""},
 		{"ServerMaintenance", "status: {state: InMaintenance}", "in maintenance"},
+		{"BMC", "status: {state: Enabled}", ""},
+		{"BMC", "metadata: {annotations: {" + v1alpha1.FlashingAnnotation + ": a}}", "being flashed"},
+		{"UnmanagedServer", "", ""},
+		{"UnmanagedServer", "metadata: {annotations: {" + v1alpha1.FlashingAnnotation + ": a}}", "being flashed"},
+		{"BIOSVersion", flashed(""), "in progress"},
+		{"BMCVersion", flashed("failure: UpgradeTaskFailed, "), ""},
 	}
 	for _, kind := range settingsKinds {
 		rows = append(rows, row{kind, "status: {state: Applied}", ""}, row{kind, "status: {state: InProgress}", "in progress"})
@@ -108,9 +120,13 @@ func settingsAreGuarded(g Gomega, admin apiServer) {
 		operatorsOwn := map[string]string{
 			"BIOSSettings": "spec: {serverMaintenanceRef: {namespace: default, name: fix}}",
 			"BMCSettings":  "spec: {serverMaintenanceRefs: [{serverMaintenanceRef: {namespace: default, name: fix}}]}",
+			"BIOSVersion":  "spec: {serverMaintenanceRef: {namespace: default, name: fix}}",
+			"BMCVersion":   "spec: {serverMaintenanceRefs: [{namespace: default, name: fix}]}",
 		}
 		g.Expect(admin.tryPatch(working, operatorsOwn[kind]+"\nmetadata: {finalizers: [example.com/work]}")).To(Succeed())
 	}
+	g.Expect(admin.tryDelete(admin.create("BMCVersion", nil, flashed("")))).To(MatchError(ContainSubstring("is in progress")))
+	g.Expect(admin.tryDelete(admin.create("BMCVersion", nil, flashed("failure: UpgradeTaskFailed, ")))).To(Succeed())
 }
 
 func guardsCanBeLifted(g Gomega, admin apiServer) {

@@ -60,6 +60,10 @@ var specs = map[string]string{
 	"ServerClaim":       `{image: "os:1", power: "On"}`,
 	"ServerMaintenance": `{serverRef: {name: server}}`,
 	"BIOSSettings":      `{version: "1", serverRef: {name: server}, retryPolicy: {maxAttempts: 1}}`,
+	"BIOSVersion":       `{version: "1", image: {URI: a}, serverRef: {name: server}, retryPolicy: {maxAttempts: 1}}`,
+	"BMCVersion":        `{version: "1", image: {URI: a}, bmcRef: {name: bmc}, retryPolicy: {maxAttempts: 1}}`,
+	"UnmanagedServer":   `{bmcRef: {name: bmc}}`,
+	"BMC":               `{access: {ip: 192.0.2.1}, protocol: {name: Redfish, port: 443}, bmcSecretRef: {name: login}}`,
 	"BMCSettings":       `{version: "1", BMCRef: {name: bmc}, retryPolicy: {maxAttempts: 1}}`,
 }
 

@@ -96,7 +96,7 @@ func seriesNeeded(g Gomega) (needed []OmegaMatcher) {
 func TestAnInstanceServesWhatTheAlertsNeed(t *testing.T) {
 	r := newRig(t)
 	address := r.port().Address()
-	r.start("--metrics-bind-address="+address, "--metrics-secure=false", "--resource-polling-interval=100ms")
+	r.start("--metrics-bind-address="+address, "--metrics-secure=false", "--resource-polling-interval=100ms", "--power-polling-interval=100ms")
 	scrape := func() ([]string, error) {
 		text, err := fetch("GET", "http://"+address+"/metrics", "", "")
 		return strings.Split(text, "\n"), err
@@ -113,6 +113,11 @@ func TestAnInstanceServesWhatTheAlertsNeed(t *testing.T) {
 	r.create("UnmanagedServer", r.id, "spec: {bmcRef: {name: %s}}", broken)
 	r.patch("UnmanagedServer", r.id, `{"metadata": {"annotations": {"`+v1alpha1.MaintenanceReadyAnnotation+`": "true"}}}`)
 	r.Eventually(r.condition("Server", gappy+"-system-0", v1alpha1.ConditionInventoryComplete)).Should(ContainSubstring("404"))
+
+	r.enrol(redfishsim.Spec{Name: r.id + "-flashed"})
+	r.patch("BMC", r.id+"-flashed", `{"metadata": {"labels": {"flashed": "a"}}}`)
+	r.create("BMCVersionSet", r.id, `spec: {bmcSelector: {matchLabels: {flashed: a}}, rollout: {maxFailed: 0},
+		bmcVersionTemplate: {version: "2.0", image: {URI: "http://images.invalid/corrupt-2.0.bin"}}}`)
 
 	r.Eventually(scrape).Should(And(seriesNeeded(r)...))
 	isFailing := HavePrefix("metal_bmc_failing{")

@@ -24,8 +24,11 @@ var children = map[string][]string{
 	"Server":                  {"BMC"},
 	"ServerBootConfiguration": {"Server", "ServerClaim", "ServerMaintenance"},
 	"Secret":                  {"ServerBootConfiguration"},
-	"ServerMaintenance":       {"BIOSSettings", "BMCSettings"},
+	"ServerMaintenance":       {"BIOSSettings", "BMCSettings", "BIOSVersion", "BMCVersion"},
 	"BIOSSettings":            {"BIOSSettingsSet"},
+	"BMCSettings":             {"BMCSettingsSet"},
+	"BIOSVersion":             {"BIOSVersionSet"},
+	"BMCVersion":              {"BMCVersionSet"},
 }
 
 func TestTheRoleAllowsNoOtherChildren(t *testing.T) {
@@ -110,7 +113,12 @@ func (r *rig) createEveryParent(args []string) {
 	r.create("BIOSSettingsSet", r.id, "spec: {serverSelector: {matchLabels: {tuned: a}}, biosSettingsTemplate: {%s}}", turboOff)
 	// Watches of two kinds keep no order, and settings that see no Server ask for no maintenance.
 	r.Eventually(r.condition("Server", claimed, v1alpha1.ConditionReady)).ShouldNot(BeEmpty())
-	r.create("BMCSettings", r.id, `spec: {BMCRef: {name: %s}, version: "1", settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "a"}'}}`, claimed)
+	r.patch("BMC", claimed, `{"metadata": {"labels": {"tuned": "a"}}}`)
+	const tuned = "{matchLabels: {tuned: a}}"
+	r.create("BMCSettingsSet", r.id,
+		`spec: {bmcSelector: %s, bmcSettingsTemplate: {version: "1", settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "a"}'}}}`, tuned)
+	r.create("BIOSVersionSet", r.id+"-firmware", "spec: {serverSelector: %s, biosVersionTemplate: {%s}}", tuned, someImage)
+	r.create("BMCVersionSet", r.id+"-firmware", "spec: {bmcSelector: %s, bmcVersionTemplate: {%s}}", tuned, someImage)
 }
 
 func TestAChildThatTheScopeWouldHideIsNotCreated(t *testing.T) {

@@ -58,12 +58,15 @@ const (
 	someClaim    = `image: os, power: "On"`
 	someUser     = "userName: robot, roleID: ReadOnly"
 	someSettings = `BMCRef: {name: $N}, version: "1"`
+	someImage    = `version: "2.0", image: {URI: "http://images.invalid/2.0.bin"}`
+	privateImage = `version: "2.0", image: {URI: "http://images.invalid/2.0.bin", secretRef: ` + namespacedX + "}"
+	noTarget     = "{matchLabels: {none: a}}"
 	namespacedX  = "{namespace: default, name: $X}"
 )
 
 // targets would each serve their referrer, if it could see them.
 var targets = map[string]string{
-	"Secret":                  "stringData: {key: value}",
+	"Secret":                  "stringData: {key: value, username: a, password: b}",
 	"ConfigMap":               "data: {key: value}",
 	"BMCSecret":               login,
 	"Endpoint":                "spec: {ip: 127.0.0.1}",
@@ -132,6 +135,31 @@ var referenceCases = map[string]referenceCase{
 	"BMCSettings:spec.variables.valueFrom.objectFieldRef":  {spec: someSettings + ", variables: [{key: A, valueFrom: {objectFieldRef: {kind: BMC, name: $X, fieldPath: metadata.name}}}]"},
 	"BMCSettings:spec.variables.valueFrom.configMapKeyRef": {spec: someSettings + ", variables: [{key: A, valueFrom: {configMapKeyRef: {namespace: default, name: $X, key: key}}}]"},
 	"BMCSettings:spec.variables.valueFrom.secretKeyRef":    {spec: someSettings + ", variables: [{key: A, valueFrom: {secretKeyRef: {namespace: default, name: $X, key: key}}}]"},
+
+	"BIOSVersion:spec.serverRef":            {spec: "serverRef: {name: $X}, " + someImage},
+	"BIOSVersion:spec.unmanagedServerRef":   {spec: "unmanagedServerRef: {name: $X}, " + someImage},
+	"BIOSVersion:spec.serverMaintenanceRef": {spec: "serverRef: {name: $N}, serverMaintenanceRef: " + namespacedX + ", " + someImage, withServer: true},
+	"BIOSVersion:spec.image.secretRef":      {spec: "serverRef: {name: $N}, " + privateImage, withServer: true},
+
+	"BMCVersion:spec.bmcRef":                {spec: "bmcRef: {name: $X}, " + someImage},
+	"BMCVersion:spec.serverMaintenanceRefs": {spec: "bmcRef: {name: $N}, serverMaintenanceRefs: [" + namespacedX + "], " + someImage, withServer: true},
+	"BMCVersion:spec.image.secretRef":       {spec: "bmcRef: {name: $N}, " + privateImage},
+
+	// A set only hands its template on. Its children follow the references.
+	"BIOSVersionSet:spec.biosVersionTemplate.image.secretRef": {
+		spec: "serverSelector: " + noTarget + ", biosVersionTemplate: {" + privateImage + "}", settles: "Completed",
+	},
+	"BMCVersionSet:spec.bmcVersionTemplate.image.secretRef": {
+		spec: "bmcSelector: " + noTarget + ", bmcVersionTemplate: {" + privateImage + "}", settles: "Completed",
+	},
+	"BMCSettingsSet:spec.bmcSettingsTemplate.variables.valueFrom.objectFieldRef":  setWithVariable("objectFieldRef: {kind: BMC, name: $X, fieldPath: metadata.name}"),
+	"BMCSettingsSet:spec.bmcSettingsTemplate.variables.valueFrom.configMapKeyRef": setWithVariable("configMapKeyRef: {namespace: default, name: $X, key: key}"),
+	"BMCSettingsSet:spec.bmcSettingsTemplate.variables.valueFrom.secretKeyRef":    setWithVariable("secretKeyRef: {namespace: default, name: $X, key: key}"),
+}
+
+func setWithVariable(source string) referenceCase {
+	template := `{version: "1", variables: [{key: A, valueFrom: {` + source + "}}]}"
+	return referenceCase{spec: "bmcSelector: " + noTarget + ", bmcSettingsTemplate: " + template, settles: "Applied"}
 }
 
 func TestEveryReferenceFieldHasACaseAndIsKnownToThePlugin(t *testing.T) {

@@ -5,7 +5,7 @@ description: A rule's taint goes when the last rule that wants it is met, delete
 tags: [readiness]
 requires: [reference-behaviour]
 
-instances: [{name: prod}, {name: test, watchFilter: test, started: false}]
+instances: [{name: prod, args: [--server-resync-interval=1h]}, {name: test, watchFilter: test, started: false}]
 
 steps:
   # Their BMC does not exist: a rule needs no hardware.
@@ -42,6 +42,7 @@ steps:
   - name: a Server that leaves the selector loses the taint
     eventually: {object: Server/leaver, match: &clean {spec: {taints: null}, metadata: {annotations: null}}, within: 5s}
 
+  - eventually: {settled: 200ms}
   - name: cabled
     patch: {object: Server/shared, merge: {status: {conditions: [&met {type: Cabled, status: "True", reason: Done, message: "", lastTransitionTime: "2026-01-01T00:00:00Z"}]}}}
   - name: a new condition wakes the rule

@@ -122,7 +122,7 @@ func TestStatus(t *testing.T) {
 	c.expectTheSameWithoutSecrets(report)
 }
 
-// expectTheSameWithoutSecrets reads the status as someone who may list no kind of secret.
+// expectTheSameWithoutSecrets reads the status as someone who may list no kind of secret, and none that the first release lacked.
 func (c cluster) expectTheSameWithoutSecrets(whole status.Report) {
 	c.add(
 		"- ClusterRole viewer apiVersion: rbac.authorization.k8s.io/v1, rules: [{verbs: [list], "+
@@ -136,6 +136,8 @@ func (c cluster) expectTheSameWithoutSecrets(whole status.Report) {
 	viewer, err := client.New(config, client.Options{})
 	c.Expect(err).NotTo(HaveOccurred())
 	c.Eventually(status.Read, time.Minute).WithArguments(c.ctx, viewer).Should(And(
-		HaveField("Unread", ConsistOf("Secret", "ConfigMap", "BMCSecret")), HaveField("NotReady", HaveLen(len(whole.NotReady))),
+		HaveField("Unread", ConsistOf("Secret", "ConfigMap", "BMCSecret",
+			"BIOSVersion", "BIOSVersionSet", "BMCVersion", "BMCVersionSet", "BMCSettingsSet", "ServerReadinessRule")),
+		HaveField("NotReady", HaveLen(len(whole.NotReady))),
 	))
 }

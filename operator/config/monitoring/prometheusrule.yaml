@@ -68,3 +68,20 @@ spec:
           annotations:
             summary: A move has kept objects of the shard {{ $labels.instance_scope }} out of work for 15 minutes.
             description: No instance serves them. `kubectl metal status` lists them; run the move again.
+
+        # The wait outlasts an automatic retry's start.
+        - alert: MetalFirmwareUpdateFailed
+          expr: max by (instance_scope, object) (metal_firmware_failed)
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: The update {{ $labels.object }} has failed.
+            description: Its hosts may be kept in maintenance. `kubectl metal status` has the reason.
+
+        - alert: MetalRolloutHalted
+          expr: max by (instance_scope, object) (metal_rollout_halted)
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: The rollout of {{ $labels.object }} has halted.
+            description: Too many children have failed, and no further one starts. `kubectl metal status` names them.

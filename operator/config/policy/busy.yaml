@@ -11,7 +11,8 @@ spec:
       - apiGroups: [metal.ironcore.dev]
         apiVersions: ["*"]
         operations: [UPDATE]
-        resources: [servers, serverclaims, servermaintenances, biossettings, bmcsettings]
+        resources:
+          [bmcs, servers, unmanagedservers, serverclaims, servermaintenances, biossettings, bmcsettings, biosversions, bmcversions]
   matchConditions:
     - name: changes-the-scope
       expression: >-
@@ -35,7 +36,9 @@ spec:
         request.kind.kind == 'Server' && has(variables.old.spec.serverMaintenanceRef) ? 'in maintenance' :
         variables.state == 'Reserved' || has(variables.old.spec.serverClaimRef) ? 'reserved' :
         variables.state == 'Discovery' ? 'in discovery' :
-        variables.state == 'InProgress' ? 'in progress' : ''
+        variables.state == 'InProgress' ||
+        variables.old.?status.?flash.hasValue() && !has(variables.old.status.flash.failure) ? 'in progress' :
+        oldObject.metadata.?annotations[?'metal.ironcore.dev/flashing'].hasValue() ? 'being flashed' : ''
   validations:
     - expression: variables.occupation == ''
       reason: Forbidden

@@ -10,15 +10,18 @@ spec:
       - apiGroups: [metal.ironcore.dev]
         apiVersions: ["*"]
         operations: [UPDATE, DELETE]
-        resources: [biossettings, bmcsettings]
+        resources: [biossettings, bmcsettings, biosversions, bmcversions]
       - apiGroups: [metal.ironcore.dev]
         apiVersions: ["*"]
         operations: [DELETE]
         resources: [servers]
   matchConditions:
+    # An image that was sent is in progress until it has failed or its version is read back, whatever the state says.
     - name: in-progress
-      expression: oldObject.?status.?state.orValue('') in ['InProgress', 'Maintenance']
-    # Settings that wait for someone else are not halfway through anything, and an edit may be what they wait for.
+      expression: >-
+        oldObject.?status.?state.orValue('') in ['InProgress', 'Maintenance'] ||
+        dyn(oldObject).?status.?flash.hasValue() && !has(dyn(oldObject).status.flash.failure)
+    # Changes that wait for someone else are not halfway through anything, and an edit may be what they wait for.
     - name: not-waiting
       expression: >-
         !dyn(oldObject).?status.?conditions.orValue([]).exists(condition, condition.type == 'Ready' &&

@@ -104,7 +104,7 @@ func (c *change) isDone() bool {
 
 // isFlashing reports whether a boot, a closed gate or the host's owner could ruin an image.
 func (c *change) isFlashing() bool {
-	return c.flash != nil && c.flash.Failure == "" && (c.kind == bmcVersion || c.flash.Phase != v1alpha1.FlashStaged)
+	return c.flash.IsUnderWay() && (c.kind == bmcVersion || c.flash.Phase != v1alpha1.FlashStaged)
 }
 
 // changes are those of one host, in the order of their turns. Of one kind, those that give way to a rival come last.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -26,6 +27,11 @@ var (
 	bmcSlow  = prometheus.NewDesc("metal_bmc_slow", "1 for each BMC that is slow to answer.", []string{"object"}, nil)
 	gateOpen = prometheus.NewDesc("metal_gate_open", "1 for each UnmanagedServer whose gate is open.", []string{"object"}, nil)
 
+	firmwareFailed = prometheus.NewDesc("metal_firmware_failed",
+		"1 for each BIOSVersion or BMCVersion that is Failed.", []string{"object", "reason"}, nil)
+	rolloutHalted = prometheus.NewDesc("metal_rollout_halted",
+		"1 for each set that has more Failed children than its rollout allows.", []string{"object"}, nil)
+
 	movingObjects = prometheus.NewDesc("metal_moving_objects", "Objects that a move keeps out of work.", nil, nil)
 )
 
@@ -40,7 +46,10 @@ type objects struct {
 }
 
 func (objects) Describe(out chan<- *prometheus.Desc) {
-	all := []*prometheus.Desc{ownedObjects, serverState, serverPower, serverCondition, bmcFailing, bmcSlow, gateOpen, movingObjects}
+	all := []*prometheus.Desc{
+		ownedObjects, serverState, serverPower, serverCondition, bmcFailing, bmcSlow, gateOpen,
+		firmwareFailed, rolloutHalted, movingObjects,
+	}
 	for _, description := range all {
 		out <- description
 	}
@@ -61,6 +70,7 @@ func (o objects) Collect(out chan<- prometheus.Metric) {
 		_ = meta.EachListItem(list, func(object runtime.Object) error { // it fails only for what is no list
 			troubles.Add(object)
 			collectHost(out, object)
+			collectFailure(out, object.(client.Object))
 			if access.IsHeldByMove(object.(client.Object)) {
 				moving++
 			}
@@ -88,6 +98,28 @@ func collectHost(out chan<- prometheus.Metric, object runtime.Object) {
 		if host.Annotations[v1alpha1.MaintenanceReadyAnnotation] == "true" {
 			out <- gauge(gateOpen, 1, "UnmanagedServer/"+host.Name)
 		}
+	}
+}
+
+// collectFailure passes over an object that is ignored or moving, whose status stands still.
+func collectFailure(out chan<- prometheus.Metric, object client.Object) {
+	conditioned, ok := object.(interface{ ConditionList() *[]metav1.Condition })
+	if !ok || access.Suspension(object) != nil {
+		return
+	}
+	var state v1alpha1.FirmwareState
+	switch update := object.(type) {
+	case *v1alpha1.BIOSVersion:
+		state = update.Status.State
+	case *v1alpha1.BMCVersion:
+		state = update.Status.State
+	}
+	switch ready := meta.FindStatusCondition(*conditioned.ConditionList(), v1alpha1.ConditionReady); {
+	case ready == nil:
+	case state == v1alpha1.FirmwareFailed:
+		out <- gauge(firmwareFailed, 1, scope.KindOf(object)+"/"+object.GetName(), ready.Reason)
+	case ready.Reason == v1alpha1.ReasonRolloutHalted:
+		out <- gauge(rolloutHalted, 1, scope.KindOf(object)+"/"+object.GetName())
 	}
 }
 

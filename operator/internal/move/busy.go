@@ -19,6 +19,10 @@ func whyBusy(object *objectgraph.Object) string {
 		return "it is being deleted"
 	case slices.Contains(busyStates, state):
 		return "its state is " + state
+	case object.Text("status", "flash", "phase") != "" && object.Text("status", "flash", "failure") == "":
+		return "it has sent an image"
+	case object.GetAnnotations()[v1alpha1.FlashingAnnotation] != "":
+		return "firmware is being installed"
 	case object.Text("status", "phase") == string(v1alpha1.PhaseBound):
 		return "it is Bound"
 	case object.Text("spec", "serverClaimRef", "name") != "":

@@ -20,6 +20,9 @@ import (
 
 const pageSize = 500
 
+// laterKinds were not in the first release, so a cluster may lack their CRDs, and a user's role the right to list them.
+var laterKinds = []string{"BIOSVersion", "BIOSVersionSet", "BMCVersion", "BMCVersionSet", "BMCSettingsSet", "ServerReadinessRule"}
+
 // ID names an object.
 type ID struct{ Kind, Namespace, Name string }
 
@@ -54,7 +57,7 @@ type Graph struct {
 	Instances []scope.Notice
 	// Objects has each kind after those that it normally refers to.
 	Objects []*Object
-	// Unread lists the kinds of Kubernetes itself that the user may not list.
+	// Unread lists the kinds that the user may not list: those of Kubernetes itself, and the [laterKinds].
 	Unread []string
 
 	byID map[ID]*Object
@@ -75,7 +78,11 @@ func Read(ctx context.Context, reader client.Reader) (*Graph, error) {
 		}
 	}
 	for _, kind := range v1alpha1.Kinds() {
-		if err := g.read(ctx, reader, v1alpha1.GroupVersion.WithKind(kind)); err != nil {
+		switch err, later := g.read(ctx, reader, v1alpha1.GroupVersion.WithKind(kind)), slices.Contains(laterKinds, kind); {
+		case later && (meta.IsNoMatchError(err) || apierrors.IsNotFound(err)):
+		case later && apierrors.IsForbidden(err):
+			g.Unread = append(g.Unread, kind)
+		case err != nil:
 			return nil, err
 		}
 	}

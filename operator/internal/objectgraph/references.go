@@ -16,12 +16,24 @@ import (
 // ReferenceFields maps each kind's reference fields to the kind that they name. A path goes through every item of a list.
 var ReferenceFields = map[string]map[string]string{
 	"BIOSSettings": {"spec.serverRef": "Server", "spec.unmanagedServerRef": "UnmanagedServer", "spec.serverMaintenanceRef": "ServerMaintenance"},
-	"BMC":          {"spec.endpointRef": "Endpoint", "spec.bmcSecretRef": "BMCSecret", "spec.bmcSettingsRef": "BMCSettings"},
+	"BIOSVersion": {
+		"spec.serverRef": "Server", "spec.unmanagedServerRef": "UnmanagedServer",
+		"spec.serverMaintenanceRef": "ServerMaintenance", "spec.image.secretRef": "Secret",
+	},
+	"BIOSVersionSet": {"spec.biosVersionTemplate.image.secretRef": "Secret"},
+	"BMC":            {"spec.endpointRef": "Endpoint", "spec.bmcSecretRef": "BMCSecret", "spec.bmcSettingsRef": "BMCSettings"},
 	"BMCSettings": {
 		"spec.BMCRef": "BMC", "spec.serverMaintenanceRefs.serverMaintenanceRef": "ServerMaintenance", "spec.variables.valueFrom.objectFieldRef": "BMC",
 		"spec.variables.valueFrom.configMapKeyRef": "ConfigMap", "spec.variables.valueFrom.secretKeyRef": "Secret",
 	},
-	"BMCUser": {"spec.bmcRef": "BMC", "spec.bmcSecretRef": "BMCSecret", "status.effectiveBMCSecretRef": "BMCSecret"},
+	"BMCSettingsSet": {
+		"spec.bmcSettingsTemplate.variables.valueFrom.objectFieldRef":  "BMC",
+		"spec.bmcSettingsTemplate.variables.valueFrom.configMapKeyRef": "ConfigMap",
+		"spec.bmcSettingsTemplate.variables.valueFrom.secretKeyRef":    "Secret",
+	},
+	"BMCVersion":    {"spec.bmcRef": "BMC", "spec.serverMaintenanceRefs": "ServerMaintenance", "spec.image.secretRef": "Secret"},
+	"BMCVersionSet": {"spec.bmcVersionTemplate.image.secretRef": "Secret"},
+	"BMCUser":       {"spec.bmcRef": "BMC", "spec.bmcSecretRef": "BMCSecret", "status.effectiveBMCSecretRef": "BMCSecret"},
 	"Server": {
 		"spec.bmcRef": "BMC", "spec.bmc.bmcSecretRef": "BMCSecret", "spec.serverClaimRef": "ServerClaim", "spec.serverMaintenanceRef": "ServerMaintenance",
 		"spec.bootConfigurationRef": "ServerBootConfiguration", "spec.maintenanceBootConfigurationRef": "ServerBootConfiguration", "spec.biosSettingsRef": "BIOSSettings",
@@ -58,6 +70,9 @@ func (g *Graph) link(from *Object) {
 		for _, reference := range valuesAt(from.Object, strings.Split(field, ".")) {
 			name, _ := reference["name"].(string)
 			namespace, _ := reference["namespace"].(string)
+			if namespace == "" && strings.HasSuffix(field, ".image.secretRef") {
+				namespace = g.managerNamespace(from)
+			}
 			add(field, ID{fields[field], cmp.Or(namespace, from.ID.Namespace), name})
 		}
 	}
@@ -66,6 +81,16 @@ func (g *Graph) link(from *Object) {
 	if owner != nil && owner.APIVersion == v1alpha1.GroupVersion.String() && !isSet(owner.Kind) {
 		add(OwnerField, ID{owner.Kind, from.ID.Namespace, owner.Name})
 	}
+}
+
+// managerNamespace is the namespace of an object's owner, which is where that publishes its scope.
+// With no owner running, it is a variable, so that the reference counts as unresolved.
+func (g *Graph) managerNamespace(object *Object) string {
+	if owners := g.Owners(object); len(owners) > 0 {
+		namespace, _, _ := strings.Cut(owners[0].Lease, "/")
+		return namespace
+	}
+	return "$(manager-namespace)"
 }
 
 // isSet reports whether a kind fans a template out over many targets. The API names each such kind after its children.

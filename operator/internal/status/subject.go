@@ -91,15 +91,23 @@ func (s subject) openGate() []Item {
 	if s.ID.Kind != "UnmanagedServer" || s.GetAnnotations()[v1alpha1.MaintenanceReadyAnnotation] != "true" {
 		return nil
 	}
-	var settings []string
-	for _, link := range s.In {
-		if link.From.ID.Kind == "BIOSSettings" {
-			settings = append(settings, link.From.ID.String())
+	links := slices.Clone(s.In)
+	for _, link := range s.Out {
+		if link.To.ID.Kind == "BMC" {
+			links = append(links, link.To.In...)
 		}
 	}
-	purpose := "no BIOSSettings names the host, so nothing will close it"
-	if len(settings) > 0 {
-		purpose = "it waits for " + strings.Join(settings, ", ")
+	var users []string
+	for _, kind := range []string{"BMCVersion", "BIOSVersion", "BIOSSettings"} {
+		for _, link := range links {
+			if link.From.ID.Kind == kind {
+				users = append(users, link.From.ID.String())
+			}
+		}
+	}
+	purpose := "no BIOSSettings or firmware names the host, so nothing will close it"
+	if len(users) > 0 {
+		purpose = "it waits for " + strings.Join(users, ", ")
 	}
 	return []Item{s.edited(GateOpen, s.edits.gate, s.neglect(), purpose)}
 }

@@ -115,3 +115,27 @@ tests:
             exp_annotations:
               summary: A move has kept objects of the shard a out of work for 15 minutes.
               description: No instance serves them. `kubectl metal status` lists them; run the move again.
+
+  - name: one update stays failed and halts its rollout, and one is retried
+    interval: 1m
+    input_series:
+      - {series: 'metal_firmware_failed{instance_scope="a", object="BIOSVersion/bad", reason="UpgradeTaskFailed"}', values: 1x20}
+      - {series: 'metal_firmware_failed{instance_scope="a", object="BIOSVersion/retried", reason="UpgradeTaskFailed"}', values: 1x3 stale}
+      - {series: 'metal_rollout_halted{instance_scope="a", object="BIOSVersionSet/all"}', values: 1x20}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: MetalFirmwareUpdateFailed}
+      - {eval_time: 9m, alertname: MetalRolloutHalted}
+      - eval_time: 11m
+        alertname: MetalFirmwareUpdateFailed
+        exp_alerts:
+          - exp_labels: {severity: warning, instance_scope: a, object: BIOSVersion/bad}
+            exp_annotations:
+              summary: The update BIOSVersion/bad has failed.
+              description: Its hosts may be kept in maintenance. `kubectl metal status` has the reason.
+      - eval_time: 11m
+        alertname: MetalRolloutHalted
+        exp_alerts:
+          - exp_labels: {severity: warning, instance_scope: a, object: BIOSVersionSet/all}
+            exp_annotations:
+              summary: The rollout of BIOSVersionSet/all has halted.
+              description: Too many children have failed, and no further one starts. `kubectl metal status` names them.

@@ -79,7 +79,8 @@ func resolve(ctx context.Context, reader scope.Reader, settings *v1alpha1.BMCSet
 func (v *variables) read(ctx context.Context, reader scope.Reader, settings *v1alpha1.BMCSettings, from v1alpha1.VariableSource) (string, error) {
 	switch {
 	case from.FieldRef != nil:
-		return fieldOf(settings, v.expand(from.FieldRef.FieldPath))
+		// metal-operator's sample of a BMCSettingsSet spells the reference as the other kinds do.
+		return fieldOf(settings, strings.Replace(v.expand(from.FieldRef.FieldPath), "spec.bmcRef.", "spec.BMCRef.", 1))
 	case from.ObjectFieldRef != nil:
 		var object v1alpha1.BMC
 		if err := reader.Get(ctx, client.ObjectKey{Name: v.expand(from.ObjectFieldRef.Name)}, &object); err != nil {

@@ -32,7 +32,7 @@ func StateOfSettings(state v1alpha1.SettingsState) State {
 // One that has sent an image is InProgress until that succeeds or fails, whatever it waits for meanwhile.
 func StateOfFirmware(status *v1alpha1.FirmwareStatus) State {
 	switch {
-	case status.State == v1alpha1.FirmwareInProgress, status.Flash != nil && status.Flash.Failure == "":
+	case status.State == v1alpha1.FirmwareInProgress, status.Flash.IsUnderWay():
 		return InProgress
 	case status.State == v1alpha1.FirmwareCompleted:
 		return Completed

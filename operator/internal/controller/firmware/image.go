@@ -46,7 +46,7 @@ func (j *job) image(ctx context.Context) (bmc.Image, loop.Outcome, error) {
 	var secret corev1.Secret
 	if err := j.Client.Get(ctx, key, &secret); apierrors.IsNotFound(err) {
 		j.lacksSecret = true
-		return image, loop.Wait(v1alpha1.ReasonNotFound, "Secret %q of the image is not found", key), nil
+		return image, loop.Wait(v1alpha1.ReasonNotFound, "the image's login, in namespace %q: Secret %q not found", key.Namespace, key.Name), nil
 	} else if err != nil {
 		return image, loop.Outcome{}, err
 	}
