@@ -281,6 +281,17 @@ func TestOptionalInvariantsKnowFirmware(t *testing.T) {
 		"no mark":               inTurn(status(7, "flash: {phase: Requested}"), flash),
 		"an unrecorded restart": restart,
 	})
+	closes := func(ready, status string) func(*story) {
+		return func(s *story) {
+			s.put(4, user, "UnmanagedServer/u", "annotations: {metal.ironcore.dev/gate-opening: BIOSVersion/fw0/1, metal.ironcore.dev/maintenance-ready: '"+ready+"'}", "")
+			s.firmware(5, prod, "BIOSVersion", "", onX+wants("2"), status)
+			s.put(6, prod, "UnmanagedServer/u", "", "")
+		}
+	}
+	expectOptional(t, "records-first", biosWanted, cases{
+		"a spent opening":           closes("true", "spentOpenings: [BIOSVersion/fw0/1]"),
+		"a gate that a user closed": closes("", ""),
+	}, cases{"an unspent opening": closes("true", "")})
 	expectOptional(t, "ignored-left-alone", biosWanted, cases{"an update": flash}, cases{
 		"of an ignored object": inTurn(func(s *story) { s.firmware(4, user, "BIOSVersion", isIgnored, onX+wants("2"), "") }, flash),
 	})
@@ -315,23 +326,26 @@ func TestFirmwareSettles(t *testing.T) {
 	bios := func(version, status string) func(*story) {
 		return func(s *story) { s.firmware(3, user, "BIOSVersion", "", onX+wants(version), status) }
 	}
+	const verifying = "state: InProgress, flash: {phase: Verifying, version: '2', previousVersion: '1'}"
 	const done = "state: Completed, " + isReady
 	bmc := func(status string) func(*story) {
 		return func(s *story) { s.firmware(3, user, "BMCVersion", "", onNode+wants("2"), status) }
 	}
 	ruined := func(s *story) { s.flash(5, journal.BIOS); s.reach(6, machine.FlashFailed) }
 	expectRule(t, unsettled, "spec-reached", atRest, cases{
-		"done":          bios("1", done),
-		"a flash runs":  inTurn(bios("2", "state: InProgress"), func(s *story) { s.flash(5, journal.BIOS) }),
-		"a task failed": inTurn(bios("2", "state: Failed, "+notReady("UpgradeTaskFailed")), ruined),
+		"done":                      bios("1", done),
+		"a flash runs":              inTurn(bios("2", "state: InProgress"), func(s *story) { s.flash(5, journal.BIOS) }),
+		"only the deadline is left": bios("2", verifying),
+		"a task failed":             inTurn(bios("2", "state: Failed, "+notReady("UpgradeTaskFailed")), ruined),
 		"no such Secret": func(s *story) {
 			s.firmware(3, user, "BIOSVersion", "", onX+"version: '2', image: {secretRef: {name: s}}", "")
 		},
 	}, cases{
-		"a BIOS that waits":    bios("2", "state: Pending"),
-		"a BMC that waits":     bmc("state: InProgress"),
-		"there, and not said":  bios("1", "state: InProgress"),
-		"for an image that is": bios("2", "state: Pending, "+notReady("FirmwareStaged")),
+		"a BIOS that waits":                  bios("2", "state: Pending"),
+		"an image that a boot would install": inTurn(bios("2", verifying), func(s *story) { s.flash(5, journal.BIOS); s.reach(6, machine.FlashStaged) }),
+		"a BMC that waits":                   bmc("state: InProgress"),
+		"there, and not said":                bios("1", "state: InProgress"),
+		"for an image that is":               bios("2", "state: Pending, "+notReady("FirmwareStaged")),
 	})
 	expectRule(t, unsettled, "status-true", atRest, nil, cases{
 		"another BIOS":       bios("2", done),

@@ -442,7 +442,7 @@ func TestRecordsFirst(t *testing.T) {
 	}
 	closes := func(spent string) func(*story) {
 		return func(s *story) {
-			s.put(2, user, "UnmanagedServer/u", "annotations: {metal.ironcore.dev/gate-opening: BIOSSettings/tune0/1}", "")
+			s.put(2, user, "UnmanagedServer/u", "annotations: {metal.ironcore.dev/gate-opening: BIOSSettings/tune0/1, metal.ironcore.dev/maintenance-ready: 'true'}", "")
 			s.put(3, user, "BIOSSettings/tune", "", "status: {spentOpening: '"+spent+"'}")
 			s.put(4, prod, "UnmanagedServer/u", "", "")
 		}

@@ -24,7 +24,9 @@ func recordsFirst(w *world) []Finding {
 		}
 	}
 	for _, host := range w.edits("UnmanagedServer") {
-		if opening := host.previous.annotation(v1alpha1.GateOpeningAnnotation); opening != "" && host.annotation(v1alpha1.GateOpeningAnnotation) == "" && w.isUnspent(opening, host) {
+		// Once a user has closed the gate, the name of its opening is only a leftover.
+		opening := host.previous.annotation(v1alpha1.GateOpeningAnnotation)
+		if opening != "" && isOpen(host.previous) && host.annotation(v1alpha1.GateOpeningAnnotation) == "" && w.isUnspent(opening, host) {
 			findings = append(findings, blame(host, "closed the gate of "+host.String(), "the settings did not say yet what had happened"))
 		}
 	}

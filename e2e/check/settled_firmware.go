@@ -95,6 +95,24 @@ func (e *endState) keepsGate(host *version) bool {
 		})
 }
 
+// awaitsDeadline reports whether a BIOSVersion holds a machine for a version that will never come: the BMC has
+// no image left to install, and the host runs what it ran before. Only the timeout tells that from a slow boot.
+func (e *endState) awaitsDeadline(bmc string) bool {
+	state := e.lastState[bmc].State
+	for i, system := range state.Systems {
+		awaits := func(v *version) bool {
+			flash := decode[v1alpha1.BIOSVersion](v).Status.Flash
+			return flash != nil && flash.Failure == "" && flash.Phase == v1alpha1.FlashVerifying &&
+				flash.PreviousVersion == system.BIOSVersion && flash.Version != system.BIOSVersion &&
+				slices.ContainsFunc(e.hostsFor(bmc, i), v.isFor)
+		}
+		if slices.ContainsFunc(e.remaining("BIOSVersion"), awaits) && !hasUpdate(state, simulated.FlashStaged) {
+			return true
+		}
+	}
+	return false
+}
+
 // keepsFlashingMark reports whether an object is marked for an update that no firmware object is at work on.
 // A user who takes a finalizer away, or holds an object, leaves the mark to run out.
 func (e *endState) keepsFlashingMark(v *version) bool {

@@ -191,7 +191,7 @@ func (e *endState) login(v *version, bmc string, secret *version) route {
 	}
 	data, state := credential.Data(secret.Object), e.lastState[bmc]
 	refused := data[v1alpha1.UsernameKey] != e.bmcs[bmc].Username || data[v1alpha1.PasswordKey] != e.bmcs[bmc].Password
-	isBusy := state.Unplugged || hasUpdate(state.State, simulated.FlashWriting)
+	isBusy := state.Unplugged || hasUpdate(state.State, simulated.FlashWriting) || e.awaitsDeadline(bmc)
 	return route{bmc: bmc, doubtful: secret.isDeleting(), blocked: bmc == "" || refused || isBusy || e.isCutOff(v, bmc)}
 }
 

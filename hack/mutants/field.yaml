@@ -1,0 +1,43 @@
+# The mistakes of the field reports on firmware updates. mutants.yaml explains the format.
+
+# A task that is Completed counts as a success, whatever its health.
+- name: critical-task-is-a-success
+  edits:
+    - {file: bmc/firmware_tasks.go, find: "health == string(schemas.CriticalHealth)", replace: "false"}
+  caughtBy: stalled-job-needs-a-bmc-restart
+  saying: "UpgradeTaskFailed"
+
+# The state New counts as a failure.
+- name: new-task-is-a-failure
+  edits:
+    - {file: bmc/firmware_tasks.go, find: "progressOfState[state],", replace: 'progressOfState[strings.Replace(state, "New", "Failed", 1)],'}
+  caughtBy: new-task-is-no-failure
+  saying: "BMCVersion/node"
+
+# A task that can be read counts as over.
+- name: answering-task-is-over
+  edits:
+    - {file: bmc/firmware_tasks.go, find: "progressOfState[state],", replace: "max(progressOfState[state], TaskDone),"}
+  caughtBy: task-state-outranks-the-monitor
+  saying: "flash-undisturbed"
+
+# A task that is gone counts as a success on an iDRAC too.
+- name: purged-task-is-a-success
+  edits:
+    - {file: controller/firmware/follow.go, find: "j.hardware.KeepsJobs() && !j.isOfBMC()", replace: "false"}
+  caughtBy: purged-task-is-judged-by-its-job
+  saying: "BIOSVersion/spoilt"
+
+# An empty version differs from the wanted one.
+- name: empty-version-is-another
+  edits:
+    - {file: controller/firmware/job.go, find: 'j.hardware.Version == "":', replace: "false:"}
+  caughtBy: empty-version-is-unknown
+  saying: "BMCVersion/blank"
+
+# A BIOS is asked for at once, so that an iDRAC reboots the host by itself.
+- name: bios-update-is-immediate
+  edits:
+    - {file: bmc/firmware.go, find: "wanted = schemas.OnResetOperationApplyTime", replace: "wanted = schemas.ImmediateOperationApplyTime"}
+  caughtBy: second-update-spares-a-staged-one
+  saying: "unmanaged-hands-off"
