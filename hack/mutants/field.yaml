@@ -19,7 +19,7 @@
   edits:
     - {file: bmc/firmware_tasks.go, find: "progressOfState[state],", replace: "max(progressOfState[state], TaskDone),"}
   caughtBy: task-state-outranks-the-monitor
-  saying: "flash-undisturbed"
+  saying: "did not hold: BIOSVersion/node"
 
 # A task that is gone counts as a success on an iDRAC too.
 - name: purged-task-is-a-success

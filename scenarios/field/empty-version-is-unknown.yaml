@@ -17,7 +17,8 @@ steps:
   - fault: {name: blank, request: {bmc: blank, op: Read, path: /redfish/v1/Managers/BMC}, merge: {FirmwareVersion: ""}}
   - {include: ../steps/update-bmc.yaml, with: {bmc: node}}
   - {include: ../steps/update-bmc.yaml, with: {bmc: blank}}
-  - eventually: {object: BMCVersion/blank, condition: {type: Ready, reason: VersionUnknown}}
+  - eventually: {object: BMCVersion/blank, condition: {type: Ready}}
+  - holds: {object: BMCVersion/blank, condition: {type: Ready, reason: VersionUnknown}}
   - clear: blank
   - eventually: {object: BMCVersion/blank, condition: {type: Ready, status: True, reason: Completed}}
   - never: {request: {bmc: blank, op: Update}}

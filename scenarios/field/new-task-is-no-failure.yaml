@@ -14,7 +14,8 @@ steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
   - hardware: {bmc: node, do: holdUpdates}
   - {include: ../steps/update-bmc.yaml, with: {bmc: node}}
-  - eventually: {object: BMCVersion/node, match: {status: {state: InProgress, upgradeTask: {state: New}}}}
+  - eventually: {object: BMCVersion/node, match: {status: {upgradeTask: {state: New}}}}
+  - holds: {object: BMCVersion/node, condition: {type: Ready, reason: Flashing}}
   - hardware: {bmc: node, do: releaseUpdates}
   - eventually: {object: BMCVersion/node, condition: {type: Ready, status: True, reason: Completed}}
   - holds: {bmc: node, match: {firmwareVersion: "7.1", updates: {installed: 1, failed: 0}}}

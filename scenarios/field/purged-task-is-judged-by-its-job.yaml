@@ -22,6 +22,7 @@ steps:
       spec: {serverRef: {name: spoilt-system-0}, version: "2.2", image: {URI: "https://images.invalid/corrupt-bios-2.2.bin"}}
   - eventually: {object: BIOSVersion/node, condition: {type: Ready, status: True, reason: Completed}}
   - holds: {bmc: node, match: {biosVersion: "2.2", updates: {installed: 1, failed: 0}}}
-  - eventually: {object: BIOSVersion/spoilt, match: {status: {state: Failed}}}
+  - eventually: {object: BIOSVersion/spoilt, expr: "object.status.state == 'Failed' || object.status.flash.phase == 'Verifying'"}
+  - holds: {object: BIOSVersion/spoilt, match: {status: {state: Failed}}}
   - never: {object: BIOSVersion/spoilt, match: {status: {state: Completed}}}
   - holds: {request: {bmc: spoilt, op: Update}, count: 1}

@@ -13,7 +13,8 @@ fleet: [{name: node, owner: prod, profile: dell, quirks: update-stalls}]
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
   - {include: ../steps/update-bios.yaml, with: {bmc: node}}
-  - eventually: {object: BIOSVersion/node, match: {status: {state: Failed}}, condition: {type: Ready, reason: UpgradeTaskFailed}}
+  - eventually: {object: BIOSVersion/node, expr: "object.status.state == 'Failed' || object.status.flash.phase == 'Verifying'"}
+  - holds: {object: BIOSVersion/node, match: {status: {state: Failed}}, condition: {type: Ready, reason: UpgradeTaskFailed}}
   - holds: {request: {op: Update}, count: 1}
   - name: retry
     annotate: {object: BIOSVersion/node, set: {metal.ironcore.dev/operation: retry}}
