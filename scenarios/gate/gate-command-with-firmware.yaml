@@ -59,3 +59,34 @@ steps:
   - holds: {request: {op: Update}, count: 2}
   - holds: {object: UnmanagedServer/node, match: {metadata: {annotations: null}}}
   - eventually: {objects: BIOSVersionSet, condition: {type: Ready, status: True}, count: 1}
+---
+apiVersion: bmclab/v1
+kind: Scenario
+name: gate-command-takes-a-whole-bmc
+description: kubectl metal gate refuses one of two hosts of a BMC whose firmware is to change, and takes both through one update.
+tags: [gate]
+requires: [reference-behaviour]
+
+actors: [{name: admin}]
+instances: [{name: prod, args: [--resource-polling-interval=100ms]}]
+fleet: [{name: node, owner: prod, enroll: unmanaged, systems: 2, power: On, firmwareVersion: "1.0"}]
+
+steps:
+  - apply:
+      - apiVersion: metal.ironcore.dev/v1alpha1
+        kind: UnmanagedServer
+        metadata: {name: second}
+        spec: {bmcRef: {name: node}, systemURI: /redfish/v1/Systems/2}
+      - apiVersion: metal.ironcore.dev/v1alpha1
+        kind: BMCVersion
+        metadata: {name: new}
+        spec: {bmcRef: {name: node}, version: "1.1", image: {URI: "http://images.invalid/bmc-1.1.bin"}}
+  - eventually: {objects: UnmanagedServer, condition: {type: Ready, status: True}, count: 2}
+  - include: run-gate.yaml
+    with: {args: node --no-reboot, status: 1, says: restarts a BMC that also serves second}
+  - never: {api: {from: admin, verb: [patch, update]}}
+  - include: run-gate.yaml
+    with: {args: node second --no-reboot --operator-timeout 10s, status: 0, says: "second: Applied"}
+  - holds: {bmc: node, match: {firmwareVersion: "1.1"}}
+  - holds: {request: {op: Update}, count: 1}
+  - holds: {objects: UnmanagedServer, match: {metadata: {annotations: null}}, all: true}
