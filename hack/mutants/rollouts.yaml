@@ -128,8 +128,8 @@
 - name: rollout-overlooks-automatic-retries
   edits:
     - file: controller/fanout/rollout.go
-      find: " || p.kind.WillRetry(child)"
-      replace: ""
+      find: "|| lifecycle.WillRetry("
+      replace: "|| false && lifecycle.WillRetry("
   caughtBy: rollout-counts-what-it-did-not-start
   saying: "its retries are not used up"
 

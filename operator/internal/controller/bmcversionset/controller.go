@@ -9,9 +9,6 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/fanout"
-	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
-	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
-	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcversionsets,verbs=get;list;watch;patch
@@ -19,20 +16,11 @@ import (
 // +kubebuilder:rbac:groups=metal.ironcore.dev,resources=bmcversions,verbs=get;list;watch;create;patch;delete
 
 // Controller reconciles BMCVersionSets.
-type Controller struct {
-	Client *scope.Client
-	Pace   loop.Pace
-	// Retries is the number of automatic retries of a child that has no retryPolicy.
-	Retries int
-}
+type Controller fanout.Options
 
 // AddTo registers the controller.
 func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
-	kind := kind
-	kind.WillRetry = func(failed *child) bool {
-		return lifecycle.WillRetry(failed, failed.Status.FailedAttempts, failed.Spec.RetryPolicy, c.Retries)
-	}
-	return fanout.AddTo(ctx, mgr, c.Client, c.Pace, kind)
+	return fanout.AddTo(ctx, mgr, fanout.Options(*c), kind)
 }
 
 type (
@@ -58,6 +46,7 @@ var kind = fanout.Kind[set, child, template]{
 	State: func(c *child) (fanout.State, int64) {
 		return fanout.StateOfFirmware(&c.Status), c.Status.ObservedGeneration
 	},
+	Attempts:        func(c *child) (int32, *v1alpha1.RetryPolicy) { return c.Status.FailedAttempts, c.Spec.RetryPolicy },
 	Rollout:         func(s *set) (*v1alpha1.Rollout, **v1alpha1.RolloutStatus) { return s.Spec.Rollout, &s.Status.Rollout },
 	SetCounts:       setCounts,
 	CompletedReason: v1alpha1.ReasonCompleted,

@@ -15,20 +15,29 @@ import (
 // everySet is an index that files every set under one key, which is also its name.
 const everySet = "every"
 
+// Options are what the controller of any kind of set needs.
+type Options struct {
+	Client *scope.Client
+	Pace   loop.Pace
+	// Retries is the number of automatic retries of a child that has no retryPolicy.
+	Retries int
+}
+
 // AddTo registers the controller of a kind of set.
 //
 // A set needs no finalizer: the garbage collector deletes its children, and each of those waits until it is safe.
 func AddTo[S, C, T any, Set loop.Object[S], Child loop.Object[C]](
-	ctx context.Context, mgr manager.Manager, c *scope.Client, pace loop.Pace, kind Kind[S, C, T],
+	ctx context.Context, mgr manager.Manager, options Options, kind Kind[S, C, T],
 ) error {
+	c := options.Client
 	oneKey := func(client.Object) []string { return []string{everySet} }
 	if err := mgr.GetFieldIndexer().IndexField(ctx, Set(new(S)), everySet, oneKey); err != nil {
 		return err
 	}
 	reconciler := &loop.Loop[S, Set]{
-		Client: c, Pace: pace, LegacyFinalizer: kind.LegacyFinalizer,
+		Client: c, Pace: options.Pace, LegacyFinalizer: kind.LegacyFinalizer,
 		Pass: func(ctx context.Context, set Set) (loop.Outcome, error) {
-			return (&pass[S, C, T, Set, Child]{client: c, kind: kind, set: set}).run(ctx)
+			return (&pass[S, C, T, Set, Child]{client: c, retries: options.Retries, kind: kind, set: set}).run(ctx)
 		},
 	}
 	all := loop.EnqueueIndexed(c, kind.SetList, everySet, func(_ context.Context, changed client.Object) []string {

@@ -21,8 +21,8 @@ type Kind[Set, Child, Template any] struct {
 	SetTemplate func(*Child, Template)
 	// State returns the state in a child's status, and the generation that it is about.
 	State func(*Child) (state State, observedGeneration int64)
-	// WillRetry reports whether a Failed child has an automatic retry to come.
-	WillRetry func(*Child) bool
+	// Attempts returns how often a child has failed, and its limit for that.
+	Attempts func(*Child) (failed int32, policy *v1alpha1.RetryPolicy)
 	// Rollout returns a set's limits, which may be nil, and the place in its status that goes with them.
 	Rollout func(*Set) (*v1alpha1.Rollout, **v1alpha1.RolloutStatus)
 	// SetCounts puts the counts into a set's status.

@@ -17,6 +17,7 @@ import (
 // pass is one pass over a set.
 type pass[S, C, T any, Set loop.Object[S], Child loop.Object[C]] struct {
 	client  *scope.Client
+	retries int
 	kind    Kind[S, C, T]
 	set     Set
 	targets targets

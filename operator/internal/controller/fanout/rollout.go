@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
+	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
@@ -117,7 +118,8 @@ func (p *pass[S, C, T, Set, Child]) isRunning(child Child) bool {
 	case state == Completed, !p.takesRetry(child):
 		return false
 	}
-	return isRetry(v1alpha1.OperationOf(child)) || p.kind.WillRetry(child)
+	failed, policy := p.kind.Attempts(child)
+	return isRetry(v1alpha1.OperationOf(child)) || lifecycle.WillRetry(child, failed, policy, p.retries)
 }
 
 // keptPlaces returns the recorded children that still take a place.
