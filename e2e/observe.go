@@ -13,6 +13,9 @@ import (
 // errBroken ends the steps early: waiting out their timeouts could not change the verdict.
 var errBroken = errors.New("an invariant was broken")
 
+// errUpdateLost ends them too: the operator rightly waits for a user, whom the steps do not play.
+var errUpdateLost = errors.New("the crash came between the record of an update and its request, so the outcome is rightly unknown")
+
 const (
 	shortestPause = 20 * time.Millisecond
 	longestPause  = 200 * time.Millisecond
@@ -33,6 +36,9 @@ func (t *Trial) observe(ctx context.Context, deadline time.Time, done func(*hist
 		judging := time.Now()
 		if t.lab.HasCrash() || t.alarm.rings(t.scenario, h) {
 			return errBroken
+		}
+		if t.perturbation.lostAnUpdate(t.scenario, h) {
+			return errUpdateLost
 		}
 		if done(h) || !h.Taken.Before(deadline) {
 			return nil

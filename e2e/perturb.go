@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
@@ -133,6 +134,12 @@ func (p *perturbation) isMissed(h *history.History, world *lab.Lab) bool {
 		return world.Sweep.Writes() < p.point.Nth
 	}
 	return p != nil && p.point.BMC == "" && h.Proxy.Fired[p.fault.Name] == 0
+}
+
+// lostAnUpdate reports whether the point's crash has kept an update that was recorded from being sent.
+func (p *perturbation) lostAnUpdate(s *scenario.Scenario, h *history.History) bool {
+	return p != nil && p.point.IsCrash() && !p.done.IsZero() &&
+		check.UpdateLostIn(history.Span{From: p.fired, Until: p.done}, s, p.asSeenBySteps(h))
 }
 
 func (p *perturbation) isAtRequest(request journal.Entry) bool { return request.Fault == p.fault.Name }

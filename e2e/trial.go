@@ -116,7 +116,7 @@ func (t *Trial) open(ctx context.Context) error {
 
 // absorb keeps an error that only ends the steps for the verdict, and returns any other.
 func (t *Trial) absorb(err error) error {
-	if errors.Is(err, lab.ErrIdle) || errors.Is(err, errBroken) {
+	if errors.Is(err, lab.ErrIdle) || errors.Is(err, errBroken) || errors.Is(err, errUpdateLost) {
 		t.cutShort, err = err, nil
 	}
 	return err

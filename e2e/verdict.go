@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -36,6 +37,9 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	}
 	if result.Verdict = verdictOf(result); missed && result.Verdict == check.Pass {
 		result.Verdict, result.SkipReason = check.Skipped, "this run did not come to that point"
+	}
+	if errors.Is(t.cutShort, errUpdateLost) && result.Verdict != check.Fail {
+		result.Verdict, result.SkipReason, result.Doubts = check.Skipped, errUpdateLost.Error(), nil
 	}
 
 	result.Evidence = report.Evidence{BMCRequests: len(h.Fleet.Requests), APICalls: len(h.Calls), ObjectChanges: len(h.Changes)}

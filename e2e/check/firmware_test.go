@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	. "github.com/onsi/gomega"
+
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/redfishsim"
@@ -356,4 +358,23 @@ func TestFirmwareSettles(t *testing.T) {
 	expectRule(t, unsettled, "nothing-left", atRest, cases{
 		"an unknown outcome": inTurn(marked, bios("2", "state: Failed, flash: {phase: Requested}")),
 	}, cases{"the mark": inTurn(marked, bios("1", done))})
+}
+
+func TestAnUpdateIsLostOnlyIfTheCrashKeptItFromTheBMC(t *testing.T) {
+	const flash = "flash: {requestTime: '2030-01-01T00:00:05Z'}"
+	lost := func(crash float64, more ...func(*story)) bool {
+		h := tell(func(s *story) {
+			biosWanted(s)
+			s.firmware(5, prod, "BIOSVersion", "", onX+wants("2"), flash)
+			inTurn(more...)(s)
+			s.firmware(9, prod, "BIOSVersion", "", onX+wants("2"), flash+", "+notReady("OutcomeUnknown"))
+		})
+		return check.UpdateLostIn(history.Span{From: at(crash), Until: at(crash + 1)}, loadScenario(t, "never: {request: {}}"), h)
+	}
+	g := NewWithT(t)
+	g.Expect(lost(6)).To(BeTrue())
+	g.Expect(lost(6, func(s *story) { s.flash(5.5, journal.BMC) })).To(BeTrue())
+	g.Expect(lost(6, func(s *story) { s.flash(5.5, journal.BIOS) })).To(BeFalse(), "the BMC has it")
+	g.Expect(lost(2)).To(BeFalse(), "a crash before the record")
+	g.Expect(lost(10)).To(BeFalse(), "a crash after the verdict")
 }
