@@ -357,3 +357,10 @@
     - {file: controller/biossettings/managed.go, find: "if hasNext && m.flashing != nil", replace: "if false && m.flashing != nil"}
   caughtBy: update-shares-a-maintenance
   saying: "BIOSSettings/tune"
+
+# A host is taken from its tenant for a BMC that cannot be updated.
+- name: flash-takes-hosts-in-vain
+  edits:
+    - {file: controller/firmware/send.go, find: "} else if !offered {", replace: "} else if !offered && false {"}
+  caughtBy: update-that-cannot-be-sent-takes-no-host
+  saying: "never objects: ServerMaintenance"

@@ -40,6 +40,8 @@ type expectation struct {
 	Stops map[string]string
 	// Lacks has "processors" or "drives" if the capture has none.
 	Lacks []string
+	// Updates has "BIOS" and "BMC" if those are to be updated.
+	Updates []string
 }
 
 func TestEachCaptureOfAFolderIsEnrolledClaimedAndConfigured(t *testing.T) {
@@ -54,7 +56,7 @@ func TestEachCaptureOfAFolderIsEnrolledClaimedAndConfigured(t *testing.T) {
 	text, err := os.ReadFile("testdata/captures.yaml")
 	r.Expect(cmp.Or(err, yaml.UnmarshalStrict(text, &expectations))).To(Succeed())
 
-	running := r.start("--resource-polling-interval=1s", "--power-polling-interval=1s", "--bmc-request-rate=0")
+	running := r.start("--resource-polling-interval=1s", "--power-polling-interval=1s", "--bmc-request-rate=0", "--firmware-settle-time=3s")
 	r.playBootService()
 	// The subtests mostly wait, so more of them run at once than -parallel would allow.
 	var subtests sync.WaitGroup
@@ -117,6 +119,7 @@ func (c capture) check(path string) {
 	c.create("BMCUser", c.name, "spec: {userName: robot, roleID: Operator, bmcRef: {name: %s}}", c.name)
 	c.await("BMCUser", c.name, "LoginVerified")
 	c.Expect(c.hardware.State().Accounts).To(HaveKeyWithValue("robot", redfishsim.AccountState{Role: "Operator", Enabled: true}))
+	c.checkFirmware(servers[0])
 }
 
 func (c capture) asServer(object *unstructured.Unstructured) (server v1alpha1.Server) {

@@ -31,7 +31,7 @@ steps:
         serverMaintenanceRef: {namespace: default, name: mine}
         version: "2.2"
         image: {URI: "https://images.invalid/bios-2.2.bin"}
-  - eventually: {request: {op: Read, path: /redfish/v1/UpdateService}, count: {min: 2}, within: 10s}
+  - eventually: {request: {op: Read, path: /redfish/v1/UpdateService/FirmwareInventory}, count: {min: 2}, within: 10s}
   - never: {request: {op: Update}}
   - clear: stale
   - eventually: {object: BIOSVersion/bios, match: {status: {flash: {phase: Running}}}, within: 10s}

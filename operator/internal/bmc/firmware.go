@@ -96,6 +96,16 @@ func (c *Conn) readUpdateService(client *gofish.APIClient) (service updateServic
 	return service, err
 }
 
+// TakesImages reports whether the BMC offers SimpleUpdate.
+func (f Firmware) TakesImages(ctx context.Context) (offered bool, err error) {
+	err = f.do(ctx, func(client *gofish.APIClient) error {
+		service, err := f.conn.readUpdateService(client)
+		offered = service.Actions.SimpleUpdate.Target != ""
+		return err
+	})
+	return offered, err
+}
+
 // Install sends SimpleUpdate, and returns the URI of its task. That is empty if the BMC names none.
 // It sends no If-Match unless the BMC asks for one, since iDRAC refuses any.
 func (f Firmware) Install(ctx context.Context, image Image, survey UpdateSurvey) (task string, err error) {

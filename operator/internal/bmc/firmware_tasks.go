@@ -81,7 +81,8 @@ var (
 		"Completed": TaskDone, "Exception": TaskFailed, "Killed": TaskFailed, "Cancelled": TaskFailed,
 		"Failed": TaskFailed, "CompletedWithErrors": TaskFailed, "RebootFailed": TaskFailed,
 	}
-	saysAwaitsBoot = regexp.MustCompile(`\.(AwaitToActivate|AwaitToUpdate|ResetRequired|RestartRequired)$`)
+	// saysAwaitsBoot fits messages of DMTF's registries, and iDRAC's for a job that is scheduled.
+	saysAwaitsBoot = regexp.MustCompile(`\.(AwaitToActivate|AwaitToUpdate|ResetRequired|RestartRequired|JCP001)$`)
 	namesUpdate    = regexp.MustCompile(`(?i)firmware|update|upgrade|flash`)
 )
 

@@ -41,12 +41,13 @@ ilo-DL365_Gen10Plus: {profile: hpe}
 ilo-DL380a: {profile: hpe}
 ilo-DL380a_Gen12: {profile: hpe}
 ilo-EX235a: {lacks: [drives]}
-nv-dell: {profile: dell}
-nv-dell_multi_dpu: {profile: dell}
+nv-dell: {profile: dell, updates: [BIOS, BMC]}
+nv-dell_multi_dpu: {profile: dell, updates: [BIOS, BMC]}
 nv-forbidden: {profile: dell, hosts: 0, stops: {BMC: answered 40}}
-nv-hpe: {profile: hpe}
-nv-lenovo: {profile: lenovo}
-nv-nvidia_dpu: {lacks: [processors, drives]}
+nv-hpe: {profile: hpe, updates: [BIOS, BMC]}
+nv-lenovo: {profile: lenovo, updates: [BIOS, BMC]}
+nv-nvidia_dpu: {lacks: [processors, drives], updates: [BMC]}
 nv-nvidia_gbswitch: {hosts: 0}
 nv-nvidia_gh200: {lacks: [drives]}
-nv-supermicro: {profile: supermicro}
+nv-nvidia_viking: {updates: [BIOS, BMC]}
+nv-supermicro: {profile: supermicro, updates: [BIOS, BMC]}

@@ -20,6 +20,13 @@ func (j *job) checkBeforeWindow(ctx context.Context) (loop.Outcome, error) {
 	if _, outcome, err := j.image(ctx); outcome.EndsPass() || err != nil {
 		return outcome, err
 	}
+	if j.status.State != v1alpha1.FirmwareInProgress {
+		if offered, err := j.hardware.TakesImages(ctx); err != nil {
+			return loop.Outcome{}, err
+		} else if !offered {
+			return j.run.Fail(v1alpha1.ReasonUpgradeIssueFailed, "the BMC does not offer SimpleUpdate"), nil
+		}
+	}
 	// A survey is dear, so it is made this early only once it has stopped the update.
 	if ready := j.condition(v1alpha1.ConditionReady); ready == nil || ready.Reason != v1alpha1.ReasonFirmwareStaged {
 		return loop.Continue(), nil
