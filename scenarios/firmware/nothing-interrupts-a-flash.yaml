@@ -26,6 +26,7 @@ steps:
   - never: {request: {op: [Power, ResetManager], path: ["*/Systems/1/*", "*/Managers/*"]}, since: flashing}
   - name: the operations are kept for later
     holds: {object: Server/node-system-0, match: {metadata: {annotations: {metal.ironcore.dev/operation: hard-restart-server}}}}
+  - holds: {object: Server/node-system-0, condition: {type: OperationDone, reason: Flashing}}
   - holds: {object: BMC/node, match: {metadata: {annotations: {metal.ironcore.dev/operation: graceful-restart-bmc}}}}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: null}}
 

@@ -31,7 +31,7 @@ func (h *host) operate(ctx context.Context) error {
 	if reset, known := resets[operation]; known {
 		// It would break a flash off. The annotation stays, and is carried out afterwards.
 		if err := h.hardware.Flashing(ctx, h.Access.Directory, h.server); err != nil {
-			return ignoreObstacle(err)
+			return h.postpone(operation, err)
 		}
 		return h.resetOnce(ctx, operation, reset)
 	}
@@ -49,11 +49,16 @@ func (h *host) operate(ctx context.Context) error {
 	return nil
 }
 
-func ignoreObstacle(err error) error {
-	if _, isObstacle := errors.AsType[*access.Obstacle](err); isObstacle {
-		return nil
+// postpone says why an operation waits, if the error is an obstacle. It returns any other.
+func (h *host) postpone(operation string, err error) error {
+	obstacle, ok := errors.AsType[*access.Obstacle](err)
+	if !ok {
+		return err
 	}
-	return err
+	meta.SetStatusCondition(&h.server.Status.Conditions, metav1.Condition{
+		Type: v1alpha1.ConditionOperationDone, Status: metav1.ConditionFalse, Reason: obstacle.Reason, Message: operation + " waits: " + obstacle.Message,
+	})
+	return nil
 }
 
 // endOperation removes the annotation, in one write with another change.
