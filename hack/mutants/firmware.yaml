@@ -19,7 +19,7 @@
   edits:
     - {file: access/hold.go, find: "if w.system.Power != v1alpha1.PowerStateOn {", replace: "if true {"}
   caughtBy: nothing-interrupts-a-flash
-  saying: "is awaited after the reboot"
+  saying: "Server/node-system-0, condition: {type: Ready, reason: Flashing}, within: 10s"
 
 # A BMC's restart is spent on a request that the guard stops.
 - name: flash-swallows-a-restart

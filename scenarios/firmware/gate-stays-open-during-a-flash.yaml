@@ -22,6 +22,9 @@ steps:
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/gate-expires: "2020-01-01T00:00:00Z"}}
   - holds: &open {object: UnmanagedServer/node, match: {metadata: {annotations: {metal.ironcore.dev/maintenance-ready: "true"}}}, for: 500ms}
   - annotate: {object: BIOSVersion/node, set: {metal.ironcore.dev/operation: ignore}}
+  - name: ignored
+    annotate: {object: BIOSSettings/tune, set: {example.com/look: now}}
+  - eventually: {request: {op: Read, path: /redfish/v1/Systems/1/Bios}, count: {min: 2}, since: ignored}
   - holds: *open
   - annotate: {object: BIOSVersion/node, set: {metal.ironcore.dev/operation: null}}
   - hardware: {bmc: node, do: releaseUpdates}

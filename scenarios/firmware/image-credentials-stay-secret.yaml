@@ -25,7 +25,7 @@ steps:
         image: {URI: "https://images.invalid/private/bios-2.2.bin?sig=s1gned", secretRef: {name: images, namespace: default}}
   - name: without its Secret, it spends the opening on nothing
     include: ../steps/pass-the-gate.yaml
-  - holds: {object: BIOSVersion/bios, condition: {type: Ready, reason: NotFound, message: default/images}}
+  - holds: {object: BIOSVersion/bios, condition: {type: Ready, reason: NotFound, message: Secret "images"}}
   - never: {request: {op: Update}}
   - apply: {apiVersion: v1, kind: Secret, metadata: {name: images}, stringData: {username: image-reader, password: open-sesame-42}}
   - eventually: {object: BIOSVersion/bios, condition: {type: Ready, reason: WaitingForGate}}

@@ -6,7 +6,7 @@ tags: [firmware]
 requires: [reference-behaviour]
 
 instances: [{name: prod, args: [--server-resync-interval=1h]}]
-fleet: [{name: node, owner: prod, systems: 2, biosVersion: "2.1", quirks: [slow-post]}]
+fleet: [{name: node, owner: prod, systems: 2, biosVersion: "2.1"}]
 
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 2}
@@ -30,11 +30,16 @@ steps:
   - holds: {object: BMC/node, match: {metadata: {annotations: {metal.ironcore.dev/operation: graceful-restart-bmc}}}}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: null}}
 
+  - name: the host is slow to show its new version
+    fault: {name: installing, request: {op: Read, path: /redfish/v1/Systems/1}, merge: {BiosVersion: "2.1"}}
   - hardware: {bmc: node, do: releaseUpdates}
   - eventually: {object: BIOSVersion/node, match: {status: {flash: {phase: Verifying}}}}
-  - eventually: {bmc: node, match: {power: On}}
+  - eventually: {object: Server/node-system-0, match: {status: {powerState: On}}, condition: {type: Ready, reason: InMaintenance}}
   - name: installing
     patch: {object: ServerMaintenance/default/node, merge: {spec: {serverPower: Off}}}
+  - eventually: {object: Server/node-system-0, condition: {type: Ready, reason: Flashing}, within: 10s}
+  - never: {request: {op: Power, path: "*/Systems/1/*"}, since: installing}
+  - clear: installing
   - eventually: {object: BIOSVersion/node, match: {status: {state: Completed}}, within: 10s}
   - holds: {request: {op: Update}, count: 1}
   - eventually: {request: {op: ResetManager}, count: 1, within: 10s}
