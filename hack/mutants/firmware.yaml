@@ -197,7 +197,7 @@
   edits:
     - {file: controller/firmware/job.go, find: "return !j.isBusy() || j.isAbandoned", replace: "return true"}
   caughtBy: flash-outlasts-edits
-  saying: "1 of 1 pass, where 2 should"
+  saying: "2 of 2 pass, where 3 should"
 
 # The first to finish closes the gate on the others.
 - name: gate-closed-on-the-next
@@ -364,3 +364,10 @@
     - {file: controller/firmware/send.go, find: "} else if !offered {", replace: "} else if !offered && false {"}
   caughtBy: update-that-cannot-be-sent-takes-no-host
   saying: "never objects: ServerMaintenance"
+
+# The failure of an image counts against the spec that has replaced it.
+- name: flash-failure-outlasts-its-spec
+  edits:
+    - {file: controller/firmware/record.go, find: "flash != nil && !j.isOfSpec(flash) {", replace: "flash != nil && false {"}
+  caughtBy: flash-outlasts-edits
+  saying: "the failure of the old image"

@@ -44,9 +44,6 @@ type Controller struct {
 	Access  *access.Resolver
 	Pace    loop.Pace
 	Options Options
-
-	// memories maps the Kind/name of an update to its *memory.
-	memories sync.Map
 }
 
 // memory is what only this process knows of an update. Losing it makes the update wait longer, or stop and ask.
@@ -76,16 +73,23 @@ func addKind[T any, P loop.Object[T]](ctx context.Context, c *Controller, mgr ma
 	if err != nil {
 		return err
 	}
-	memoryKey := func(name string) string { return scope.KindOf(P(new(T))) + "/" + name }
+	var memories sync.Map // the name of each update that has had a pass, to its *memory
 	reconciler := &loop.Loop[T, P]{
 		Client: c.Client, Pace: c.Pace,
 		Pass: func(ctx context.Context, object P) (loop.Outcome, error) {
-			remembered, _ := c.memories.LoadOrStore(memoryKey(object.GetName()), &memory{})
+			remembered, _ := memories.LoadOrStore(object.GetName(), &memory{})
 			return (&job{Controller: c, update: view(object), list: list, memory: remembered.(*memory)}).pass(ctx)
 		},
-		Gone: func(key client.ObjectKey) { c.memories.Delete(memoryKey(key.Name)) },
+		Gone: func(key client.ObjectKey) { memories.Delete(key.Name) },
 	}
-	sameMachine := loop.EnqueueIndexed(c.Client, list, lifecycle.TargetIndex, lifecycle.SameMachine(c.Client, c.Access.Directory))
+	machineKeys := lifecycle.SameMachine(c.Client, c.Access.Directory)
+	sameMachine := loop.EnqueueIndexed(c.Client, list, lifecycle.TargetIndex, func(ctx context.Context, changed client.Object) []string {
+		// Every event of a host comes here, and most fleets have no update to wake.
+		for range memories.Range {
+			return machineKeys(ctx, changed)
+		}
+		return nil
+	})
 	turns := builder.WithPredicates(lifecycle.TurnChanged)
 	return reconciler.Builder(mgr).
 		Watches(&v1alpha1.BMC{}, sameMachine).

@@ -41,6 +41,10 @@ func (j *job) imageDigest() string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
+func (j *job) isOfSpec(flash *v1alpha1.Flash) bool {
+	return flash.Version == j.spec.Version && flash.ImageDigest == j.imageDigest()
+}
+
 // beginFlash starts the record of the spec's image.
 func (j *job) beginFlash(phase v1alpha1.FlashPhase) {
 	j.status.State, j.status.UpgradeTask, j.memory.reads = v1alpha1.FirmwareInProgress, nil, goodReads{}
@@ -104,7 +108,7 @@ func (j *job) forgetAttempt() {
 	switch {
 	case flash.IsUnderWay():
 		j.status.State = v1alpha1.FirmwareInProgress
-	case lifecycle.IsFinal(flash) && !j.run.AsksForRetry() && flash.Version == j.spec.Version && flash.ImageDigest == j.imageDigest():
+	case lifecycle.IsFinal(flash) && !j.run.AsksForRetry() && j.isOfSpec(flash):
 		j.status.State = v1alpha1.FirmwareFailed
 	default:
 		j.forgetRecord()
@@ -132,6 +136,12 @@ func (j *job) standingFailure(ctx context.Context) (failure loop.Outcome, stands
 	j.isActing = true
 	failed := j.condition(v1alpha1.ConditionAttemptFailed)
 	if failed == nil {
+		return failure, false
+	}
+	// The spec was edited while the image that has failed was under way.
+	if flash := j.status.Flash; flash != nil && !j.isOfSpec(flash) {
+		j.status.State, j.status.FailedAttempts = v1alpha1.FirmwarePending, 0
+		j.forgetAttempt()
 		return failure, false
 	}
 	if j.read(ctx) == nil && j.wasNoFailure(ctx) {
