@@ -56,9 +56,6 @@ func (w *world) leaks(secrets *credential.Finder, allowedField string) (findings
 		}
 	}
 	for _, v := range w.versions {
-		if v.By == "" || v.Deleted {
-			continue
-		}
 		for text, field := range newTexts(v) {
 			if field != allowedField {
 				search(v.By, text, fmt.Sprintf("the %s of %s", field, v), Finding{At: v.When.Until})
@@ -68,8 +65,11 @@ func (w *world) leaks(secrets *credential.Finder, allowedField string) (findings
 	return findings
 }
 
-// newTexts is [publicTexts] without those that the version before had.
+// newTexts returns the [publicTexts] that an instance added with a version.
 func newTexts(v *version) map[string]string {
+	if v.By == "" || v.Deleted {
+		return nil
+	}
 	texts := publicTexts(v)
 	for text := range publicTexts(v.previous) {
 		delete(texts, text)
