@@ -210,9 +210,16 @@ var symptoms = map[string]symptom{
 		return outcome(monitor) + " " + monitor.Text("TaskState")
 	}, "202 Running", "200 Running"},
 
+	"task-awaits-boot": {func(c sim.Client) any {
+		task := c.Post(sim.SimpleUpdate, biosImage).Text("@odata.id")
+		before := c.Get(task).Text("TaskState")
+		c.Power("On")
+		return before + " " + c.Get(task).Text("TaskState")
+	}, "Completed Completed", "Pending Completed"},
+
 	"task-ends-when-staged": {func(c sim.Client) any {
 		dell := c.Spec()
-		dell.Name, dell.Profile = "dell", "dell"
+		dell.Name, dell.Profile, dell.Quirks = "dell", "dell", append([]string{"task-awaits-boot"}, dell.Quirks...)
 		c = c.Beside(dell)
 		return c.Get(c.Post(sim.SimpleUpdate, biosImage).Location()).Text("TaskState") + " " + c.Host().BIOSVersion
 	}, "Pending 1.8.2", "Completed 1.8.2"},

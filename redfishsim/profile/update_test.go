@@ -77,7 +77,7 @@ func TestEachVendorShowsAStagedImageItsOwnWay(t *testing.T) {
 
 func TestADellBIOSJobWaitsForARebootUnlessItIsImmediate(t *testing.T) {
 	for body, waits := range map[string]bool{biosImage: true, at("OnReset", biosImage): true, at("Immediate", biosImage): false} {
-		g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Profile: "dell", Power: machine.On})
+		g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Profile: "dell", Quirks: []string{"task-awaits-boot"}, Power: machine.On})
 		task := c.Post(sim.SimpleUpdate, body).Location()
 		job := dellJobs + "/" + path.Base(task)
 		if waits {
@@ -90,7 +90,7 @@ func TestADellBIOSJobWaitsForARebootUnlessItIsImmediate(t *testing.T) {
 }
 
 func TestDeletingADellJobUnstagesItsImage(t *testing.T) {
-	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Profile: "dell"})
+	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{Profile: "dell", Quirks: []string{"task-awaits-boot"}})
 
 	g.Expect(c.Delete(c.Post(sim.SimpleUpdate, biosImage).Location())).To(sim.Answer(204))
 	c.Power("On")

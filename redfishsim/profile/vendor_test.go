@@ -126,7 +126,7 @@ func TestDellManager(t *testing.T) {
 
 	update := c.Post(sim.SimpleUpdate, biosImage)
 	g.Expect(update).To(And(sim.Answer(202), HaveField("Raw", "")))
-	g.Expect(c.Get(update.Location()).Text("TaskState")).To(Equal("Pending"))
+	g.Expect(c.Get(update.Location()).Text("TaskState")).To(Equal("Completed"))
 }
 
 func TestDellManagerAttributesHaveASettingsObject(t *testing.T) {

@@ -9,7 +9,7 @@ invariants: [writes-asked-for, records-first]
 instances: [{name: prod}]
 fleet:
   - {name: generic, owner: prod}
-  - {name: dell, owner: prod, profile: dell}
+  - {name: dell, owner: prod, profile: dell, quirks: task-awaits-boot}
   - {name: hpe, owner: prod, profile: hpe}
   - {name: lenovo, owner: prod, profile: lenovo, quirks: bmc-image-waits}
   - {name: supermicro, owner: prod, profile: supermicro, quirks: update-needs-targets}

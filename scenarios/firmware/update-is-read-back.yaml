@@ -7,7 +7,7 @@ requires: [reference-behaviour]
 
 instances: [{name: prod}]
 fleet:
-  - {name: lost, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1", profile: dell}
+  - {name: lost, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1", profile: dell, quirks: [task-awaits-boot]}
   - {name: error, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1", profile: hpe}
   - {name: refused, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1", profile: lenovo}
   - {name: no-tasks, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1", profile: supermicro}

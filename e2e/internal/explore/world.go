@@ -35,7 +35,7 @@ var vendors = []struct {
 	{"", nil, list("flaps-after-update", "empty-version", "slow-flash")},
 	{
 		"dell", list("power-on-conflict", "bios-needs-apply-time", "bios-job-committed", "account-slots", "paged-collections"),
-		list("update-stalls", "update-refuses-if-match", "task-purged", "task-starts-new", "task-ends-when-staged"),
+		list("update-stalls", "update-refuses-if-match", "task-purged", "task-starts-new", "task-awaits-boot"),
 	},
 	{"hpe", list("restart-while-off", "boot-locked-in-post", "override-needs-target"), list("task-lost-after-update")},
 	{"lenovo", list("if-match-required"), list("bmc-image-waits")},

@@ -285,9 +285,16 @@
     instantScale: 0.01
     update: {monitorEndsEarly: true}
 
+- name: task-awaits-boot
+  vendor: Dell
+  symptom: The task of a BIOS update is Pending, and its job Scheduled, until the host boots. With Immediate, the BMC reboots the host
+  sources: https://github.com/dell/iDRAC-Redfish-Scripting/issues/166
+  profile:
+    update: {biosJob: true}
+
 - name: task-ends-when-staged
   vendor: unnamed
-  symptom: The task of a BIOS update is Completed before the reboot that installs it. Only dell does otherwise without this
+  symptom: The task of a BIOS update is Completed before the reboot that installs it. Every built-in profile does this, unless another quirk comes first
   sources: https://github.com/openstack/ironic/blob/master/releasenotes/notes/fix-bios-fw-flash-190220f3beccf2f3.yaml
   profile:
     update: {biosJob: false}

@@ -37,10 +37,8 @@ manager:
 
 media: {system: ["1", "2"], manager: [CD, RemovableDisk]}
 
-# A BIOS job waits for a reboot, which Immediate brings about: https://github.com/dell/iDRAC-Redfish-Scripting/issues/166
 update:
   reply: location
-  biosJob: true
   bios: {task: "Firmware Update: BIOS"}
   bmc: {task: "Firmware Update: iDRAC", stagedID: iDRAC.Embedded.1-Staged}
 
