@@ -380,7 +380,7 @@
 # Parking switches off a host that a maintenance holds.
 - name: parked-under-a-maintenance
   edits:
-    - {file: controller/server/parking.go, find: "v1alpha1.ServerStateParked,\n", replace: "v1alpha1.ServerStateParked, v1alpha1.ServerStateMaintenance,\n"}
+    - {file: controller/server/parking.go, find: "slices.Contains(parkable,", replace: "slices.Contains(append(parkable, v1alpha1.ServerStateMaintenance),"}
   caughtBy: maintenances-take-turns
   saying: "(Power) to BMC node"
 
