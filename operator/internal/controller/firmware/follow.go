@@ -101,7 +101,7 @@ func (j *job) followTask(ctx context.Context) (loop.Outcome, error) {
 	// A BMC may lose or end a task by restarting into its image. One that is at work is believed until its deadline.
 	case j.runsFlashed() && (err != nil || task.Progress != bmc.TaskRunning || isOverdue):
 		j.enter(v1alpha1.FlashVerifying)
-		return loop.Continue(), nil
+		return loop.Continue(), nil //nolint:nilerr // the version outranks a task that cannot be read
 	case err != nil:
 		return loop.Outcome{}, err
 	case task.Progress == bmc.TaskFailed:

@@ -183,7 +183,7 @@ func (j *job) Rivals(ctx context.Context) ([]lifecycle.Object, error) {
 // isBusy reports whether an image is on its way in, and the rest is not up to the owner of an unmanaged host.
 func (j *job) isBusy() bool {
 	flash := j.status.Flash
-	return flash.IsUnderWay() && !(j.isUnmanaged() && flash.Phase == v1alpha1.FlashStaged)
+	return flash.IsUnderWay() && (!j.isUnmanaged() || flash.Phase != v1alpha1.FlashStaged)
 }
 
 // Interruptible implements [lifecycle.Change].
