@@ -43,6 +43,8 @@ type family struct {
 	children, wanted, unwanted []*version
 	// unserved are the wanted targets that no object of the children's kind names.
 	unserved []*version
+	// outdated are the firmware objects of others that have not brought a wanted target to the set's version.
+	outdated []*version
 }
 
 func (e *endState) familyOf(set *version) family {
@@ -63,6 +65,10 @@ func (e *endState) familyOf(set *version) family {
 	f.children = slices.DeleteFunc(slices.Clone(ofKind), func(v *version) bool { return !metav1.IsControlledBy(v.Object, set.Object) || !e.sees(set, v) })
 	f.unserved = slices.DeleteFunc(slices.Clone(f.wanted), func(target *version) bool {
 		return v1alpha1.IsMoving(target.Object) || slices.ContainsFunc(ofKind, func(v *version) bool { return f.targetAmong([]*version{target}, v) != nil })
+	})
+	f.outdated = slices.DeleteFunc(slices.Clone(ofKind), func(v *version) bool {
+		isDone := isReadyNow(v) && v.text("spec", "version") == set.text("spec", f.template, "version")
+		return !v.isFirmware() || isDone || slices.Contains(f.children, v) || !e.sees(set, v) || f.targetAmong(f.wanted, v) == nil
 	})
 	return f
 }
@@ -103,6 +109,11 @@ func (f family) mayHoldBack(target *version) bool {
 		return false
 	}
 	var unfinished, failed int64
+	for _, other := range f.outdated {
+		if other.isDeleting() {
+			unfinished++
+		}
+	}
 	for _, child := range f.children {
 		switch child.state() {
 		case string(v1alpha1.SettingsFailed):
@@ -178,7 +189,7 @@ func (f family) countsTruly() Finding {
 	switch {
 	case !says(f.total, f.wanted) || !says("available"+f.childKind, f.children) || !says("completed"+f.childKind, completed):
 		return untrue("miscounts (there are %d hosts and %d children, of which %d are done)", len(f.wanted), len(f.children), len(completed))
-	case isReadyNow(f.set) != (len(f.unserved) == 0 && len(completed) == len(f.children)):
+	case isReadyNow(f.set) != (len(f.unserved)+len(f.outdated) == 0 && len(completed) == len(f.children)):
 		return untrue("does not say whether all its children are done")
 	}
 	return Finding{}

@@ -26,7 +26,7 @@
   edits:
     - {file: controller/bmc/restart.go, find: "(operation != \"\" || readErr != nil) &&", replace: "false &&"}
   caughtBy: nothing-interrupts-a-flash
-  saying: "operation is absent, not \"graceful-restart-bmc\""
+  saying: "condition: {type: Reset, reason: Flashing}"
 
 # So is a Server's operation.
 - name: flash-swallows-an-operation
@@ -371,3 +371,31 @@
     - {file: controller/firmware/record.go, find: "flash != nil && !j.isOfSpec(flash) {", replace: "flash != nil && false {"}
   caughtBy: flash-outlasts-edits
   saying: "the failure of the old image"
+
+# An update that is given up holds its host until the deadline.
+- name: flash-cannot-be-given-up
+  edits:
+    - {file: controller/firmware/bios.go, find: ", j.isGivenUp(task):", replace: ":"}
+  caughtBy: wrong-version-can-be-given-up
+  saying: "BIOSVersion/corrected"
+
+# A set leaves a withdrawn image with a child that only waits for its host.
+- name: set-keeps-a-withdrawn-image
+  edits:
+    - {file: controller/fanout/state.go, find: "\t\treturn AwaitingHosts", replace: "\t\treturn InProgress"}
+  caughtBy: withdrawn-image-is-not-sent
+  saying: "BMCVersion/all-a"
+
+# A set is Ready although another object keeps a target on an old version.
+- name: set-overlooks-an-outdated-target
+  edits:
+    - {file: controller/fanout/pass.go, find: "p.kind.SameGoal != nil &&", replace: "false &&"}
+  caughtBy: withdrawn-image-is-not-sent
+  saying: "reason: Conflict"
+
+# A set that is made again does not count the children of the last.
+- name: rollout-forgets-deleted-children
+  edits:
+    - {file: controller/fanout/rollout.go, find: "range p.others {", replace: "range p.others[:0] {"}
+  caughtBy: new-set-counts-the-old-children
+  saying: "the old child has the only place"

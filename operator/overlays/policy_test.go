@@ -3,6 +3,7 @@ package overlays_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -28,6 +29,7 @@ func TestTheSharedPolicies(t *testing.T) {
 		"a drained object may change its scope":   drainedObjectsMove,
 		"settings in progress are guarded":        settingsAreGuarded,
 		"a server in maintenance is not deleted":  serversAreGuarded,
+		"a BMC that is flashed is not deleted":    flashedBMCsAreGuarded,
 		"an annotation lifts the settings' guard": guardsCanBeLifted,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -137,6 +139,14 @@ func guardsCanBeLifted(g Gomega, admin apiServer) {
 		g.Expect(admin.tryPatch(doomed, newVersion)).To(Succeed())
 		g.Expect(admin.tryDelete(doomed)).To(Succeed())
 	}
+}
+
+func flashedBMCsAreGuarded(g Gomega, admin apiServer) {
+	const held = "metadata: {annotations: {" + v1alpha1.FlashingAnnotation + ": a, " + v1alpha1.OperationAnnotation + ": %q}}"
+	g.Expect(admin.tryDelete(admin.create("BMC", nil, ""))).To(Succeed())
+	flashed := admin.create("BMC", nil, fmt.Sprintf(held, ""))
+	g.Eventually(func() error { return admin.tryDelete(flashed) }, time.Minute).Should(MatchError(ContainSubstring("is being flashed")))
+	g.Expect(admin.tryDelete(admin.create("BMC", nil, fmt.Sprintf(held, "allow-in-progress-delete")))).To(Succeed())
 }
 
 func serversAreGuarded(g Gomega, admin apiServer) {

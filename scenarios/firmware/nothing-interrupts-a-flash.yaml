@@ -27,6 +27,7 @@ steps:
   - name: the operations are kept for later
     holds: {object: Server/node-system-0, match: {metadata: {annotations: {metal.ironcore.dev/operation: hard-restart-server}}}}
   - holds: {object: Server/node-system-0, condition: {type: OperationDone, reason: Flashing}}
+  - eventually: {object: BMC/node, condition: {type: Reset, reason: Flashing}, within: 10s}
   - holds: {object: BMC/node, match: {metadata: {annotations: {metal.ironcore.dev/operation: graceful-restart-bmc}}}}
   - annotate: {object: Server/node-system-0, set: {metal.ironcore.dev/operation: null}}
 

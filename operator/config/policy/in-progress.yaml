@@ -60,3 +60,33 @@ metadata:
 spec:
   policyName: work-in-progress
   validationActions: [Deny]
+---
+# The object that holds a BMC's address also holds what keeps a flash from being interrupted.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: flash-in-progress
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [metal.ironcore.dev]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources: [bmcs, servers, unmanagedservers]
+  validations:
+    - expression: >-
+        !oldObject.metadata.?annotations[?'metal.ironcore.dev/flashing'].hasValue() ||
+        oldObject.metadata.annotations[?'metal.ironcore.dev/operation'].orValue('') == 'allow-in-progress-delete'
+      reason: Forbidden
+      messageExpression: >-
+        request.kind.kind + ' ' + oldObject.metadata.name + ' is being flashed: wait, or annotate it with ' +
+        'metal.ironcore.dev/operation=allow-in-progress-delete to delete it now'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: flash-in-progress
+spec:
+  policyName: flash-in-progress
+  validationActions: [Deny]

@@ -51,7 +51,8 @@ func HoldIn(holder client.Object) (hold Hold) {
 }
 
 func (h Hold) obstacle() error {
-	return obstaclef(v1alpha1.ReasonFlashing, "%s is installing firmware on the machine", h.By)
+	return obstaclef(v1alpha1.ReasonFlashing, "%s is installing firmware on the machine; its annotation %s ends by %s",
+		h.By, v1alpha1.FlashingAnnotation, h.Until.UTC().Format(time.RFC3339))
 }
 
 // covers reports whether the hold is about a host, or about the BMC itself if that is nil.

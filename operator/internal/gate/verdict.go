@@ -90,7 +90,7 @@ func (w *work) judge(c *change, all changes) (wants bool, awaited string, err er
 	case c.isDone():
 		return false, "", nil
 	case c.failed:
-		return false, "", fmt.Errorf("%s; for another attempt, give it the operation %s", c.quote(), v1alpha1.OperationRetry)
+		return false, "", fmt.Errorf("%s; for another attempt, give it the operation %s", strings.TrimSuffix(c.quote(), "."), v1alpha1.OperationRetry)
 	case reason == v1alpha1.ReasonWaitingForGate && c.kind == bmcVersion && len(w.absent) > 0:
 		return false, "", fmt.Errorf("%s restarts a BMC that also serves %s: run the command for all its hosts together",
 			c, strings.Join(w.absent, ", "))
@@ -100,7 +100,8 @@ func (w *work) judge(c *change, all changes) (wants bool, awaited string, err er
 		// The settings have yet to notice the new BIOS.
 	case reason == v1alpha1.ReasonVersionUpdatePending && w.heldBack:
 		return false, "", nil
-	case isRefusal(reason), reason == v1alpha1.ReasonVersionUpdatePending, reason == v1alpha1.ReasonInvalidSpec && c.kind != biosSettings,
+	case reason == v1alpha1.ReasonNotFound && w.DryRun,
+		isRefusal(reason), reason == v1alpha1.ReasonVersionUpdatePending, reason == v1alpha1.ReasonInvalidSpec && c.kind != biosSettings,
 		reason == v1alpha1.ReasonSettingsValidationFailed, reason == v1alpha1.ReasonSettingsDuplicateKeys:
 		return false, "", errors.New(c.quote())
 	}

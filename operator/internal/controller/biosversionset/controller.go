@@ -49,6 +49,7 @@ var kind = fanout.Kind[set, child, template]{
 	Templates: func(s *set, c *child) (wanted, actual template) {
 		return s.Spec.BIOSVersionTemplate, c.Spec.FirmwareTemplate
 	},
+	SameGoal:    fanout.SameVersion,
 	SetTemplate: func(c *child, t template) { c.Spec.FirmwareTemplate = t },
 	State: func(c *child) (fanout.State, int64) {
 		return fanout.StateOfFirmware(&c.Status), c.Status.ObservedGeneration

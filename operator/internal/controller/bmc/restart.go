@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
+	"github.com/bmclab-dev/bmclab/operator/internal/access"
 	redfish "github.com/bmclab-dev/bmclab/operator/internal/bmc"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
 )
@@ -27,7 +28,7 @@ func isServerError(err error) bool {
 func (c *Controller) reasonToRestart(ctx context.Context, object *v1alpha1.BMC, readErr error) string {
 	operation := v1alpha1.OperationOf(object)
 	// A restart would break a flash off. The annotation stays, and is carried out afterwards.
-	if (operation != "" || readErr != nil) && c.Access.Flashing(ctx, object, nil, object) != nil {
+	if (operation != "" || readErr != nil) && c.isFlashing(ctx, object) {
 		return ""
 	}
 	if operation == v1alpha1.OperationForceSSHResetBMC || operation == v1alpha1.OperationGracefulRestartBMC && (readErr == nil || isServerError(readErr)) {
@@ -46,6 +47,17 @@ func (c *Controller) reasonToRestart(ctx context.Context, object *v1alpha1.BMC, 
 		return ""
 	}
 	return v1alpha1.ReasonAutoResetting
+}
+
+// isFlashing errs towards yes. It notes why a restart that was asked for waits.
+func (c *Controller) isFlashing(ctx context.Context, object *v1alpha1.BMC) bool {
+	err := c.Access.Flashing(ctx, object, nil, object)
+	operation := v1alpha1.OperationOf(object)
+	asked := operation == v1alpha1.OperationGracefulRestartBMC || operation == v1alpha1.OperationForceSSHResetBMC
+	if obstacle, ok := errors.AsType[*access.Obstacle](err); ok && asked && !meta.IsStatusConditionTrue(object.Status.Conditions, v1alpha1.ConditionReset) {
+		setReset(object, metav1.ConditionFalse, obstacle.Reason, operation+" waits: "+obstacle.Message)
+	}
+	return err != nil
 }
 
 // restartOnce records the restart and spends the annotation before it sends, because a restart cannot be read back and must not be repeated.

@@ -42,6 +42,7 @@ var kind = fanout.Kind[set, child, template]{
 	Templates: func(s *set, c *child) (wanted, actual template) {
 		return s.Spec.BMCVersionTemplate, c.Spec.FirmwareTemplate
 	},
+	SameGoal:    fanout.SameVersion,
 	SetTemplate: func(c *child, t template) { c.Spec.FirmwareTemplate = t },
 	State: func(c *child) (fanout.State, int64) {
 		return fanout.StateOfFirmware(&c.Status), c.Status.ObservedGeneration

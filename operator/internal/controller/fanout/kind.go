@@ -17,6 +17,9 @@ type Kind[Set, Child, Template any] struct {
 	SetList, ChildList client.ObjectList
 	// Templates returns the template in a set's spec, and the one in a child's.
 	Templates func(*Set, *Child) (wanted, actual Template)
+	// SameGoal, if set, says whether two templates lead to the same. A target that the set leaves
+	// to another object then keeps it from being Ready, unless that object has reached the set's goal.
+	SameGoal func(wanted, actual Template) bool
 	// SetTemplate puts a template into a child's spec.
 	SetTemplate func(*Child, Template)
 	// State returns the state in a child's status, and the generation that it is about.

@@ -21,6 +21,8 @@ type pass[S, C, T any, Set loop.Object[S], Child loop.Object[C]] struct {
 	kind    Kind[S, C, T]
 	set     Set
 	targets targets
+	// others has the objects of the children's kind that name a wanted target, and are not the set's.
+	others []Child
 	// held has the names of the children that the rollout does not start in this pass.
 	held map[string]bool
 	// stop ends the pass if the rollout is halted or paused.
@@ -69,8 +71,11 @@ func (p *pass[S, C, T, Set, Child]) readChildren(ctx context.Context) (children 
 		delete(free, p.kind.targetOf(child))
 		if metav1.IsControlledBy(child, p.set) {
 			children = append(children, child)
+		} else if p.targets.wanted[p.kind.targetOf(child)] != nil {
+			p.others = append(p.others, child)
 		}
 	}
+	slices.SortFunc(p.others, func(a, b Child) int { return cmp.Compare(a.GetName(), b.GetName()) })
 	slices.SortFunc(children, func(a, b Child) int { return cmp.Compare(a.GetName(), b.GetName()) })
 	return children, slices.SortedFunc(maps.Keys(free), compareKeys), err
 }
@@ -108,6 +113,12 @@ func (p *pass[S, C, T, Set, Child]) sumUp(children []Child, unserved []targetKey
 		return loop.Wait(v1alpha1.ReasonWaitingForChildren, "%d of %d %s are %s; %q is not",
 			counts.ByState[Completed], len(children)+len(unserved), kind, reason, awaited)
 	}
+	for _, other := range p.others {
+		if p.kind.SameGoal != nil && (!p.kind.SameGoal(p.kind.Templates(p.set, other)) || !isReady(other)) {
+			return loop.Wait(v1alpha1.ReasonConflict, "%s %q is not of this set, and has not brought its target to the set's version; delete or edit it",
+				kind, other.GetName())
+		}
+	}
 	return loop.Ready(reason, "all %d %s are %s", len(children), kind, reason)
 }
 
@@ -115,7 +126,7 @@ func (p *pass[S, C, T, Set, Child]) sumUp(children []Child, unserved []targetKey
 func (p *pass[S, C, T, Set, Child]) countedState(child Child) State {
 	state, observedGeneration := p.kind.State(child)
 	switch {
-	case state == InProgress:
+	case state == InProgress, state == AwaitingHosts:
 		return InProgress
 	case child.GetDeletionTimestamp() != nil, p.targets.unwanted[p.kind.targetOf(child)]:
 		return Pending

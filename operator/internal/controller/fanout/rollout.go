@@ -99,6 +99,12 @@ func (p *pass[S, C, T, Set, Child]) members(children []Child, unserved []targetK
 	for _, key := range unserved {
 		members = append(members, member{name: p.childName(key), target: key, due: true, startable: p.isWithinReach(key)})
 	}
+	// The children of a set that was deleted, and made again, are still at work on its targets.
+	for _, other := range p.others {
+		if state, _ := p.kind.State(other); state == InProgress && other.GetDeletionTimestamp() != nil {
+			members = append(members, member{name: other.GetName(), target: p.kind.targetOf(other), running: true})
+		}
+	}
 	slices.SortStableFunc(members, byTurn)
 	return members
 }
@@ -113,7 +119,7 @@ func (p *pass[S, C, T, Set, Child]) isWithinReach(key targetKey) bool {
 func (p *pass[S, C, T, Set, Child]) isRunning(child Child) bool {
 	state, observedGeneration := p.kind.State(child)
 	switch {
-	case state == Pending, state == InProgress, observedGeneration != child.GetGeneration():
+	case state == Pending, state == AwaitingHosts, state == InProgress, observedGeneration != child.GetGeneration():
 		return true
 	case state == Completed, !p.takesRetry(child):
 		return false

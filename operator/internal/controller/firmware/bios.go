@@ -23,12 +23,19 @@ func (j *job) followBIOS(ctx context.Context) (loop.Outcome, error) {
 		return j.awaitOwnersBoot(ctx, task)
 	case j.status.Flash.Phase != v1alpha1.FlashVerifying:
 		return loop.Continue(), nil
-	case j.inPhaseFor() > j.Options.Timeout:
+	case j.inPhaseFor() > j.Options.Timeout, j.isGivenUp(task):
 		return j.mismatch(), nil
 	case j.status.Flash.Inherited && j.hardware.Power == v1alpha1.PowerStateOff:
 		return loop.Continue(), nil // metal-operator's maintenance may still say Off
 	}
-	return j.verifying("the reboot"), nil
+	return j.verifying("the reboot; if it will not come, correct the spec or delete the object"), nil
+}
+
+// isGivenUp reports whether nobody wants the image any more, and nothing shows that the host is still installing it.
+// An image that leaves the version as it was cannot otherwise be told from a slow boot.
+func (j *job) isGivenUp(task bmc.UpdateTask) bool {
+	isWanted := j.object.GetDeletionTimestamp() == nil && j.isOfSpec(j.status.Flash)
+	return !isWanted && task.Progress >= bmc.TaskDone && j.inPhaseFor() > j.Options.Settle
 }
 
 // awaitOwnersBoot waits for as long as the BMC shows the image as staged, since the boot is up to the host's owner.

@@ -1,9 +1,9 @@
 package firmware
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -91,7 +91,7 @@ func (j *job) readTask(ctx context.Context) (bmc.UpdateTask, error) {
 }
 
 func (j *job) failTask(task bmc.UpdateTask) loop.Outcome {
-	return j.fail(v1alpha1.ReasonUpgradeTaskFailed, "the task ended as %s, %s: %s", task.State, cmp.Or(task.Status, "with no health"), task.Message)
+	return j.fail(v1alpha1.ReasonUpgradeTaskFailed, "the task ended as %s: %s", strings.TrimSuffix(task.State+", "+task.Status, ", "), task.Message)
 }
 
 func (j *job) followTask(ctx context.Context) (loop.Outcome, error) {

@@ -113,3 +113,17 @@ func (j *job) answerGates(ctx context.Context, outcome loop.Outcome) (answered [
 	}
 	return answered, nil
 }
+
+// leaveForGood ends the turn of an update that is being deleted. Like any other, it records that first.
+func (j *job) leaveForGood(ctx context.Context, gate *lifecycle.Gate) error {
+	if !gate.IsOurs() {
+		return nil
+	}
+	if gate.HasTurn() {
+		j.status.SpentOpenings = append(j.status.SpentOpenings, gate.Opening())
+		if err := j.Client.UpdateStatus(ctx, j.object); err != nil {
+			return err
+		}
+	}
+	return gate.Leave(ctx)
+}

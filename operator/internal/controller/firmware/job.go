@@ -195,10 +195,8 @@ func (j *job) Abandon(ctx context.Context) (left string, err error) {
 		return "", err
 	}
 	for _, gate := range j.gates {
-		if gate.IsOurs() {
-			if err := gate.Leave(ctx); err != nil {
-				return "", err
-			}
+		if err := j.leaveForGood(ctx, gate); err != nil {
+			return "", err
 		}
 	}
 	if flash := j.status.Flash; flash.IsUnderWay() || flash != nil && flash.Failure == v1alpha1.ReasonOutcomeUnknown {

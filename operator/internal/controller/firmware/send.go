@@ -88,7 +88,7 @@ func (j *job) checkStaged(survey bmc.UpdateSurvey) loop.Outcome {
 	if len(staged) == 0 || slices.ContainsFunc(staged, j.isWanted) {
 		return loop.Continue()
 	}
-	return j.run.Pending(v1alpha1.ReasonFirmwareStaged, "the BMC has version %q staged as %s; let that be installed, or discard it at the BMC",
+	return j.run.Pending(v1alpha1.ReasonFirmwareStaged, "the BMC has version %q staged as %s; boot the host or restart the BMC to install that, or discard it at the BMC",
 		staged[0].Version, staged[0].Name)
 }
 
