@@ -31,7 +31,7 @@
 - name: rollout-counts-no-waiting-child
   edits:
     - file: controller/fanout/rollout.go
-      find: "case state == Pending, state == InProgress,"
+      find: "case state == Pending, state == AwaitingHosts, state == InProgress,"
       replace: "case state == Pending && observedGeneration == child.GetGeneration():\n\t\treturn false\n\tcase state == InProgress,"
   caughtBy: rollout-takes-turns
   saying: "the first host waits alone"
