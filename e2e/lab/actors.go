@@ -72,19 +72,36 @@ func (l *Lab) runProgram(ctx context.Context, step *scenario.Run) error {
 		return stepErrorf("it could not be started: %s", err)
 	}
 	l.actors = append(l.actors, actorRun{run: r})
-	select {
-	case <-r.ended:
-	case <-ctx.Done():
-		r.kill()
-		return ctx.Err()
-	case <-time.After(step.Within):
-		r.kill()
-		return &StepError{fmt.Sprintf("it had not ended within %s, and was killed", step.Within), r.Output()}
+	if err := l.awaitProgram(ctx, r, step.Within); err != nil {
+		return err
 	}
 	if code := r.ExitCode(); code != 0 {
 		return &StepError{fmt.Sprintf("it exited with status %d", code), r.Output()}
 	}
 	return nil
+}
+
+// awaitProgram lets a sweep take its course meanwhile, since the program may be waiting for an instance that the sweep holds up.
+func (l *Lab) awaitProgram(ctx context.Context, r *run, within time.Duration) (err error) {
+	var tick <-chan time.Time
+	if l.Sweep != nil {
+		tick = time.Tick(tendInterval)
+	}
+	for timeout := time.After(within); err == nil; {
+		select {
+		case <-r.ended:
+			return nil
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-tick:
+			err = l.Sweep.Tend(ctx)
+		case <-timeout:
+			r.kill()
+			return &StepError{fmt.Sprintf("it had not ended within %s, and was killed", within), r.Output()}
+		}
+	}
+	r.kill()
+	return err
 }
 
 func (l *Lab) actorRuns() []*run {

@@ -25,7 +25,7 @@ const (
 
 // MoveSweep is what a sweep needs of the move steps of a run.
 type MoveSweep struct {
-	// Tend is called now and then while the plugin runs, which may be waiting for an instance that the sweep holds up.
+	// Tend is called now and then while the plugin or the program of a run step runs, which may be waiting for an instance that the sweep holds up.
 	Tend func(context.Context) error
 	// At, if above 0, is the write of the plugin after which it is killed. With LoseReply, that write is only reset.
 	// With Strike, that is called, and the plugin then gets its reply.

@@ -27,6 +27,8 @@ steps:
   - eventually: {object: BMCSettingsSet/id, match: {status: {failedBMCSettings: 1}}}
   - name: its retries are not used up
     never: {objects: BMCSettings, count: 2, for: 300ms}
+  # How many of those it has used by the end would depend on the timing.
+  - delete: {object: BMCSettingsSet/id}
 
   - label: {object: UnmanagedServer/b, set: {tuned: "true"}}
   - apply:
