@@ -399,3 +399,17 @@
     - {file: controller/fanout/rollout.go, find: "range p.others {", replace: "range p.others[:0] {"}
   caughtBy: new-set-counts-the-old-children
   saying: "the old child has the only place"
+
+# A hold outlasts its update.
+- name: stray-hold-stays
+  edits:
+    - {file: access/stray_hold.go, find: "return r.SetHold(ctx, holder, nil)", replace: "return nil"}
+  caughtBy: stray-hold-ends-with-the-flash
+  saying: "eventually request: {op: ResetManager}"
+
+# A hold goes with its update, although the image is still being written.
+- name: stray-hold-ends-early
+  edits:
+    - {file: access/stray_hold.go, find: "err == nil && !survey.IsRunning()", replace: "err == nil || !survey.IsRunning()"}
+  caughtBy: stray-hold-ends-with-the-flash
+  saying: "flash-undisturbed"

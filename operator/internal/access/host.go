@@ -37,6 +37,7 @@ type Unmanaged struct {
 type UnmanagedResolver interface {
 	Unmanaged(ctx context.Context, host *v1alpha1.UnmanagedServer, cause client.Object) (Unmanaged, error)
 	RelatedKeys(context.Context, client.Object) []string
+	EndStrayHold(context.Context, client.Object) error
 	Release(client.Object)
 	Drain(context.Context, client.Object) bool
 }

@@ -41,6 +41,11 @@ func (s UpdateSurvey) HasOwnStaged() bool {
 	return slices.ContainsFunc(s.Staged, func(image StagedImage) bool { return image.Own })
 }
 
+// IsRunning reports whether any update is at work.
+func (s UpdateSurvey) IsRunning() bool {
+	return slices.ContainsFunc(s.Tasks, func(task UpdateTask) bool { return task.Progress == TaskRunning })
+}
+
 // Survey reads the inventory and the tasks. A BMC that refuses to show either has none.
 func (f Firmware) Survey(ctx context.Context) (survey UpdateSurvey, err error) {
 	err = f.do(ctx, func(client *gofish.APIClient) (err error) {

@@ -87,6 +87,9 @@ func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outco
 	if outcome, err := c.checkMachine(ctx, object, &device, manager, err); outcome.EndsPass() || err != nil {
 		return outcome, err
 	}
+	if err := c.Access.EndStrayHold(ctx, object); err != nil {
+		return loop.Outcome{}, err
+	}
 	if cause := c.reasonToRestart(ctx, object, err); cause != "" {
 		return c.restartOnce(ctx, object, device.Restarter, cause)
 	}

@@ -124,9 +124,8 @@ func (j *job) followTask(ctx context.Context) (loop.Outcome, error) {
 // Where nothing says how it has ended, a reboot or a restart will show that.
 func (j *job) judgeSilentTask(ctx context.Context, task bmc.UpdateTask) (loop.Outcome, error) {
 	survey, err := j.hardware.Survey(ctx)
-	isRunning := slices.ContainsFunc(survey.Tasks, func(other bmc.UpdateTask) bool { return other.Progress == bmc.TaskRunning })
 	switch {
-	case err != nil || isRunning:
+	case err != nil || survey.IsRunning():
 	case survey.HasOwnStaged():
 		j.enter(v1alpha1.FlashStaged)
 	case j.inPhaseFor() <= j.Options.Settle:

@@ -161,6 +161,9 @@ func (c *Controller) pass(ctx context.Context, server *v1alpha1.Server) (loop.Ou
 	if err != nil {
 		return loop.Outcome{}, err
 	}
+	if err := c.Access.EndStrayHold(ctx, server); err != nil {
+		return loop.Outcome{}, err
+	}
 	host := &host{Controller: c, server: server, hardware: hardware}
 	host.mirror()
 	if err := host.operate(ctx); err != nil {

@@ -56,6 +56,9 @@ func (c *Controller) pass(ctx context.Context, host *v1alpha1.UnmanagedServer) (
 		}
 		return loop.Outcome{}, err
 	}
+	if err := c.Access.EndStrayHold(ctx, host); err != nil {
+		return loop.Outcome{}, err
+	}
 	host.Status.PowerState = hardware.System.Power
 	host.Status.Manufacturer = hardware.System.Manufacturer
 	host.Status.Model = hardware.System.Model
