@@ -74,6 +74,10 @@ func (t *Trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict
 	}
 	err = t.lab.Do(ctx, step)
 	if failure, ok := errors.AsType[*lab.StepError](err); ok {
+		// A program that waits for an update fails for that, as an assertion would.
+		if h, err := t.snapshot(ctx); err == nil && t.perturbation.lostAnUpdate(t.scenario, h) {
+			return check.Pass, "", errUpdateLost
+		}
 		t.printed = failure.Output
 		return check.Fail, failure.Message, nil
 	}
