@@ -184,6 +184,6 @@ func TestCommandsThatNeedNoFleet(t *testing.T) {
 	g := NewWithT(t)
 
 	g.Expect(command(t, "profiles")).To(prints(`(?m)^dell +Dell iDRAC 9`))
-	g.Expect(command(t, "quirks")).To(prints(`^(\S+ \(.+\)\n    .+\n(    https://.+\n)+){33}$`))
+	g.Expect(command(t, "quirks")).To(prints(`^(\S+ \(.+\)\n    .+\n(    https://.+\n)+){34}$`))
 	g.Expect(command(t, "check", sim.WriteFile(t, t.TempDir(), "fleet.yaml", "fleet: [{name: a, count: 3}]"))).To(prints("^3 BMCs, 0 faults\n$"))
 }
