@@ -106,19 +106,27 @@ func (r *rig) createEveryParent(args []string) {
 	r.await("Server", r.id+"-system-0", "WaitingForBootConfiguration")
 	r.create("ServerMaintenance", r.id+"-rescue", "spec: {serverRef: {name: %[1]s-system-0}, serverBootConfigurationTemplate: {name: a, spec: {serverRef: {name: %[1]s-system-0}}}}", r.id)
 
-	claimed := r.id + "-claimed"
-	uuid := r.enrol(redfishsim.Spec{Name: claimed}, "serverLifecycle: External").State().Systems[0].UUID
-	r.create("Server", claimed, "metadata: {name: %[1]s, labels: {tuned: a}}, spec: {systemUUID: %[2]s, bmcRef: {name: %[1]s}, serverClaimRef: {namespace: default, name: %[1]s}}", claimed, uuid)
-	r.create("ServerClaim", claimed, "spec: {serverRef: {name: %s}, %s}", claimed, someClaim)
-	r.create("BIOSSettingsSet", r.id, "spec: {serverSelector: {matchLabels: {tuned: a}}, biosSettingsTemplate: {%s}}", turboOff)
-	// Watches of two kinds keep no order, and settings that see no Server ask for no maintenance.
-	r.Eventually(r.condition("Server", claimed, v1alpha1.ConditionReady)).ShouldNot(BeEmpty())
-	r.patch("BMC", claimed, `{"metadata": {"labels": {"tuned": "a"}}}`)
-	const tuned = "{matchLabels: {tuned: a}}"
+	tuned := r.createClaimedHost("tuned")
+	r.create("BIOSSettingsSet", r.id, "spec: {serverSelector: %s, biosSettingsTemplate: {%s}}", tuned, turboOff)
 	r.create("BMCSettingsSet", r.id,
 		`spec: {bmcSelector: %s, bmcSettingsTemplate: {version: "1", settings: {PATCH /redfish/v1/Managers/BMC: '{"ServiceIdentification": "a"}'}}}`, tuned)
-	r.create("BIOSVersionSet", r.id+"-firmware", "spec: {serverSelector: %s, biosVersionTemplate: {%s}}", tuned, someImage)
-	r.create("BMCVersionSet", r.id+"-firmware", "spec: {bmcSelector: %s, bmcVersionTemplate: {%s}}", tuned, someImage)
+	// On one host, the BMC's settings would give their maintenance up to its update.
+	updated := r.createClaimedHost("updated")
+	r.create("BIOSVersionSet", r.id+"-firmware", "spec: {serverSelector: %s, biosVersionTemplate: {%s}}", updated, someImage)
+	r.create("BMCVersionSet", r.id+"-firmware", "spec: {bmcSelector: %s, bmcVersionTemplate: {%s}}", updated, someImage)
+}
+
+// createClaimedHost returns a selector of the new Server and its BMC.
+func (r *rig) createClaimedHost(role string) string {
+	name := r.id + "-" + role
+	uuid := r.enrol(redfishsim.Spec{Name: name}, "serverLifecycle: External").State().Systems[0].UUID
+	r.create("Server", name, "metadata: {name: %[1]s, labels: {role: %[3]s}}, "+
+		"spec: {systemUUID: %[2]s, bmcRef: {name: %[1]s}, serverClaimRef: {namespace: default, name: %[1]s}}", name, uuid, role)
+	r.create("ServerClaim", name, "spec: {serverRef: {name: %s}, %s}", name, someClaim)
+	// Watches of two kinds keep no order, and settings that see no Server ask for no maintenance.
+	r.Eventually(r.condition("Server", name, v1alpha1.ConditionReady)).ShouldNot(BeEmpty())
+	r.patch("BMC", name, `{"metadata": {"labels": {"role": "`+role+`"}}}`)
+	return "{matchLabels: {role: " + role + "}}"
 }
 
 func TestAChildThatTheScopeWouldHideIsNotCreated(t *testing.T) {
