@@ -73,7 +73,7 @@
       replace: "return Unmanaged{Power: link.Power(system.URI, r.guard(write{link: link, cause: link.holder})), System: system,"
     - file: controller/biossettings/unmanaged.go
       find: "j.forgetSpent()"
-      replace: 'j.forgetSpent(); if j.gate.isOursFor(j.settings) { _ = hardware.Power.Reset(ctx, "ForceRestart") }'
+      replace: 'j.forgetSpent(); if j.gate.IsOurs() { _ = hardware.Power.Reset(ctx, "ForceRestart") }'
   caughtBy: gate-holds-the-bios-write
   saying: unmanaged-hands-off
 
