@@ -203,8 +203,8 @@
 - name: gate-closed-on-the-next
   edits:
     - {file: controller/lifecycle/turns.go, find: "return len(later) > 0, err", replace: "return len(later) < 0, err"}
-  caughtBy: one-opening-serves-all-in-order
-  saying: "BIOSVersion/node"
+  caughtBy: gate-is-left-to-the-next
+  saying: "the settings have yet to have their turn"
 
 # Nobody waits for those ahead.
 - name: gate-has-no-order
