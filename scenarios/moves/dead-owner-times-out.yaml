@@ -18,7 +18,9 @@ steps:
 
   - move: {object: BMC/node, to: canary, allowBusy: true, within: 1s, force: true}
   - eventually: {request: {from: canary, path: /redfish/v1/Systems/*}}
-  - instance: {name: prod, do: start}
-  - never: {request: {from: prod, op: [Login, Read]}, since: dead, for: 1s}
+  # `dead` begins while prod still polls, so its requests count from its return.
+  - name: back
+    instance: {name: prod, do: start}
+  - never: {request: {from: prod, op: [Login, Read]}, since: back, for: 1s}
   - never: {request: {op: Write}, since: dead}
   - never: {object: ServerClaim/default/web, match: {status: {phase: Unbound}}, since: dead}
