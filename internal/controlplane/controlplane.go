@@ -110,6 +110,8 @@ func (c *ControlPlane) configure(assets string, options Options) error {
 	}
 	etcd.Configure().
 		Set("listen-peer-urls", "http://"+peerPort.Address()).
+		// The data dies with the process. envtest sets this only if --help lists it, which that of 3.4 does not.
+		Set("unsafe-no-fsync", "true").
 		// A lone member still waits out an election timeout before it serves.
 		Set("heartbeat-interval", "10").Set("election-timeout", "100")
 
