@@ -16,5 +16,5 @@ go test -race $others
 go test -race -timeout=20m $clients
 # Scenarios mostly wait, so even two cores can run five at once.
 go run github.com/onsi/ginkgo/v2/ginkgo --race --procs=5 --timeout=30m $suite
-# Without cgo, they share their compiled packages with `make build`.
-CGO_ENABLED=0 go test -count=1 -timeout=20m "${with_programs[@]}"
+# Without cgo, they share their compiled packages with `make build`. They too wait for much of their time.
+CGO_ENABLED=0 go test -count=1 -timeout=20m -parallel=4 "${with_programs[@]}"

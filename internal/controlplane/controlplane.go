@@ -112,8 +112,9 @@ func (c *ControlPlane) configure(assets string, options Options) error {
 		Set("listen-peer-urls", "http://"+peerPort.Address()).
 		// The data dies with the process. envtest sets this only if --help lists it, which that of 3.4 does not.
 		Set("unsafe-no-fsync", "true").
-		// A lone member still waits out an election timeout before it serves.
-		Set("heartbeat-interval", "10").Set("election-timeout", "100")
+		// A lone member still waits out an election timeout before it serves. That is at least five heartbeats,
+		// and one every 10 ms would take a fiftieth of a core for as long as it runs.
+		Set("heartbeat-interval", "30").Set("election-timeout", "150")
 
 	api := &envtest.APIServer{Path: apiPath, CertDir: certDir, Out: options.AuditLog, Err: &c.log, StartTimeout: startTimeout}
 	api.Address, api.Port = "127.0.0.1", strconv.Itoa(apiPort.Number)
