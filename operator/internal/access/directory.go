@@ -93,6 +93,25 @@ func (d Directory) Servers(ctx context.Context, near client.Object) ([]v1alpha1.
 	})
 }
 
+// OnMachine returns the BMCs, Servers and UnmanagedServers of the machine of any one of them.
+func (d Directory) OnMachine(ctx context.Context, near client.Object) ([]client.Object, error) {
+	keys, err := d.sameBMCKeys(ctx, routeOf(near))
+	if err != nil {
+		return nil, err
+	}
+	var found []client.Object
+	for _, key := range keys {
+		for _, list := range []client.ObjectList{&v1alpha1.BMCList{}, &v1alpha1.ServerList{}, &v1alpha1.UnmanagedServerList{}} {
+			if err := d.client.List(ctx, list, client.MatchingFields{Index: key}); err != nil {
+				return nil, err
+			}
+			found = append(found, scope.ItemsOf[client.Object](list)...)
+		}
+	}
+	slices.SortFunc(found, func(a, b client.Object) int { return strings.Compare(nameOf(a), nameOf(b)) })
+	return slices.CompactFunc(found, func(a, b client.Object) bool { return nameOf(a) == nameOf(b) }), nil
+}
+
 // ClaimOn returns the live claim that holds the system with this UUID, or nil. Its Server may be missing.
 func (d Directory) ClaimOn(ctx context.Context, uuid string) (*v1alpha1.ServerClaim, error) {
 	var claims v1alpha1.ServerClaimList

@@ -29,7 +29,7 @@ type Hold struct {
 	Host string `json:"host,omitempty"`
 	// Rebooting means that the image is written, and that the update may switch the host off and on.
 	Rebooting bool `json:"rebooting,omitempty"`
-	// Until ends a hold whose update has vanished.
+	// Until ends a hold that nothing else has, such as that of a vanished update while its BMC cannot be read.
 	Until metav1.Time `json:"until"`
 }
 
@@ -147,13 +147,11 @@ func (d Directory) eachHold(ctx context.Context, holder client.Object, check fun
 }
 
 func (d Directory) otherHolders(ctx context.Context, holder client.Object) (others []client.Object, err error) {
-	bmcs, bmcsErr := d.BMCs(ctx, holder)
-	servers, serversErr := d.Servers(ctx, holder)
-	hosts, hostsErr := d.UnmanagedServers(ctx, holder)
-	if err := errors.Join(bmcsErr, serversErr, hostsErr); err != nil {
+	objects, err := d.OnMachine(ctx, holder)
+	if err != nil {
 		return nil, err
 	}
-	for _, object := range appendObjects(appendObjects(appendObjects(nil, bmcs), servers), hosts) {
+	for _, object := range objects {
 		if object.GetUID() == holder.GetUID() || routeOf(object).direct == nil {
 			continue
 		}
@@ -163,14 +161,4 @@ func (d Directory) otherHolders(ctx context.Context, holder client.Object) (othe
 		others = append(others, object)
 	}
 	return others, nil
-}
-
-func appendObjects[T any, P interface {
-	*T
-	client.Object
-}](objects []client.Object, items []T) []client.Object {
-	for i := range items {
-		objects = append(objects, P(&items[i]))
-	}
-	return objects
 }

@@ -5,6 +5,8 @@ import (
 	"reflect"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -41,6 +43,15 @@ func (r Reader) List(ctx context.Context, list client.ObjectList, options ...cli
 		return err
 	}
 	return keepItems(list, r.scope.Owns)
+}
+
+// ItemsOf returns the items of a list of any kind, as an interface that they have.
+func ItemsOf[T client.Object](list client.ObjectList) (items []T) {
+	_ = meta.EachListItem(list, func(item runtime.Object) error { // it fails only for what is no list
+		items = append(items, item.(T))
+		return nil
+	})
+	return items
 }
 
 // notFound names the kind, not the resource, because the message ends up in conditions.

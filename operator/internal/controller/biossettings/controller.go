@@ -4,11 +4,9 @@ package biossettings
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -73,13 +71,4 @@ func (c *Controller) pass(ctx context.Context, settings *v1alpha1.BIOSSettings) 
 	default:
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "neither serverRef nor unmanagedServerRef names a host"), nil
 	}
-}
-
-// cachedRivals returns the settings that name the same host, these among them.
-func cachedRivals(ctx context.Context, c *scope.Client, settings *v1alpha1.BIOSSettings) ([]v1alpha1.BIOSSettings, error) {
-	var all v1alpha1.BIOSSettingsList
-	err := c.List(ctx, &all, client.MatchingFields{lifecycle.TargetIndex: lifecycle.TargetKey(settings)})
-	// The cache may have an older version of these.
-	others := slices.DeleteFunc(all.Items, func(other v1alpha1.BIOSSettings) bool { return other.Name == settings.Name })
-	return append(others, *settings), err
 }

@@ -45,8 +45,7 @@ func (c *Controller) passManaged(ctx context.Context, j *job) (loop.Outcome, err
 
 // Rivals implements [lifecycle.Change].
 func (m *managedJob) Rivals(ctx context.Context) ([]lifecycle.Object, error) {
-	rivals, err := cachedRivals(ctx, m.controller.Client, m.settings)
-	return lifecycle.Objects(rivals), err
+	return lifecycle.CachedRivals(ctx, m.controller.Client, &v1alpha1.BIOSSettingsList{}, m.settings)
 }
 
 // Interruptible implements [lifecycle.Change]. A host is not left halfway through a reboot.

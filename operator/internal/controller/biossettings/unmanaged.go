@@ -27,7 +27,7 @@ func (p unmanagedPass) run(ctx context.Context, j *job) (loop.Outcome, error) {
 	if err != nil {
 		return loop.Outcome{}, err
 	}
-	if conflict := j.status.YieldTo(lifecycle.Objects(rivals), lifecycle.TargetKey(settings), gate.IsTakenBy); conflict.EndsPass() {
+	if conflict := j.status.YieldTo(rivals, lifecycle.TargetKey(settings), gate.IsTakenBy); conflict.EndsPass() {
 		return conflict, nil
 	}
 	if err := access.HandsOff(gate.Host); err != nil && gate.IsOpen() {
@@ -69,7 +69,7 @@ func (p unmanagedPass) converge(ctx context.Context, j gatedJob) (loop.Outcome, 
 //
 // No list is needed to confirm those. A watch keeps the order of its kind,
 // so settings that the cache lacks are newer than these, and would give way to them.
-func (p unmanagedPass) read(ctx context.Context, settings *v1alpha1.BIOSSettings) (*lifecycle.Gate, []v1alpha1.BIOSSettings, error) {
+func (p unmanagedPass) read(ctx context.Context, settings *v1alpha1.BIOSSettings) (*lifecycle.Gate, []lifecycle.Object, error) {
 	host := &v1alpha1.UnmanagedServer{}
 	if err := p.gates.Client.Get(ctx, client.ObjectKey{Name: settings.Spec.UnmanagedServerRef.Name}, host); err != nil {
 		return nil, nil, err
@@ -78,12 +78,12 @@ func (p unmanagedPass) read(ctx context.Context, settings *v1alpha1.BIOSSettings
 	if err != nil {
 		return nil, nil, err
 	}
-	rivals, err := cachedRivals(ctx, p.gates.Client, settings)
+	rivals, err := lifecycle.CachedRivals(ctx, p.gates.Client, &v1alpha1.BIOSSettingsList{}, settings)
 	if err != nil || !gate.IsOpen() {
 		return gate, rivals, err
 	}
 	for _, rival := range rivals {
-		if err := p.gates.Client.Confirm(ctx, &rival); err != nil {
+		if err := p.gates.Client.Confirm(ctx, rival); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -105,6 +105,6 @@ func maintenancesOf(settings *v1alpha1.BMCSettings) lifecycle.MaintenanceFields 
 func (j *job) Rivals(ctx context.Context) ([]lifecycle.Object, error) {
 	var readers v1alpha1.BMCSettingsList
 	err := j.Client.List(ctx, &readers, client.MatchingFields{sourceIndex: bmcKey(j.bmc.Name)})
-	rivals := slices.DeleteFunc(append(readers.Items, *j.settings), func(rival v1alpha1.BMCSettings) bool { return rival.Spec.BMCRef.Name != j.bmc.Name })
-	return lifecycle.Objects(rivals), err
+	readers.Items = slices.DeleteFunc(append(readers.Items, *j.settings), func(rival v1alpha1.BMCSettings) bool { return rival.Spec.BMCRef.Name != j.bmc.Name })
+	return scope.ItemsOf[lifecycle.Object](&readers), err
 }

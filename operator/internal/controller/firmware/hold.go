@@ -74,7 +74,7 @@ func (j *job) releaseIfIdle(ctx context.Context) error {
 func (j *job) release(ctx context.Context) error {
 	target := j.target()
 	if target.GetUID() == "" {
-		return nil // the hold ends by its time
+		return nil // what has the hold ends it, as a stray one
 	}
 	if err := j.Client.Live.Get(ctx, client.ObjectKeyFromObject(target), target); err != nil {
 		return client.IgnoreNotFound(err)

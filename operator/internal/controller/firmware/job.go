@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/operator/internal/access"
@@ -32,8 +32,6 @@ type job struct {
 	held client.Object
 	// restarter is set once every host of the BMC is accounted for.
 	restarter bmc.Restarter
-	// isActing means that the update has the target to itself among those of its kind.
-	isActing bool
 	// isPreparing means that the window is open, and that the machine is held for a request that is still to be sent.
 	isPreparing bool
 	// lacksSecret means that the Secret of the image is not found.
@@ -64,7 +62,7 @@ func (j *job) pass(ctx context.Context) (loop.Outcome, error) {
 		return loop.Outcome{}, err
 	}
 	outcome, err := j.run.Pass(ctx, j)
-	if outcome.Result == loop.Deleting || !j.isActing {
+	if outcome.Result == loop.Deleting || !j.run.HasTarget() {
 		return outcome, err
 	}
 	if loop.IsOutOfReach(err) {
@@ -81,9 +79,7 @@ func (j *job) withoutTarget(ctx context.Context) (loop.Outcome, error) {
 		j.status.State, j.status.ObservedGeneration = v1alpha1.FirmwarePending, j.object.GetGeneration()
 		return loop.Wait(v1alpha1.ReasonInvalidSpec, "the spec names no host or BMC"), nil
 	}
-	return loop.Deleted(), j.Client.Patch(ctx, j.object, func() {
-		j.object.SetFinalizers(slices.DeleteFunc(j.object.GetFinalizers(), func(name string) bool { return name == j.finalizer }))
-	})
+	return loop.Deleted(), j.Client.Patch(ctx, j.object, func() { controllerutil.RemoveFinalizer(j.object, j.finalizer) })
 }
 
 // conclude has the status say which openings are answered. Once that is stored, the hold and the gates are let go.
@@ -173,11 +169,7 @@ func (j *job) Compare(ctx context.Context) (lifecycle.Due, loop.Outcome, error) 
 
 // Rivals implements [lifecycle.Change].
 func (j *job) Rivals(ctx context.Context) ([]lifecycle.Object, error) {
-	list := j.list.DeepCopyObject().(client.ObjectList)
-	err := j.Client.List(ctx, list, client.MatchingFields{lifecycle.TargetIndex: j.run.TargetName})
-	// The cache may have an older version of this one.
-	others := slices.DeleteFunc(lifecycle.ItemsOf(list), func(other lifecycle.Object) bool { return other.GetName() == j.object.GetName() })
-	return append(others, j.object), err
+	return lifecycle.CachedRivals(ctx, j.Client, j.list.DeepCopyObject().(client.ObjectList), j.object)
 }
 
 // isBusy reports whether an image is on its way in, and the rest is not up to the owner of an unmanaged host.

@@ -133,7 +133,6 @@ func (j *job) fail(reason, format string, args ...any) loop.Outcome {
 
 // standingFailure returns the failure of the last attempt, unless the BMC has since shown that it was none.
 func (j *job) standingFailure(ctx context.Context) (failure loop.Outcome, stands bool) {
-	j.isActing = true
 	failed := j.condition(v1alpha1.ConditionAttemptFailed)
 	if failed == nil {
 		return failure, false

@@ -73,6 +73,7 @@ type Run struct {
 	Lifecycle
 	Fields
 
+	hasTarget bool
 	// held has the maintenances that hold the target's Servers, once the window is open.
 	held []*v1alpha1.ServerMaintenance
 	// wantedReboot is the reboot that this pass asks for, if any.
@@ -103,10 +104,14 @@ func (r *Run) Pass(ctx context.Context, change Change) (loop.Outcome, error) {
 	return r.settle(outcome), nil
 }
 
+// HasTarget reports whether the pass has found the change to be the one of its kind that may act on the target.
+func (r *Run) HasTarget() bool { return r.hasTarget }
+
 func (r *Run) advance(ctx context.Context, change Change) (loop.Outcome, error) {
 	if outcome, err := r.takeTarget(ctx, change); outcome.EndsPass() || err != nil {
 		return outcome, err
 	}
+	r.hasTarget = true
 	if failure, err := r.retryIfAsked(ctx); failure.EndsPass() || err != nil {
 		return failure, err
 	}

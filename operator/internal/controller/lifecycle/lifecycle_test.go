@@ -18,6 +18,7 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/controllertest"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/lifecycle"
 	"github.com/bmclab-dev/bmclab/operator/internal/controller/loop"
+	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
 const finalizer = "example.com/change"
@@ -81,7 +82,7 @@ func (s scripted) Abandon(context.Context) (string, error) { return s.left, nil 
 func (s scripted) Rivals(ctx context.Context) ([]lifecycle.Object, error) {
 	var all v1alpha1.BIOSSettingsList
 	err := s.Client.List(ctx, &all)
-	return lifecycle.Objects(all.Items), err
+	return scope.ItemsOf[lifecycle.Object](&all), err
 }
 
 func (s scripted) Compare(context.Context) (lifecycle.Due, loop.Outcome, error) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -15,22 +14,12 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
-// Objects returns the items of a list as rivals.
-func Objects[T any, P loop.Object[T]](items []T) []Object {
-	objects := make([]Object, len(items))
-	for i := range items {
-		objects[i] = P(&items[i])
-	}
-	return objects
-}
-
-// ItemsOf is [Objects] for a list of any kind of change.
-func ItemsOf(list client.ObjectList) (objects []Object) {
-	_ = meta.EachListItem(list, func(item runtime.Object) error { // it fails only for what is no list
-		objects = append(objects, item.(Object))
-		return nil
-	})
-	return objects
+// CachedRivals returns the changes that have the target of one, which is among them. list is an empty one of their kind.
+func CachedRivals(ctx context.Context, c *scope.Client, list client.ObjectList, change Object) ([]Object, error) {
+	err := c.List(ctx, list, client.MatchingFields{TargetIndex: TargetKey(change)})
+	// The cache may have an older version of this one.
+	others := slices.DeleteFunc(scope.ItemsOf[Object](list), func(other Object) bool { return other.GetName() == change.GetName() })
+	return append(others, change), err
 }
 
 // YieldTo continues if, of several changes for one target, this is the one that may act: the one that

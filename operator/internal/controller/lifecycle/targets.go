@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -66,22 +65,13 @@ func SameMachine(c *scope.Client, directory access.Directory) func(context.Conte
 		if near == nil || near != object && c.Get(ctx, client.ObjectKeyFromObject(near), near) != nil {
 			return keys
 		}
-		bmcs, bmcsErr := directory.BMCs(ctx, near)
-		servers, serversErr := directory.Servers(ctx, near)
-		hosts, hostsErr := directory.UnmanagedServers(ctx, near)
-		if err := errors.Join(bmcsErr, serversErr, hostsErr); err != nil && ctx.Err() == nil {
+		targets, err := directory.OnMachine(ctx, near)
+		if err != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Error(err, "Cannot look up the objects that share a BMC")
 		}
-		return appendKeys(appendKeys(appendKeys(keys, bmcs), servers), hosts)
+		for _, target := range targets {
+			keys = append(keys, TargetKey(target))
+		}
+		return keys
 	}
-}
-
-func appendKeys[T any, P interface {
-	*T
-	client.Object
-}](keys []string, targets []T) []string {
-	for i := range targets {
-		keys = append(keys, TargetKey(P(&targets[i])))
-	}
-	return keys
 }

@@ -101,7 +101,7 @@ func (g *Gate) queue(ctx context.Context, wanted func(place) bool) (queue []Obje
 		if err == nil && wanted(at) {
 			field := scope.Field{Path: path, Of: func(object client.Object) string { return waiterOf(object).target }}
 			err = g.Client.Live.ListByField(ctx, list, field, target)
-			queue = append(queue, ItemsOf(list)...)
+			queue = append(queue, scope.ItemsOf[Object](list)...)
 		}
 	}
 	bmcs, err := g.BMCs.BMCs(ctx, g.Host)
