@@ -117,7 +117,7 @@
       find: "case lifecycle.IsFinal(flash) &&"
       replace: "case false && lifecycle.IsFinal(flash) &&"
   caughtBy: unknown-update-is-not-repeated
-  saying: "unknown-update-is-not-repeated.yaml"
+  saying: "neither the budget nor the edit has begun another attempt"
 
 # Any edit sends it again.
 - name: flash-unknown-forgotten-by-an-edit
@@ -126,7 +126,7 @@
       find: "case lifecycle.IsFinal(flash) &&"
       replace: "case false && lifecycle.IsFinal(flash) &&"
   caughtBy: unknown-update-is-not-repeated
-  saying: "3 matched, where 2 should"
+  saying: "neither the budget nor the edit has begun another attempt"
 
 # A request that arrives late is not taken up.
 - name: flash-late-request-missed

@@ -1,7 +1,7 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: stray-hold-ends-with-the-flash
-description: The hold of an update that has vanished lasts as long as its image is being written, and no longer.
+description: The hold of an update that has vanished lasts as long as its image is being written, and no longer. A new update of its name does not keep it.
 tags: [firmware]
 requires: [reference-behaviour]
 
@@ -21,3 +21,10 @@ steps:
   - hardware: {bmc: node, do: releaseUpdates}
   - eventually: {request: {op: ResetManager}, within: 10s}
   - holds: {object: BMC/node, match: {metadata: {annotations: {metal.ironcore.dev/flashing: null}}}}
+
+  - {include: ../steps/update-bmc.yaml, with: {bmc: node}}
+  - annotate:
+      object: BMC/node
+      set: {metal.ironcore.dev/flashing: '{"by": "BMCVersion/node", "uid": "an-earlier-one", "until": "2999-01-01T00:00:00Z"}'}
+  - name: the hold of its namesake ends
+    eventually: {object: BMC/node, match: {metadata: {annotations: {metal.ironcore.dev/flashing: null}}}, within: 10s}

@@ -1,7 +1,7 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: wrong-version-can-be-given-up
-description: An update whose version never shows gives its host back soon, once its spec is corrected or it is deleted.
+description: An update whose version never shows gives its host back soon, once its spec is corrected or it is deleted, but not while its task is at work.
 tags: [firmware]
 requires: [reference-behaviour]
 
@@ -23,9 +23,13 @@ steps:
             image: {URI: "https://images.invalid/bios-2.1.bin"}
             serverMaintenancePolicy: Enforced
   - eventually: {objects: BIOSVersion, condition: {type: Ready, reason: Verifying}, count: 2}
+  - fault: {name: installing, request: {bmc: deleted, op: Read, path: "*/TaskService/Tasks/*"}, merge: {TaskState: Running}}
   - patch: {object: BIOSVersion/corrected, merge: {spec: {version: "2.1"}}}
-  - delete: {object: BIOSVersion/deleted}
+  - {name: deletion, delete: {object: BIOSVersion/deleted}}
   - eventually: {object: BIOSVersion/corrected, match: {status: {state: Completed}}, within: 10s}
+  - name: the host may still be installing the image
+    never: {object: BIOSVersion/deleted, exists: false, since: deletion, for: 2s}
+  - clear: installing
   - eventually: {object: BIOSVersion/deleted, exists: false, within: 10s}
   - eventually: {objects: ServerMaintenance, count: 0}
   - holds: {request: {op: Update}, count: 2}

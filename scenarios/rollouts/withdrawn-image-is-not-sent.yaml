@@ -41,3 +41,10 @@ steps:
   - label: {object: BMC/b, set: {update: "yes"}}
   - eventually: {object: BMCVersionSet/all, condition: {type: Ready, reason: Conflict, message: canary}, within: 10s}
   - eventually: {settled: 500ms}
+  - name: asked
+    patch: {object: BMCVersion/canary, merge: {spec: {version: "7.0", image: {URI: "https://images.invalid/bmc-7.0.bin", secretRef: {name: missing}}}}}
+  - eventually: {object: BMCVersion/canary, condition: {type: Ready, reason: NotFound}}
+  - name: to ask for the set's version is not to have it
+    never: {object: BMCVersionSet/all, condition: {type: Ready, status: True}, since: asked, for: 2s}
+  - patch: {object: BMCVersion/canary, merge: {spec: {image: {secretRef: null}, serverMaintenancePolicy: Enforced}}}
+  - eventually: {object: BMCVersionSet/all, condition: {type: Ready, status: True}}
