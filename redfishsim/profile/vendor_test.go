@@ -152,6 +152,7 @@ func TestHPE(t *testing.T) {
 
 	finished := c.Get(c.Post(sim.SimpleUpdate, biosImage).Text("TaskMonitor"))
 	g.Expect(finished).To(And(sim.Answer(200, "Success"), HaveField("Body", HaveKey("error"))))
+	g.Expect(finished.At("error/@Message.ExtendedInfo")).To(ConsistOf(And(HaveKey("MessageId"), HaveLen(1))))
 }
 
 func TestLenovo(t *testing.T) {

@@ -48,7 +48,7 @@ type extendedInfo struct {
 	Type              string   `json:"@odata.type,omitempty"`
 	MessageID         string   `json:"MessageId"`
 	Message           string   `json:",omitempty"`
-	MessageArgs       []string `json:"MessageArgs"`
+	MessageArgs       []string `json:"MessageArgs,omitzero"`
 	RelatedProperties []string `json:",omitempty"`
 	Severity          string   `json:",omitempty"`
 	MessageSeverity   string   `json:",omitempty"`
@@ -68,6 +68,8 @@ func (m *Model) extendedInfo(messages ...*message) []extendedInfo {
 			if message.property != "" {
 				info.RelatedProperties = []string{"#/" + message.property}
 			}
+		} else if message.status < http.StatusBadRequest && len(message.args) == 0 {
+			info.MessageArgs = nil // an iLO's Success has only its id, and clients count on that
 		}
 		infos[i] = info
 	}
