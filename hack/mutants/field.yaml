@@ -41,3 +41,33 @@
     - {file: bmc/firmware.go, find: "wanted = schemas.OnResetOperationApplyTime", replace: "wanted = schemas.ImmediateOperationApplyTime"}
   caughtBy: second-update-spares-a-staged-one
   saying: "unmanaged-hands-off"
+
+# SimpleUpdate is tried with an If-Match first.
+- name: update-sends-if-match
+  edits:
+    - {file: bmc/firmware.go, find: "body: request, task: ignoreTask", replace: 'body: request, tags: entityTags{header: "*"}, task: ignoreTask'}
+  caughtBy: update-has-no-if-match
+  saying: "2 matched, where 1 should"
+
+# A task gets only the settle time.
+- name: flash-gets-the-settle-time
+  edits:
+    - {file: controller/firmware/follow.go, find: "isOverdue := j.inPhaseFor() > j.Options.Timeout", replace: "isOverdue := j.inPhaseFor() > j.Options.Settle"}
+  caughtBy: slow-flash-has-its-own-limit
+  saying: "UpgradeTimedOut"
+
+# A task that is gone counts as a failure, whatever the version is.
+- name: lost-task-is-a-failure
+  edits:
+    - file: controller/firmware/follow.go
+      find: "case j.runsFlashed() && (err != nil ||"
+      replace: "case err == nil && task.Progress == bmc.TaskGone:\n\t\treturn j.failTask(task), nil\n\tcase j.runsFlashed() && (err != nil ||"
+  caughtBy: task-lost-after-bmc-update
+  saying: "state: Failed"
+
+# A BMC that is silent after its update has failed it.
+- name: silent-bmc-fails-its-update
+  edits:
+    - {file: controller/firmware/record.go, find: "case j.isBusy() && j.inPhaseFor() > j.Options.Timeout:", replace: "case j.isBusy() && j.inPhaseFor() > 0:"}
+  caughtBy: bmc-flaps-after-its-update
+  saying: "state: Failed"

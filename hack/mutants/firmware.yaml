@@ -413,3 +413,84 @@
     - {file: access/stray_hold.go, find: "err == nil && !survey.IsRunning()", replace: "err == nil || !survey.IsRunning()"}
   caughtBy: stray-hold-ends-with-the-flash
   saying: "flash-undisturbed"
+
+# A deleted update lets go of a host whose task is still at work.
+- name: given-up-while-task-works
+  edits:
+    - file: controller/firmware/bios.go
+      find: "return !isWanted && task.Progress >= bmc.TaskDone && j.inPhaseFor()"
+      replace: "return !isWanted && j.inPhaseFor()"
+  caughtBy: wrong-version-can-be-given-up
+  saying: "the host may still be installing the image"
+
+# The time that a BMC was away counts towards its settle time.
+- name: settle-time-includes-bmc-downtime
+  edits:
+    - file: controller/firmware/bmc.go
+      find: "hasSettled := min(j.inPhaseFor(), j.Pace.Clock.Since(reads.first)) > j.Options.Settle"
+      replace: "hasSettled := j.inPhaseFor() > j.Options.Settle"
+  caughtBy: settle-time-starts-with-the-bmc
+  saying: "it is not restarted"
+
+# A task that is gone counts as written, while the BMC lists an update at work.
+- name: silent-task-ignores-running-update
+  edits:
+    - file: controller/firmware/follow.go
+      find: "case err != nil || survey.IsRunning():"
+      replace: "case err != nil:"
+  caughtBy: task-list-outranks-task-ids
+  saying: "the image is not taken for written"
+
+# A running task is overlooked if its id was in use before the request.
+- name: reused-task-id-is-an-old-task
+  edits:
+    - file: bmc/firmware_tasks.go
+      find: "return slices.Contains(earlier, task.listedAs) && task.Progress != TaskRunning"
+      replace: "return slices.Contains(earlier, task.listedAs)"
+  caughtBy: task-list-outranks-task-ids
+  saying: "the task with the old id is taken up"
+
+# Another image for the same version gets no new attempt.
+- name: new-image-is-the-same-attempt
+  edits:
+    - file: controller/firmware/record.go
+      find: "return flash.Version == j.spec.Version && flash.ImageDigest == j.imageDigest()"
+      replace: "return flash.Version == j.spec.Version"
+  caughtBy: next-attempt-is-the-users-choice
+  saying: "the right image is sent"
+
+# A policy of no retries gets the default budget.
+- name: zero-attempts-means-the-default
+  edits:
+    - file: controller/lifecycle/budget.go
+      find: "if policy != nil && policy.MaxAttempts != nil {"
+      replace: "if policy != nil && policy.MaxAttempts != nil && *policy.MaxAttempts > 0 {"
+  caughtBy: next-attempt-is-the-users-choice
+  saying: "the failure stands"
+
+# What may be a leftover is overlooked without Force, and any staged image with it.
+- name: force-overlooks-every-staged-image
+  edits:
+    - file: controller/firmware/send.go
+      find: "return image.MayBeLeftover && j.spec.UpdatePolicy == v1alpha1.UpdatePolicyForce"
+      replace: "return image.MayBeLeftover || j.spec.UpdatePolicy == v1alpha1.UpdatePolicyForce"
+  caughtBy: force-overlooks-only-leftovers
+  saying: "both wait"
+
+# An object with Conflict keeps a turn at the gate, which it never takes.
+- name: conflicting-change-has-a-turn
+  edits:
+    - file: controller/lifecycle/turns.go
+      find: " || access.Suspension(change) != nil || reasonOf(change) == v1alpha1.ReasonConflict"
+      replace: " || access.Suspension(change) != nil"
+  caughtBy: gate-is-left-to-the-next
+  saying: "the settings close the gate"
+
+# A new update keeps the hold of a vanished one of its name alive.
+- name: stray-hold-kept-by-namesake
+  edits:
+    - file: access/stray_hold.go
+      find: "return err == nil && update.GetUID() == h.UID, client.IgnoreNotFound(err)"
+      replace: "return err == nil, client.IgnoreNotFound(err)"
+  caughtBy: stray-hold-ends-with-the-flash
+  saying: "the hold of its namesake ends"

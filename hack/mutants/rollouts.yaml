@@ -148,3 +148,21 @@
     - {file: controller/fanout/state.go, find: ", status.Flash.IsUnderWay():", replace: ":"}
   caughtBy: firmware-rolls-out
   saying: "the image still counts as in progress"
+
+# An ignored child gets the new template, and a place.
+- name: ignored-child-takes-a-place
+  edits:
+    - file: controller/fanout/rollout.go
+      find: "v1alpha1.OperationOf(child) != v1alpha1.OperationIgnore && !access.IsHeldByMove(child)"
+      replace: "!access.IsHeldByMove(child)"
+  caughtBy: ignored-child-is-passed-over
+  saying: "the second goes first"
+
+# Another object need only name the set's version, and not have installed it.
+- name: foreign-update-need-not-be-ready
+  edits:
+    - file: controller/fanout/pass.go
+      find: "(!p.kind.SameGoal(p.kind.Templates(p.set, other)) || !isReady(other))"
+      replace: "!p.kind.SameGoal(p.kind.Templates(p.set, other))"
+  caughtBy: withdrawn-image-is-not-sent
+  saying: "to ask for the set's version is not to have it"
