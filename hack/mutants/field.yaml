@@ -71,3 +71,16 @@
     - {file: controller/firmware/record.go, find: "case j.isBusy() && j.inPhaseFor() > j.Options.Timeout:", replace: "case j.isBusy() && j.inPhaseFor() > 0:"}
   caughtBy: bmc-flaps-after-its-update
   saying: "state: Failed"
+
+# A reboot is remembered only by the process that asked for it.
+- name: reboot-forgotten-by-a-crash
+  edits:
+    - file: controller/firmware/controller.go
+      find: "remembered, _ := memories.LoadOrStore(object.GetName(), &memory{})"
+      replace: |-
+        remembered, known := memories.LoadOrStore(object.GetName(), &memory{})
+        if flash := view(object).status.Flash; !known && flash != nil {
+          flash.Phase, flash.RequestTime.Time = v1alpha1.FlashStaged, time.Unix(1, 0)
+        }
+  caughtBy: no-reboot-loop-after-a-crash
+  saying: "it waits for the self-test"

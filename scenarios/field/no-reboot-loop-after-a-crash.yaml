@@ -8,7 +8,7 @@ requires: [reference-behaviour, BIOSVersion, BMCVersion]
 invariants: [writes-asked-for, records-first]
 
 instances: [{name: prod}]
-fleet: [{name: node, owner: prod, quirks: slow-post}]
+fleet: [{name: node, owner: prod, quirks: slow-post, biosVersion: "2.1"}]
 
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 1}
@@ -16,11 +16,19 @@ steps:
   - {include: ../steps/update-bios.yaml, with: {bmc: node}}
   - eventually: {bmc: node, match: {updates: {writing: 1}}}
   - eventually: {bmc: node, match: {bootedFrom: disk}}
+  - name: the self-test outlasts the restart, however slow that is
+    fault: {name: testing, request: {op: Read, path: /redfish/v1/Systems/1}, merge: {BiosVersion: "2.1"}}
   - name: written
     hardware: {bmc: node, do: releaseUpdates}
   - eventually: {request: {op: Power, body: {ResetType: "On"}}, since: written}
   - instance: {name: prod, do: kill}
-  - instance: {name: prod, do: start}
+  - name: back
+    instance: {name: prod, do: start}
+  - eventually: {object: BIOSVersion/node, condition: {type: Ready, reason: Verifying}}
+  - eventually: {request: {op: Read, path: "*/TaskService/Tasks/*"}, since: back, count: {min: 2}}
+  - name: it waits for the self-test
+    never: {request: {op: Power}, since: back, for: 2s}
+  - clear: testing
   - eventually: {object: BIOSVersion/node, condition: {type: Ready, status: True, reason: Completed}}
   - holds: {bmc: node, match: {biosVersion: "2.2", updates: {installed: 1, failed: 0}}}
   - holds: {request: {op: Update}, count: 1}

@@ -17,15 +17,15 @@ faults:
 steps:
   - eventually: {objects: Server, match: {status: {state: Available}}, count: 2}
   - {name: asked, include: ../steps/update-bios.yaml, with: {bmc: dropped}}
-  - {include: ../steps/update-bios.yaml, with: {bmc: late}}
   - eventually: {object: BIOSVersion/dropped, match: {status: {state: Failed}}, condition: {type: Ready, reason: OutcomeUnknown}, since: asked, within: 10s}
-  - eventually: {object: BIOSVersion/late, match: {status: {state: Failed}}, condition: {type: Ready, reason: OutcomeUnknown}, since: asked, within: 10s}
-
   - name: an edit that leaves the image as it is asks for nothing
     patch: {object: BIOSVersion/dropped, merge: {spec: {retryPolicy: {maxAttempts: 5}}}}
   - eventually: {object: BIOSVersion/dropped, condition: {type: Ready, current: true}}
   - name: neither the budget nor the edit has begun another attempt
-    holds: {objects: BIOSVersion, match: {status: {state: Failed}}, condition: {type: Ready, reason: OutcomeUnknown}, all: true}
+    holds: &unknown {object: BIOSVersion/dropped, match: {status: {state: Failed}}, condition: {type: Ready, reason: OutcomeUnknown}}
+
+  - {include: ../steps/update-bios.yaml, with: {bmc: late}}
+  - eventually: {<<: *unknown, object: BIOSVersion/late, within: 10s}
   - clear: late
   - eventually: {object: BIOSVersion/late, match: {status: {state: Completed}}, within: 10s}
   - holds: {request: {op: Update}, count: 2}
