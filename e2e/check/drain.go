@@ -35,6 +35,12 @@ func drainKept(w *world) []Finding {
 	return found.findings()
 }
 
+// wasLeftBehind reports whether a request is no write, and comes from a replica that was paused or cut off while another answered for their instance.
+// No replica can log out for another. How long this one may take to notice is up to bmc-isolation.
+func (w *world) wasLeftBehind(request journal.Entry, answer *version) bool {
+	return !request.Op.Is(journal.Write) && request.Sender != answer.By && w.owns(request.Sender, answer.scoped()) && w.wasHindered(request.Sender, answer.When)
+}
+
 // areDrained reports whether the holders that a request's sender had then, or else had last, were surely drained by an instance.
 func (w *world) areDrained(holders []*version, request journal.Entry) (drained bool) {
 	for _, v := range holders {
@@ -43,7 +49,7 @@ func (w *world) areDrained(holders []*version, request journal.Entry) (drained b
 		}
 		// An answer that a user has forced promises nothing.
 		answer := v.first(isAcknowledged)
-		drained = isAcknowledged(v) && answer.By != "" && answer.When.Until.Before(request.Time)
+		drained = isAcknowledged(v) && answer.By != "" && answer.When.Until.Before(request.Time) && !w.wasLeftBehind(request, answer)
 		if !drained && v.possible().Contains(request.Time) {
 			return false
 		}
