@@ -357,6 +357,7 @@ func TestFirmwareSettles(t *testing.T) {
 	marked := func(s *story) { s.nodeBMC(isFlashing, "state: Enabled, "+isReady) }
 	expectRule(t, unsettled, "nothing-left", atRest, cases{
 		"an unknown outcome": inTurn(marked, bios("2", "state: Failed, flash: {phase: Requested}")),
+		"an ignored update":  inTurn(marked, func(s *story) { s.firmware(4, user, "BIOSVersion", isIgnored, onX+wants("2"), "state: Pending") }),
 	}, cases{"the mark": inTurn(marked, bios("1", done))})
 }
 

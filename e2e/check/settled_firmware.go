@@ -114,7 +114,7 @@ func (e *endState) awaitsDeadline(bmc string) bool {
 }
 
 // keepsFlashingMark reports whether an object is marked for an update that no firmware object is at work on.
-// A user who takes a finalizer away, or holds an object, leaves the mark to run out.
+// A user who takes a finalizer away, or holds an object, leaves the mark to the next resync, which may be hours away.
 func (e *endState) keepsFlashingMark(v *version) bool {
 	if v.annotation(v1alpha1.FlashingAnnotation) == "" || !e.offers(v, operatorprofile.Reference) || !e.routeOf(v).isClear() {
 		return false
@@ -122,6 +122,6 @@ func (e *endState) keepsFlashingMark(v *version) bool {
 	now := journal.Entry{BMC: e.routeOf(v).bmc, System: -1, Time: e.Taken}
 	return !slices.ContainsFunc(slices.Concat(e.firmwareFor(journal.BIOS, now), e.firmwareFor(journal.BMC, now)), func(firmware *version) bool {
 		wasTakenAway := firmware.next != nil && userLiftedGuard(firmware, firmware.next)
-		return firmware.field("status", "flash") != nil && (firmware.next == nil || wasTakenAway)
+		return firmware.next == nil && isHeld(firmware) || firmware.field("status", "flash") != nil && (firmware.next == nil || wasTakenAway)
 	})
 }

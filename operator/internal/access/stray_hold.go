@@ -10,8 +10,9 @@ import (
 	"github.com/bmclab-dev/bmclab/operator/internal/scope"
 )
 
-// EndStrayHold removes a hold whose update is gone from the scope, once the BMC says that it runs no update.
-// It is for the pass over an object that may hold an address. While the BMC cannot be read, the hold stays.
+// EndStrayHold removes a hold whose update is gone from the scope, or is ignored with no image under way, once the BMC
+// says that it runs no update. It is for the pass over an object that may hold an address.
+// While the BMC cannot be read, the hold stays.
 func (r *Resolver) EndStrayHold(ctx context.Context, holder client.Object) error {
 	hold := HoldIn(holder)
 	if hold.By == "" {
@@ -19,7 +20,7 @@ func (r *Resolver) EndStrayHold(ctx context.Context, holder client.Object) error
 	}
 	// The cache goes first only to save a call.
 	for _, reader := range []scope.Reader{r.client.Reader, r.client.Live} {
-		if found, err := hold.hasUpdate(ctx, reader); found || err != nil {
+		if needed, err := hold.isNeeded(ctx, reader); needed || err != nil {
 			return err
 		}
 	}
@@ -29,14 +30,17 @@ func (r *Resolver) EndStrayHold(ctx context.Context, holder client.Object) error
 	return r.SetHold(ctx, holder, nil)
 }
 
-func (h Hold) hasUpdate(ctx context.Context, reader scope.Reader) (bool, error) {
-	var update client.Object = &v1alpha1.BIOSVersion{}
+func (h Hold) isNeeded(ctx context.Context, reader scope.Reader) (bool, error) {
+	ofBIOS, ofBMC := &v1alpha1.BIOSVersion{}, &v1alpha1.BMCVersion{}
+	update, status := client.Object(ofBIOS), &ofBIOS.Status
 	kind, name, _ := strings.Cut(h.By, "/")
 	if kind != scope.KindOf(update) {
-		update = &v1alpha1.BMCVersion{}
+		update, status = ofBMC, &ofBMC.Status
 	}
-	err := reader.Get(ctx, client.ObjectKey{Name: name}, update)
-	return err == nil && update.GetUID() == h.UID, client.IgnoreNotFound(err)
+	if err := reader.Get(ctx, client.ObjectKey{Name: name}, update); err != nil || update.GetUID() != h.UID {
+		return false, client.IgnoreNotFound(err)
+	}
+	return Suspension(update) == nil || status.Flash.IsUnderWay(), nil
 }
 
 func (r *Resolver) runsNoUpdate(ctx context.Context, holder client.Object) bool {
