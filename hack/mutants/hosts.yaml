@@ -427,3 +427,10 @@
     - {file: controller/server/discovery.go, find: "if h.server.Spec.BootConfigurationRef == nil {", replace: "if false {"}
   caughtBy: early-report-leaves-nothing
   saying: "ServerBootConfiguration/default/node-system-0"
+
+# A report from before the parking ends the discovery of a host that is off.
+- name: report-outlasts-parking
+  edits:
+    - {file: controller/server/parking.go, find: "h.registry.Forget(h.server.Spec.SystemUUID)", replace: ""}
+  caughtBy: parked-host-is-discovered-anew
+  saying: "it has booted again"

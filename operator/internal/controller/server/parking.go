@@ -48,10 +48,12 @@ func stateAfterParking(server *v1alpha1.Server) v1alpha1.ServerState {
 }
 
 // forgetParking stores the state of a server that was unparked, and only then removes the annotation that it came from.
+// A report from before is dropped: the host is off, and may have been rebuilt.
 func (h *host) forgetParking(ctx context.Context) error {
 	if _, noted := h.server.Annotations[v1alpha1.PreParkStateAnnotation]; !noted || isParked(h.server) {
 		return nil
 	}
+	h.registry.Forget(h.server.Spec.SystemUUID)
 	if err := h.Client.UpdateStatus(ctx, h.server); err != nil {
 		return err
 	}
