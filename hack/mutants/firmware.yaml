@@ -490,7 +490,111 @@
 - name: stray-hold-kept-by-namesake
   edits:
     - file: access/stray_hold.go
-      find: "return err == nil && update.GetUID() == h.UID, client.IgnoreNotFound(err)"
-      replace: "return err == nil, client.IgnoreNotFound(err)"
+      find: "err != nil || update.GetUID() != h.UID {"
+      replace: "err != nil {"
   caughtBy: stray-hold-ends-with-the-flash
   saying: "the hold of its namesake ends"
+
+# A staged BIOS times out unless its task waits for the boot too.
+- name: staged-bios-needs-both-signs
+  edits:
+    - file: controller/firmware/bios.go
+      find: "!survey.HasOwnStaged() && task.Progress != bmc.TaskAwaitsBoot"
+      replace: "!survey.HasOwnStaged() || task.Progress != bmc.TaskAwaitsBoot"
+  caughtBy: staged-bios-waits-for-its-boot
+  saying: "years later it still waits"
+
+# An empty version during the boot counts as a wrong one.
+- name: blank-version-is-a-mismatch
+  edits:
+    - file: controller/firmware/follow.go
+      find: "if version != \"\" && flash.PreviousVersion != \"\" && version != flash.PreviousVersion {"
+      replace: "if flash.PreviousVersion != \"\" && version != flash.PreviousVersion {"
+  caughtBy: staged-bios-waits-for-its-boot
+  saying: "an empty version is no other version"
+
+# A wait for a gate counts against the deadline of an earlier wait for hardware.
+- name: clock-runs-while-waiting-for-others
+  edits:
+    - file: controller/firmware/job.go
+      find: "\tj.stopClockIfWaitingForOthers(outcome)\n"
+      replace: ""
+  caughtBy: staged-bios-waits-for-its-boot
+  saying: "the clock of the first wait is stopped"
+
+# The retry budget pays for an image that was sent, and timed out.
+- name: timed-out-flash-is-retried
+  edits:
+    - file: controller/lifecycle/budget.go
+      find: "flash.Failure != v1alpha1.ReasonUpgradeTaskFailed && flash.Failure != v1alpha1.ReasonUpgradeIssueFailed"
+      replace: "(flash.Failure == v1alpha1.ReasonOutcomeUnknown || flash.Failure == v1alpha1.ReasonVersionMismatch)"
+  caughtBy: staged-bios-waits-for-its-boot
+  saying: "the budget pays for no second image"
+
+# A gate that expires while the image is written keeps the BMC from its restart.
+- name: expired-gate-stops-bmc-restart
+  edits:
+    - file: controller/firmware/gates.go
+      find: "gate.IsOurs() && gate.HasTurn(); !gate.Admits()"
+      replace: "gate.IsOurs() && gate.Admits(); !gate.Admits()"
+  caughtBy: bmc-restart-outlasts-the-gate
+  saying: "it is restarted into the image"
+
+# The hold is not extended for each phase.
+- name: hold-counts-from-the-request
+  edits:
+    - file: controller/firmware/hold.go
+      find: "return j.setHold(ctx, flash.PhaseTime, isRebooting)"
+      replace: "return j.setHold(ctx, flash.RequestTime, isRebooting)"
+  caughtBy: nothing-interrupts-a-flash
+  saying: "the hold has not run out"
+
+# Of a secret that holds another, only that part is hidden.
+- name: shortest-secret-hidden-first
+  edits:
+    - file: controller/firmware/image.go
+      find: "return len(b) - len(a)"
+      replace: "return len(a) - len(b)"
+  caughtBy: image-credentials-stay-secret
+  saying: "s1gned"
+
+# A second edit forgets that the BMC is to be restarted after a failed task.
+- name: second-edit-forgets-owed-restart
+  edits:
+    - file: controller/firmware/record.go
+      find: "condition.Type != v1alpha1.ConditionReady && (condition.Type != v1alpha1.ConditionResetIssued || condition.Status == metav1.ConditionTrue)"
+      replace: "condition.Type != v1alpha1.ConditionReady"
+  caughtBy: next-attempt-is-the-users-choice
+  saying: "the BMC was restarted after the failed task"
+
+# Any 503 counts as a request that started nothing.
+- name: any-503-means-not-taken
+  edits:
+    - file: bmc/firmware.go
+      find: "failure.Status == http.StatusServiceUnavailable && saysBusy.MatchString(failure.codes+\" \"+failure.Message)"
+      replace: "failure.Status == http.StatusServiceUnavailable"
+  caughtBy: unknown-update-is-not-repeated
+  saying: "a 503 that gives no reason is no refusal"
+
+# A task that asks for a reset counts as staged while it still runs.
+- name: running-task-counts-as-staged
+  edits:
+    - file: bmc/firmware_tasks.go
+      find: "case awaits && state != \"Running\" && task.Progress < TaskAwaitsBoot:"
+      replace: "case awaits && task.Progress < TaskAwaitsBoot:"
+  caughtBy: task-list-outranks-task-ids
+  saying: "the image is not taken for written"
+
+# An update that is ignored before its request keeps the machine until the hold runs out.
+- name: ignored-update-keeps-its-hold
+  edits:
+    - {file: access/stray_hold.go, find: "Suspension(update) == nil || status.Flash.IsUnderWay()", replace: "status != nil"}
+  caughtBy: ignored-update-lets-the-machine-go
+  saying: "the hold ends"
+
+# An ignored update loses its hold while the host installs its image.
+- name: ignored-flash-loses-its-hold
+  edits:
+    - {file: access/stray_hold.go, find: "|| status.Flash.IsUnderWay()", replace: "|| status == nil"}
+  caughtBy: ignored-update-lets-the-machine-go
+  saying: "the hold stays"

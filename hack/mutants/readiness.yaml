@@ -89,3 +89,21 @@
       replace: "whyNotTolerated(claim, dueTaints(s)[:0])"
   caughtBy: unready-server-is-not-bound
   saying: "the taint is only due"
+
+# A continuous rule spares the Servers that met a bootstrap rule of its name.
+- name: continuous-rule-honours-bootstrap-mark
+  edits:
+    - file: controller/readinessrule/rule.go
+      find: "return r.isBootstrapOnly() && server.Annotations[r.bootstrapKey()] == \"true\""
+      replace: "return server.Annotations[r.bootstrapKey()] == \"true\""
+  caughtBy: rules-keep-their-taints
+  saying: "means nothing to a continuous one"
+
+# An ignored Server keeps a rule from all that come after it.
+- name: held-server-stops-the-rule
+  edits:
+    - file: controller/readinessrule/controller.go
+      find: "firstHold = cmp.Or(firstHold, hold)\n\t\t\tcontinue"
+      replace: "firstHold = cmp.Or(firstHold, hold)\n\t\t\tbreak"
+  caughtBy: rules-keep-their-taints
+  saying: "and holds no other up"

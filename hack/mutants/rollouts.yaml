@@ -166,3 +166,30 @@
       replace: "!p.kind.SameGoal(p.kind.Templates(p.set, other))"
   caughtBy: withdrawn-image-is-not-sent
   saying: "to ask for the set's version is not to have it"
+
+# A child that has been given a retry takes no place until it acts on it.
+- name: retried-child-takes-no-place
+  edits:
+    - file: controller/fanout/rollout.go
+      find: "return isRetry(v1alpha1.OperationOf(child)) || lifecycle.WillRetry("
+      replace: "return lifecycle.WillRetry("
+  caughtBy: retries-take-turns
+  saying: "the second waits"
+
+# An UnmanagedServer whose name sorts first goes before the Servers.
+- name: rollout-orders-by-name-before-kind
+  edits:
+    - file: controller/fanout/targets.go
+      find: "cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name))"
+      replace: "cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.kind, b.kind))"
+  caughtBy: servers-go-first
+  saying: "the Server came first"
+
+# A child that waits for its turn is not deleted with its match.
+- name: deletion-waits-for-rollout-turn
+  edits:
+    - file: controller/fanout/children.go
+      find: "if changeable && p.targets.unwanted[p.kind.targetOf(cached)] {"
+      replace: "if changeable && !p.held[cached.GetName()] && p.targets.unwanted[p.kind.targetOf(cached)] {"
+  caughtBy: servers-go-first
+  saying: "its child goes"

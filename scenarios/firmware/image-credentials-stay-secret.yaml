@@ -13,7 +13,7 @@ steps:
       name: echo
       request: {op: Update}
       status: 400
-      body: '{"error": {"message": "image-reader cannot fetch https://images.invalid/private/bios-2.2.bin?sig=s1gned with open-sesame-42"}}'
+      body: '{"error": {"message": "image-reader cannot fetch https://images.invalid/private/bios-2.2.bin?user=image-reader&sig=s1gned with open-sesame-42; bad user=image-reader&sig=s1gned"}}'
       times: 1
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
@@ -22,7 +22,7 @@ steps:
       spec:
         unmanagedServerRef: {name: node}
         version: "2.2"
-        image: {URI: "https://images.invalid/private/bios-2.2.bin?sig=s1gned", secretRef: {name: images, namespace: default}}
+        image: {URI: "https://images.invalid/private/bios-2.2.bin?user=image-reader&sig=s1gned", secretRef: {name: images, namespace: default}}
   - name: without its Secret, it spends the opening on nothing
     include: ../steps/pass-the-gate.yaml
   - holds: {object: BIOSVersion/bios, condition: {type: Ready, reason: NotFound, message: Secret "images"}}
@@ -31,9 +31,10 @@ steps:
   - eventually: {object: BIOSVersion/bios, condition: {type: Ready, reason: WaitingForGate}}
 
   - include: ../steps/pass-the-gate.yaml
-  - holds:
+  - name: each secret is hidden whole
+    holds:
       object: BIOSVersion/bios
-      condition: {type: Ready, reason: UpgradeIssueFailed, message: "*** cannot fetch https://images.invalid/private/bios-2.2.bin?*** with ***"}
+      condition: {type: Ready, reason: UpgradeIssueFailed, message: "*** cannot fetch https://images.invalid/private/bios-2.2.bin?*** with ***; bad ***"}
   - name: a new opening is no retry
     include: ../steps/pass-the-gate.yaml
   - holds: {request: {op: Update}, count: 1}

@@ -13,6 +13,8 @@ steps:
   - hardware: {bmc: node, do: holdUpdates}
   - {include: ../steps/update-bios.yaml, with: {bmc: node}}
   - eventually: {object: BIOSVersion/node, match: {status: {upgradeTask: {state: Running}}}}
+  - name: each phase has a deadline of its own, however long ago the request was
+    patch: {object: BIOSVersion/node, merge: {status: {flash: {requestTime: "2020-01-01T00:00:00.000000Z"}}}}
 
   - name: flashing
     annotate: {object: BMC/node, set: {metal.ironcore.dev/operation: graceful-restart-bmc}}
@@ -35,6 +37,8 @@ steps:
     fault: {name: installing, request: {op: Read, path: /redfish/v1/Systems/1}, merge: {BiosVersion: "2.1"}}
   - hardware: {bmc: node, do: releaseUpdates}
   - eventually: {object: BIOSVersion/node, match: {status: {flash: {phase: Verifying}}}}
+  - name: the hold has not run out
+    holds: {object: BMC/node, expr: "!object.metadata.annotations['metal.ironcore.dev/flashing'].contains('2020-01')"}
   - eventually: {object: Server/node-system-0, match: {status: {powerState: On}}, condition: {type: Ready, reason: InMaintenance}}
   - name: installing
     patch: {object: ServerMaintenance/default/node, merge: {spec: {serverPower: Off}}}

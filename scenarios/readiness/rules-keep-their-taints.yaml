@@ -33,6 +33,8 @@ steps:
         spec: {serverSelector: {matchLabels: {cable: "true"}}, enforcementMode: BootstrapOnly, taint: *taint, conditions: [{type: Cabled, requiredStatus: "True"}]}
   - name: an ignored Server is left alone
     eventually: {object: ServerReadinessRule/burn, condition: {type: Ready, status: False, reason: Ignored, message: Server/ignored}, within: 5s}
+  - name: and holds no other up
+    eventually: {object: Server/leaver, match: {spec: {taints: [*taint]}}, within: 5s}
   - annotate: {object: Server/ignored, set: {metal.ironcore.dev/operation: null}}
   - eventually: {object: ServerReadinessRule/burn, condition: {type: Ready, reason: Enforced, message: 4 of 4}}
   - eventually: {object: ServerReadinessRule/cable, condition: {type: Ready, reason: Enforced, message: 1 of 1}}
@@ -75,3 +77,8 @@ steps:
   - patch: {object: Server/own, merge: {status: {conditions: [{<<: *met, type: BurntIn}]}}}
   - name: the adopted taint goes
     eventually: {object: Server/own, match: *clean, within: 5s}
+
+  - annotate: {object: Server/own, set: {readiness.metal.ironcore.dev/bootstrap-completed-burn: "true"}}
+  - patch: {object: Server/own, merge: {status: {conditions: null}}}
+  - name: the mark of an earlier bootstrap rule means nothing to a continuous one
+    eventually: {object: Server/own, match: {spec: {taints: [*taint]}}, within: 5s}
