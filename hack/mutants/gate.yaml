@@ -87,11 +87,11 @@
   caughtBy: one-settings-object-per-host
   saying: before the gate opens
 
-# The settings of other hosts count as rivals while a gate is open.
+# The settings of other hosts count as rivals.
 - name: gate-rivals-from-any-host
   edits:
-    - file: controller/biossettings/controller.go
-      find: ", client.MatchingFields{lifecycle.TargetIndex: lifecycle.TargetKey(settings)}"
+    - file: controller/lifecycle/lock.go
+      find: ", client.MatchingFields{TargetIndex: TargetKey(change)}"
       replace: ""
   caughtBy: set-follows-its-hosts
   saying: "BIOSSettings"

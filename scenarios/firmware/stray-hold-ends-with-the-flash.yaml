@@ -12,7 +12,7 @@ steps:
   - hardware: {bmc: node, do: holdUpdates}
   - {include: ../steps/update-unmanaged-bios.yaml, with: {host: node}}
   - annotate: {object: UnmanagedServer/node, set: {metal.ironcore.dev/maintenance-ready: "true"}}
-  - eventually: {object: BIOSVersion/node, match: {status: {flash: {phase: Running}}}}
+  - eventually: {object: BIOSVersion/node, match: {status: {flash: {phase: Running}}}, condition: {type: Ready, reason: Flashing}}
   - label: {object: BIOSVersion/node, set: {metal.ironcore.dev/watch-filter: nobody}}
   - name: vanished
     annotate: {object: BMC/node, set: {metal.ironcore.dev/operation: graceful-restart-bmc}}

@@ -15,12 +15,14 @@ steps:
         kind: Server
         metadata: {name: shared, labels: {burn: "true", cable: "true"}}
         spec: {systemUUID: "1", bmcRef: {name: none}}
-      - {<<: *server, metadata: {name: leaver, labels: {burn: "true"}}}
-      - {<<: *server, metadata: {name: ignored, labels: {burn: "true"}, annotations: {metal.ironcore.dev/operation: ignore}}}
+      - {<<: *server, metadata: {name: leaver, labels: {burn: "true"}}, spec: {systemUUID: "2", bmcRef: {name: none}}}
+      - <<: *server
+        metadata: {name: ignored, labels: {burn: "true"}, annotations: {metal.ironcore.dev/operation: ignore}}
+        spec: {systemUUID: "3", bmcRef: {name: none}}
       - {<<: *server, metadata: {name: foreign, labels: {burn: "true", metal.ironcore.dev/watch-filter: test}}}
       - <<: *server
         metadata: {name: own, labels: {burn: "true"}}
-        spec: {systemUUID: "1", bmcRef: {name: none}, taints: [&taint {key: untested, effect: NoBind}]}
+        spec: {systemUUID: "4", bmcRef: {name: none}, taints: [&taint {key: untested, effect: NoBind}]}
   - eventually: {objects: Server, condition: {type: Ready}, count: 3}
   - apply:
       - &rule

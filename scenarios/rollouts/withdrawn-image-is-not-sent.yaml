@@ -11,8 +11,13 @@ fleet:
   - {<<: *host, name: b}
 
 steps:
-  - {include: ../steps/claim.yaml, with: {claim: one}}
-  - {include: ../steps/claim.yaml, with: {claim: two}}
+  - each: {host: [a, b]}
+    steps:
+      - apply:
+          apiVersion: metal.ironcore.dev/v1alpha1
+          kind: ServerClaim
+          metadata: {name: "${each.host}"}
+          spec: {image: "os:1", power: On, serverRef: {name: "${each.host}-system-0"}}
   - eventually: {objects: Server, match: {status: {state: Reserved}}, count: 2}
   - apply:
       apiVersion: metal.ironcore.dev/v1alpha1
