@@ -434,3 +434,10 @@
     - {file: controller/server/parking.go, find: "h.registry.Forget(h.server.Spec.SystemUUID)", replace: ""}
   caughtBy: parked-host-is-discovered-anew
   saying: "it has booted again"
+
+# A conflict at the end of the pass loses the outcome of a restart.
+- name: outcome-lost-in-a-conflict
+  edits:
+    - {file: controller/server/operations.go, find: "\th.restoreOutcome()\n", replace: ""}
+  caughtBy: accepted-restart-outlasts-a-conflict
+  saying: "the outcome is known"

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"sync"
 	"text/template"
 	"time"
 
@@ -70,6 +71,8 @@ type Controller struct {
 	events   events.EventRecorder
 	registry *registry.Registry
 	reported chan event.GenericEvent
+	// outcomes has the [resetOutcome] of each Server's last operation, by name.
+	outcomes sync.Map
 }
 
 // AddTo registers the controller, and returns the handler of its discovery registry.
@@ -90,6 +93,7 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) (http.Handl
 		},
 		Gone: func(key client.ObjectKey) {
 			c.Access.Release(&v1alpha1.Server{ObjectMeta: metav1.ObjectMeta{Name: key.Name}})
+			c.outcomes.Delete(key.Name)
 		},
 	}
 	related := loop.EnqueueIndexed(c.Client, &v1alpha1.ServerList{}, access.Index, c.Access.RelatedKeys)

@@ -23,10 +23,31 @@ var resets = map[string]bmc.Reset{
 	v1alpha1.OperationForceOnServer:         bmc.ForceOn,
 }
 
+// resetOutcome is how an operation has ended. It is kept because the write that stores it may meet a conflict.
+type resetOutcome struct {
+	// asked is the time of the condition that said, before the request, that the outcome is unknown.
+	asked metav1.Time
+	done  metav1.Condition
+}
+
+func (h *host) operationDone() *metav1.Condition {
+	return meta.FindStatusCondition(h.server.Status.Conditions, v1alpha1.ConditionOperationDone)
+}
+
+// restoreOutcome puts an outcome into the status that an earlier pass could not store.
+func (h *host) restoreOutcome() {
+	kept, _ := h.outcomes.Load(h.server.Name)
+	outcome, known := kept.(resetOutcome)
+	if done := h.operationDone(); known && done != nil && done.Status == metav1.ConditionUnknown && done.LastTransitionTime.Equal(&outcome.asked) {
+		meta.SetStatusCondition(&h.server.Status.Conditions, outcome.done)
+	}
+}
+
 func (h *host) operation() string { return v1alpha1.OperationOf(h.server) }
 
 // operate carries out the operation annotation, except for parking, which takes more than one pass.
 func (h *host) operate(ctx context.Context) error {
+	h.restoreOutcome()
 	operation := h.operation()
 	if reset, known := resets[operation]; known {
 		// It would break a flash off. The annotation stays, and is carried out afterwards.
@@ -73,14 +94,17 @@ func (h *host) endOperation(ctx context.Context, change func()) error {
 // so after a crash or a lost reply the condition says so, and nothing is repeated.
 func (h *host) resetOnce(ctx context.Context, operation string, reset bmc.Reset) error {
 	record := func(status metav1.ConditionStatus, reason, what string) {
-		meta.SetStatusCondition(&h.server.Status.Conditions, metav1.Condition{
-			Type: v1alpha1.ConditionOperationDone, Status: status, Reason: reason, Message: fmt.Sprintf("%s: %s", operation, what),
-		})
+		done := metav1.Condition{Type: v1alpha1.ConditionOperationDone, Status: status, Reason: reason, Message: fmt.Sprintf("%s: %s", operation, what)}
+		if status != metav1.ConditionUnknown {
+			h.outcomes.Store(h.server.Name, resetOutcome{asked: h.operationDone().LastTransitionTime, done: done})
+		}
+		meta.SetStatusCondition(&h.server.Status.Conditions, done)
 	}
 	record(metav1.ConditionUnknown, v1alpha1.ReasonOutcomeUnknown, "it may not have reached the BMC, and is not repeated")
 	if err := h.Client.UpdateStatus(ctx, h.server); err != nil {
 		return err
 	}
+	h.outcomes.Delete(h.server.Name)
 	if err := h.endOperation(ctx, func() {}); err != nil {
 		return err
 	}
