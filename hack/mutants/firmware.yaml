@@ -598,3 +598,10 @@
     - {file: access/stray_hold.go, find: "|| status.Flash.IsUnderWay()", replace: "|| status == nil"}
   caughtBy: ignored-update-lets-the-machine-go
   saying: "the hold stays"
+
+# A corrected update on an unmanaged host waits for its old version until the deadline.
+- name: unmanaged-update-is-not-given-up
+  edits:
+    - {file: controller/firmware/bios.go, find: " || j.isGivenUp(task) {", replace: " {"}
+  caughtBy: wrong-version-can-be-given-up
+  saying: "an unmanaged host is given up too"

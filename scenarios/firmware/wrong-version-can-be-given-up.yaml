@@ -9,6 +9,7 @@ instances: [{name: prod, args: [--firmware-settle-time=300ms]}]
 fleet:
   - {name: corrected, owner: prod, biosVersion: "2.1"}
   - {name: deleted, owner: prod, biosVersion: "2.1"}
+  - {name: node, owner: prod, enroll: unmanaged, power: On, biosVersion: "2.1"}
 
 steps:
   - each: {bmc: [corrected, deleted]}
@@ -32,4 +33,15 @@ steps:
   - clear: installing
   - eventually: {object: BIOSVersion/deleted, exists: false, within: 10s}
   - eventually: {objects: ServerMaintenance, count: 0}
-  - holds: {request: {op: Update}, count: 2}
+
+  - apply:
+      apiVersion: metal.ironcore.dev/v1alpha1
+      kind: BIOSVersion
+      metadata: {name: unmanaged}
+      spec: {unmanagedServerRef: {name: node}, version: v2.1, image: {URI: "https://images.invalid/bios-2.1.bin"}}
+  - include: ../steps/pass-the-gate.yaml
+  - host: {bmc: node, do: reboot}
+  - patch: {object: BIOSVersion/unmanaged, merge: {spec: {version: "2.1"}}}
+  - name: an unmanaged host is given up too
+    eventually: {object: BIOSVersion/unmanaged, match: {status: {state: Completed}}, within: 15s}
+  - holds: {request: {op: Update}, count: 3}

@@ -87,6 +87,8 @@ func TestAHostIsTakenThroughItsFirmware(t *testing.T) {
 		}
 		w.expect(Failed, "node a stays in maintenance", "hold", "open")
 		w.expect(Failed, "give it the operation retry")
+		bios(v1alpha1.ReasonVersionMismatch, &v1alpha1.Flash{Failure: v1alpha1.ReasonVersionMismatch})
+		w.expect(Failed, "correct its version or its image")
 	})
 }
 

@@ -89,6 +89,8 @@ func (w *work) judge(c *change, all changes) (wants bool, awaited string, err er
 		return false, "an operator to look at " + c.String(), nil
 	case c.isDone():
 		return false, "", nil
+	case c.failed && reason == v1alpha1.ReasonVersionMismatch:
+		return false, "", fmt.Errorf("%s; correct its version or its image", c.quote())
 	case c.failed:
 		return false, "", fmt.Errorf("%s; for another attempt, give it the operation %s", strings.TrimSuffix(c.quote(), "."), v1alpha1.OperationRetry)
 	case reason == v1alpha1.ReasonWaitingForGate && c.kind == bmcVersion && len(w.absent) > 0:

@@ -39,15 +39,16 @@ func (j *job) isGivenUp(task bmc.UpdateTask) bool {
 }
 
 // awaitOwnersBoot waits for as long as the BMC shows the image as staged, since the boot is up to the host's owner.
+// It asks once the deadline has passed, or sooner if the image is no longer wanted.
 func (j *job) awaitOwnersBoot(ctx context.Context, task bmc.UpdateTask) (loop.Outcome, error) {
-	if j.inPhaseFor() > j.Options.Timeout {
+	if j.inPhaseFor() > j.Options.Timeout || j.isGivenUp(task) {
 		survey, err := j.hardware.Survey(ctx)
 		if err != nil {
 			return loop.Outcome{}, err
 		}
 		if !survey.HasOwnStaged() && task.Progress != bmc.TaskAwaitsBoot {
-			return j.fail(v1alpha1.ReasonUpgradeTimedOut, "after %s the host still runs version %q, and the BMC shows no staged image; a boot may yet install it",
-				j.Options.Timeout, j.hardware.Version), nil
+			return j.fail(v1alpha1.ReasonUpgradeTimedOut, "the host still runs version %q, and the BMC shows no staged image; a boot may yet install it",
+				j.hardware.Version), nil
 		}
 		j.enter(v1alpha1.FlashStaged)
 	}
