@@ -20,7 +20,7 @@
   edits:
     - file: controller/biossettings/controller.go
       find: "predicate.GenerationChangedPredicate{}"
-      replace: "predicate.Not[client.Object](predicate.Funcs{})"
+      replace: "predicate.Not(predicate.Funcs{})"
   caughtBy: one-settings-object-per-host
   saying: 'reason Conflict: BIOSSettings "tune" holds UnmanagedServer/node'
 

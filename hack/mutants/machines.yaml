@@ -205,7 +205,7 @@
   edits:
     - file: controller/biossettings/controller.go
       find: "sameBMC, builder.WithPredicates(predicate.AnnotationChangedPredicate{})"
-      replace: "sameBMC, builder.WithPredicates(predicate.Not[client.Object](predicate.Funcs{}))"
+      replace: "sameBMC, builder.WithPredicates(predicate.Not(predicate.Funcs{}))"
   caughtBy: hands-off-holds-every-write-Ignored
   saying: "BIOSSettings/tune: condition Ready is False, reason Ignored"
 
