@@ -56,6 +56,8 @@ steps:
   - patch: {object: Server/shared, merge: {status: {conditions: [{<<: *met, type: BurntIn}]}}}
   - name: a bootstrap rule that was met once is done
     eventually: {object: Server/shared, match: {spec: {taints: null}}, within: 5s}
+  - name: a bootstrap rule that was met once is done, whichever rule has looked first
+    holds: {object: Server/shared, match: {spec: {taints: null}}, for: 2s}
   - patch: {object: Server/shared, merge: {status: {conditions: [{<<: *met, type: BurntIn, status: "False"}]}}}
   - eventually: {object: Server/shared, match: {spec: {taints: [*taint]}}}
   - eventually: {settled: 200ms}
