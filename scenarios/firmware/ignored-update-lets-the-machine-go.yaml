@@ -15,7 +15,7 @@ steps:
   - annotate: {object: BIOSVersion/node, set: &ignore {metal.ironcore.dev/operation: ignore}}
   - clear: other
   - name: the hold ends
-    eventually: {object: BMC/node, match: &free {metadata: {annotations: {metal.ironcore.dev/flashing: null}}}, within: 15s}
+    eventually: {object: BMC/node, match: {metadata: {annotations: {metal.ironcore.dev/flashing: null}}}, within: 15s}
   - never: {request: {op: Update}}
 
   - name: the host is slow to show its new version

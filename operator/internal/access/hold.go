@@ -29,7 +29,7 @@ type Hold struct {
 	Host string `json:"host,omitempty"`
 	// Rebooting means that the image is written, and that the update may switch the host off and on.
 	Rebooting bool `json:"rebooting,omitempty"`
-	// Until ends a hold that nothing else has, such as that of a vanished update while its BMC cannot be read.
+	// Until is when the hold ends by itself. That frees a machine whose update has vanished while its BMC cannot be read.
 	Until metav1.Time `json:"until"`
 }
 

@@ -74,7 +74,7 @@ func (j *job) releaseIfIdle(ctx context.Context) error {
 func (j *job) release(ctx context.Context) error {
 	target := j.target()
 	if target.GetUID() == "" {
-		return nil // what has the hold ends it, as a stray one
+		return nil // the pass over the holder removes it as a stray hold
 	}
 	if err := j.Client.Live.Get(ctx, client.ObjectKeyFromObject(target), target); err != nil {
 		return client.IgnoreNotFound(err)
