@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,6 +52,9 @@ func (c *conn) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	x := c.record(entry)
 	x.keepCredentials(request)
+	if r.URL.Query().Has("$expand") {
+		request.Unexpanded = x.faultedPaths()
+	}
 	var reply *service.Response
 	switch {
 	case c.blocked || b.offline():
@@ -123,6 +127,27 @@ func (x *exchange) answer(request *service.Request) *service.Response {
 	return x.applyFaults(x.fire(b.fleet.faults, &x.entry.Fault), func() *service.Response {
 		return x.applyFaults(x.fire(b.firmware.faults(), &x.entry.Quirk), authenticate)
 	})
+}
+
+// faultedPaths selects the resources for whose reading a rule names a path. If $expand took them in, the rule would never act.
+func (x *exchange) faultedPaths() func(path string) bool {
+	b := x.conn.bmc
+	var filters []journal.Filter
+	for _, set := range []*fault.Set{b.fleet.faults, b.firmware.faults(), b.firmware.rules()} {
+		if set == nil {
+			continue
+		}
+		for _, report := range set.Reports() {
+			if report.Active && len(report.Rule.Request.Paths) > 0 {
+				filters = append(filters, report.Rule.Request)
+			}
+		}
+	}
+	return func(path string) bool {
+		read := x.entry
+		read.Path = path
+		return slices.ContainsFunc(filters, func(filter journal.Filter) bool { return filter.Matches(read) })
+	}
 }
 
 // fire returns the rules of set that take hold, and names the decisive one.

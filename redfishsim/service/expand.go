@@ -86,9 +86,9 @@ func (x *expander) value(value any, levels int, inLinks bool) {
 }
 
 // read returns what a GET by the same caller would. It returns nil, so that the reference stays,
-// for a part of a resource, for a dead link and for what the caller may not read.
+// for a part of a resource, for a dead link, for what the caller may not read, and for what [Request.Unexpanded] selects.
 func (x *expander) read(uri string) document.Object {
-	if x.account == nil || strings.Contains(uri, "#") {
+	if x.account == nil || strings.Contains(uri, "#") || x.Unexpanded != nil && x.Unexpanded(uri) {
 		return nil
 	}
 	inner := x.at(x.model().route(http.MethodGet, uri))

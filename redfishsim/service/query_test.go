@@ -8,7 +8,9 @@ import (
 
 	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/document"
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 	sim "github.com/bmclab-dev/bmclab/redfishsim/internal/simtest"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
 func members(reply sim.Reply) []document.Object {
@@ -30,6 +32,19 @@ func TestExpandFollowsTheLinksThatItNames(t *testing.T) {
 	g.Expect(twoLevels).To(ConsistOf(HaveKeyWithValue("Bios", bios)))
 	paged := c.Get(sim.System + "/Memory?$skip=1&$top=1&$expand=.")
 	g.Expect(members(paged)).To(ConsistOf(HaveKeyWithValue("Name", "DIMM 2")))
+}
+
+func TestExpandLeavesAResourceWithAFaultAsALink(t *testing.T) {
+	g, c := NewWithT(t), sim.Start(t, redfishsim.Spec{})
+	const processors = sim.System + "/Processors"
+	g.Expect(c.Fleet.Faults().AddAll(
+		fault.Rule{Name: "dead", Request: journal.Filter{Paths: []string{"*/CPU1"}}, Effect: fault.Effect{Status: 404}},
+		fault.Rule{Name: "writes", Request: journal.Filter{Paths: []string{"*/CPU2"}, Methods: []string{"PATCH"}}, Effect: fault.Effect{Status: 404}},
+	)).To(Succeed())
+	whole := HaveKey("Model")
+	g.Expect(members(c.Get(processors + "?$expand=."))).To(HaveExactElements(document.Link(processors+"/CPU1"), whole))
+	g.Expect(c.Fleet.Faults().Clear("dead")).To(Succeed())
+	g.Expect(members(c.Get(processors + "?$expand=."))).To(HaveExactElements(whole, whole))
 }
 
 func TestAnExpandedReplyIsNeverStale(t *testing.T) {

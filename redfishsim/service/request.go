@@ -34,6 +34,8 @@ type Request struct {
 	System int
 	// Certificate is the one that the BMC showed to the client. The caller of Read sets it, unless there is none.
 	Certificate *x509.Certificate
+	// Unexpanded, which the caller of Read may set, selects the resources that $expand leaves as links.
+	Unexpanded func(path string) bool
 
 	// ctx is that of the HTTP request, and peer its remote address.
 	ctx      context.Context

@@ -13,12 +13,13 @@ const surveyLifetime = time.Hour
 
 // Conn is the connection to one BMC. Its operations run one at a time.
 type Conn struct {
-	target   Target
-	holders  int
-	http     *http.Client
-	hostKeys ssh.HostKeyCallback
-	stopped  context.Context
-	stop     context.CancelFunc
+	target     Target
+	holders    int
+	http       *http.Client
+	hostKeys   ssh.HostKeyCallback
+	registries *registryCache
+	stopped    context.Context
+	stop       context.CancelFunc
 
 	turn      chan struct{} // holding its one slot guards the fields below
 	transport *transport
@@ -30,6 +31,8 @@ type Conn struct {
 	knownForms  map[string]string
 	biosLayouts map[string]*biosLayout
 	survey      survey
+	// expandFailed means that a request with $expand has failed, so that no more are sent.
+	expandFailed bool
 	// justRead is the UUID of the system that the running operation has read since its last write, if any.
 	justRead string
 	// hide, if set, takes the running operation's secrets out of what the BMC says.
@@ -51,7 +54,7 @@ type survey struct {
 
 func (c *Conn) noteInterruption() { c.interrupted, c.survey = time.Now(), survey{} }
 
-func newConn(target Target, options Options) *Conn {
+func newConn(target Target, options Options, registries *registryCache) *Conn {
 	stopped, stop := context.WithCancel(context.Background())
 	transport := newTransport(target, options)
 	return &Conn{
@@ -61,6 +64,7 @@ func newConn(target Target, options Options) *Conn {
 		backoff:     backoff{},
 		knownForms:  map[string]string{},
 		hostKeys:    options.HostKeys,
+		registries:  registries,
 		stopped:     stopped,
 		stop:        stop,
 		turn:        make(chan struct{}, 1),

@@ -24,13 +24,13 @@ type Inventory struct {
 func (r Reader) Inventory(ctx context.Context, of System) (Inventory, error) {
 	var inventory Inventory
 	err := r.conn.do(ctx, func(client *gofish.APIClient) error {
-		reader := &partReader{conn: r.conn, client: client}
+		reader := &partReader{expander: r.conn.newExpander(client)}
 		inventory = Inventory{
-			Processors: readParts(reader, reader.members(of.links.Processors), describeProcessor),
-			Storages:   readParts(reader, reader.members(of.links.Storage), reader.describeStorage),
+			Processors: readParts(reader, reader.members(of.links.Processors, 1), describeProcessor),
+			Storages:   readParts(reader, reader.members(of.links.Storage, 2), reader.describeStorage),
 		}
 		if len(inventory.Storages) == 0 {
-			inventory.Storages = readParts(reader, reader.members(of.links.SimpleStorage), describeSimpleStorage)
+			inventory.Storages = readParts(reader, reader.members(of.links.SimpleStorage, 1), describeSimpleStorage)
 		}
 		switch {
 		case reader.fatal != nil:
@@ -60,8 +60,7 @@ func inventoryID(of System) requestID { return idOf(context.Background(), of.URI
 
 // partReader reads the optional parts of a system, and notes what fails.
 type partReader struct {
-	conn   *Conn
-	client *gofish.APIClient
+	*expander
 	// gap describes the first failure. failure is the first that may pass, or else the first of all.
 	gap     string
 	failure *Error
@@ -86,11 +85,14 @@ func (r *partReader) note(uri string, err error) {
 	}
 }
 
-func (r *partReader) members(collection schemas.Link) []string {
+// members lists a collection, and asks for so many levels below it in the same request.
+func (r *partReader) members(collection schemas.Link, levels int) []string {
 	if r.stopped {
 		return nil
 	}
-	links, err := memberLinks(r.client, collection)
+	links, err := followPages(collection, func(uri string, page *collectionPage) error {
+		return readExpanded(r.expander, uri, levels, page)
+	})
 	if err != nil {
 		r.note(collection.String(), err)
 	}
@@ -103,7 +105,7 @@ func readParts[Resource, Part any](r *partReader, links []string, describe func(
 			break
 		}
 		resource := new(Resource)
-		if _, err := getJSON(r.client, link, resource); err != nil {
+		if err := readExpanded(r.expander, link, 0, resource); err != nil {
 			r.note(link, err)
 		} else {
 			parts = append(parts, describe(resource))
@@ -114,6 +116,7 @@ func readParts[Resource, Part any](r *partReader, links []string, describe func(
 
 // storageResource has the links of a Storage that gofish keeps to itself.
 type storageResource struct {
+	URI     string `json:"@odata.id"`
 	Name    string
 	Status  struct{ State string }
 	Drives  schemas.Links
@@ -122,11 +125,23 @@ type storageResource struct {
 
 func (r *partReader) describeStorage(storage *storageResource) v1alpha1.Storage {
 	drives := appendNew(nil, storage.Drives[:min(len(storage.Drives), maxMembers)])
+	r.expandDrives(storage.URI, drives)
 	return v1alpha1.Storage{
 		Name:    clip(storage.Name),
 		State:   clip(storage.Status.State),
 		Drives:  readParts(r, drives, describeDrive),
-		Volumes: readParts(r, r.members(storage.Volumes), describeVolume),
+		Volumes: readParts(r, r.members(storage.Volumes, 1), describeVolume),
+	}
+}
+
+// expandDrives gets the drives of a controller in one request, on a BMC that expands only one level at a time.
+// After a failure they are read one by one, so only one that concerns the whole BMC counts.
+func (r *partReader) expandDrives(controller string, drives []string) {
+	if r.stopped || len(drives) < 2 || r.held[drives[0]] != nil || controller == "" || !r.canExpand(controller) {
+		return
+	}
+	if _, err := r.fetch(controller, 1); r.conn.endsListing(err) {
+		r.note(controller, err)
 	}
 }
 

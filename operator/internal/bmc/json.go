@@ -79,7 +79,20 @@ func unmarshal(body []byte, into any) error {
 
 // memberLinks returns the URIs of a collection's members. gofish would follow next links for ever,
 // and start a goroutine for each member.
-func memberLinks(client *gofish.APIClient, collection schemas.Link) (links []string, err error) {
+func memberLinks(client *gofish.APIClient, collection schemas.Link) ([]string, error) {
+	return followPages(collection, func(uri string, page *collectionPage) error {
+		_, err := getJSON(client, uri, page)
+		return err
+	})
+}
+
+type collectionPage struct {
+	Members schemas.Links
+	Next    string `json:"Members@odata.nextLink"`
+}
+
+// followPages is [memberLinks] with the caller's way to read a page.
+func followPages(collection schemas.Link, read func(uri string, page *collectionPage) error) (links []string, err error) {
 	seen := map[string]bool{}
 	for uri := collection.String(); uri != ""; {
 		switch {
@@ -89,11 +102,8 @@ func memberLinks(client *gofish.APIClient, collection schemas.Link) (links []str
 			return links, limitErrorf("%s has more than %d pages", clip(collection), maxPages)
 		}
 		seen[uri] = true
-		var page struct {
-			Members schemas.Links
-			Next    string `json:"Members@odata.nextLink"`
-		}
-		if _, err := getJSON(client, uri, &page); err != nil {
+		var page collectionPage
+		if err := read(uri, &page); err != nil {
 			return links, err
 		}
 		if len(links)+len(page.Members) > maxMembers {

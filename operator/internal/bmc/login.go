@@ -29,7 +29,8 @@ type loginState struct {
 type serviceRoot struct {
 	Systems, Managers, Registries, AccountService, EventService, UpdateService, Tasks schemas.Link
 
-	Links struct{ Sessions, ManagerProvidingService schemas.Link }
+	Links                     struct{ Sessions, ManagerProvidingService schemas.Link }
+	ProtocolFeaturesSupported struct{ ExpandQuery expandOffer }
 }
 
 func (c *Conn) logInAndDo(ctx context.Context, operation func(*gofish.APIClient) error) error {

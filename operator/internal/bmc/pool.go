@@ -41,8 +41,9 @@ type Options struct {
 
 // Pool keeps one connection, with at most one session, for each target that is in use.
 type Pool struct {
-	options Options
-	closing sync.WaitGroup
+	options    Options
+	registries *registryCache
+	closing    sync.WaitGroup
 	// logouts ends a little after the pool closes. Until then, a logout may take as long as any request, since a drain waits for it.
 	logouts    context.Context
 	endLogouts context.CancelFunc
@@ -56,7 +57,10 @@ type Pool struct {
 
 // NewPool returns an empty pool.
 func NewPool(options Options) *Pool {
-	p := &Pool{options: options, conns: map[Target]*Conn{}, holders: map[string]*Conn{}, leaving: map[*Conn]string{}}
+	p := &Pool{
+		options: options, registries: newRegistryCache(),
+		conns: map[Target]*Conn{}, holders: map[string]*Conn{}, leaving: map[*Conn]string{},
+	}
 	p.logouts, p.endLogouts = context.WithCancel(context.Background())
 	return p
 }
@@ -72,7 +76,7 @@ func (p *Pool) Acquire(holder string, target Target) *Conn {
 	p.release(holder)
 	conn := p.conns[target]
 	if conn == nil {
-		conn = newConn(target, p.options)
+		conn = newConn(target, p.options, p.registries)
 		p.conns[target] = conn
 	}
 	conn.holders++

@@ -58,6 +58,10 @@ func (c *Conn) readRegistry(client *gofish.APIClient, name string, usualNames []
 	if err != nil {
 		return nil, err
 	}
+	return c.registries.parse(answer.body)
+}
+
+func parseRegistry(body []byte) (Registry, error) {
 	var document struct {
 		RegistryEntries struct {
 			Attributes   []*Attribute
@@ -65,7 +69,7 @@ func (c *Conn) readRegistry(client *gofish.APIClient, name string, usualNames []
 		}
 	}
 	// Unmarshal skips a property of the wrong type, and fills in the rest.
-	err = json.Unmarshal(answer.body, &document)
+	err := json.Unmarshal(body, &document)
 	if _, skipped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !skipped {
 		return nil, err
 	}
