@@ -284,6 +284,20 @@
   caughtBy: idle-host-is-kept-off
   saying: "an event is not repeated"
 
+# --quiet-enrolment saves no event.
+- name: quiet-enrolment-is-announced
+  edits:
+    - {file: controller/loop/events.go, find: "l.Pace.Quiet && outcome.Routine", replace: "false"}
+  caughtBy: quiet-enrolment-still-reports-trouble
+  saying: "a routine enrolment is quiet"
+
+# --quiet-enrolment also hides the end of a BMC's trouble.
+- name: recovery-counts-as-routine
+  edits:
+    - {file: controller/bmc/controller.go, find: "v1alpha1.ConditionReady) == nil", replace: "v1alpha1.ConditionReady) == nil || true"}
+  caughtBy: quiet-enrolment-still-reports-trouble
+  saying: "the recovery gets an event"
+
 # A list fills the cache with objects that the annotation or the expression leaves out.
 - name: cached-list-not-narrowed
   edits:

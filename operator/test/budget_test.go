@@ -37,16 +37,19 @@ func (r *rig) countWrites() *atomic.Int32 {
 var anyRequest = []journal.Op{journal.Read, journal.Write, journal.Login, journal.Logout}
 
 func TestWhatOneServerCosts(t *testing.T) {
-	for _, profile := range []string{"generic", "dell", "hpe", "lenovo", "supermicro", "openbmc"} {
-		t.Run(profile, func(t *testing.T) {
+	for _, c := range []struct {
+		profile string
+		quiet   bool
+	}{{"generic", false}, {"generic", true}, {"dell", false}, {"hpe", false}, {"lenovo", false}, {"supermicro", false}, {"openbmc", false}} {
+		t.Run(fmt.Sprint(c.profile, ", quiet ", c.quiet), func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t)
 			writes, server := r.countWrites(), r.id+"-system-0"
-			running := r.start()
-			hardware := r.enrol(redfishsim.Spec{Name: r.id, Profile: profile})
+			running := r.start(fmt.Sprint("--quiet-enrolment=", c.quiet))
+			hardware := r.enrol(redfishsim.Spec{Name: r.id, Profile: c.profile})
 			r.await("Server", server, "WaitingForBootConfiguration")
 			t.Logf("%d requests to Discovery", len(r.requests(r.id, anyRequest...)))
-			r.Expect(len(r.requests(r.id, anyRequest...))).To(BeNumerically("<=", 20))
+			r.Expect(len(r.requests(r.id, anyRequest...))).To(BeNumerically("<=", 15))
 			r.Expect(r.requests(r.id, journal.Connect)).To(HaveLen(1))
 
 			r.playBootService()
@@ -56,7 +59,9 @@ func TestWhatOneServerCosts(t *testing.T) {
 			r.await("Server", server, "Available")
 			running.stop()
 			t.Logf("%d API writes to Available", writes.Load())
-			r.Expect(writes.Load()).To(BeNumerically("<=", 25))
+			// A busy machine can add the status of a wait that has lasted, and a write that meets a conflict.
+			const slack = 2
+			r.Expect(writes.Load()).To(BeNumerically("<=", map[bool]int{false: 15, true: 12}[c.quiet]+slack))
 		})
 	}
 }

@@ -129,11 +129,14 @@ func runUntilStopped(ctx context.Context, mgr manager.Manager) error {
 }
 
 func addControllers(ctx context.Context, mgr manager.Manager, client *scope.Client, resolver *access.Resolver, counts *metrics.Metrics, options Options) error {
-	resourcePace := loop.Pace{Clock: options.clock, Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.ServerWorkers}
-	powerPace := loop.Pace{Clock: options.clock, Resync: options.Resync, Poll: options.PowerPoll, Workers: options.ServerWorkers}
-	claimPace := loop.Pace{Clock: options.clock, Resync: options.Resync, Workers: options.ClaimWorkers}
-	contactPace := loop.Pace{Clock: options.clock, Resync: options.Resync, Poll: options.ResourcePoll, Workers: options.BMCWorkers}
-	maintenancePace := loop.Pace{Clock: options.clock, Resync: options.MaintenanceResync, Workers: options.ClaimWorkers}
+	pace := func(resync, poll time.Duration, workers int) loop.Pace {
+		return loop.Pace{Clock: options.clock, Resync: resync, Poll: poll, Workers: workers, Quiet: options.QuietEnrolment}
+	}
+	resourcePace := pace(options.Resync, options.ResourcePoll, options.ServerWorkers)
+	powerPace := pace(options.Resync, options.PowerPoll, options.ServerWorkers)
+	claimPace := pace(options.Resync, 0, options.ClaimWorkers)
+	contactPace := pace(options.Resync, options.ResourcePoll, options.BMCWorkers)
+	maintenancePace := pace(options.MaintenanceResync, 0, options.ClaimWorkers)
 
 	if options.BMC.EventURL != "" {
 		receiver := alerts.Receiver{BMCs: client.Reader, Events: mgr.GetEventRecorder("metal-operator"), Count: counts.Notification}

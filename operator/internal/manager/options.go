@@ -50,6 +50,7 @@ type Options struct {
 
 	Resync, MaintenanceResync, PowerPoll, ResourcePoll time.Duration
 	BMCWorkers, ServerWorkers, ClaimWorkers            int
+	QuietEnrolment                                     bool
 
 	LeaderElect                               bool
 	LeaseDuration, RenewDeadline, RetryPeriod time.Duration
@@ -110,6 +111,8 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.DurationVar(&o.PowerPoll, "power-polling-interval", 5*time.Second, "How often a host is read while its power changes.")
 	flags.DurationVar(&o.Server.PowerTimeout, "power-polling-timeout", 2*time.Minute, "How long a power request may take before it is sent again.")
 	flags.DurationVar(&o.ResourcePoll, "resource-polling-interval", 5*time.Second, "How often a failing BMC, or a BIOS that awaits a boot, is read.")
+	flags.BoolVar(&o.QuietEnrolment, "quiet-enrolment", false,
+		"Save three API writes for each server: the events of a routine Connected and Available, and Ready on a prepared discovery configuration.")
 	flags.IntVar(&o.BMCWorkers, "bmc-max-concurrent-reconciles", 256, "How many BMCs, and how many Endpoints, are worked on at once. One that waits for its BMC does not count.")
 	flags.IntVar(&o.ServerWorkers, "server-max-concurrent-reconciles", 32, "How many hosts, accounts or settings of each kind are worked on at once. One that waits for its BMC does not count.")
 	flags.IntVar(&o.ClaimWorkers, "server-claim-max-concurrent-reconciles", 5, "How many objects of each other kind are worked on at once.")

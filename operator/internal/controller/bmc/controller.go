@@ -121,7 +121,9 @@ func (c *Controller) pass(ctx context.Context, object *v1alpha1.BMC) (loop.Outco
 			return loop.Outcome{}, err
 		}
 	}
-	return loop.Ready(v1alpha1.ReasonConnected, "the BMC answers"), nil
+	connected := loop.Ready(v1alpha1.ReasonConnected, "the BMC answers")
+	connected.Routine = meta.FindStatusCondition(object.Status.Conditions, v1alpha1.ConditionReady) == nil
+	return connected, nil
 }
 
 func mirror(status *v1alpha1.BMCStatus, manager redfish.Manager) {

@@ -16,6 +16,9 @@ func (l *Loop[T, P]) announce(object P, before *metav1.Condition, outcome Outcom
 	if before != nil && before.Reason == outcome.Reason {
 		return
 	}
+	if l.Pace.Quiet && outcome.Routine {
+		return
+	}
 	severity := corev1.EventTypeNormal
 	switch outcome.Reason {
 	case v1alpha1.ReasonPrepared:

@@ -64,6 +64,16 @@ type Pace struct {
 	Poll time.Duration
 	// Workers is how many passes may run at once. One that waits for a BMC does not count.
 	Workers int
+	// Quiet saves the writes that only report a routine enrolment.
+	Quiet bool
+}
+
+// youth is how long a child may be without a Ready condition while it waits for something that is usually quick.
+const youth = 3 * time.Second
+
+// IsYoung reports whether an object was created a moment ago.
+func (p Pace) IsYoung(object client.Object) bool {
+	return p.Clock.Since(object.GetCreationTimestamp().Time).Abs() < youth
 }
 
 // Now is the clock's time, in the form that a status takes.
@@ -163,6 +173,8 @@ func (l *Loop[T, P]) reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{RequeueAfter: l.stale.When(request.NamespacedName)}, nil
 	case err != nil:
 		return reconcile.Result{}, err
+	case outcome.Result == Postponed:
+		return reconcile.Result{RequeueAfter: youth}, nil
 	case outcome.Result == Polling:
 		return reconcile.Result{RequeueAfter: l.Pace.Poll}, nil
 	default:
@@ -213,6 +225,8 @@ func (l *Loop[T, P]) passAndStore(ctx context.Context, object P) (Outcome, error
 	}
 	switch outcome.Result {
 	case Succeeded, Waiting, Polling:
+	case Postponed:
+		return outcome, nil
 	case Deleting:
 		l.warnOfLeftovers(object, outcome)
 		return outcome, nil

@@ -28,12 +28,16 @@ const (
 	Polling
 	// Deleting writes no status, since the object may be gone.
 	Deleting
+	// Postponed writes no status, since it would be out of date in a moment. The next pass comes soon.
+	Postponed
 )
 
 // Outcome is where one pass over an object ended. It becomes the Ready condition.
 type Outcome struct {
 	Result          Result
 	Reason, Message string
+	// Routine marks a step of enrolment that went as usual. See [Pace.Quiet].
+	Routine bool
 	// Then runs once the status is stored.
 	Then func(context.Context) error
 }
@@ -73,6 +77,9 @@ func Wait(reason, format string, args ...any) Outcome {
 func Poll(reason, format string, args ...any) Outcome {
 	return Outcome{Result: Polling, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
+
+// Postpone is the outcome for a young object whose first status is not worth a write yet. See [Pace.IsYoung].
+func Postpone() Outcome { return Outcome{Result: Postponed} }
 
 // Deleted is the outcome for an object that is being deleted, and holds its deletion up no longer.
 func Deleted() Outcome { return Outcome{Result: Deleting} }

@@ -3,6 +3,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"sync"
@@ -153,6 +154,9 @@ func (c *Controller) pass(ctx context.Context, server *v1alpha1.Server) (loop.Ou
 	if deleted && access.IsGone(err) {
 		return loop.DeletedLeaving("the host stays as its maintenance left it: %s", err), c.finalize(ctx, server)
 	}
+	if c.isAheadOfItsBMC(server, err) {
+		return loop.Postpone(), nil
+	}
 	if err != nil {
 		return loop.Outcome{}, err
 	}
@@ -179,6 +183,13 @@ func (c *Controller) pass(ctx context.Context, server *v1alpha1.Server) (loop.Ou
 		return outcome, err
 	}
 	return outcome, host.configure(ctx)
+}
+
+// isAheadOfItsBMC reports whether a Server was just derived by a pass that has yet to store the BMC's status.
+func (c *Controller) isAheadOfItsBMC(server *v1alpha1.Server, err error) bool {
+	obstacle, stopped := errors.AsType[*access.Obstacle](err)
+	isNew := metav1.GetControllerOf(server) != nil && len(server.Status.Conditions) == 0 && c.Pace.IsYoung(server)
+	return stopped && obstacle.Reason == v1alpha1.ReasonWaitingForBMC && isNew
 }
 
 func (c *Controller) finalize(ctx context.Context, server *v1alpha1.Server) error {

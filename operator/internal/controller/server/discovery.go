@@ -36,6 +36,11 @@ func (h *host) initial(ctx context.Context) (loop.Outcome, error) {
 		return loop.Outcome{}, err
 	}
 	h.registry.Forget(h.server.Spec.SystemUUID)
+	// Until the boot service is done, Discovery only waits. So the state can be stored with that reason, in one write.
+	h.server.Status.State = v1alpha1.ServerStateDiscovery
+	if h.ensured.Status.State != v1alpha1.BootConfigurationReady && stateOf(h.server) == v1alpha1.ServerStateDiscovery && !h.isToBeParked() {
+		return waitForBootService(client.ObjectKeyFromObject(h.ensured)), nil
+	}
 	return h.enter(ctx, v1alpha1.ServerStateDiscovery)
 }
 

@@ -3,7 +3,9 @@ package server
 import (
 	"cmp"
 	"context"
+	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
@@ -74,7 +76,10 @@ func (h *host) available(ctx context.Context) (loop.Outcome, error) {
 			return loop.Outcome{}, err
 		}
 	}
-	return h.keepOff(ctx, loop.Ready(v1alpha1.ReasonAvailable, "the server is off and can be claimed"))
+	available := loop.Ready(v1alpha1.ReasonAvailable, "the server is off and can be claimed")
+	before := meta.FindStatusCondition(h.server.Status.Conditions, v1alpha1.ConditionReady)
+	available.Routine = before != nil && strings.HasPrefix(before.Reason, "WaitingFor")
+	return h.keepOff(ctx, available)
 }
 
 func (h *host) reserved(ctx context.Context) (loop.Outcome, error) {

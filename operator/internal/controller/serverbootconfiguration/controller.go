@@ -5,6 +5,7 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -55,10 +56,26 @@ func (c *Controller) AddTo(ctx context.Context, mgr manager.Manager) error {
 // targetsOf leaves out the ignition for discovery, which is created just after its configuration.
 func targetsOf(configuration *v1alpha1.ServerBootConfiguration) []client.Object {
 	targets := []client.Object{&v1alpha1.Server{ObjectMeta: metav1.ObjectMeta{Name: configuration.Spec.ServerRef.Name}}}
-	if ref := configuration.Spec.IgnitionSecretRef; ref != nil && configuration.Annotations[v1alpha1.TypeAnnotation] != "Internal" {
+	if ref := configuration.Spec.IgnitionSecretRef; ref != nil && !isForDiscovery(configuration) {
 		targets = append(targets, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: configuration.Namespace, Name: ref.Name}})
 	}
 	return targets
+}
+
+// hasNothingToReport reports whether a configuration for discovery is to get no Ready condition for now.
+// A boot service usually answers at once, and a write in that moment would only conflict with its own.
+func (c *Controller) hasNothingToReport(configuration *v1alpha1.ServerBootConfiguration) bool {
+	if !isForDiscovery(configuration) || meta.FindStatusCondition(configuration.Status.Conditions, v1alpha1.ConditionReady) != nil {
+		return false
+	}
+	if configuration.Status.State == v1alpha1.BootConfigurationReady {
+		return c.Pace.Quiet
+	}
+	return configuration.Status.State != v1alpha1.BootConfigurationError && c.Pace.IsYoung(configuration)
+}
+
+func isForDiscovery(configuration *v1alpha1.ServerBootConfiguration) bool {
+	return configuration.Annotations[v1alpha1.TypeAnnotation] == "Internal"
 }
 
 func (c *Controller) pass(ctx context.Context, configuration *v1alpha1.ServerBootConfiguration) (loop.Outcome, error) {
@@ -66,6 +83,9 @@ func (c *Controller) pass(ctx context.Context, configuration *v1alpha1.ServerBoo
 		if err := c.Client.Get(ctx, client.ObjectKeyFromObject(target), target); err != nil {
 			return loop.Outcome{}, err
 		}
+	}
+	if c.hasNothingToReport(configuration) {
+		return loop.Postpone(), nil
 	}
 	switch configuration.Status.State {
 	case v1alpha1.BootConfigurationReady:
