@@ -120,6 +120,8 @@ func (c *ControlPlane) configure(assets string, options Options) error {
 	api.Address, api.Port = "127.0.0.1", strconv.Itoa(apiPort.Number)
 	// Without these two, the server does not start on a machine that has no default route.
 	api.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
+	// There is no other tenant to be fair to, and the queues cost processor time for each call.
+	api.Configure().Set("enable-priority-and-fairness", "false").Set("max-requests-inflight", "0").Set("max-mutating-requests-inflight", "0")
 	c.plane = envtest.ControlPlane{Etcd: etcd, APIServer: api}
 	if options.AuditPolicy == nil {
 		return nil
