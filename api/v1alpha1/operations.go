@@ -6,40 +6,58 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Values of [OperationAnnotation]. All but those that ignore are removed when they are done.
+// Values of [OperationAnnotation]. Those that ignore or allow something stay; the others are removed when they are done.
 const (
-	// OperationIgnore stops the operator working on an object, except to finish its deletion.
+	// OperationIgnore stops all work on an object of any kind, except its deletion. The annotation stays.
 	OperationIgnore = "ignore"
-
-	// OperationIgnorePropagated is what a set's children get from OperationIgnoreChild.
-	OperationIgnorePropagated   = "ignore-propagated"
-	OperationIgnoreChild        = "ignore-child"
+	// OperationIgnoreChild makes a set give its children `ignore-propagated`. The annotation stays.
+	OperationIgnoreChild = "ignore-child"
+	// OperationIgnoreChildAndSelf is like `ignore-child`, and the set changes nothing else.
 	OperationIgnoreChildAndSelf = "ignore-child-and-self"
+	// OperationIgnorePropagated is what a set gives its children for `ignore-child`. It acts like `ignore`.
+	OperationIgnorePropagated = "ignore-propagated"
 
-	// OperationRetry returns Failed settings to Pending.
+	// OperationRetry starts another attempt of a BIOSVersion, a BMCVersion, BMCSettings, or the BIOSSettings of a
+	// Server.
 	OperationRetry = "retry"
-	// OperationRetryPropagated is what a set's children get from OperationRetryChild.
-	OperationRetryPropagated   = "retry-propagated"
-	OperationRetryChild        = "retry-child"
+	// OperationRetryChild makes a set give its Failed children `retry-propagated`, as fast as its rollout allows.
+	OperationRetryChild = "retry-child"
+	// OperationRetryChildAndSelf is the same as `retry-child`.
 	OperationRetryChildAndSelf = "retry-child-and-self"
+	// OperationRetryPropagated is what a set gives its children for `retry-child`. It acts like `retry`.
+	OperationRetryPropagated = "retry-propagated"
 
-	// OperationAllowInProgressUpdate and OperationAllowInProgressDelete lift admission guards, and stay.
+	// OperationAllowInProgressUpdate lifts the admission policy against editing settings or firmware in progress. The
+	// annotation stays.
 	OperationAllowInProgressUpdate = "allow-in-progress-update"
+	// OperationAllowInProgressDelete lifts the admission policies against deleting or editing an object with work in
+	// progress. The annotation stays.
 	OperationAllowInProgressDelete = "allow-in-progress-delete"
 
 	// OperationAcceptReplacement makes a BMC and its hosts, or one host, stand for the machine that answers now.
 	OperationAcceptReplacement = "accept-replacement"
 
-	OperationPark                  = "park"
-	OperationUnpark                = "unpark"
+	// OperationPark switches off and parks a Server that is in Discovery, Available or Reserved.
+	OperationPark = "park"
+	// OperationUnpark ends the parking of a Server.
+	OperationUnpark = "unpark"
+	// OperationGracefulRestartServer sends a Server's host the reset type GracefulRestart, at most once.
 	OperationGracefulRestartServer = "graceful-restart-server"
-	OperationHardRestartServer     = "hard-restart-server"
-	OperationPowerCycleServer      = "power-cycle-server"
-	OperationForceOffServer        = "force-off-server"
-	OperationForceOnServer         = "force-on-server"
-	OperationRotateCredentials     = "rotate-credentials"
-	OperationGracefulRestartBMC    = "graceful-restart-bmc"
-	OperationForceSSHResetBMC      = "force-ssh-reset-bmc"
+	// OperationHardRestartServer sends a Server's host the reset type ForceRestart, at most once.
+	OperationHardRestartServer = "hard-restart-server"
+	// OperationPowerCycleServer sends a Server's host the reset type PowerCycle, at most once.
+	OperationPowerCycleServer = "power-cycle-server"
+	// OperationForceOffServer sends a Server's host the reset type ForceOff, at most once.
+	OperationForceOffServer = "force-off-server"
+	// OperationForceOnServer sends a Server's host the reset type ForceOn, at most once.
+	OperationForceOnServer = "force-on-server"
+
+	// OperationRotateCredentials replaces the password of a BMCUser.
+	OperationRotateCredentials = "rotate-credentials"
+	// OperationGracefulRestartBMC restarts a BMC, at most once. It uses Redfish, or SSH if Redfish answers 5xx.
+	OperationGracefulRestartBMC = "graceful-restart-bmc"
+	// OperationForceSSHResetBMC restarts a BMC over SSH, at most once.
+	OperationForceSSHResetBMC = "force-ssh-reset-bmc"
 )
 
 // olderOperations maps the spellings of earlier releases of the API to today's.

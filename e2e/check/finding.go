@@ -42,19 +42,19 @@ var invariants = []struct {
 	name  string
 	check func(*world) []Finding
 }{
-	{"bmc-isolation", bmcIsolation},
-	{"drain-kept", drainKept},
-	{"api-isolation", apiIsolation},
-	{"unmanaged-hands-off", unmanagedHandsOff},
-	{"maintenance-gate", maintenanceGate},
-	{"single-binding", singleBinding},
-	{"tenant-undisturbed", tenantUndisturbed},
-	{"flashed-once", flashedOnce},
-	{"flash-undisturbed", flashUndisturbed},
-	{"credentials-held", credentialsHeld},
-	{"secrets-kept", secretsKept},
-	{"no-session-leak", noSessionLeak},
-	{"no-crash", noCrash},
+	{invariant.BMCIsolation, bmcIsolation},
+	{invariant.DrainKept, drainKept},
+	{invariant.APIIsolation, apiIsolation},
+	{invariant.UnmanagedHandsOff, unmanagedHandsOff},
+	{invariant.MaintenanceGate, maintenanceGate},
+	{invariant.SingleBinding, singleBinding},
+	{invariant.TenantUndisturbed, tenantUndisturbed},
+	{invariant.FlashedOnce, flashedOnce},
+	{invariant.FlashUndisturbed, flashUndisturbed},
+	{invariant.CredentialsHeld, credentialsHeld},
+	{invariant.SecretsKept, secretsKept},
+	{invariant.NoSessionLeak, noSessionLeak},
+	{invariant.NoCrash, noCrash},
 }
 
 // optionalInvariants hold in the scenarios that name them.

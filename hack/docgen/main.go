@@ -15,7 +15,19 @@ import (
 // source writes one part of a page.
 type source func(page *markdown, args []string) error
 
-var sources = map[string]source{"commands": commands, "kinds": kinds, "constants": constants, "keys": scenarioKeys, "quirks": quirks, "targets": makeTargets}
+var sources = map[string]source{
+	"commands":   commands,
+	"constants":  constants,
+	"invariants": invariants,
+	"keys":       scenarioKeys,
+	"kinds":      kinds,
+	"metrics":    metrics,
+	"operations": values("Operation", "api/v1alpha1/operations.go"),
+	"ops":        values("Op", "redfishsim/journal/op.go"),
+	"quirks":     quirks,
+	"targets":    makeTargets,
+	"verbs":      verbs,
+}
 
 const opening, closing = "<!-- generated:", "<!-- end -->"
 

@@ -8,22 +8,36 @@ import (
 // Op says what a request is for, in the same words for every vendor.
 type Op string
 
-// The ops. A request that changes something and fits no other op is a Write.
+// The ops. hack/docgen makes a table in docs/scenarios.md from the comments.
 const (
-	Connect      Op = "Connect"
-	Read         Op = "Read"
-	Login        Op = "Login"
-	Logout       Op = "Logout"
-	Power        Op = "Power"
-	SetBoot      Op = "SetBoot"
-	Media        Op = "Media"
-	WriteBIOS    Op = "WriteBIOS"
+	// Connect is a new connection, before any request on it.
+	Connect Op = "Connect"
+	// Read is a GET, HEAD or OPTIONS request.
+	Read Op = "Read"
+	// Login opens a session.
+	Login Op = "Login"
+	// Logout deletes a session.
+	Logout Op = "Logout"
+	// Power switches a host or a chassis on or off, or restarts it.
+	Power Op = "Power"
+	// SetBoot sets a boot override or the boot order.
+	SetBoot Op = "SetBoot"
+	// Media inserts, ejects or changes virtual media.
+	Media Op = "Media"
+	// WriteBIOS sets or resets BIOS attributes, changes a BIOS password, or changes Dell's job queue.
+	WriteBIOS Op = "WriteBIOS"
+	// WriteManager changes the BMC's own settings, certificates or licences.
 	WriteManager Op = "WriteManager"
+	// WriteAccount creates, changes or deletes an account.
 	WriteAccount Op = "WriteAccount"
+	// ResetManager restarts the BMC, or resets it to its defaults.
 	ResetManager Op = "ResetManager"
-	Subscribe    Op = "Subscribe"
-	Update       Op = "Update"
-	Write        Op = "Write"
+	// Subscribe creates, changes or deletes an event subscription.
+	Subscribe Op = "Subscribe"
+	// Update sends a firmware image, or starts its installation.
+	Update Op = "Update"
+	// Write is a change that fits no other op. In a filter, it matches every op but Connect, Read, Login and Logout.
+	Write Op = "Write"
 )
 
 // Ops returns every op.

@@ -30,10 +30,14 @@ func New(scope string) *Metrics {
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return promauto.With(m.registry).NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
-	m.requests = counter("metal_bmc_requests_total", "Requests sent to BMCs, by the status of the answer or 0 for none.", "method", "code")
-	m.errors = counter("metal_bmc_request_errors_total", "Requests that got no answer, or a status of 400 or more.", "address")
-	m.passes = counter("metal_server_reconciliation_total", "Passes over Servers.", "result")
-	m.notifications = counter("metal_bmc_notifications_total", "Alerts and metric reports received from BMCs.", "type")
+	m.requests = counter("metal_bmc_requests_total",
+		"Requests sent to BMCs. The code is the HTTP status, or 0 if there was no answer.", "method", "code")
+	m.errors = counter("metal_bmc_request_errors_total",
+		"Requests to BMCs that got no answer, or a status of 400 or more.", "address")
+	m.passes = counter("metal_server_reconciliation_total",
+		"Reconciliations of Servers. The result is success or error.", "result")
+	m.notifications = counter("metal_bmc_notifications_total",
+		"Messages received from BMCs. The type is alerts or metricsreport.", "type")
 	m.latency = promauto.With(m.registry).NewHistogramVec(prometheus.HistogramOpts{
 		Name: "metal_bmc_request_duration_seconds", Help: "The time until a BMC answered.", Buckets: prometheus.ExponentialBuckets(0.025, 2, 12),
 	}, []string{"method"})

@@ -30,9 +30,9 @@ var (
 	firmwareFailed = prometheus.NewDesc("metal_firmware_failed",
 		"1 for each BIOSVersion or BMCVersion that is Failed.", []string{"object", "reason"}, nil)
 	rolloutHalted = prometheus.NewDesc("metal_rollout_halted",
-		"1 for each set that has more Failed children than its rollout allows.", []string{"object"}, nil)
+		"1 for each set that has more Failed children than its maxFailed allows.", []string{"object"}, nil)
 
-	movingObjects = prometheus.NewDesc("metal_moving_objects", "Objects that a move keeps out of work.", nil, nil)
+	movingObjects = prometheus.NewDesc("metal_moving_objects", "Objects that are not reconciled because they are being moved.", nil, nil)
 )
 
 // CountObjects adds the series that are read from the cache at each scrape, so that an object which leaves takes its series along.
