@@ -148,8 +148,9 @@ func (p *perturbation) isAtCall(call history.Call) bool {
 	return call.Fault != nil && strings.HasSuffix(call.Fault.Name, p.fault.Name)
 }
 
-// strike does what follows the fault, once the history shows that it has fired.
-func (p *perturbation) strike(ctx context.Context, world *lab.Lab, h *history.History) (err error) {
+// advanceSweep acts on the lab: once a history shows that the point's fault has fired, it kills the sender or ends the hold.
+func (t *Trial) advanceSweep(ctx context.Context, h *history.History) (err error) {
+	p, world := t.perturbation, t.lab
 	if p == nil || !p.done.IsZero() || h.Fleet.Fired[p.fault.Name]+h.Proxy.Fired[p.fault.Name] == 0 {
 		return nil
 	}

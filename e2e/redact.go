@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"cmp"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -10,46 +9,14 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/internal/credential"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
-	"github.com/bmclab-dev/bmclab/redfishsim"
 )
 
 const secretKind = "BMCSecret"
 
-// redactor removes the fleet's passwords and tokens, the passwords that a BMCSecret has held or that a step offers one,
-// and the credentials in the URIs of images.
-// The program under test may print anything, and the API server quotes what it refuses.
+// redactor also removes the passwords that a step has offered, since the API server quotes what it refuses.
 func (t *Trial) redactor(h *history.History) func(string) string {
 	var secrets credential.Finder
-	add := func(username, password string) { secrets.Add(username, password, "") }
-	for _, bmc := range t.lab.BMCs {
-		add(bmc.Username, bmc.Password)
-	}
-	for _, password := range h.Fleet.Passwords {
-		add(redfishsim.DefaultUsername, password)
-	}
-	for _, seen := range h.Fleet.Credentials {
-		if !credential.IsWord(seen.Secret) {
-			add("", seen.Secret)
-		}
-	}
-	objects := slices.Clone(t.offered)
-	for _, change := range h.Changes {
-		objects = append(objects, change.Object)
-	}
-	for _, object := range objects {
-		for _, secret := range credential.InImageURI(object) {
-			add("", secret)
-		}
-		if object.GetKind() != secretKind && object.GetKind() != "" {
-			continue
-		}
-		data := credential.Data(object)
-		username := data[v1alpha1.UsernameKey]
-		add(username, data[v1alpha1.PasswordKey])
-		// This is the password itself, if its author forgot to encode it.
-		written, _, _ := unstructured.NestedString(object.Object, "data", v1alpha1.PasswordKey)
-		add(username, written)
-	}
+	secrets.AddLab(h, t.lab.BMCs, t.offered...)
 	return secrets.Redact
 }
 

@@ -35,6 +35,7 @@ func (t *Trial) runSteps(ctx context.Context, file string, steps []scenario.Step
 		outcome := report.Step{
 			File: cmp.Or(step.File, file), Line: step.Line, Origin: step.Origin, Title: step.Title,
 			Verdict: verdict, Message: message, Output: t.printed, Began: began, Seconds: time.Since(began).Seconds(),
+			At: t.wentWrong,
 		}
 		t.result.Steps = append(t.result.Steps, outcome)
 		redact := t.redactor(t.latest)
@@ -58,6 +59,9 @@ func (t *Trial) resolve(written *scenario.Step) (step *scenario.Step, invalid st
 
 func (t *Trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict, string, error) {
 	h, err := t.snapshot(ctx)
+	if err == nil {
+		err = t.advanceSweep(ctx, h)
+	}
 	if err != nil {
 		return "", "", err
 	}
@@ -87,7 +91,7 @@ func (t *Trial) runStep(ctx context.Context, step *scenario.Step) (check.Verdict
 // save waits until its expression has a value.
 func (t *Trial) save(ctx context.Context, save *scenario.Save, start history.Mark) (check.Verdict, string, error) {
 	var missing string
-	err := t.observe(ctx, start.Time.Add(save.Within), func(h *history.History) bool {
+	err := t.wait(ctx, start.Time.Add(save.Within), func(h *history.History) bool {
 		t.saved[save.As], missing = check.Value(save, h)
 		return missing == ""
 	})
@@ -112,7 +116,7 @@ func (t *Trial) assert(ctx context.Context, step *scenario.Step, start history.M
 	}
 
 	var answer check.Answer
-	err := t.observe(ctx, start.Time.Add(duration), func(h *history.History) bool {
+	err := t.wait(ctx, start.Time.Add(duration), func(h *history.History) bool {
 		answer = ask(t.perturbation.asSeenBySteps(h))
 		return answer.Settled
 	})

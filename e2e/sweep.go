@@ -102,8 +102,11 @@ func (t *Trial) sweepMoves() {
 		return
 	}
 	t.lab.Sweep = &lab.MoveSweep{Tend: func(ctx context.Context) error {
-		_, err := t.snapshot(ctx)
-		return err
+		h, err := t.snapshot(ctx)
+		if err != nil {
+			return err
+		}
+		return t.advanceSweep(ctx, h)
 	}}
 	t.perturbation.armMove(t.lab)
 }
@@ -113,7 +116,7 @@ func (t *Trial) rest(ctx context.Context) error {
 	if t.job.record == nil && t.job.baseline == nil {
 		return nil
 	}
-	return t.observe(ctx, time.Now().Add(t.options.StartTimeout), func(h *history.History) bool {
+	return t.wait(ctx, time.Now().Add(t.options.StartTimeout), func(h *history.History) bool {
 		last, _ := check.LastWrite(h)
 		if t.perturbation != nil && t.perturbation.done.After(last) {
 			last = t.perturbation.done

@@ -78,7 +78,7 @@ func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
 		return nil, err
 	}
 	t.result.Began = time.Now()
-	if t.options.Parallel > 1 {
+	if t.options.Parallel > 1 || t.options.Console.IsBrief() {
 		t.options.Console = t.options.Console.Block()
 	}
 	t.release = func() {
@@ -98,11 +98,11 @@ func (r *Runner) Start(ctx context.Context, job Job) (*Trial, error) {
 }
 
 func (t *Trial) open(ctx context.Context) error {
-	h, err := t.lab.Snapshot(ctx)
+	h, err := t.snapshot(ctx)
 	if err != nil {
 		return err
 	}
-	t.begin, t.latest = h.End(), h
+	t.begin = h.End()
 	t.sweepMoves()
 	if err := t.perturbation.arm(ctx, t.lab, 0); err != nil {
 		return err
@@ -165,7 +165,7 @@ func (t *Trial) Try(ctx context.Context, name, text string) (passed bool, err er
 // Await shows the growing history to done, until that says so or the time is up.
 // A broken invariant ends the wait, even before the first look, and the trial is then no longer [Trial.Passing].
 func (t *Trial) Await(ctx context.Context, within time.Duration, done func(*history.History) bool) error {
-	return t.absorb(t.observe(ctx, time.Now().Add(within), done))
+	return t.absorb(t.wait(ctx, time.Now().Add(within), done))
 }
 
 // Unsettled returns what the subject `settled` would find in a history of this trial.
@@ -198,7 +198,7 @@ func (t *Trial) conclude(ctx context.Context) error {
 	stepsEnded := time.Now()
 	if t.Passing() {
 		// A short scenario can end before a healthy instance has got to its BMCs, or to the write that it is to die at.
-		err := t.observe(ctx, time.Now().Add(t.options.StartTimeout), func(h *history.History) bool {
+		err := t.wait(ctx, time.Now().Add(t.options.StartTimeout), func(h *history.History) bool {
 			return !slices.ContainsFunc(check.Unreaching(t.scenario, h), t.lab.IsRunning) && !t.perturbation.isPending()
 		})
 		if err == nil && !t.perturbation.isPending() {

@@ -11,7 +11,7 @@ import (
 )
 
 // Up builds a job's lab, starts its instances, carries out the apply steps that it begins with,
-// and keeps it running until use returns. The instances serve metrics, and nothing is judged.
+// and keeps it running until use returns. The instances serve metrics. Judging the lab is left to use.
 func (r *Runner) Up(ctx context.Context, job Job, use func(*lab.Lab) error) (err error) {
 	if job.Scenario, err = r.fit(job.Scenario); err != nil {
 		return err

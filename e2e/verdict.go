@@ -12,6 +12,9 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/report"
 )
 
+// reportedLines is how many of the last lines of each process go into a report. The files in logs/ have more.
+const reportedLines = 10_000
+
 // judge settles the verdict on the whole history.
 func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	result := &t.result
@@ -43,7 +46,13 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 	}
 
 	result.Evidence = report.Evidence{BMCRequests: len(h.Fleet.Requests), APICalls: len(h.Calls), ObjectChanges: len(h.Changes)}
-	result.Logs, result.Timeline = t.lab.Logs(), report.Timeline(h, result.Violations)
+	result.Logs, result.Hosts = t.lab.Logs(), check.Hosts(t.scenario, h)
+	withLogs := *h
+	withLogs.Logs = t.lab.LogLines(reportedLines)
+	result.Timeline = report.Timeline(&withLogs, result.Violations)
+	if result.Verdict == check.Pass {
+		result.Promises = check.Tested(t.scenario, h)
+	}
 	result.CrashPoints = t.asSwept(h, stepsEnded).CrashPoints()
 	if t.job.record != nil && t.rested != nil {
 		*t.job.record = t.asSwept(t.rested, stepsEnded).Record()

@@ -65,13 +65,16 @@ func (b *BMC) accept(socket *net.TCPConn) {
 
 // admit identifies and journals the connection, and reports whether to speak
 // HTTP on it.
-func (c *conn) admit() bool {
+func (c *conn) admit() (admitted bool) {
 	b, f := c.bmc, c.bmc.fleet
 	c.sender = f.options.Identify(tcp.AddrPort(c.LocalAddr()), tcp.AddrPort(c.RemoteAddr()))
 	c.blocked = !f.options.Admit(c.sender, b.name)
 	x := c.record(journal.Entry{Op: journal.Connect, System: -1})
 	close(c.journalled)
-	defer x.finish()
+	defer func() {
+		x.entry.Reset = !admitted && f.options.DetailedJournal
+		x.finish()
+	}()
 	if c.blocked {
 		return true // To see what the sender wanted.
 	}

@@ -33,7 +33,9 @@ func (c *conn) record(entry journal.Entry) *exchange {
 func (x *exchange) amend() { x.conn.bmc.fleet.journal.Amend(x.entry) }
 
 func (x *exchange) finish() {
-	x.entry.Done = true
+	if x.entry.Done = true; x.conn.bmc.fleet.options.DetailedJournal {
+		x.entry.Took = time.Since(x.entry.Time)
+	}
 	x.amend()
 }
 

@@ -40,6 +40,8 @@ type Options struct {
 	JournalLimit int
 	// KeepCredentials has the fleet remember every password and token that it sees, for [Fleet.Credentials].
 	KeepCredentials bool
+	// DetailedJournal fills in the Took and Reset of journal entries. Without it, entries of equal runs differ only in their Time.
+	DetailedJournal bool
 	// EventNetworks are where events may be delivered, beside loopback.
 	EventNetworks []netip.Prefix
 	// Logger is told of undelivered events, failed handshakes, and the

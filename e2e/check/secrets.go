@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -109,8 +108,6 @@ func publicTexts(v *version) map[string]string {
 	return texts
 }
 
-var secretKey = regexp.MustCompile(`(?i)password$|token$`)
-
 // knownSecrets leaves out what a text could hold for another reason: a plain word, or what a user wrote in the open too.
 func (w *world) knownSecrets() *credential.Finder {
 	var open strings.Builder
@@ -134,7 +131,7 @@ func (w *world) knownSecrets() *credential.Finder {
 	for _, secret := range slices.Concat(w.byKind["BMCSecret"], w.byKind["Secret"]) {
 		data := credential.Data(secret.Object)
 		for _, key := range slices.Sorted(maps.Keys(data)) {
-			if secretKey.MatchString(key) {
+			if credential.SecretKey.MatchString(key) {
 				add(data[v1alpha1.UsernameKey], data[key], fmt.Sprintf("the %s of %s", key, secret))
 			}
 		}

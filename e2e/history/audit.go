@@ -51,6 +51,7 @@ type AuditLog struct {
 	unfinished map[string]int // audit id to index in calls
 	marks      map[string]bool
 	gaps       []string
+	isPartial  bool
 }
 
 // reset forgets the calls so far.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/redfishsim"
+	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 )
 
@@ -31,10 +32,24 @@ type History struct {
 	Processes []Process
 	// Actors are the runs of the actors' programs. Their Sender is the actor's name.
 	Actors []Process
+	// Faults are the times in which faults were in place, oldest first.
+	Faults []Fault
 	// Logs are set only for a scenario that asserts on them.
 	Logs []LogLine
 	// Gaps describe evidence that is known to be missing.
 	Gaps []string
+}
+
+// Fault is one time in which a fault was in place, on BMCs or on the API server.
+type Fault struct {
+	Name string
+	// Does says what it does, and to which requests.
+	Does string
+	// BMCs are those that it is limited to, if any.
+	BMCs []string
+	When Span
+	// Fired counts the firings under its name, up to its end.
+	Fired int
 }
 
 // LogLine is a line that an instance or an actor printed.
@@ -56,6 +71,8 @@ type Fleet struct {
 	States []BMCState
 	// Fired counts the firings of each fault that was set.
 	Fired map[string]int
+	// Rules are the faults that the simulators know, whoever set them.
+	Rules []fault.Report
 	// Passwords maps a BMC's name to the password that it started with, and Credentials are those that were sent or issued since.
 	Passwords   map[string]string
 	Credentials []redfishsim.Credential

@@ -25,12 +25,15 @@ type Recorder struct {
 	config *rest.Config
 	stop   func()
 
-	mu       sync.Mutex // guards the fields below
-	changes  []Change
-	reached  map[schema.GroupResource]uint64
-	deleted  map[string]bool // by UID
-	gaps     []string
-	appended chan struct{}
+	mu      sync.Mutex // guards the fields below
+	changes []Change
+	// forgotten counts the changes that were dropped from the front, and baseline has what they left.
+	forgotten int
+	baseline  []Change
+	reached   map[schema.GroupResource]uint64
+	deleted   map[string]time.Time // by UID
+	gaps      []string
+	appended  chan struct{}
 }
 
 // Record resets the audit log, lists each resource and then watches it until [Recorder.Stop].
@@ -48,7 +51,7 @@ func Record(ctx context.Context, config *rest.Config, audit *AuditLog, resources
 	r := &Recorder{
 		audit: audit, config: config,
 		stop:    func() { cancel(); watchers.Wait() },
-		reached: map[schema.GroupResource]uint64{}, deleted: map[string]bool{}, appended: make(chan struct{}),
+		reached: map[schema.GroupResource]uint64{}, deleted: map[string]time.Time{}, appended: make(chan struct{}),
 	}
 	// The first list of a custom resource waits for the server's cache of it, so they go side by side.
 	var lists errgroup.Group
@@ -109,7 +112,7 @@ func (r *Recorder) add(resource schema.GroupResource, object *unstructured.Unstr
 	r.changes = append(r.changes, Change{Object: object, Deleted: deleted, When: Span{Until: time.Now()}, resource: resource})
 	r.reached[resource] = max(r.reached[resource], parseVersion(object.GetResourceVersion()))
 	if deleted {
-		r.deleted[string(object.GetUID())] = true
+		r.deleted[string(object.GetUID())] = time.Now()
 	}
 	close(r.appended)
 	r.appended = make(chan struct{})
@@ -126,7 +129,8 @@ func (r *Recorder) addGap(gap string) {
 func (r *Recorder) Follow(ctx context.Context, handle func(Change)) {
 	for next := 0; ; {
 		r.mu.Lock()
-		news, appended := r.changes[next:], r.appended
+		next = max(next, r.forgotten)
+		news, appended := r.changes[next-r.forgotten:], r.appended
 		r.mu.Unlock()
 		for _, change := range news {
 			handle(change)

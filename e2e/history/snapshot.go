@@ -33,10 +33,11 @@ func (r *Recorder) Snapshot(ctx context.Context, processes ...Process) (*History
 	}
 
 	r.mu.Lock()
-	h.Changes, h.Gaps = slices.Clone(r.changes), append(h.Gaps, r.gaps...)
+	h.Changes, h.Gaps = slices.Concat(r.baseline, r.changes), append(h.Gaps, r.gaps...)
+	recent := h.Changes[len(r.baseline):]
 	r.mu.Unlock()
 	// The watches may have run ahead of the calls above, so their changes are dated by the newest log.
-	date(h.Changes, r.audit.Calls())
+	date(recent, r.audit.Calls())
 	return h, nil
 }
 
@@ -47,7 +48,7 @@ func (r *Recorder) hasSeen(calls []Call) bool {
 	for _, call := range slices.Backward(calls) {
 		reached, watched := r.reached[call.Resource.GroupResource()]
 		for _, object := range call.Written {
-			if watched && (object.Version > reached || object.Removed && !r.deleted[object.UID]) {
+			if watched && (object.Version > reached || object.Removed && r.deleted[object.UID].IsZero()) {
 				return len(r.gaps) > 0
 			}
 		}

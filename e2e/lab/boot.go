@@ -82,7 +82,9 @@ func (b *bootService) remember(change history.Change) {
 	case "ServerBootConfiguration":
 		delete(b.configurations, key)
 		b.firstSeen[object.GetUID()] = cmp.Or(b.firstSeen[object.GetUID()], change.When.Until)
-		if !change.Deleted && text(object, "status", "state") == string(v1alpha1.BootConfigurationReady) {
+		if change.Deleted {
+			delete(b.firstSeen, object.GetUID())
+		} else if text(object, "status", "state") == string(v1alpha1.BootConfigurationReady) {
 			b.configurations[key] = bootConfiguration{
 				created:  b.firstSeen[object.GetUID()],
 				server:   text(object, "spec", "serverRef", "name"),

@@ -1,6 +1,8 @@
 package lab
 
 import (
+	"time"
+
 	"github.com/bmclab-dev/bmclab/e2e/lab/internal/apiproxy"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
@@ -13,8 +15,11 @@ func (l *Lab) addFault(f *scenario.Fault) error {
 	}
 	rule.Effect = l.expandEffect(rule.Effect)
 	if api := f.Extra.API; api != nil {
-		return l.proxy.Add(apiproxy.Fault{Rule: rule, Calls: api.Calls(l.Aliases), Expire: f.Extra.Expire})
+		calls := api.Calls(l.Aliases)
+		l.faults.begin(rule.Name, describeAPIFault(rule, calls, f.Extra.Expire), nil, time.Now())
+		return l.proxy.Add(apiproxy.Fault{Rule: rule, Calls: calls, Expire: f.Extra.Expire})
 	}
+	l.faults.begin(rule.Name, describeBMCFault(rule), rule.Request.BMCs, time.Now())
 	return l.site.Fleet().AddFault(rule)
 }
 
@@ -29,6 +34,7 @@ func (l *Lab) expandEffect(effect fault.Effect) fault.Effect {
 }
 
 func (l *Lab) clearFault(name string) error {
+	defer func() { l.faults.end(name, time.Now()) }()
 	if l.proxy.Has(name) {
 		return l.proxy.Clear(name)
 	}

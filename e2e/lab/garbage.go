@@ -39,6 +39,8 @@ func (g *garbageCollector) observe(ctx context.Context, change history.Change) {
 		for _, dependent := range g.dependents[uid] {
 			g.collect(ctx, dependent)
 		}
+		delete(g.owners, uid)
+		delete(g.dependents, uid)
 		return
 	}
 	g.owners[uid] = change.Object.GetOwnerReferences()

@@ -65,7 +65,7 @@ type Lab struct {
 	runs      []*run
 	actors    []actorRun
 	logs      logReader
-	finished  bool
+	faults    faultLog
 
 	stopServices context.CancelFunc
 	services     sync.WaitGroup
@@ -148,6 +148,14 @@ func (l *Lab) Metrics() map[string]http.Handler {
 	return nil
 }
 
+// Certificates returns what a client of the BMCs is to trust, as PEM. A backend may have none to give.
+func (l *Lab) Certificates() []byte {
+	if site, ok := l.site.(interface{ Certificates() []byte }); ok {
+		return site.Certificates()
+	}
+	return nil
+}
+
 // Do carries out a step that is no assertion and no save.
 func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {
 	switch {
@@ -171,19 +179,24 @@ func (l *Lab) Do(ctx context.Context, step *scenario.Step) error {
 }
 
 // Snapshot returns the history so far, once every source has caught up with the moment of the call.
-func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) {
+// It changes nothing in the lab.
+func (l *Lab) Snapshot(ctx context.Context) (*history.History, error) { return l.snapshot(ctx, false) }
+
+func (l *Lab) snapshot(ctx context.Context, allGone bool) (*history.History, error) {
 	h, err := l.recorder.Snapshot(ctx, l.processes()...)
 	if err != nil {
 		return nil, err
 	}
 	var gaps []string
-	if h.Fleet, gaps, err = l.site.Fleet().Observe(ctx, l.finished); err != nil {
+	if h.Fleet, gaps, err = l.site.Fleet().Observe(ctx, allGone); err != nil {
 		return nil, err
 	}
 	l.proxy.AddEvidence(h)
 	h.Gaps, h.Processes = slices.Concat(h.Gaps, gaps, l.lapses.list()), l.processes()
 	h.MarkDeposed()
 	h.Fleet.Passwords, h.Actors = l.passwords, l.actorProcesses()
+	l.faults.update(slices.Concat(h.Fleet.Rules, l.proxy.Rules()), h)
+	h.Faults = slices.Clone(l.faults)
 	if l.scenario.ReadsLogs {
 		l.logs.addEvidence(h, slices.Concat(l.runs, l.actorRuns()))
 	}
@@ -201,8 +214,7 @@ func (l *Lab) processes() []history.Process {
 // Finish stops every instance and actor, and returns the whole history.
 func (l *Lab) Finish(ctx context.Context) (*history.History, error) {
 	stopAll(ctx, slices.Concat(l.runs, l.actorRuns()))
-	l.finished = true
-	h, err := l.Snapshot(ctx)
+	h, err := l.snapshot(ctx, true)
 	if err != nil {
 		return nil, err
 	}

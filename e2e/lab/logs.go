@@ -10,6 +10,23 @@ import (
 	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
 
+// timedOutput is a [Process] that knows when it printed each line.
+type timedOutput interface {
+	Lines(most int) []supervise.Line
+}
+
+// LogLines returns the last lines of each replica and actor, up to so many of each, with the times at which they were printed.
+func (l *Lab) LogLines(most int) (lines []history.LogLine) {
+	for _, run := range slices.Concat(l.runs, l.actorRuns()) {
+		if process, ok := run.Process.(timedOutput); ok {
+			for _, line := range process.Lines(most) {
+				lines = append(lines, history.LogLine{Sender: run.sender, Time: line.Time, Text: line.Text})
+			}
+		}
+	}
+	return lines
+}
+
 // logReader gathers the lines that processes print, for the log subject.
 type logReader struct {
 	lines []history.LogLine

@@ -42,6 +42,9 @@ func wipe(ctx context.Context, admin *rest.Config, audit *history.AuditLog, dele
 	if err != nil || len(gaps) > 0 {
 		return fmt.Errorf("the audit log is incomplete: %w", cmp.Or(err, errors.New(strings.Join(gaps, "; "))))
 	}
+	if audit.IsPartial() {
+		return errors.New("the audit log has dropped its oldest calls")
+	}
 	left, err := createdBy(calls, deletable)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -21,12 +22,15 @@ type Console struct {
 	out      io.Writer
 	terminal bool
 	colour   bool
+	// brief leaves out the scenarios that pass.
+	brief bool
 	// parent is the console that a block is flushed to.
 	parent *Console
 
-	mu sync.Mutex // guards waiting and out
+	mu sync.Mutex // guards the fields below, and out
 	// waiting means that the last line is a step in progress, to be overwritten.
-	waiting bool
+	waiting  bool
+	progress progress
 }
 
 // NewConsole returns a console that writes to out.
@@ -36,16 +40,24 @@ func NewConsole(out io.Writer) *Console {
 	return &Console{out: out, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == ""}
 }
 
+// BeBrief leaves out the lines of the scenarios that pass or are skipped, and has the summary say which showed each promise.
+// Call it before the console is used.
+func (c *Console) BeBrief() { c.brief = true }
+
+// IsBrief reports whether each scenario needs a [Console.Block], so that its lines can be left out.
+func (c *Console) IsBrief() bool { return c.brief }
+
 // Block returns a console that keeps its lines until [Console.Flush], so that those of parallel scenarios do not mix.
 func (c *Console) Block() *Console {
-	return &Console{out: &bytes.Buffer{}, colour: c.colour, parent: c}
+	return &Console{out: &bytes.Buffer{}, colour: c.colour, brief: c.brief, parent: c}
 }
 
 // Flush prints the lines of a block. On any other console it does nothing.
 func (c *Console) Flush() {
 	if c.parent != nil {
-		lines := c.out.(*bytes.Buffer)
-		c.parent.printf("%s", lines.Next(lines.Len()))
+		if lines := c.out.(*bytes.Buffer); lines.Len() > 0 {
+			c.parent.printf("%s", lines.Next(lines.Len()))
+		}
 	}
 }
 
@@ -60,7 +72,7 @@ func (c *Console) Waiting(what string) {
 		c.parent.Waiting(what)
 	} else if c.terminal {
 		// Wrapping is off for this line, so that it can be erased whatever its length.
-		c.print(fmt.Sprintf("\x1b[?7l  ...           %s\x1b[?7h", plaintext.Line(what)), true)
+		c.print(fmt.Sprintf("\x1b[?7l  ...           %s\x1b[?7h", c.progressPrefix()+plaintext.Line(what)), true)
 	}
 }
 
@@ -75,6 +87,13 @@ func (c *Console) StepEnded(step Step) {
 
 // ScenarioEnded prints a scenario's verdict.
 func (c *Console) ScenarioEnded(result Result) {
+	cmp.Or(c.parent, c).count(result)
+	if c.brief && (result.Verdict == check.Pass || result.Verdict == check.Skipped) {
+		if c.parent != nil {
+			c.out.(*bytes.Buffer).Reset()
+		}
+		return
+	}
 	if result.Verdict == check.Skipped {
 		c.printf("%s %s: %s\n\n", c.verdict(result), result.Title(), plaintext.Line(result.SkipReason))
 		return
@@ -114,11 +133,30 @@ func (c *Console) Summary(results []Result, planned int) {
 			c.printf("%s passed with a note, which --strict would not let it: %s\n", result.Title(), plaintext.Line(result.Notes[0].Message))
 		}
 	}
+	if c.brief {
+		c.printSkipped(results)
+		c.printPromises(results)
+	}
+	c.mu.Lock()
+	c.progress = progress{}
+	c.mu.Unlock()
 	c.printf("%s", Count(results))
 	if len(results) < planned {
 		c.printf(", %d not run", planned-len(results))
 	}
 	c.printf("\n")
+}
+
+// printSkipped gives each reason once.
+func (c *Console) printSkipped(results []Result) {
+	told := map[string]bool{"": true}
+	for _, result := range results {
+		if reason := result.SkipReason; !told[reason] {
+			told[reason] = true
+			skipped := namesOf(results, func(r Result) bool { return r.SkipReason == reason })
+			c.printf("%s %s: %s\n", c.verdict(result), listFew(skipped), plaintext.Line(reason))
+		}
+	}
 }
 
 // Write prints one message of other progress, clear of a line in progress.

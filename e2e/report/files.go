@@ -92,7 +92,7 @@ func (f *Folder) saveDetails(results []Result) error {
 			continue
 		}
 		var err error
-		if runs[i], err = encodeRun(name, results[i]); err != nil {
+		if runs[i], err = encodeRun(name, results[i], i); err != nil {
 			return err
 		}
 		if err := f.writeLogs(name, results[i]); err != nil {
@@ -101,11 +101,11 @@ func (f *Folder) saveDetails(results []Result) error {
 		}
 		f.saved[name] = savedRun{results[i].Began, runs[i]}
 	}
-	var page bytes.Buffer
-	if err := writePage(&page, Count(results), runs); err != nil {
+	var text bytes.Buffer
+	if err := writePage(&text, page{Tally: Count(results), Runs: runs}); err != nil {
 		return err
 	}
-	err := f.write(pageFile, page.Bytes())
+	err := f.write(pageFile, text.Bytes())
 	if err != nil {
 		f.giveUpPage(err)
 	}

@@ -35,6 +35,8 @@ type Result struct {
 	// Notes say where a pass may prove less than it seems to. In a strict run, they are among the doubts too.
 	Notes    []check.Finding `json:"notes,omitempty"`
 	Evidence Evidence        `json:"evidence"`
+	// Promises are those that a run which passed has shown.
+	Promises []check.Promise `json:"promises,omitempty"`
 	// Rerun is the command that runs it again, if a command ran it.
 	Rerun string `json:"rerun,omitempty"`
 	// LastEvents are the notable events around what went wrong.
@@ -42,6 +44,9 @@ type Result struct {
 
 	Scenario *scenario.Scenario `json:"-"`
 	Timeline []Event            `json:"-"`
+	Hosts    []check.Host       `json:"-"`
+	// Background says how the run came about, where no file says so, as for a finding.
+	Background string `json:"-"`
 	// CrashPoints are those that a sweep of this run would try.
 	CrashPoints []scenario.CrashPoint `json:"-"`
 	// SweepPoints are those that a sweep has chosen for this clean run. It is empty, and not nil, if that chose none.
@@ -61,6 +66,8 @@ type Step struct {
 	Began   time.Time     `json:"began"`
 	Seconds float64       `json:"seconds"`
 	Message string        `json:"message,omitempty"`
+	// At is when a step that did not pass went wrong, if that has a moment.
+	At time.Time `json:"at,omitzero"`
 	// Output is what the program of a run step that failed had printed. The actor's log has it too.
 	Output string `json:"-"`
 }
@@ -114,7 +121,11 @@ func (r *Result) Redact(redact func(string) string) {
 		apply(&r.LastEvents[i])
 	}
 	for i := range r.Timeline {
-		apply(&r.Timeline[i].Target, &r.Timeline[i].Detail)
+		event := &r.Timeline[i]
+		apply(&event.Target, &event.Op, &event.Detail, &event.Body, &event.object.message)
+	}
+	for i := range r.Hosts {
+		apply(&r.Hosts[i].Object, &r.Hosts[i].State, &r.Hosts[i].Reason)
 	}
 	for sender, output := range r.Logs {
 		r.Logs[sender] = redact(output)

@@ -2,14 +2,10 @@ package report
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/history"
@@ -30,30 +26,50 @@ const (
 	APIFault EventKind = "fault"
 	// ProcessEvent is a start, a pause, a resumption or an end.
 	ProcessEvent EventKind = "process"
+	// HardwareEvent is a change of a simulated machine, such as of its power.
+	HardwareEvent EventKind = "hardware"
+	// FaultSpan is a time in which a fault was in place, a BMC was off the network, or a process was paused.
+	FaultSpan EventKind = "span"
+	// LogEvent is a line that an instance or an actor printed.
+	LogEvent EventKind = "log"
 )
 
 // Event is one line of a timeline.
 type Event struct {
 	Time time.Time
+	// Took is how long it lasted, if it has a length.
+	Took time.Duration
 	Kind EventKind
 	// Sender is instance/replica, or an actor. It is empty for the lab's own changes, and for a sender that could not be named.
 	Sender string
 	// Target is a BMC or an object.
-	Target          string
+	Target string
+	// BMC is the one that it concerns, even if that is through the references of an object.
+	BMC             string
 	Op              string
 	Detail, Outcome string
+	// Body is a request's body without its secrets, what changed in an object, or a whole log line.
+	Body string
+	// Failed means an error, or no reply. Faulted means that a fault touched it.
+	Failed, Faulted bool
 	// Blocked means that the network stopped a request, and Breach that it broke an invariant.
 	Blocked, Breach bool
 	// routine events are left out where there is room for only a few.
 	routine bool
+	// object is set for a change.
+	object objectFacts
 }
 
-// Timeline lists what a history holds, in order of time. It leaves out the contents of objects and requests.
+// Timeline lists what a history holds, in order of time. Pass it through [Result.Redact] before it is shown.
 func Timeline(h *history.History, violations []check.Finding) []Event {
-	events := slices.Concat(requestEvents(h, violations), changeEvents(h), refusalEvents(h), faultedCallEvents(h), stallEvents(h), processEvents(h))
+	events := slices.Concat(spanEvents(h), requestEvents(h, violations), changeEvents(h), refusalEvents(h), faultedCallEvents(h),
+		stallEvents(h), processEvents(h), hardwareEvents(h), logEvents(h))
 	slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
 	return events
 }
+
+// overdue is how long a request may be open before it is shown as failing.
+const overdue = 2 * time.Second
 
 func requestEvents(h *history.History, violations []check.Finding) []Event {
 	breaches := map[uint64]bool{}
@@ -68,7 +84,13 @@ func requestEvents(h *history.History, violations []check.Finding) []Event {
 			Time: request.Time, Kind: BMCRead, Sender: request.Sender, Target: request.BMC, Op: string(request.Op),
 			Detail: strings.TrimSpace(request.Method + " " + request.Path), Outcome: outcomeOf(request),
 			Blocked: request.Blocked, Breach: breaches[request.Seq],
+			BMC: request.BMC, Body: request.Body, Took: request.Took, Faulted: request.Fault != "",
 		}
+		if !request.Done && h.Taken.After(request.Time) {
+			events[i].Took = h.Taken.Sub(request.Time)
+		}
+		isUnanswered := request.Status == 0 && (request.Done && request.Op != journal.Connect || !request.Done && events[i].Took > overdue)
+		events[i].Failed = !request.Blocked && (request.Status >= 400 || request.Reset || isUnanswered)
 		if request.Component != "" {
 			events[i].Detail += " (" + string(request.Component) + " " + request.Version + ")"
 		}
@@ -86,6 +108,8 @@ func outcomeOf(request journal.Entry) string {
 	switch {
 	case request.Blocked:
 		words = append(words, "blocked")
+	case request.Reset:
+		words = append(words, "reset")
 	case request.Status != 0:
 		words = append(words, strconv.Itoa(request.Status))
 	case request.Applied && request.Op != journal.Connect:
@@ -102,55 +126,15 @@ func outcomeOf(request journal.Entry) string {
 	return strings.Join(words, ", ")
 }
 
-func changeEvents(h *history.History) []Event {
-	var events []Event
-	summaries := map[string]string{} // by UID
-	for _, change := range h.Changes {
-		object := change.Object
-		event := Event{
-			Time: change.When.Until, Kind: APIWrite, Sender: change.By, Op: "change", Detail: summaryOf(object),
-			Target: path.Join(object.GetKind(), object.GetNamespace(), object.GetName()),
-		}
-		previous, seen := summaries[string(object.GetUID())]
-		switch {
-		case change.Deleted:
-			event.Op, event.Detail = "delete", ""
-		case !seen && change.When.From.IsZero():
-			event.Op, event.routine = "existed", true
-		case !seen:
-			event.Op = "create"
-		default:
-			event.routine = (change.By != "" || object.GetKind() == "Lease") && previous == event.Detail
-		}
-		summaries[string(object.GetUID())] = event.Detail
-		events = append(events, event)
-	}
-	return events
-}
-
-// summaryOf gives what `kubectl get` would show of an object's status.
-func summaryOf(object *unstructured.Unstructured) string {
-	var parts []string
-	for _, field := range []string{"state", "phase", "powerState"} {
-		if value, _, _ := unstructured.NestedString(object.Object, "status", field); value != "" {
-			parts = append(parts, field+" "+value)
-		}
-	}
-	if ready := check.FindCondition(object, "Ready"); ready != nil {
-		parts = append(parts, fmt.Sprintf("Ready %s (%s)", ready.Status, ready.Reason))
-	}
-	return strings.Join(parts, ", ")
-}
-
 func refusalEvents(h *history.History) []Event {
 	var events []Event
 	for _, call := range h.Calls {
 		if call.From != "" && call.Fault == nil && (call.IsWrite() && call.Status >= 400 || call.Status == 403) {
+			// An optimistic lock fails often, and an object may be gone already.
+			routine := call.Status == 409 || call.Status == 404
 			events = append(events, Event{
-				Time: call.When.From, Kind: APIWrite, Sender: call.From, Op: call.Verb, Outcome: strconv.Itoa(call.Status),
-				Target: call.Target(),
-				// An optimistic lock fails often, and an object may be gone already.
-				routine: call.Status == 409 || call.Status == 404,
+				Time: call.When.From, Took: lengthOf(call.When, h), Kind: APIWrite, Sender: call.From, Op: call.Verb, Target: call.Target(),
+				Outcome: strconv.Itoa(call.Status), Failed: !routine, routine: routine,
 			})
 		}
 	}
@@ -162,7 +146,7 @@ func processEvents(h *history.History) []Event {
 	for _, process := range slices.Concat(h.Processes, h.Actors) {
 		add := func(when time.Time, op string) {
 			if !when.IsZero() {
-				events = append(events, Event{Time: when, Kind: ProcessEvent, Sender: process.Sender, Op: op})
+				events = append(events, Event{Time: when, Kind: ProcessEvent, Sender: process.Sender, Op: op, Failed: op == string(history.Crashed)})
 			}
 		}
 		add(process.Life.From, "started")
@@ -173,6 +157,11 @@ func processEvents(h *history.History) []Event {
 		add(process.Life.Until, string(process.Ending))
 	}
 	return events
+}
+
+// lengthOf takes an open span up to the end of the history.
+func lengthOf(span history.Span, h *history.History) time.Duration {
+	return max(0, cmp.Or(span.Until, h.Taken).Sub(span.From))
 }
 
 func (e Event) String() string {

@@ -69,7 +69,7 @@ func (t labTester) run(ctx context.Context, s *scenario.Scenario, program string
 		return result, fmt.Errorf("the lab could not run %s: %w", s.Name, err)
 	}
 	excuseIdleLag(&result)
-	result.Logs, result.Timeline = nil, nil // hundreds of results are kept
+	result.Logs, result.Timeline, result.Hosts = nil, nil, nil // hundreds of results are kept
 	return result, nil
 }
 

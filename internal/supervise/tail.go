@@ -1,10 +1,12 @@
 package supervise
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // TailBytes is how much of a program's output a [Tail] keeps.
@@ -12,18 +14,49 @@ const TailBytes = 8 << 20
 
 // Tail keeps the end of a program's output. The zero value is ready, and safe for concurrent use.
 type Tail struct {
-	mu   sync.Mutex // guards text
+	mu   sync.Mutex // guards the fields below
 	text []byte
+	// ends has a time for each line that ends in text.
+	ends []time.Time
+}
+
+// Line is a line of output, without its end, with the time at which it was complete.
+type Line struct {
+	Time time.Time
+	Text string
 }
 
 func (t *Tail) Write(p []byte) (int, error) {
+	t.AddAt(time.Now(), p)
+	return len(p), nil
+}
+
+// AddAt adds output that was printed earlier.
+func (t *Tail) AddAt(printed time.Time, p []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.text = append(t.text, p...)
-	if excess := len(t.text) - TailBytes; excess > 0 {
-		t.text = t.text[excess:]
+	for range bytes.Count(p, newline) {
+		t.ends = append(t.ends, printed)
 	}
-	return len(p), nil
+	if excess := len(t.text) - TailBytes; excess > 0 {
+		t.text, t.ends = t.text[excess:], t.ends[bytes.Count(t.text[:excess], newline):]
+	}
+}
+
+var newline = []byte("\n")
+
+// Lines returns the last complete lines, up to so many.
+func (t *Tail) Lines(most int) []Line {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	lines := make([]Line, min(most, len(t.ends)))
+	end := bytes.LastIndexByte(t.text, '\n')
+	for back := 1; back <= len(lines); back++ {
+		start := bytes.LastIndexByte(t.text[:end], '\n')
+		lines[len(lines)-back], end = Line{t.ends[len(t.ends)-back], string(t.text[start+1 : end])}, start
+	}
+	return lines
 }
 
 func (t *Tail) String() string {

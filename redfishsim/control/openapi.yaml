@@ -383,6 +383,8 @@ components:
         status: {type: integer, description: 0 if no reply has been sent}
         applied: {type: boolean}
         blocked: {type: boolean}
+        reset: {type: boolean, description: "In a lab: the connection was reset at once"}
+        took: {type: integer, description: "In a lab: nanoseconds from arrival until done"}
         done: {type: boolean}
         fault: {type: string}
         quirk: {type: string}

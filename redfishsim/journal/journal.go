@@ -51,6 +51,11 @@ type Entry struct {
 	Applied bool `json:"applied"`
 	// Blocked means that the sender was not admitted to this BMC.
 	Blocked bool `json:"blocked,omitempty"`
+	// Reset means that a connection was reset at once, by a fault or by a BMC that is off the network.
+	// It and Took are set only in a fleet with a detailed journal, such as a lab's.
+	Reset bool `json:"reset,omitempty"`
+	// Took is the time from its arrival until it was Done. In JSON, it is in nanoseconds.
+	Took time.Duration `json:"took,omitempty"`
 	// Done means that the outcome will not change any more.
 	Done bool `json:"done"`
 	// Fault names the fault that touched the request.
@@ -104,14 +109,27 @@ func (j *Journal) Add(e Entry) Entry {
 	j.entries = append(j.entries, e)
 	j.text += e.textSize()
 	for j.limit > 0 && (len(j.entries) > j.limit || j.text > textLimit) {
-		j.text -= j.entries[0].textSize()
-		j.entries[0] = Entry{}
-		j.entries = j.entries[1:]
-		j.gone++
-		j.dropped++
+		j.dropOldest()
 	}
 	j.notify()
 	return e
+}
+
+func (j *Journal) dropOldest() {
+	j.text -= j.entries[0].textSize()
+	j.entries[0] = Entry{}
+	j.entries = j.entries[1:]
+	j.gone++
+	j.dropped++
+}
+
+// DropBefore drops the entries that arrived before a moment, as the journal's bound would.
+func (j *Journal) DropBefore(moment time.Time) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for len(j.entries) > 0 && j.entries[0].Time.Before(moment) {
+		j.dropOldest()
+	}
 }
 
 // Amend replaces the entry that [Journal.Add] returned as e, to record its

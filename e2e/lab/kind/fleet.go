@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/lab/kind/agent"
@@ -113,6 +114,13 @@ func (f *fleet) Controls() map[string]http.Handler {
 	return controls
 }
 
+func (f *fleet) Forget(before time.Time) {
+	for _, s := range f.sources {
+		s.forget(before)
+	}
+	f.states = history.ForgetStates(f.states, before)
+}
+
 func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []string, error) {
 	if err := sideBySide(f.sources, func(s *source) error { return s.observe(ctx, allGone) }); err != nil {
 		return history.Fleet{}, nil, err
@@ -125,6 +133,7 @@ func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []str
 			gaps = append(gaps, s.latest.Gap)
 		}
 		f.credentials = append(f.credentials, s.latest.Credentials...)
+		evidence.Rules = append(evidence.Rules, s.latest.Rules...)
 		for name, count := range s.latest.Fired {
 			evidence.Fired[name] += count
 		}

@@ -1,6 +1,8 @@
 package kind
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +11,7 @@ import (
 	"net/netip"
 	"strings"
 	"sync"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -45,13 +48,16 @@ type replica struct {
 
 	mu      sync.Mutex // guards the fields below
 	address netip.Addr
-	printed string
+	printed *supervise.Tail
 	// trouble is what the kubelet or the lab has to say about the pod.
 	trouble string
 }
 
 func newReplica(ctx context.Context, c *cluster, w *worker) *replica {
-	return &replica{ctx: ctx, cluster: c, worker: w, running: make(chan struct{}), exited: make(chan struct{}), exitCode: unknownExit}
+	return &replica{
+		ctx: ctx, cluster: c, worker: w, printed: &supervise.Tail{},
+		running: make(chan struct{}), exited: make(chan struct{}), exitCode: unknownExit,
+	}
 }
 
 func (r *replica) follow() {
@@ -143,19 +149,45 @@ func (r *replica) currentAddress() netip.Addr {
 
 // fetchLog keeps what it has if the pod has gone, or has not started.
 func (r *replica) fetchLog() {
-	stream, err := r.cluster.core.Pods(r.pod.Namespace).GetLogs(r.pod.Name, &corev1.PodLogOptions{}).Stream(r.ctx)
+	stream, err := r.cluster.core.Pods(r.pod.Namespace).GetLogs(r.pod.Name, &corev1.PodLogOptions{Timestamps: true}).Stream(r.ctx)
 	if err != nil {
 		return
 	}
 	defer stream.Close()
-	var tail supervise.Tail
-	_, err = io.Copy(&tail, stream)
+	printed, err := readTimedLog(stream)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	// A Deployment's pod may have been restarted, or be on its way out, and then shows less than before.
-	if printed := tail.String(); err == nil && (r.deployment == nil || len(printed) >= len(r.printed)) {
+	if err == nil && (r.deployment == nil || len(printed.String()) >= len(r.printed.String())) {
 		r.printed = printed
 	}
+}
+
+// readTimedLog reads a log in which the kubelet has put a time before each line.
+func readTimedLog(stream io.Reader) (*supervise.Tail, error) {
+	tail, lines := &supervise.Tail{}, bufio.NewReader(stream)
+	for {
+		line, err := lines.ReadBytes('\n')
+		stamp, text, _ := bytes.Cut(line, []byte(" "))
+		// What has no time is the kubelet's own word, such as that the log has gone.
+		if printed, badTime := time.Parse(time.RFC3339Nano, string(stamp)); badTime == nil {
+			tail.AddAt(printed, text)
+		} else {
+			tail.AddAt(time.Now(), line)
+		}
+		if errors.Is(err, io.EOF) {
+			return tail, nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Lines returns those that the last call of Output has fetched.
+func (r *replica) Lines(most int) []supervise.Line {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.printed.Lines(most)
 }
 
 func (r *replica) Output() string {
@@ -164,7 +196,7 @@ func (r *replica) Output() string {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.printed + r.trouble
+	return r.printed.String() + r.trouble
 }
 
 func (r *replica) Exited() <-chan struct{} { return r.exited }

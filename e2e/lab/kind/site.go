@@ -117,6 +117,8 @@ func (s *site) API() (*rest.Config, *history.AuditLog) { return s.cluster.admin,
 
 func (s *site) Fleet() lab.Fleet { return s.fleet }
 
+func (s *site) Certificates() []byte { return s.files[authoritiesFile] }
+
 func (s *site) launched() []*replica {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -3,6 +3,7 @@ package kind
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/lab/kind/agent"
 	"github.com/bmclab-dev/bmclab/redfishsim"
@@ -19,7 +20,9 @@ type source struct {
 
 	cursor  agent.Cursor
 	entries []journal.Entry
-	latest  agent.Observation
+	// forgotten counts the entries that were dropped from the front.
+	forgotten int
+	latest    agent.Observation
 }
 
 // observe fetches the news, and again every entry whose outcome could still change.
@@ -28,13 +31,23 @@ func (s *source) observe(ctx context.Context, allGone bool) (err error) {
 	if s.latest, err = call(ctx, s.agent, agent.Observe, s.cursor); err != nil {
 		return err
 	}
-	s.entries = append(s.entries[:s.cursor.Entries], s.latest.Entries...)
+	s.entries = append(s.entries[:s.cursor.Entries-s.forgotten], s.latest.Entries...)
 	s.cursor.Credentials += len(s.latest.Credentials)
 	s.cursor.States += len(s.latest.States)
-	for s.cursor.Entries < len(s.entries) && s.entries[s.cursor.Entries].Done {
+	for _, entry := range s.entries[s.cursor.Entries-s.forgotten:] {
+		if !entry.Done {
+			break
+		}
 		s.cursor.Entries++
 	}
 	return nil
+}
+
+// forget drops the entries from before a moment. The agent drops its own with the next observation.
+func (s *source) forget(before time.Time) {
+	old, _ := slices.BinarySearchFunc(s.entries, before, func(entry journal.Entry, t time.Time) int { return entry.Time.Compare(t) })
+	s.entries, s.forgotten = slices.Clone(s.entries[old:]), s.forgotten+old
+	s.cursor.Entries, s.cursor.Forget = max(s.cursor.Entries, s.forgotten), before
 }
 
 // followBoots ends with the context, or with the agent, which the next observation reports.
@@ -54,7 +67,9 @@ func (s *source) followBoots(ctx context.Context, booted func(redfishsim.Boot)) 
 // mergeJournals puts the entries in order of time, and numbers them and their connections as one journal would.
 func mergeJournals(sources []*source) []journal.Entry {
 	var merged []journal.Entry
+	var forgotten int
 	for i, s := range sources {
+		forgotten += s.forgotten
 		for _, entry := range s.entries {
 			entry.Conn = entry.Conn*uint64(len(sources)) + uint64(i)
 			merged = append(merged, entry)
@@ -62,7 +77,7 @@ func mergeJournals(sources []*source) []journal.Entry {
 	}
 	slices.SortStableFunc(merged, func(a, b journal.Entry) int { return a.Time.Compare(b.Time) })
 	for i := range merged {
-		merged[i].Seq = uint64(i + 1)
+		merged[i].Seq = uint64(forgotten + i + 1)
 	}
 	return merged
 }

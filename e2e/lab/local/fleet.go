@@ -44,7 +44,8 @@ func startFleet(plan lab.Plan, senders *senders) (*fleet, error) {
 	var err error
 	f.simulator, err = redfishsim.Start(redfishsim.Options{
 		Seed: plan.Seed, TimeScale: plan.Scenario.TimeScale,
-		JournalLimit: -1, KeepCredentials: true, Identify: senders.identify, OnBoot: plan.OnBoot, OnChange: f.changed,
+		JournalLimit: -1, KeepCredentials: true, DetailedJournal: true,
+		Identify: senders.identify, OnBoot: plan.OnBoot, OnChange: f.changed,
 		Admit: func(sender, bmc string) bool {
 			instance := plan.Scenario.Instance(history.InstanceOf(sender))
 			return instance == nil || slices.Contains(instance.Networks, f.simulator.BMC(bmc).Network())
@@ -107,6 +108,13 @@ func (f *fleet) Controls() map[string]http.Handler {
 	return map[string]http.Handler{"": control.NewHandler(f.simulator, control.Options{})}
 }
 
+func (f *fleet) Forget(before time.Time) {
+	f.simulator.Journal().DropBefore(before)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.states = history.ForgetStates(f.states, before)
+}
+
 func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []string, error) {
 	catchUp := f.simulator.Sync
 	if allGone {
@@ -120,7 +128,7 @@ func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []str
 	}
 
 	evidence := history.Fleet{Addresses: f.addresses, MACs: f.macs, Requests: f.simulator.Journal().Entries(), Fired: map[string]int{}}
-	evidence.Credentials = f.simulator.Credentials()
+	evidence.Credentials, evidence.Rules = f.simulator.Credentials(), f.simulator.Faults().Reports()
 	if allGone {
 		evidence.ProfileFired = f.simulator.ProfileFirings()
 		evidence.HasPassword = func(bmc, user, password string) bool { return f.simulator.BMC(bmc).HasPassword(user, password) }

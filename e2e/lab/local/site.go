@@ -92,6 +92,8 @@ func (s *site) API() (*rest.Config, *history.AuditLog) { return s.backend.plane.
 
 func (s *site) Fleet() lab.Fleet { return s.fleet }
 
+func (s *site) Certificates() []byte { return s.fleet.simulator.CertificatePEM() }
+
 // ChangeHardware implements [lab.MachineRoom].
 func (s *site) ChangeHardware(bmcs []string, change control.HardwareChange) error {
 	for _, bmc := range bmcs {
@@ -117,6 +119,8 @@ type process struct {
 }
 
 func (p process) Output() string { return p.output.String() }
+
+func (p process) Lines(most int) []supervise.Line { return p.output.Lines(most) }
 
 func (s *site) Launch(instance *scenario.Instance, replica int) (lab.Process, error) {
 	program, err := exec.LookPath(cmp.Or(instance.Operator, s.backend.Operator))

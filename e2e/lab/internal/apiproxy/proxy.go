@@ -86,6 +86,9 @@ func (p *Proxy) Has(name string) bool {
 // Clear takes a fault away. What it holds goes on, even a write whose sender has died.
 func (p *Proxy) Clear(name string) error { return p.rules.Clear(name) }
 
+// Rules describes every fault that was added.
+func (p *Proxy) Rules() []fault.Report { return p.rules.Reports() }
+
 // Close discards whatever is held, so that it cannot land in the next scenario.
 func (p *Proxy) Close() {
 	p.close()

@@ -11,30 +11,30 @@ import (
 type record struct {
 	// calls are those that a fault touched.
 	calls  []history.Call
-	stalls []history.Stall
-	// lost has the index of the open stall of each cache whose watch was ended or refused.
-	lost map[cache]int
+	stalls []*history.Stall
+	// lost has the open stall of each cache whose watch was ended or refused.
+	lost map[cache]*history.Stall
 }
 
-// stall opens a stall, and returns its index.
-func (r *record) stall(watch history.Call, fault string, cause history.StallCause, object string) int {
-	r.stalls = append(r.stalls, history.Stall{
+// stall opens a stall.
+func (r *record) stall(watch history.Call, fault string, cause history.StallCause, object string) *history.Stall {
+	r.stalls = append(r.stalls, &history.Stall{
 		Sender: watch.From, Resource: watch.Resource.GroupResource(), Fault: fault, Cause: cause, Object: object, When: history.Span{From: time.Now()},
 	})
-	return len(r.stalls) - 1
+	return r.stalls[len(r.stalls)-1]
 }
 
 func (r *record) watchLost(watch history.Call, fault string, cause history.StallCause) {
 	r.watchRegained(watch)
 	if r.lost == nil {
-		r.lost = map[cache]int{}
+		r.lost = map[cache]*history.Stall{}
 	}
 	r.lost[cacheOf(watch)] = r.stall(watch, fault, cause, "")
 }
 
 func (r *record) watchRegained(watch history.Call) {
-	if index, lost := r.lost[cacheOf(watch)]; lost {
-		r.stalls[index].When.Until = time.Now()
+	if stall, lost := r.lost[cacheOf(watch)]; lost {
+		stall.When.Until = time.Now()
 		delete(r.lost, cacheOf(watch))
 	}
 }
@@ -43,7 +43,10 @@ func (r *record) watchRegained(watch history.Call) {
 func (p *Proxy) AddEvidence(h *history.History) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	h.Proxy = history.Proxy{Stalls: slices.Clone(p.record.stalls), Fired: map[string]int{}}
+	h.Proxy = history.Proxy{Fired: map[string]int{}}
+	for _, stall := range p.record.stalls {
+		h.Proxy.Stalls = append(h.Proxy.Stalls, *stall)
+	}
 	for name := range p.faults {
 		h.Proxy.Fired[name] = p.rules.Fired(name)
 	}
@@ -63,4 +66,13 @@ func (p *Proxy) AddEvidence(h *history.History) {
 		}
 	}
 	slices.SortStableFunc(h.Calls, func(a, b history.Call) int { return a.Sent().Compare(b.Sent()) })
+}
+
+// Forget drops the calls and the stalls that had ended before a moment.
+func (p *Proxy) Forget(before time.Time) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	isOld := func(span history.Span) bool { return !span.Until.IsZero() && span.Until.Before(before) }
+	p.record.calls = slices.DeleteFunc(p.record.calls, func(call history.Call) bool { return isOld(call.Fault.When) })
+	p.record.stalls = slices.DeleteFunc(p.record.stalls, func(stall *history.Stall) bool { return isOld(stall.When) })
 }

@@ -31,11 +31,9 @@ type queued struct {
 	event   *metav1.WatchEvent
 	arrived time.Time
 	firings []fault.Firing
-	// stall is the event's index among the record's stalls, or noStall.
-	stall int
+	// stall is in the record if a fault keeps the event back.
+	stall *history.Stall
 }
-
-const noStall = -1
 
 // endedError is a fault having ended a stream.
 type endedError history.StallCause
@@ -84,7 +82,7 @@ func (s *stream) enqueue(event *metav1.WatchEvent) {
 	if !p.streams[s] {
 		return
 	}
-	item := queued{event: event, arrived: time.Now(), stall: noStall}
+	item := queued{event: event, arrived: time.Now()}
 	// A bookmark keeps its place in the queue, but is no news that a fault could be said to keep back.
 	if event != nil && event.Type != string(watch.Bookmark) {
 		item.firings = p.fire(s.call, keepsEvents)
@@ -163,8 +161,8 @@ func (s *stream) discard() {
 // release takes the oldest events off the queue. The caller holds the proxy's lock.
 func (s *stream) release(count int) {
 	for _, item := range s.queue[:count] {
-		if item.stall != noStall {
-			s.proxy.record.stalls[item.stall].When.Until = time.Now()
+		if item.stall != nil {
+			item.stall.When.Until = time.Now()
 		}
 	}
 	s.queue = s.queue[count:]

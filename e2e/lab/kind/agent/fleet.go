@@ -27,8 +27,10 @@ type fleet struct {
 	mu      sync.Mutex // guards the fields below
 	senders map[netip.Addr]string
 	states  []StateChange
-	boots   []redfishsim.Boot
-	booted  chan struct{}
+	// forgotten counts the states that were dropped from the front.
+	forgotten int
+	boots     []redfishsim.Boot
+	booted    chan struct{}
 }
 
 func newFleet(plan FleetPlan) (_ *fleet, err error) {
@@ -45,7 +47,8 @@ func newFleet(plan FleetPlan) (_ *fleet, err error) {
 		return nil, err
 	}
 	f.simulator, err = redfishsim.Start(redfishsim.Options{
-		Seed: plan.Seed, TimeScale: plan.TimeScale, JournalLimit: -1, KeepCredentials: true, OnBoot: f.hostBooted, OnChange: f.changed,
+		Seed: plan.Seed, TimeScale: plan.TimeScale, JournalLimit: -1, KeepCredentials: true, DetailedJournal: true,
+		OnBoot: f.hostBooted, OnChange: f.changed,
 		Identify: func(_, remote netip.AddrPort) string { return cmp.Or(f.sender(remote.Addr()), plan.Otherwise) },
 		Admit:    func(string, string) bool { return !plan.Decoys },
 	}, specs...)
@@ -119,11 +122,16 @@ func (f *fleet) observe(ctx context.Context, cursor Cursor) (Observation, error)
 	if cursor.AllGone {
 		seen.ProfileFired = f.simulator.ProfileFirings()
 	}
-	for _, report := range f.simulator.Faults().Reports() {
+	seen.Rules = f.simulator.Faults().Reports()
+	for _, report := range seen.Rules {
 		seen.Fired[report.Rule.Name] = report.Fired
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	seen.States = slices.Clone(f.states[cursor.States:])
+	seen.States = slices.Clone(f.states[cursor.States-f.forgotten:])
+	if !cursor.Forget.IsZero() {
+		f.simulator.Journal().DropBefore(cursor.Forget)
+		f.states, f.forgotten = slices.Clone(seen.States), cursor.States
+	}
 	return seen, nil
 }

@@ -85,6 +85,8 @@ type Cursor struct {
 	Entries, States, Credentials int
 	// AllGone asks that every connection be read to its end first.
 	AllGone bool
+	// Forget, if set, lets the agent drop the entries from before it, and the states that the caller has.
+	Forget time.Time
 }
 
 // Observation is the evidence after a cursor.
@@ -92,6 +94,7 @@ type Observation struct {
 	Entries     []journal.Entry
 	States      []StateChange
 	Fired       map[string]int
+	Rules       []fault.Report
 	Credentials []redfishsim.Credential
 	// ProfileFired is set only with AllGone.
 	ProfileFired map[string]map[string]int

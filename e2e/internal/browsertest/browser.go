@@ -1,11 +1,11 @@
-package report_test
+// Package browsertest opens pages in headless Chromium, for tests.
+package browsertest
 
 import (
 	"bufio"
 	"encoding/json"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -14,12 +14,11 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
 
-	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/internal/supervise"
 )
 
-// browser drives headless Chromium over its DevTools pipe.
-type browser struct {
+// Browser drives headless Chromium over its DevTools pipe.
+type Browser struct {
 	t        *testing.T
 	commands *os.File
 	replies  *bufio.Reader
@@ -38,25 +37,23 @@ type devToolsMessage struct {
 	Error     json.RawMessage `json:"error,omitempty"`
 }
 
-// open shows the report of some results, and fails the test if the page has complained by its end.
-func open(t *testing.T, results ...report.Result) *browser {
+// Open shows a page, and fails the test if the page has complained by its end. Without a browser, it skips the test.
+func Open(t *testing.T, url string) *Browser {
 	t.Helper()
-	g, dir := NewWithT(t), t.TempDir()
-	g.Expect(report.WriteFiles(dir, results)).To(Succeed())
-	b := launch(t)
+	g, b := NewWithT(t), launch(t)
 	var tab struct{ TargetID, SessionID string }
 	b.call("Target.createTarget", map[string]any{"url": "about:blank"}, &tab)
 	b.call("Target.attachToTarget", map[string]any{"targetId": tab.TargetID, "flatten": true}, &tab)
 	b.tab = tab.SessionID
 	b.call("Runtime.enable", nil, nil)
 	b.call("Log.enable", nil, nil)
-	b.call("Page.navigate", map[string]any{"url": "file://" + filepath.Join(dir, "report.html")}, nil)
-	b.await(`location.protocol + document.readyState`, Equal("file:complete"))
+	b.call("Page.navigate", map[string]any{"url": url}, nil)
+	b.Await(`location.protocol !== "about:" && document.readyState`, Equal("complete"))
 	t.Cleanup(func() { g.Expect(b.complaints).To(BeEmpty()) })
 	return b
 }
 
-func launch(t *testing.T) *browser {
+func launch(t *testing.T) *Browser {
 	t.Helper()
 	// Chrome goes first. Ubuntu's AppArmor lets it make a sandbox, but not a Chromium that is no snap, as on GitHub's runners.
 	program, err := exec.LookPath("google-chrome")
@@ -75,7 +72,7 @@ func launch(t *testing.T) *browser {
 
 	command := exec.Command(program, "--headless", "--remote-debugging-pipe", "--window-size=1400,1200", "--user-data-dir="+profile,
 		"--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND")
+		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	if os.Geteuid() == 0 {
 		command.Args = append(command.Args, "--no-sandbox")
 	}
@@ -99,10 +96,10 @@ func launch(t *testing.T) *browser {
 			t.Log("On Ubuntu, allow the sandbox with: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0")
 		}
 	})
-	return &browser{t: t, commands: commands, replies: bufio.NewReader(replies)}
+	return &Browser{t: t, commands: commands, replies: bufio.NewReader(replies)}
 }
 
-func (b *browser) call(method string, params map[string]any, result any) {
+func (b *Browser) call(method string, params map[string]any, result any) {
 	b.t.Helper()
 	g := NewWithT(b.t)
 	b.lastID++
@@ -132,7 +129,8 @@ func (b *browser) call(method string, params map[string]any, result any) {
 	}
 }
 
-func (b *browser) eval(expression string) any {
+// Eval returns the value of a JavaScript expression.
+func (b *Browser) Eval(expression string) any {
 	b.t.Helper()
 	var reply struct {
 		Result           struct{ Value any }
@@ -143,21 +141,21 @@ func (b *browser) eval(expression string) any {
 	return reply.Result.Value
 }
 
-// await waits until an expression's value matches.
-func (b *browser) await(expression string, matcher types.GomegaMatcher, description ...any) {
+// Await waits until an expression's value matches.
+func (b *Browser) Await(expression string, matcher types.GomegaMatcher, description ...any) {
 	b.t.Helper()
-	NewWithT(b.t).Eventually(func() any { return b.eval(expression) }, time.Minute).Should(matcher, description...)
+	NewWithT(b.t).Eventually(func() any { return b.Eval(expression) }, time.Minute).Should(matcher, description...)
 }
 
-// texts is an expression for the text of each element that a selector picks.
-func texts(selector string) string {
+// Texts is an expression for the text of each element that a selector picks.
+func Texts(selector string) string {
 	return "[...document.querySelectorAll(`" + selector + "`)].map((node) => node.innerText.replace(/\\s+/g, ' ').trim())"
 }
 
-// drag moves the pressed mouse across an element, between two fractions of its width. With equal ones, it clicks.
-func (b *browser) drag(selector string, from, until float64) {
+// Drag moves the pressed mouse across an element, between two fractions of its width. With equal ones, it clicks.
+func (b *Browser) Drag(selector string, from, until float64) {
 	b.t.Helper()
-	box := b.eval("{ const node = document.querySelector(`" + selector + "`); node.scrollIntoView({block: 'nearest'}); node.getBoundingClientRect().toJSON() }").(map[string]any)
+	box := b.Eval("{ const node = document.querySelector(`" + selector + "`); node.scrollIntoView({block: 'nearest'}); node.getBoundingClientRect().toJSON() }").(map[string]any)
 	for i, kind := range []string{"mousePressed", "mouseMoved", "mouseReleased"} {
 		b.call("Input.dispatchMouseEvent", map[string]any{
 			"type": kind, "button": "left", "clickCount": 1,
@@ -166,10 +164,32 @@ func (b *browser) drag(selector string, from, until float64) {
 	}
 }
 
-func (b *browser) click(selector string) { b.t.Helper(); b.drag(selector, 0.5, 0.5) }
+// Click clicks the middle of an element.
+func (b *Browser) Click(selector string) { b.t.Helper(); b.Drag(selector, 0.5, 0.5) }
 
-func (b *browser) typeInto(selector, text string) {
+// TypeInto clicks a field, and enters a text.
+func (b *Browser) TypeInto(selector, text string) {
 	b.t.Helper()
-	b.drag(selector, 0.1, 0.1)
+	b.Drag(selector, 0.1, 0.1)
 	b.call("Input.insertText", map[string]any{"text": text}, nil)
+}
+
+// Press sends keys, by their names in JavaScript, to the element that has the focus.
+func (b *Browser) Press(keys ...string) {
+	b.t.Helper()
+	for _, key := range keys {
+		// Chromium itself acts on these two by their codes.
+		event := map[string]any{"type": "keyDown", "key": key, "windowsVirtualKeyCode": map[string]int{"Tab": 9, "Enter": 13}[key]}
+		if key == "Enter" {
+			event["text"] = "\r"
+		}
+		b.call("Input.dispatchKeyEvent", event, nil)
+		b.call("Input.dispatchKeyEvent", map[string]any{"type": "keyUp", "key": key}, nil)
+	}
+}
+
+// Close leaves the page, as a test must before it stops the page's server.
+func (b *Browser) Close() {
+	b.t.Helper()
+	b.call("Page.navigate", map[string]any{"url": "about:blank"}, nil)
 }

@@ -1,0 +1,66 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
+)
+
+// promises have their words, and the invariants whose breach breaks them.
+var promises = []struct {
+	promise    check.Promise
+	words      string
+	invariants []string
+}{
+	{check.ShardsKeepApart, "BMC traffic never crosses a shard", []string{invariant.BMCIsolation, invariant.DrainKept}},
+	{check.ForeignIsNotFound, "A foreign reference is NotFound", []string{invariant.APIIsolation, invariant.ForeignSecretsUnread}},
+	{check.GateHolds, "An unmanaged host's BIOS changes only through its gate", []string{invariant.MaintenanceGate, invariant.UnmanagedHandsOff}},
+}
+
+// printPromises says which scenarios showed each promise, or broke it.
+func (c *Console) printPromises(results []Result) {
+	// The scenarios that are tagged core were written to show the promises, so they are named first.
+	rank := func(r Result) int {
+		if r.Scenario != nil && slices.Contains(r.Scenario.Tags, "core") {
+			return 0
+		}
+		return 1
+	}
+	results = slices.SortedStableFunc(slices.Values(results), func(a, b Result) int { return cmp.Compare(rank(a), rank(b)) })
+	for i, p := range promises {
+		shown := namesOf(results, func(r Result) bool { return slices.Contains(r.Promises, p.promise) })
+		broken := namesOf(results, func(r Result) bool {
+			return slices.ContainsFunc(r.Violations, func(f check.Finding) bool { return slices.Contains(p.invariants, f.Rule) })
+		})
+		switch c.printf("%d. %s\n", i+1, p.words); {
+		case len(broken) > 0:
+			c.printf("   %s in %s\n", c.paint(check.Fail, "BROKEN"), listFew(broken))
+		case len(shown) > 0:
+			c.printf("   %s by %s\n", c.paint(check.Pass, "shown"), listFew(shown))
+		default:
+			c.printf("   %s: no scenario that passed put it to the test\n", c.paint(check.Inconclusive, "not shown"))
+		}
+	}
+	c.printf("\n")
+}
+
+func namesOf(results []Result, counts func(Result) bool) (names []string) {
+	for _, result := range results {
+		if counts(result) && !slices.Contains(names, result.Name) {
+			names = append(names, result.Name)
+		}
+	}
+	return names
+}
+
+func listFew(names []string) string {
+	const most = 3
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
