@@ -4,6 +4,8 @@
 ARGS ?=
 # The bundled scenarios get no notes. ARGS may name other scenarios or another operator, which might.
 RUN_ARGS = $(or $(ARGS),--strict)
+# VERBOSE=1 prints every step of the scenarios that pass.
+BRIEF = $(if $(filter-out 0,$(VERBOSE)),,--brief)
 # PARALLEL is how many scenarios run at once.
 PARALLEL ?= 4
 # SWEEP chooses the points of `make sweep`.
@@ -29,8 +31,8 @@ build: ## Build the programs into bin/, as static executables
 	CGO_ENABLED=0 go build -o bin/ $(PROGRAMS)
 
 .PHONY: e2e
-e2e: build ## Run the bundled scenarios on a local control plane
-	bin/bmclab run --parallel $(PARALLEL) $(RUN_ARGS)
+e2e: build ## Run the bundled scenarios on a local control plane; VERBOSE=1 prints their steps
+	bin/bmclab run --parallel $(PARALLEL) $(BRIEF) $(RUN_ARGS)
 
 .PHONY: build-linux
 build-linux: build # Containers need Linux executables, which other systems build apart.
@@ -40,7 +42,7 @@ endif
 
 .PHONY: e2e-kind
 e2e-kind: build-linux ## Run the bundled scenarios on kind
-	bin/bmclab run $(KIND_FLAGS) $(RUN_ARGS)
+	bin/bmclab run $(KIND_FLAGS) $(BRIEF) $(RUN_ARGS)
 
 .PHONY: kind-up
 kind-up: build-linux ## Leave a sharded kind cluster running, with simulated BMCs; `bin/bmclab down` removes it
@@ -83,7 +85,7 @@ explore: build ## Look for the bugs that no scenario was written for; ARGS="--fo
 	bin/bmclab explore --parallel $(PARALLEL) $(ARGS)
 
 .PHONY: bench
-bench: build ## Measure speed and memory, for about 30 minutes; ARGS="--only scale" picks a group
+bench: build ## Measure speed and memory, for about 45 minutes; ARGS="--only scale" picks a group
 	CGO_ENABLED=0 go run ./hack/bench $(ARGS)
 
 .PHONY: install

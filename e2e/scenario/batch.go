@@ -21,6 +21,8 @@ type batch struct {
 	specs  *redfishsim.Checker
 	read   func(path string) (*yamlfile.File, error)
 	choose func(name string, tags []string) bool
+	// onCompanion may be nil.
+	onCompanion func(path string)
 	// openEnded is for scenarios whose steps are yet to come.
 	openEnded bool
 
@@ -36,7 +38,8 @@ type batch struct {
 
 func (l Loader) newBatch(read func(string) (*yamlfile.File, error)) *batch {
 	b := &batch{
-		catalog: newCatalog(l.CRDs), specs: &redfishsim.Checker{}, read: read, choose: l.Choose, named: map[string]*Scenario{},
+		catalog: newCatalog(l.CRDs), specs: &redfishsim.Checker{}, read: read, choose: l.Choose, onCompanion: l.OnCompanion,
+		named:      map[string]*Scenario{},
 		companions: map[string]bool{}, holdsScenario: map[string]bool{}, leftOut: map[string][]error{}, parsed: &sync.Map{},
 	}
 	if l.FullCRDs != nil {
@@ -56,6 +59,9 @@ func (b *batch) fork() *batch {
 // readCompanion returns a file that a scenario names, with only the problems of its syntax.
 func (b *batch) readCompanion(path string) (*yamlfile.File, error) {
 	b.companions[path] = true
+	if b.onCompanion != nil {
+		b.onCompanion(path)
+	}
 	read, _ := b.parsed.LoadOrStore(path, sync.OnceValues(func() (*yamlfile.File, error) { return b.read(path) }))
 	file, err := read.(func() (*yamlfile.File, error))()
 	if err != nil {

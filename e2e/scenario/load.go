@@ -24,6 +24,8 @@ type Loader struct {
 	Choose func(name string, tags []string) bool
 	// LeftOut, if set, is told of each scenario that Choose leaves out, and of its problems if it has any.
 	LeftOut func(problems error)
+	// OnCompanion, if set, is told of each manifest, profile and list of steps that a scenario names, before it is read.
+	OnCompanion func(path string)
 }
 
 // Load reads files, and the .yaml and .yml files below folders.

@@ -92,7 +92,7 @@ func (e *exploreCommand) run(ctx context.Context, paths []string, out io.Writer)
 	if err != nil && ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	if err = errors.Join(err, e.options.Runner.Close()); err != nil {
+	if err = errors.Join(err, e.options.Runner.Close(), progress.writeReport(found.Findings)); err != nil {
 		err = fmt.Errorf("bmclab: %w", err)
 	}
 	progress.summary(found)

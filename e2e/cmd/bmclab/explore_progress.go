@@ -1,13 +1,18 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/bmclab-dev/bmclab/e2e/internal/explore"
 	"github.com/bmclab-dev/bmclab/e2e/report"
@@ -84,15 +89,39 @@ func (p *exploreProgress) summary(r explore.Report) {
 		}
 	}
 	for _, f := range harmFirst(r.Findings) {
-		rerun := slices.Concat([]string{os.Args[0], "run", f.File, "--seed", strconv.FormatInt(f.Seed, 10)}, p.operator)
 		p.printf("\nFINDING %s: %s\n", f.Rule, plaintext.Block(f.Message))
 		p.printf("  %s: %s. %d explored run(s) showed it.\n", plaintext.Line(f.File), describeFile(*f), f.Runs)
-		p.printf("  Evidence: %s\n  Rerun with: %s\n", plaintext.Line(f.Evidence), shellLine(rerun))
+		p.printf("  Evidence: %s\n  Rerun with: %s\n", plaintext.Line(f.Evidence), p.rerun(f))
 	}
 	if r.Inconclusive > 0 {
 		p.printf("\n%d run(s) were inconclusive; the first for %s\n", r.Inconclusive, plaintext.Line(r.Doubt))
 	}
 	p.printf("\n%d run(s) in %s, %d finding(s)\n", r.Runs, r.Explored.Round(time.Second), len(r.Findings))
+}
+
+func (p *exploreProgress) rerun(f *explore.Finding) string {
+	return shellLine(slices.Concat([]string{os.Args[0], "run", f.File, "--seed", strconv.FormatInt(f.Seed, 10)}, p.operator))
+}
+
+// writeReport puts all the findings of this exploration into one page, beside their files.
+func (p *exploreProgress) writeReport(findings []*explore.Finding) error {
+	if len(findings) == 0 {
+		return nil
+	}
+	var results []report.Result
+	for _, f := range harmFirst(findings) {
+		result := f.Result()
+		result.Rerun = p.rerun(f)
+		result.Background = fmt.Sprintf("A finding of bmclab explore, which %d explored run(s) showed. Its file has %s.", f.Runs, describeFile(*f))
+		results = append(results, result)
+	}
+	var page bytes.Buffer
+	path := filepath.Join(filepath.Dir(findings[0].File), "report.html")
+	if err := errors.Join(report.WriteHTML(&page, results), renameio.WriteFile(path, page.Bytes(), 0o644)); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	p.printf("The findings are shown in %s\n", plaintext.Line(path))
+	return nil
 }
 
 // harmFirst puts the findings that were shrunk at once before the lesser ones, of which an operator may have many.

@@ -30,6 +30,10 @@ func TestAFindingIsASmallScenarioThatFailsTheSameWay(t *testing.T) {
 	g.Expect(os.ReadFile(finding)).To(HaveSuffix("fleet:\n  - {name: node, owner: prod}\n\nsteps:\n  - eventually: {settled: 3s, within: 45s}\n"))
 	g.Expect(filepath.Join(out, "evidence", "bmc-isolation-1", "report.html")).To(BeARegularFile())
 
+	g.Expect(output).To(ContainSubstring("The findings are shown in " + filepath.Join(out, "findings", "report.html")))
+	g.Expect(os.ReadFile(filepath.Join(out, "findings", "report.html"))).To(And(
+		ContainSubstring("fail for this reason in 4 of 4 runs"), MatchRegexp(`"rerun":"[^"]+bmc-isolation-1.yaml --seed`), ContainSubstring(`"focus":{`)))
+
 	_, output = run(t, exitFailed, "run", finding, "--operator-profile", profile)
 	g.Expect(output).To(ContainSubstring("broken invariant bmc-isolation"))
 	run(t, 0, "run", "--strict", finding)

@@ -28,7 +28,8 @@ func (r *runCommand) runAndKeep(ctx context.Context, runner *e2e.Runner, jobs []
 		if exit.cause != nil {
 			return exit.cause
 		}
-		return serveLab(ctx, world, results[len(results)-1].Scenario, workspace.Dir, out, exit.status)
+		kept := results[len(results)-1]
+		return serveLab(ctx, world, e2e.Job{Scenario: kept.Scenario, Seed: kept.Seed}, workspace.Dir, out, exit.status)
 	})
 	if err = errors.Join(err, runner.Close()); served {
 		return exitError{exitInconclusive, err}

@@ -12,6 +12,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
+
+	"github.com/bmclab-dev/bmclab/e2e/lab/kind"
 )
 
 // nodeImageVariable turns on the tests that create real clusters. `make test-kind` sets it.
@@ -125,6 +127,13 @@ func TestOnKindAKeptLabUsesNoFileOfThisMachine(t *testing.T) {
 	i.Expect(err).To(MatchError(ContainSubstring("Network is unreachable")))
 }
 
+func TestOnKindALiveLabDropsOldEvidenceAndNoVerdict(t *testing.T) {
+	_, image, _ := strings.Cut(nodeImageFlag(t), "=")
+	leavesNothing(t)
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")) // for the agent
+	dropOldEvidence(t, &kind.Options{NodeImage: image, Workers: 2})
+}
+
 func TestOnKindTheLabIsAWorkingCluster(t *testing.T) {
 	flag := nodeImageFlag(t)
 	g := NewWithT(t)
@@ -132,6 +141,7 @@ func TestOnKindTheLabIsAWorkingCluster(t *testing.T) {
 	leavesNothing(t)
 	i := up(t, kindBackend, flag)
 	i.play(t)
+	t.Run("live view", i.watchThePlayground)
 
 	// The simulator's StatefulSet, on both workers, tries the node image's DNS and pod routes too.
 	t.Setenv("LAB", i.printed(`kind cluster (\S+)`))

@@ -33,7 +33,7 @@ type resultFiles struct {
 
 // open replaces the last run's results with those of a run that has only begun, which also shows that they can be written.
 func (f *resultFiles) open(dir string) (err error) {
-	if dir == "" {
+	if f.planned, f.results = 0, nil; dir == "" {
 		return nil
 	}
 	if f.folder, err = report.OpenFolder(dir); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e"
 	"github.com/bmclab-dev/bmclab/e2e/report"
+	"github.com/bmclab-dev/bmclab/e2e/scenario"
 )
 
 // maxParallel keeps a slip of the finger from filling the memory with API servers.
@@ -19,14 +20,14 @@ const maxParallel = 64
 
 type runCommand struct {
 	selection
-	options e2e.Options
-	backend backendFlags
-	repeat  int
-	seed    int64
-	out     string
-	keep    bool
-	sweep   sweepFlags
-	files   resultFiles
+	options               e2e.Options
+	backend               backendFlags
+	repeat                int
+	seed                  int64
+	out                   string
+	keep, brief, watching bool
+	sweep                 sweepFlags
+	files                 resultFiles
 }
 
 func newRunCommand() *cobra.Command {
@@ -36,6 +37,7 @@ func newRunCommand() *cobra.Command {
 		Short: "Run scenarios from files or folders; with no path, the bundled ones",
 		Example: `  bmclab run --tag core
   bmclab run my-scenarios/ --out results
+  bmclab run --watch first.yaml
   bmclab run --run gate --repeat 10 --operator ./my-operator`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			if !command.Flags().Changed("seed") {
@@ -45,6 +47,12 @@ func newRunCommand() *cobra.Command {
 			ctx, out := watchOutput(command.Context())
 			ctx, r.files.abort = context.WithCancel(ctx)
 			r.options.Console, r.options.CRDDir = report.NewConsole(out), r.crds
+			if r.brief {
+				r.options.Console.BeBrief()
+			}
+			if r.watching {
+				return r.watch(ctx, paths, out)
+			}
 			return r.run(ctx, paths, out)
 		},
 	}
@@ -57,6 +65,8 @@ func newRunCommand() *cobra.Command {
 	r.sweep.bindFlags(command)
 	flags.BoolVar(&r.options.Strict, "strict", false, "make a scenario that gets a note inconclusive, as for an assertion that could never have matched")
 	flags.BoolVar(&r.keep, "keep", false, "stop at the first scenario that does not pass, or else the last, and leave its lab running until 'bmclab down'")
+	flags.BoolVar(&r.watching, "watch", false, "keep the control plane, and run a scenario again whenever it or a file that it names is saved")
+	flags.BoolVar(&r.brief, "brief", false, "leave out the lines of scenarios that pass, and end with the scenarios that showed each promise")
 	flags.StringVar(&r.out, "out", "", "write result.json, junit.xml, report.html and the instances' logs into this folder, in place of the last run's")
 	bindOperatorFlags(command, &r.options)
 	bindStartTimeout(command, &r.options)
@@ -72,6 +82,8 @@ func (r *runCommand) check() error {
 		return errors.New("--repeat must be at least 1")
 	case r.keep && (r.sweep.names != "" || r.options.Parallel > 1):
 		return errors.New("--keep runs one scenario at a time; leave out --sweep and --parallel")
+	case r.watching && (r.keep || r.sweep.isSet() || r.backend.name != localBackend):
+		return errors.New("--watch runs scenarios as they are, on the local backend; leave out --keep, --sweep and --backend")
 	case r.sweep.isSet() && r.backend.name != localBackend:
 		return errors.New("a sweep needs the local backend")
 	}
@@ -114,24 +126,38 @@ func (r *runCommand) prepare(paths []string) (*e2e.Runner, []e2e.Job, error) {
 	if err := r.sweep.chosen.Validate(scenarios...); err != nil {
 		return nil, nil, err
 	}
-	if r.options.Kind, err = r.backend.kindOptions(scenarios...); err != nil {
+	runner, err := r.newRunner(scenarios, paths)
+	if err != nil {
 		return nil, nil, err
 	}
-	var jobs []e2e.Job
+	jobs := r.jobsOf(scenarios)
+	return runner, jobs, r.plan(len(jobs))
+}
+
+func (r *runCommand) jobsOf(scenarios []*scenario.Scenario) (jobs []e2e.Job) {
 	for round := range r.repeat {
 		for _, s := range scenarios {
 			jobs = append(jobs, e2e.Job{Scenario: s, Seed: r.seed + int64(round)})
 		}
 	}
+	return jobs
+}
+
+func (r *runCommand) newRunner(scenarios []*scenario.Scenario, paths []string) (_ *e2e.Runner, err error) {
+	if r.options.Kind, err = r.backend.kindOptions(scenarios...); err != nil {
+		return nil, err
+	}
 	r.options.OnResult = func(result report.Result) {
 		result.Rerun = r.rerunCommand(result, paths)
 		r.files.add(result)
 	}
-	runner, err := newRunner(r.options)
-	if err != nil {
-		return nil, nil, err
-	}
-	return runner, jobs, r.files.plan(len(jobs))
+	return newRunner(r.options)
+}
+
+// plan counts more runs that are to come.
+func (r *runCommand) plan(runs int) error {
+	r.options.Console.Plan(runs, os.Stderr)
+	return r.files.plan(runs)
 }
 
 // conclude reports on a run that err may have cut short, and returns its exit status.

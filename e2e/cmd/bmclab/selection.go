@@ -21,6 +21,8 @@ type selection struct {
 	crds    string
 	tags    []string
 	pattern string
+	// onCompanion is [scenario.Loader.OnCompanion].
+	onCompanion func(path string)
 }
 
 func (s *selection) bindFlags(command *cobra.Command) {
@@ -42,6 +44,7 @@ func (s *selection) load(paths []string, warnings io.Writer) ([]*scenario.Scenar
 			tagged := len(s.tags) == 0 || slices.ContainsFunc(s.tags, func(tag string) bool { return slices.Contains(tags, tag) })
 			return tagged && pattern.MatchString(name)
 		},
+		OnCompanion: s.onCompanion,
 		LeftOut: func(err error) {
 			if leftOut++; err != nil {
 				problems = append(problems, err)

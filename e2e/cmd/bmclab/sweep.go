@@ -73,5 +73,5 @@ func (r *runCommand) planSweep(ctx context.Context, runner *e2e.Runner, jobs []e
 	if len(jobs) == 0 {
 		return clean, nil, errors.New("no scenario both passed and had a point of these sweeps, so nothing was swept")
 	}
-	return clean, jobs, r.files.plan(len(jobs))
+	return clean, jobs, r.plan(len(jobs))
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +30,8 @@ func newUpCommand() *cobra.Command {
 		Use:   "up [FILE]",
 		Short: "Leave a scenario's lab running, to play in",
 		Long: `Start a scenario's fleet and instances, carry out the apply steps that it begins with,
-and leave the lab running until 'bmclab down'. It prints where metrics are served. Nothing is judged.
+and leave the lab running until 'bmclab down'. It prints the address of a live view, which
+shows the hosts, the requests and any broken invariant, and where the credentials and the metrics are.
 With no file, it takes the bundled scenario that --run names, or else the playground.`,
 		Example: "  bmclab up\n  bmclab up my-lab.yaml --backend kind",
 		Args:    cobra.MaximumNArgs(1),
@@ -87,45 +86,8 @@ func (u *upCommand) keep(ctx context.Context, runner *e2e.Runner, s *scenario.Sc
 	}
 	ctx, err = untilDown(ctx, workspace.Dir, u.backend.name)
 	if err == nil {
-		err = runner.Up(ctx, e2e.Job{Scenario: s, Seed: u.seed}, func(world *lab.Lab) error {
-			return serveLab(ctx, world, s, workspace.Dir, out, 0)
-		})
+		job := e2e.Job{Scenario: s, Seed: u.seed}
+		err = runner.Up(ctx, job, func(world *lab.Lab) error { return serveLab(ctx, world, job, workspace.Dir, out, 0) })
 	}
 	return errors.Join(err, runner.Close(), workspace.Close())
 }
-
-func serveLab(ctx context.Context, world *lab.Lab, s *scenario.Scenario, dir string, out io.Writer, status int) error {
-	tour := tour{scenario: s, bmcs: world.BMCs, dir: dir}
-	kubeconfig, err := world.Kubeconfig()
-	if err := errors.Join(err, os.WriteFile(tour.kubeconfig(), kubeconfig, 0o600)); err != nil {
-		return err
-	}
-	var servers loopbackServers
-	defer servers.close()
-	if tour.controls, err = servers.serve(world.Controls()); err != nil {
-		return fmt.Errorf("serving the control API: %w", err)
-	}
-	if tour.metrics, err = servers.serve(world.Metrics()); err != nil {
-		return fmt.Errorf("serving metrics: %w", err)
-	}
-	tour.print(out)
-	if err := letGo(status); err != nil {
-		return err
-	}
-
-	for refresh := time.Tick(logInterval); ; {
-		for sender, output := range world.Logs() {
-			if err := os.WriteFile(filepath.Join(dir, logName(sender)), []byte(output), 0o600); err != nil {
-				return err
-			}
-		}
-		select {
-		case <-refresh:
-		case <-ctx.Done():
-			return nil
-		}
-	}
-}
-
-// logInterval is how often the instances' log files are brought up to date.
-const logInterval = 5 * time.Second

@@ -105,6 +105,7 @@ func (i *invocation) play(t *testing.T) {
 func TestUpLeavesALabToPlayInUntilDown(t *testing.T) {
 	i := up(t, localBackend)
 	i.play(t)
+	t.Run("live view", i.watchThePlayground)
 	logs := filepath.Dir(i.kubeconfig())
 	i.Eventually(os.ReadFile, patience).WithArguments(filepath.Join(logs, "canary-0.log")).Should(ContainSubstring("experimental"))
 	i.Expect(i.down(localBackend)).To(HavePrefix("Stopped the lab"))

@@ -28,9 +28,17 @@ type tour struct {
 	controls map[string]string
 	// metrics are the addresses that serve the replicas' metrics, by instance/replica.
 	metrics map[string]string
+	// view is the address of the live view.
+	view string
 }
 
-func (t tour) kubeconfig() string { return filepath.Join(t.dir, "kubeconfig") }
+func (t tour) kubeconfig() string  { return filepath.Join(t.dir, "kubeconfig") }
+func (t tour) credentials() string { return filepath.Join(t.dir, "bmcs.json") }
+func (t tour) certificate() string { return filepath.Join(t.dir, "bmc-ca.pem") }
+
+func urlOf(bmc scenario.BMCValues) string {
+	return fmt.Sprintf("%s://%s:%d", bmc.Scheme, bmc.IP, bmc.Port)
+}
 
 func logName(sender string) string { return strings.ReplaceAll(sender, "/", "-") + ".log" }
 
@@ -40,14 +48,15 @@ func (t tour) controlOf(entry scenario.FleetEntry) string {
 
 func (t tour) print(out io.Writer) {
 	fmt.Fprintf(out, "The lab %s is up. The instances' logs are in %s.\n\n", t.scenario.Name, t.dir)
+	fmt.Fprintf(out, "Live view:        http://%s/\nBMC credentials:  %s\nBMC certificate:  %s\n\n", t.view, t.credentials(), t.certificate())
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "BMC\tOWNER\tNETWORK\tURL\tCONTROL")
 	listed := 0
 	for _, entry := range t.scenario.Fleet {
 		for _, name := range entry.BMCNames() {
 			if bmc := t.bmcs[name]; listed < mostListed {
-				fmt.Fprintf(table, "%s\t%s\t%s\t%s://%s:%d\t%s\n",
-					name, cmp.Or(entry.Owner, "-"), plaintext.Line(entry.Network), bmc.Scheme, bmc.IP, bmc.Port, t.controlOf(entry))
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
+					name, cmp.Or(entry.Owner, "-"), plaintext.Line(entry.Network), urlOf(bmc), t.controlOf(entry))
 				listed++
 			}
 		}

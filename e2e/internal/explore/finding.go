@@ -40,6 +40,8 @@ type Finding struct {
 	Deferred, OutOfTime bool
 
 	name string
+	// result is that of the run in Evidence.
+	result report.Result
 	// signatures are those of the failures that it stands for, and actions the kinds of move that it takes.
 	signatures, actions []string
 }
@@ -167,12 +169,16 @@ func (f *Finding) save(o outcome) error {
 }
 
 func (f *Finding) saveEvidence(result report.Result) error {
+	f.result = result
 	folder, err := report.OpenFolder(f.Evidence)
 	if err != nil {
 		return err
 	}
 	return errors.Join(folder.Save([]report.Result{result}, report.Progress{}), folder.Close())
 }
+
+// Result returns the run that its evidence is from.
+func (f *Finding) Result() report.Result { return f.result }
 
 func (f *Finding) remove() error { return errors.Join(os.Remove(f.File), os.RemoveAll(f.Evidence)) }
 
