@@ -62,15 +62,6 @@ func checking(ctx context.Context, results *table) error {
 	return nil
 }
 
-func smallScenario(ctx context.Context, results *table) error {
-	began := time.Now()
-	if output, err := exec.CommandContext(ctx, "bin/bmclab", "run", "--run=^foreign-server-is-not-found$").CombinedOutput(); err != nil {
-		return fmt.Errorf("%w:\n%s", err, output)
-	}
-	results.atMost("One small scenario, from command to verdict", "%.1f s", time.Since(began).Seconds(), 10)
-	return nil
-}
-
 // exploring counts the runs of `bmclab explore` with its defaults, the start of its control planes included.
 func exploring(ctx context.Context, results *table) error {
 	out, err := os.MkdirTemp("", "bench-explore")

@@ -17,11 +17,14 @@ import (
 )
 
 var (
-	only     = flag.String("only", "", "Run only the groups that match: discovery, hanging, scale, gates, firmware, idle, simulator, check, start, explore.")
+	only     = flag.String("only", "", "Run only the groups that match: discovery, hanging, scale, writes, gates, firmware, idle, simulator, check, start, suite, explore.")
 	idleTime = flag.Duration("idle", 10*time.Minute, "How long the idle fleet is watched.")
 	operator = flag.String("operator", "bin/metal-operator", "The program under test.")
 	crds     = flag.String("crds", "", "A folder of CRDs for that program, in place of ours.")
 	profile  = flag.String("operator-profile", "", "That program's profile, as for bmclab run.")
+
+	reference     = flag.String("reference", "", "The manager of metal-operator v0.7.0, which the discovery group is then compared with.")
+	referenceCRDs = flag.String("reference-crds", "", "The folder of its CRDs.")
 
 	operatorArgs []string
 )
@@ -83,8 +86,9 @@ func measure(results *table) error {
 		name    string
 		measure func(context.Context, *table) error
 	}{
-		{"discovery", discovery}, {"hanging", hanging}, {"scale", scale}, {"gates", gates}, {"firmware", firmware}, {"idle", idle},
-		{"simulator", simulator}, {"check", checking}, {"start", smallScenario}, {"explore", exploring},
+		{"discovery", discovery}, {"hanging", hanging}, {"scale", scale}, {"writes", writes},
+		{"gates", gates}, {"firmware", firmware}, {"idle", idle},
+		{"simulator", simulator}, {"check", checking}, {"start", start}, {"suite", suite}, {"explore", exploring},
 	} {
 		if !chosen.MatchString(group.name) {
 			continue

@@ -23,9 +23,17 @@ type trial struct {
 	err error
 }
 
+func underTest() e2e.Options {
+	return e2e.Options{Operator: *operator, OperatorArgs: operatorArgs, OperatorProfile: *profile, CRDDir: *crds}
+}
+
 // withLab builds a scenario's lab on a fresh control plane. What use measures counts only if the verdict is a pass.
-func withLab(ctx context.Context, scenario string, use func(*trial)) (err error) {
-	runner, err := e2e.NewRunner(e2e.Options{Operator: *operator, OperatorArgs: operatorArgs, OperatorProfile: *profile, CRDDir: *crds})
+func withLab(ctx context.Context, scenario string, use func(*trial)) error {
+	return withLabOf(ctx, underTest(), scenario, use)
+}
+
+func withLabOf(ctx context.Context, operator e2e.Options, scenario string, use func(*trial)) (err error) {
+	runner, err := e2e.NewRunner(operator)
 	if err != nil {
 		return err
 	}
@@ -56,10 +64,6 @@ func (t *trial) do(format string, args ...any) float64 {
 		t.err = t.Do(t.ctx, "bench", fmt.Sprintf(format, args...))
 	}
 	return time.Since(began).Seconds()
-}
-
-func (t *trial) awaitServers(state string, count int) float64 {
-	return t.do("eventually: {objects: Server, match: {status: {state: %s}}, count: %d, within: 10m}", state, count)
 }
 
 // awaitReason waits until so many objects of a kind have a reason in their Ready condition.
