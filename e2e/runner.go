@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -196,9 +197,12 @@ func (r *Runner) Parse(name, text string) (*scenario.Scenario, error) {
 	return scenario.Loader{CRDs: r.crds}.ParseOpenEnded(name, []byte(text))
 }
 
+// ownCRDs are shared, and must not be changed.
+var ownCRDs = sync.OnceValues(func() ([]*apiextensionsv1.CustomResourceDefinition, error) { return controlplane.ReadCRDs(config.CRDs) })
+
 func readCRDs(dir string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	if dir == "" {
-		return controlplane.ReadCRDs(config.CRDs)
+		return ownCRDs()
 	}
 	if _, err := os.Stat(dir); err != nil {
 		return nil, fmt.Errorf("reading CRDs from %s: %w", dir, err)

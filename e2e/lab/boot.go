@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,6 +21,9 @@ import (
 )
 
 var registryFlag = regexp.MustCompile(`--registry-url=([^\s"'\\]+)`)
+
+// parallelBoots is how many boot configurations are marked Ready at once.
+const parallelBoots = 64
 
 // bootService plays the service that prepares network boots: it marks boot
 // configurations Ready, and knows which registry each one sends its host to.
@@ -57,15 +61,19 @@ func text(object *unstructured.Unstructured, fields ...string) string {
 	return value
 }
 
-func (b *bootService) observe(ctx context.Context, api client.Client, lapses *lapses, change history.Change) {
+// observe starts a write in the group. One at a time, a large fleet would wait for the lab and not for its operator.
+func (b *bootService) observe(ctx context.Context, api client.Client, writes *errgroup.Group, lapses *lapses, change history.Change) {
 	b.remember(change)
 	state := v1alpha1.BootConfigurationState(text(change.Object, "status", "state"))
 	if change.Object.GetKind() == "ServerBootConfiguration" && !change.Deleted && (state == "" || state == v1alpha1.BootConfigurationPending) {
-		err := api.Status().Patch(ctx, change.Object.DeepCopy(), mergePatch{
-			"metadata": map[string]any{"resourceVersion": change.Object.GetResourceVersion()},
-			"status":   map[string]any{"state": v1alpha1.BootConfigurationReady},
+		writes.Go(func() error {
+			err := api.Status().Patch(ctx, change.Object.DeepCopy(), mergePatch{
+				"metadata": map[string]any{"resourceVersion": change.Object.GetResourceVersion()},
+				"status":   map[string]any{"state": v1alpha1.BootConfigurationReady},
+			})
+			lapses.check("prepare the boot of", change.Object, err)
+			return nil
 		})
-		lapses.check("prepare the boot of", change.Object, err)
 	}
 }
 

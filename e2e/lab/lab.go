@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -113,7 +114,10 @@ func (l *Lab) populate(ctx context.Context, boots *bootService) (err error) {
 		l.recorder.Follow(serviceCtx, func(change history.Change) { collector.observe(serviceCtx, change) })
 	})
 	l.services.Go(func() {
-		l.recorder.Follow(serviceCtx, func(change history.Change) { boots.observe(serviceCtx, l.api, &l.lapses, change) })
+		var writes errgroup.Group
+		writes.SetLimit(parallelBoots)
+		l.recorder.Follow(serviceCtx, func(change history.Change) { boots.observe(serviceCtx, l.api, &writes, &l.lapses, change) })
+		_ = writes.Wait() // the lapses have the errors
 	})
 	l.services.Go(func() { boots.runProbes(serviceCtx, l.site) })
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -47,7 +48,9 @@ func TestAWriteThatTheLabFailsToMakeIsReported(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			api, failed := failingWith(c.answer), &lapses{}
-			newBootService().observe(t.Context(), api, failed, history.Change{Object: orphan})
+			var writes errgroup.Group
+			newBootService().observe(t.Context(), api, &writes, failed, history.Change{Object: orphan})
+			_ = writes.Wait() // the lapses have the errors
 			collector := newGarbageCollector(api, failed)
 			collector.observe(t.Context(), history.Change{Object: orphan})
 			collector.observe(t.Context(), history.Change{Object: owner, Deleted: true})

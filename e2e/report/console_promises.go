@@ -10,28 +10,27 @@ import (
 	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
 )
 
-// promises have their words, and the invariants whose breach breaks them.
+// promises have their words, the tag of the scenarios that are about them, and the invariants whose breach breaks them.
 var promises = []struct {
 	promise    check.Promise
-	words      string
+	words, tag string
 	invariants []string
 }{
-	{check.ShardsKeepApart, "BMC traffic never crosses a shard", []string{invariant.BMCIsolation, invariant.DrainKept}},
-	{check.ForeignIsNotFound, "A foreign reference is NotFound", []string{invariant.APIIsolation, invariant.ForeignSecretsUnread}},
-	{check.GateHolds, "An unmanaged host's BIOS changes only through its gate", []string{invariant.MaintenanceGate, invariant.UnmanagedHandsOff}},
+	{check.ShardsKeepApart, "BMC traffic never crosses a shard", "sharding", []string{invariant.BMCIsolation, invariant.DrainKept}},
+	{check.ForeignIsNotFound, "A foreign reference is NotFound", "references", []string{invariant.APIIsolation, invariant.ForeignSecretsUnread}},
+	{
+		check.GateHolds, "An unmanaged host's BIOS changes only through its gate", "unmanaged",
+		[]string{invariant.MaintenanceGate, invariant.UnmanagedHandsOff},
+	},
 }
 
 // printPromises says which scenarios showed each promise, or broke it.
 func (c *Console) printPromises(results []Result) {
-	// The scenarios that are tagged core were written to show the promises, so they are named first.
-	rank := func(r Result) int {
-		if r.Scenario != nil && slices.Contains(r.Scenario.Tags, "core") {
-			return 0
-		}
-		return 1
-	}
-	results = slices.SortedStableFunc(slices.Values(results), func(a, b Result) int { return cmp.Compare(rank(a), rank(b)) })
 	for i, p := range promises {
+		// The scenarios that were written to show it are named first.
+		results := slices.SortedStableFunc(slices.Values(results), func(a, b Result) int {
+			return cmp.Compare(countTags(b, p.tag, "core"), countTags(a, p.tag, "core"))
+		})
 		shown := namesOf(results, func(r Result) bool { return slices.Contains(r.Promises, p.promise) })
 		broken := namesOf(results, func(r Result) bool {
 			return slices.ContainsFunc(r.Violations, func(f check.Finding) bool { return slices.Contains(p.invariants, f.Rule) })
@@ -63,4 +62,13 @@ func listFew(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+func countTags(result Result, tags ...string) (count int) {
+	for _, tag := range tags {
+		if result.Scenario != nil && slices.Contains(result.Scenario.Tags, tag) {
+			count++
+		}
+	}
+	return count
 }

@@ -13,11 +13,12 @@ import (
 
 var shards = []string{"a", "b", "c"}
 
-func shardedFleet(size int) string {
+// shardedFleet has an instance for each shard, which waits for a step to start it. If unreached, none is to come.
+func shardedFleet(size int, unreached bool) string {
 	var instances, fleet []string
 	for i, shard := range shards {
 		instances = append(instances, fmt.Sprintf("{name: %[1]s, watchFilter: %[1]s, started: false, args: [%s]}", shard, usualPace))
-		fleet = append(fleet, fmt.Sprintf("{name: %[1]s, owner: %[1]s, count: %d}", shard, (size+i)/len(shards)))
+		fleet = append(fleet, fmt.Sprintf("{name: %[1]s, owner: %[1]s, count: %d, unreached: %t}", shard, (size+i)/len(shards), unreached))
 	}
 	return fmt.Sprintf("instances: [%s]\nfleet: [%s]", strings.Join(instances, ", "), strings.Join(fleet, ", "))
 }
@@ -28,7 +29,7 @@ func scale(ctx context.Context, results *table) error {
 	var binding float64
 	var written samples
 	for _, size := range []int{small, large} {
-		err := withLab(ctx, shardedFleet(size), func(t *trial) {
+		err := withLab(ctx, shardedFleet(size, false), func(t *trial) {
 			seconds[size] = timeUntil(t, &v1alpha1.ServerList{}, size, isIn(v1alpha1.ServerStateAvailable), func() {
 				for _, shard := range shards {
 					t.do("instance: {name: %s, do: start}", shard)

@@ -104,7 +104,7 @@ func (s samples) writeAsABareClient(ctx context.Context, api client.Client, bmc 
 
 // timeFloor returns the seconds that a bare client takes for a fleet, in the same lab with no instance started.
 func timeFloor(ctx context.Context, size int, written samples) (seconds float64, err error) {
-	err = withLab(ctx, shardedFleet(size), func(t *trial) {
+	err = withLab(ctx, shardedFleet(size, true), func(t *trial) {
 		names := slices.Sorted(maps.Keys(t.BMCs()))
 		seconds = t.inParallel(size, func(i int) error { return written.writeAsABareClient(ctx, t.api, names[i]) })
 	})

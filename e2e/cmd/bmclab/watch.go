@@ -18,7 +18,7 @@ import (
 )
 
 // saveInterval is the time between looks at the files. A change counts once they have stayed the same for one more.
-const saveInterval = 50 * time.Millisecond
+const saveInterval = 25 * time.Millisecond
 
 // stamps tell whether files have been saved, by path. A missing file has the zero stamp.
 type stamps map[string]stamp
