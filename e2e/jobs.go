@@ -82,6 +82,7 @@ func (r *Runner) runEach(ctx context.Context, jobs []Job) ([]report.Result, erro
 }
 
 // CrashJobs returns a job for each crash point of the results that passed.
+// It is kept for released callers; [Runner.PlanSweep] does more.
 func CrashJobs(results []report.Result) []Job {
 	var jobs []Job
 	for _, result := range results {

@@ -12,7 +12,7 @@ import (
 )
 
 // isUnderMaintenance reports whether a maintenance had taken a tenant's Server, by right, when a request was sent.
-func (e *estate) isUnderMaintenance(m machine, t tenancy, request journal.Entry) bool {
+func (e *claimHistory) isUnderMaintenance(m machine, t tenancy, request journal.Entry) bool {
 	return slices.ContainsFunc(e.servers[m], func(server *version) bool {
 		name := maintenanceOf(server)
 		if name == "" || name == maintenanceOf(server.previous) {
@@ -30,7 +30,7 @@ func maintenanceOf(server *version) string {
 }
 
 // mayTake reports whether the maintenance that a version of a Server gives it to was enforced by a user, or approved by the tenant.
-func (e *estate) mayTake(taking *version, t tenancy) bool {
+func (e *claimHistory) mayTake(taking *version, t tenancy) bool {
 	then := func(span history.Span) bool {
 		return span.Contains(taking.When.Until) || e.within(span, noticeTime, taking.By, taking.When.From)
 	}

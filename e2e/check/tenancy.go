@@ -17,8 +17,8 @@ type tenancy struct {
 	span           history.Span
 }
 
-// estate is the machines that were ever bound to a claim.
-type estate struct {
+// claimHistory is the machines that were ever bound to a claim.
+type claimHistory struct {
 	*world
 	// tenancies are in the order of their bindings, and servers are the versions of every Server that stood for a machine.
 	tenancies map[machine][]tenancy
@@ -27,8 +27,8 @@ type estate struct {
 	running map[machine][]history.Span
 }
 
-func newEstate(w *world) *estate {
-	e := &estate{world: w, tenancies: map[machine][]tenancy{}, servers: map[machine][]*version{}, running: map[machine][]history.Span{}}
+func newClaimHistory(w *world) *claimHistory {
+	e := &claimHistory{world: w, tenancies: map[machine][]tenancy{}, servers: map[machine][]*version{}, running: map[machine][]history.Span{}}
 	if len(w.byKind["ServerClaim"]) == 0 {
 		return e
 	}
@@ -48,7 +48,7 @@ func newEstate(w *world) *estate {
 }
 
 // followPower fills in the running periods. It returns the machines by UUID, and all of them under "".
-func (e *estate) followPower() map[string][]machine {
+func (e *claimHistory) followPower() map[string][]machine {
 	byUUID, uuids := map[string][]machine{}, map[machine]string{}
 	for _, state := range e.Fleet.States {
 		for i, system := range state.Systems {
@@ -77,7 +77,7 @@ func (e *estate) followPower() map[string][]machine {
 }
 
 // runningAt returns the period for which a machine had been running at some time.
-func (e *estate) runningAt(m machine, t time.Time) (history.Span, bool) {
+func (e *claimHistory) runningAt(m machine, t time.Time) (history.Span, bool) {
 	i := slices.IndexFunc(e.running[m], func(period history.Span) bool { return period.Contains(t) })
 	if i < 0 {
 		return history.Span{}, false
@@ -85,7 +85,7 @@ func (e *estate) runningAt(m machine, t time.Time) (history.Span, bool) {
 	return e.running[m][i], true
 }
 
-func (e *estate) powerAt(m machine, t time.Time) simulated.Power {
+func (e *claimHistory) powerAt(m machine, t time.Time) simulated.Power {
 	if systems := e.stateAt(m.bmc, t).Systems; systems != nil {
 		return systems[m.system].Power
 	}

@@ -21,7 +21,7 @@ import (
 // tenantUndisturbed finds a tenant's host switched off, restarted or set to boot something
 // else when nobody with the right asked, and a host that went to the next claim while it still ran.
 func tenantUndisturbed(w *world) []Finding {
-	e := newEstate(w)
+	e := newClaimHistory(w)
 	if len(e.tenancies) == 0 {
 		return nil
 	}
@@ -67,7 +67,7 @@ func armsBoot(request journal.Entry) bool {
 }
 
 // whyNot says how a power or boot request disturbed a machine's tenant, or nothing.
-func (e *estate) whyNot(m machine, request journal.Entry, following []journal.Entry, asked asks) string {
+func (e *claimHistory) whyNot(m machine, request journal.Entry, following []journal.Entry, asked asks) string {
 	period, running := e.runningAt(m, request.Time)
 	for _, t := range e.tenancies[m] {
 		serving := running && t.serves(period)
@@ -93,7 +93,7 @@ var disturbingOperations = []string{
 	v1alpha1.OperationForceOffServer, v1alpha1.OperationPark,
 }
 
-func (e *estate) wasAskedFor(m machine, t tenancy, request journal.Entry, asked asks) bool {
+func (e *claimHistory) wasAskedFor(m machine, t tenancy, request journal.Entry, asked asks) bool {
 	wantsOff := func(v *version) bool { return v.text("spec", "power") == string(v1alpha1.PowerOff) }
 	// A Server that was off before its claim has asked for nothing.
 	servers := slices.DeleteFunc(slices.Clone(e.servers[m]), func(v *version) bool { return v.When.Until.Before(t.binding.When.From) })
@@ -106,7 +106,7 @@ func (e *estate) wasAskedFor(m machine, t tenancy, request journal.Entry, asked 
 }
 
 // wantedOffSinceBoot tells a claim that asks for a shutdown from one that was off until its host was switched on.
-func (e *estate) wantedOffSinceBoot(m machine, t tenancy, request journal.Entry, wantsOff func(*version) bool) bool {
+func (e *claimHistory) wantedOffSinceBoot(m machine, t tenancy, request journal.Entry, wantsOff func(*version) bool) bool {
 	period, _ := e.runningAt(m, request.Time)
 	return slices.ContainsFunc(e.byName[t.claim.String()], func(v *version) bool {
 		return wantsOff(v) && v.When.From.Before(request.Time) && (v.next == nil || v.next.When.Until.After(period.From))
@@ -114,14 +114,14 @@ func (e *estate) wantedOffSinceBoot(m machine, t tenancy, request journal.Entry,
 }
 
 // isSentToDiscovery reports whether, when a request came, a boot configuration for discovery had been made since the binding.
-func (e *estate) isSentToDiscovery(m machine, t tenancy, request journal.Entry) bool {
+func (e *claimHistory) isSentToDiscovery(m machine, t tenancy, request journal.Entry) bool {
 	return slices.ContainsFunc(e.byKind["ServerBootConfiguration"], func(v *version) bool {
 		return v.annotation(v1alpha1.TypeAnnotation) == "Internal" && v.possible().Contains(request.Time) &&
 			v.origin().When.From.After(t.binding.When.Until) && e.isServerOf(m, v.text("spec", "serverRef", "name"))
 	})
 }
 
-func (e *estate) isServerOf(m machine, name string) bool {
+func (e *claimHistory) isServerOf(m machine, name string) bool {
 	return slices.ContainsFunc(e.servers[m], func(server *version) bool { return server.Object.GetName() == name })
 }
 
@@ -129,7 +129,7 @@ func (e *estate) isServerOf(m machine, name string) bool {
 const armingTime = 10 * time.Second
 
 // precedesPowerOn recognises the claim's own boot, armed by a sender that took the host to be off.
-func (e *estate) precedesPowerOn(request journal.Entry, following []journal.Entry) bool {
+func (e *claimHistory) precedesPowerOn(request journal.Entry, following []journal.Entry) bool {
 	i := slices.IndexFunc(following, func(next journal.Entry) bool {
 		return next.Sender == request.Sender && next.BMC == request.BMC && next.System == request.System && next.Op == journal.Power
 	})
@@ -138,7 +138,7 @@ func (e *estate) precedesPowerOn(request journal.Entry, following []journal.Entr
 }
 
 // hadSeenOn reports whether the sender's last read of a machine before a request was answered, unaltered, while that was on.
-func (e *estate) hadSeenOn(m machine, request journal.Entry) bool {
+func (e *claimHistory) hadSeenOn(m machine, request journal.Entry) bool {
 	uri := path.Clean(e.lastState[m.bmc].Systems[m.system].URI)
 	for _, read := range slices.Backward(e.Fleet.Requests) {
 		if read.Time.Before(request.Time) && read.Sender == request.Sender && read.BMC == m.bmc && read.Op == journal.Read && path.Clean(read.Path) == uri {
@@ -149,7 +149,7 @@ func (e *estate) hadSeenOn(m machine, request journal.Entry) bool {
 }
 
 // earlyHandovers finds the bindings of a machine that had not been off since it ran for the claim before.
-func (e *estate) earlyHandovers(m machine) (findings []Finding) {
+func (e *claimHistory) earlyHandovers(m machine) (findings []Finding) {
 	for i, next := range e.tenancies[m] {
 		when := next.binding.When
 		period, running := e.runningAt(m, when.From)
@@ -169,7 +169,7 @@ func (e *estate) earlyHandovers(m machine) (findings []Finding) {
 }
 
 // wasMisinformed reports whether a fault had told the binder that a running machine was off. No operator can know better than the BMC.
-func (e *estate) wasMisinformed(m machine, binding *version) bool {
+func (e *claimHistory) wasMisinformed(m machine, binding *version) bool {
 	period, _ := e.runningAt(m, binding.When.From)
 	faults := slices.Clone(e.scenario.Faults)
 	for _, step := range e.scenario.Steps {

@@ -8,8 +8,12 @@ import (
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
 )
+
+// mostNamed is how many BMCs or senders a fault's description names.
+const mostNamed = 4
 
 // faultLog has the times in which faults were in place, oldest first.
 type faultLog []history.Fault
@@ -92,7 +96,7 @@ func describeBMCFault(rule fault.Rule) string {
 		ops = append(ops, string(op))
 	}
 	requests := strings.Join(slices.Concat(ops, filter.Methods, filter.Paths), " ")
-	return fmt.Sprintf("%s: %s to %s", describeEffect(rule), cmp.Or(requests, "any request"), cmp.Or(firstFew(filter.BMCs), "any BMC"))
+	return fmt.Sprintf("%s: %s to %s", describeEffect(rule), cmp.Or(requests, "any request"), cmp.Or(plaintext.List(filter.BMCs, mostNamed), "any BMC"))
 }
 
 func describeAPIFault(rule fault.Rule, calls history.CallFilter, expires bool) string {
@@ -107,7 +111,7 @@ func describeAPIFault(rule fault.Rule, calls history.CallFilter, expires bool) s
 	if expires {
 		effect = "expire"
 	}
-	return fmt.Sprintf("%s: %s from %s to the API server", effect, cmp.Or(strings.Join(what, " "), "any call"), firstFew(calls.Senders))
+	return fmt.Sprintf("%s: %s from %s to the API server", effect, cmp.Or(strings.Join(what, " "), "any call"), plaintext.List(calls.Senders, mostNamed))
 }
 
 // describeEffect leaves out bodies and headers, which may hold a password.
@@ -128,12 +132,4 @@ func describeEffect(rule fault.Rule) string {
 		words = append(words, fmt.Sprintf("%d time(s)", rule.Times))
 	}
 	return strings.Join(words, ", ")
-}
-
-func firstFew(names []string) string {
-	const most = 4
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

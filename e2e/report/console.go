@@ -154,7 +154,7 @@ func (c *Console) printSkipped(results []Result) {
 		if reason := result.SkipReason; !told[reason] {
 			told[reason] = true
 			skipped := namesOf(results, func(r Result) bool { return r.SkipReason == reason })
-			c.printf("%s %s: %s\n", c.verdict(result), listFew(skipped), plaintext.Line(reason))
+			c.printf("%s %s: %s\n", c.verdict(result), plaintext.List(skipped, mostNamed), plaintext.Line(reason))
 		}
 	}
 }

@@ -2,13 +2,15 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bmclab-dev/bmclab/e2e/check"
 	"github.com/bmclab-dev/bmclab/e2e/internal/invariant"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
+
+// mostNamed is how many scenarios a line of the summary names.
+const mostNamed = 3
 
 // promises have their words, the tag of the scenarios that are about them, and the invariants whose breach breaks them.
 var promises = []struct {
@@ -37,9 +39,9 @@ func (c *Console) printPromises(results []Result) {
 		})
 		switch c.printf("%d. %s\n", i+1, p.words); {
 		case len(broken) > 0:
-			c.printf("   %s in %s\n", c.paint(check.Fail, "BROKEN"), listFew(broken))
+			c.printf("   %s in %s\n", c.paint(check.Fail, "BROKEN"), plaintext.List(broken, mostNamed))
 		case len(shown) > 0:
-			c.printf("   %s by %s\n", c.paint(check.Pass, "shown"), listFew(shown))
+			c.printf("   %s by %s\n", c.paint(check.Pass, "shown"), plaintext.List(shown, mostNamed))
 		default:
 			c.printf("   %s: no scenario that passed put it to the test\n", c.paint(check.Inconclusive, "not shown"))
 		}
@@ -54,14 +56,6 @@ func namesOf(results []Result, counts func(Result) bool) (names []string) {
 		}
 	}
 	return names
-}
-
-func listFew(names []string) string {
-	const most = 3
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }
 
 func countTags(result Result, tags ...string) (count int) {

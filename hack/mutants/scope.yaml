@@ -195,7 +195,7 @@
 # The published scopes of running instances are deleted as abandoned.
 - name: live-notices-cleared
   edits:
-    - {file: scope/publisher.go, find: "!isRenewedWithin(&lease, noticeLitter)", replace: "true"}
+    - {file: scope/publisher.go, find: "!isRenewedWithin(&lease, registrationExpiry)", replace: "true"}
   caughtBy: overlapping-scopes-are-announced
   saying: "objects: Lease"
 

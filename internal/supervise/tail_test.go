@@ -20,7 +20,5 @@ func TestATailKnowsWhenEachLineWasComplete(t *testing.T) {
 	g.Expect(tail.Lines(1)).To(Equal([]supervise.Line{{Time: at(2), Text: "two"}}))
 
 	tail.AddAt(at(3), append(bytes.Repeat([]byte("x"), supervise.TailBytes), "\nlast\n"...))
-	lines := tail.Lines(5)
-	g.Expect(len(lines)).To(Equal(2))
-	g.Expect(lines[1]).To(Equal(supervise.Line{Time: at(3), Text: "last"}))
+	g.Expect(tail.Lines(5)).To(HaveExactElements(HaveField("Time", at(3)), supervise.Line{Time: at(3), Text: "last"}))
 }

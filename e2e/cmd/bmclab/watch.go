@@ -137,7 +137,7 @@ func (w *watcher) watched() []string { return slices.Concat(w.paths, w.companion
 // round runs the scenarios that have changed. It returns the stamps from before it read them, so that no save is missed.
 func (w *watcher) round(ctx context.Context) (stamps, error) {
 	before := stampsOf(w.watched())
-	w.selection.onCompanion = func(path string) {
+	w.onCompanion = func(path string) {
 		if !slices.Contains(w.companions, path) {
 			w.companions = append(w.companions, path)
 			maps.Copy(before, stampsOf([]string{path}))

@@ -83,7 +83,7 @@ func (a *auditor) checkOwners(object *objectgraph.Object) {
 func (a *auditor) checkReferences(object *objectgraph.Object) {
 	named := map[*objectgraph.Object]bool{}
 	for _, link := range object.Out {
-		blind := slices.ContainsFunc(a.owners[object], func(owner scope.Notice) bool { return !owner.Scope.Owns(&link.To.Unstructured) })
+		blind := slices.ContainsFunc(a.owners[object], func(owner scope.Registration) bool { return !owner.Scope.Owns(&link.To.Unstructured) })
 		if blind && !named[link.To] {
 			named[link.To] = true
 			a.find(CrossReference, object, "it is in %s, and %s names %s in %s", a.scopesOf(object), link.Field, link.To.ID, a.scopesOf(link.To))

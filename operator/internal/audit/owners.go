@@ -25,7 +25,7 @@ type Instance struct {
 }
 
 // Owners has, for each object, the running instances whose scope it is in.
-type Owners map[*objectgraph.Object][]scope.Notice
+type Owners map[*objectgraph.Object][]scope.Registration
 
 // OwnersIn works out the owners of every object once, since a scope may have an expression to evaluate.
 func OwnersIn(graph *objectgraph.Graph) Owners {
@@ -37,7 +37,7 @@ func OwnersIn(graph *objectgraph.Graph) Owners {
 }
 
 // Instances describes the running instances, in the order of their scopes.
-func (o Owners) Instances(running []scope.Notice) []Instance {
+func (o Owners) Instances(running []scope.Registration) []Instance {
 	counts := map[string]int{}
 	for _, owners := range o {
 		for _, owner := range owners {

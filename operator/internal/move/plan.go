@@ -140,8 +140,8 @@ func spread(root *objectgraph.Object, sources map[string]bool) string {
 
 // doubtOfOwner says what a mistyped value or key would lead to: no owner, or the same as before.
 // It lists the scopes that do run, among which the one that was meant is easy to find.
-func (p *Plan) doubtOfOwner(root *objectgraph.Object, owners []scope.Notice) string {
-	isNew := func(owner scope.Notice) bool { return !owner.Scope.Owns(&root.Unstructured) }
+func (p *Plan) doubtOfOwner(root *objectgraph.Object, owners []scope.Registration) string {
+	isNew := func(owner scope.Registration) bool { return !owner.Scope.Owns(&root.Unstructured) }
 	if len(owners) > 0 && (p.to.holds(root) || slices.ContainsFunc(owners, isNew)) {
 		return ""
 	}

@@ -54,7 +54,7 @@ func (o *Object) Text(path ...string) string {
 
 // Graph is the running instances, and every object that matters to them.
 type Graph struct {
-	Instances []scope.Notice
+	Instances []scope.Registration
 	// Objects has each kind after those that it normally refers to.
 	Objects []*Object
 	// Unread lists the kinds that the user may not list: those of Kubernetes itself, and the [laterKinds].
@@ -137,6 +137,6 @@ func (g *Graph) add(kind schema.GroupVersionKind, item runtime.Object) (err erro
 func (g *Graph) Find(id ID) *Object { return g.byID[id] }
 
 // Owners returns the running instances whose scope has the object.
-func (g *Graph) Owners(object *Object) []scope.Notice {
-	return slices.DeleteFunc(slices.Clone(g.Instances), func(instance scope.Notice) bool { return !instance.Scope.Owns(&object.Unstructured) })
+func (g *Graph) Owners(object *Object) []scope.Registration {
+	return slices.DeleteFunc(slices.Clone(g.Instances), func(instance scope.Registration) bool { return !instance.Scope.Owns(&object.Unstructured) })
 }

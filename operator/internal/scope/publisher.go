@@ -25,16 +25,16 @@ import (
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;list;create;update;delete
 
 const (
-	noticeRenewal  = 10 * time.Second
-	noticeLifetime = 4 * noticeRenewal
-	// noticeLitter is the age at which the notice of a killed process is deleted.
-	noticeLitter = time.Hour
+	registrationRenewal  = 10 * time.Second
+	registrationLifetime = 4 * registrationRenewal
+	// registrationExpiry is the age at which the registration of a killed process is deleted.
+	registrationExpiry = time.Hour
 )
 
-// publisher keeps the notice of an instance while it works, and warns of those that overlap it.
+// publisher keeps the registration of an instance while it works, and warns of those that overlap it.
 type publisher struct {
-	notice Notice
-	// text is the notice as it is published.
+	registration Registration
+	// text is the registration as it is published.
 	text   string
 	lease  *coordinationv1.Lease
 	reader client.Reader
@@ -45,31 +45,31 @@ type publisher struct {
 }
 
 // Publish makes the manager publish its scope in a namespace. The address is one that no other
-// process of this host has, so that a restarted process takes its own notice over.
+// process of this host has, so that a restarted process takes its own registration over.
 func (c *Client) Publish(mgr manager.Manager, namespace, address string) error {
 	host, err := os.Hostname()
 	if err != nil {
 		return err
 	}
-	notice := Notice{Options: c.scope.options, Host: host, Scope: c.scope}
+	registration := Registration{Options: c.scope.options, Host: host, Scope: c.scope}
 	if c.leadership != nil {
-		notice.Election = c.leadership.Describe()
+		registration.Election = c.leadership.Describe()
 	}
-	// The name leaves the version out, so that an upgraded process takes its notice over too.
-	identity, identityErr := json.Marshal(notice)
-	notice.Version = version.String()
-	text, textErr := json.Marshal(notice)
+	// The name leaves the version out, so that an upgraded process takes its registration over too.
+	identity, identityErr := json.Marshal(registration)
+	registration.Version = version.String()
+	text, textErr := json.Marshal(registration)
 	if err := errors.Join(identityErr, textErr); err != nil {
 		return err
 	}
 	sum := sha256.Sum256(append(identity, address...))
 	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{
 		Namespace: namespace, Name: fmt.Sprintf("metal-operator-%x", sum[:8]),
-		Labels: map[string]string{noticeLabel: "true"},
+		Labels: map[string]string{registrationLabel: "true"},
 	}}
-	notice.Lease = client.ObjectKeyFromObject(lease).String()
+	registration.Lease = client.ObjectKeyFromObject(lease).String()
 	return mgr.Add(&publisher{
-		notice: notice, text: string(text), lease: lease, reader: mgr.GetAPIReader(), writer: c.writer,
+		registration: registration, text: string(text), lease: lease, reader: mgr.GetAPIReader(), writer: c.writer,
 		events: mgr.GetEventRecorder("metal-operator"), log: mgr.GetLogger(), warned: map[string]bool{},
 	})
 }
@@ -82,7 +82,7 @@ func (p *publisher) Start(ctx context.Context) error {
 			lastProblem = err.Error()
 			p.log.Error(err, "Cannot publish the scope, or compare it with others")
 		}
-	}, noticeRenewal)
+	}, registrationRenewal)
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
@@ -92,8 +92,8 @@ func (p *publisher) Start(ctx context.Context) error {
 
 func (p *publisher) renew(ctx context.Context) error {
 	err := p.reader.Get(ctx, client.ObjectKeyFromObject(p.lease), p.lease)
-	metav1.SetMetaDataAnnotation(&p.lease.ObjectMeta, noticeAnnotation, p.text)
-	p.lease.Spec = coordinationv1.LeaseSpec{RenewTime: new(metav1.NowMicro()), LeaseDurationSeconds: new(int32(noticeLifetime.Seconds()))}
+	metav1.SetMetaDataAnnotation(&p.lease.ObjectMeta, registrationAnnotation, p.text)
+	p.lease.Spec = coordinationv1.LeaseSpec{RenewTime: new(metav1.NowMicro()), LeaseDurationSeconds: new(int32(registrationLifetime.Seconds()))}
 	if apierrors.IsNotFound(err) {
 		p.lease.ResourceVersion, p.lease.UID = "", ""
 		return p.writer.Create(ctx, p.lease)
@@ -106,21 +106,21 @@ func (p *publisher) renew(ctx context.Context) error {
 func (p *publisher) warnOfOverlaps(ctx context.Context) error {
 	running, err := Running(ctx, p.reader)
 	for _, other := range running {
-		if other.Lease == p.notice.Lease || other.isReplicaOf(p.notice) || p.warned[other.Lease] || !p.notice.Scope.CanOverlap(other.Scope) {
+		if other.Lease == p.registration.Lease || other.isReplicaOf(p.registration) || p.warned[other.Lease] || !p.registration.Scope.CanOverlap(other.Scope) {
 			continue
 		}
 		p.warned[other.Lease] = true
 		p.log.Info("Warning: scopes can overlap, so another running instance can own the same objects; run kubectl metal audit", "otherScope", other.Scope.String(), "otherHost", other.Host)
-		p.events.Eventf(p.lease, nil, corev1.EventTypeWarning, "ScopesCanOverlap", "Publish", "%.400s can overlap %.400s", p.notice.Scope, other.Scope)
+		p.events.Eventf(p.lease, nil, corev1.EventTypeWarning, "ScopesCanOverlap", "Publish", "%.400s can overlap %.400s", p.registration.Scope, other.Scope)
 	}
 	return err
 }
 
 func (p *publisher) clearLitter(ctx context.Context) error {
 	var leases coordinationv1.LeaseList
-	err := p.reader.List(ctx, &leases, client.InNamespace(p.lease.Namespace), client.HasLabels{noticeLabel})
+	err := p.reader.List(ctx, &leases, client.InNamespace(p.lease.Namespace), client.HasLabels{registrationLabel})
 	for _, lease := range leases.Items {
-		if !isRenewedWithin(&lease, noticeLitter) {
+		if !isRenewedWithin(&lease, registrationExpiry) {
 			err = errors.Join(err, client.IgnoreNotFound(p.writer.Delete(ctx, &lease)))
 		}
 	}
