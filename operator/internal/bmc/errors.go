@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/stmcginnis/gofish/schemas"
@@ -109,6 +110,10 @@ func (c *Conn) classify(err error) error {
 		err = network.Err
 	} else if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
+	}
+	// A reset may meet the dial, the write or the read, and each would make a new status.
+	if errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) {
+		err = syscall.ECONNRESET
 	}
 	message := fmt.Sprintf("no usable answer from %s: %.300s", c.target, c.redact(err.Error()))
 	return &Error{Message: message, lasting: overLimit || malformed || timedOut, timedOut: timedOut}
