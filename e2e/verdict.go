@@ -62,7 +62,7 @@ func (t *Trial) judge(h *history.History, stepsEnded time.Time) {
 		if len(result.Violations) > 0 {
 			firstBreach = result.Violations[0].At
 		}
-		result.LastEvents = report.Around(result.Timeline, cmp.Or(firstBreach, t.wentWrong, stepsEnded), stepsEnded)
+		result.LastEvents = report.Around(result.NearFailure(), cmp.Or(firstBreach, t.wentWrong, stepsEnded), stepsEnded)
 	}
 	result.Redact(t.redactor(h))
 	result.Seconds = time.Since(result.Began).Seconds()

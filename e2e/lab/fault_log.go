@@ -42,7 +42,7 @@ func (log *faultLog) update(rules []fault.Report, h *history.History) {
 	now := h.Taken
 	for _, report := range rules {
 		rule := report.Rule
-		if report.Active && log.open(rule.Name) == nil {
+		if report.Active && !report.Spent && log.open(rule.Name) == nil {
 			log.begin(rule.Name, describeBMCFault(rule), rule.Request.BMCs, log.firstFiring(rule.Name, h))
 		}
 	}
@@ -78,7 +78,7 @@ func updateFault(f *history.Fault, rules []fault.Report, now time.Time) {
 		if report.Rule.Name != f.Name {
 			continue
 		}
-		active, fired = active || report.Active, fired+report.Fired
+		active, fired = active || report.Active && !report.Spent, fired+report.Fired
 		if expiry := f.When.From.Add(report.Rule.For); report.Rule.For > 0 && expiry.Before(now) {
 			end = expiry
 		}

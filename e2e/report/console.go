@@ -137,9 +137,6 @@ func (c *Console) Summary(results []Result, planned int) {
 		c.printSkipped(results)
 		c.printPromises(results)
 	}
-	c.mu.Lock()
-	c.progress = progress{}
-	c.mu.Unlock()
 	c.printf("%s", Count(results))
 	if len(results) < planned {
 		c.printf(", %d not run", planned-len(results))

@@ -19,15 +19,12 @@ type progress struct {
 	began, logged        time.Time
 }
 
-// Plan adds so many runs to those whose progress is shown. A terminal shows it on the line that is replaced.
+// Plan starts to count towards so many runs. A terminal shows it on the line that is replaced.
 // Otherwise log gets a line every half minute, so that the console's own lines stay as scripts know them.
 func (c *Console) Plan(runs int, log io.Writer) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.progress.planned == 0 {
-		c.progress = progress{began: time.Now(), logged: time.Now()}
-	}
-	c.progress.planned, c.progress.log = c.progress.planned+runs, log
+	c.progress = progress{log: log, planned: runs, began: time.Now(), logged: time.Now()}
 }
 
 func (p *progress) String() string {

@@ -71,7 +71,7 @@ func TestThePageShowsVerdictsAndIsolation(t *testing.T) {
 		"network az-a az-b", "BMC rack-0 rack-1 spare", "prod ! 2 1 write 1 error 0 0", "canary 0 ✗ 1 blocked 1 0 writes"))
 	g.Expect(b.Eval(`[...document.querySelectorAll('#isolation td')].map((cell) => cell.className)`)).To(HaveExactElements(
 		"failing", "", "detached", "detached", "breached", "reached"))
-	g.Expect(b.Eval(texts(".event.breached"))).To(ConsistOf("00:00:09.000 canary/0 Read rack-1 GET /d blocked"))
+	g.Expect(b.Eval(texts(".event.breached"))).To(ConsistOf("00:00:09.000 canary/0 Read rack-1 GET /d blocked, breaks bmc-isolation"))
 
 	b.Click("#runs li:last-child a")
 	b.Await(texts("h2"), ConsistOf("PASS fine"))

@@ -52,11 +52,17 @@ func failureOf(result Result) (found failure, failed bool) {
 	if len(findings) == 0 || len(result.Timeline) == 0 {
 		return failure{}, false
 	}
+	// The further lines of a message quote a log, which names what was healthy too.
+	var message string
+	for _, finding := range findings[:min(len(findings), mostStragglers)] {
+		firstLine, _, _ := strings.Cut(finding.Message, "\n")
+		message += firstLine + "\n"
+	}
 	first := findings[0]
 	if first.At.IsZero() {
-		return failure{message: first.Message, from: result.Timeline[0].Time, until: result.Timeline[len(result.Timeline)-1].Time}, true
+		return failure{message: message, from: result.Timeline[0].Time, until: result.Timeline[len(result.Timeline)-1].Time}, true
 	}
-	return failure{first.Message, first.At, first.At, first.At}, true
+	return failure{message, first.At, first.At, first.At}, true
 }
 
 // focusOf returns nil for a run with no failure.
@@ -69,8 +75,8 @@ func focusOf(result Result, origin time.Time) *pageFocus {
 	if end := slices.IndexFunc(events, func(e Event) bool { return e.Time.After(failed.until) && e.Time.After(failed.at) }); end >= 0 {
 		events = events[:end]
 	}
-	focus := &pageFocus{Stragglers: stragglersOf(failed.message, events)}
-	focus.Event = decisiveEvent(events, failed.at, focus.Stragglers)
+	focus := &pageFocus{Stragglers: stragglersOf(failed.message, events, result.Timeline[len(events):])}
+	focus.Event = decisiveEvent(events, failed, focus.Stragglers)
 
 	from := failed.from
 	if focus.Event >= 0 && events[focus.Event].Time.Before(from) {
@@ -82,10 +88,29 @@ func focusOf(result Result, origin time.Time) *pageFocus {
 	return focus
 }
 
+// NearFailure returns the timeline without the machines that a failed step is not about. In a rollout, they would crowd its stragglers out.
+func (r Result) NearFailure() []Event {
+	failed, found := failureOf(r)
+	if !found || len(r.Violations) > 0 {
+		return r.Timeline
+	}
+	bmcs := map[string]bool{"": true}
+	for _, s := range stragglersOf(failed.message, r.Timeline, nil) {
+		bmcs[s.BMC] = true
+	}
+	if len(bmcs) == 1 {
+		return r.Timeline
+	}
+	return slices.DeleteFunc(slices.Clone(r.Timeline), func(e Event) bool { return !bmcs[e.BMC] })
+}
+
 // decisiveEvent returns the index of the event at a failure's moment. Without a moment, it is the
 // last sign of the first straggler: the change that left it as it is, or else its last request.
-func decisiveEvent(events []Event, at time.Time, stragglers []straggler) int {
-	var tests []func(Event) bool
+func decisiveEvent(events []Event, failed failure, stragglers []straggler) int {
+	at := failed.at
+	tests := []func(Event) bool{func(e Event) bool {
+		return e.Kind == FaultSpan && strings.HasPrefix(failed.message, "fault "+e.Target+" never fired")
+	}}
 	if !at.IsZero() {
 		tests = append(tests, func(e Event) bool { return e.Breach && e.Time.Equal(at) }, func(e Event) bool { return e.Time.Equal(at) })
 	}
@@ -108,8 +133,14 @@ func decisiveEvent(events []Event, at time.Time, stragglers []straggler) int {
 var mention = regexp.MustCompile(`\b[A-Z]\w+/[\w./-]*\w|\bBMC ((?:[\w.-]*\w(?:, )?)+)`)
 
 // stragglersOf returns what a message names. The children of an object that are not Ready go before it, since they hold it up.
-func stragglersOf(message string, events []Event) (found []straggler) {
+// Their states are those of the events before the failure, but a BMC may have its first request after it.
+func stragglersOf(message string, events, later []Event) (found []straggler) {
 	last := map[string]Event{}
+	for _, event := range later {
+		if event.Target == event.BMC {
+			last[event.Target] = event
+		}
+	}
 	var targets []string
 	for _, event := range events {
 		if event.Kind != APIWrite && event.Target != event.BMC {
@@ -125,9 +156,10 @@ func stragglersOf(message string, events []Event) (found []straggler) {
 			found = append(found, stragglerOf(event))
 		}
 	}
+	slices.SortStableFunc(targets, func(a, b string) int { return troubleOf(last[b]) - troubleOf(last[a]) })
 	for _, match := range mention.FindAllStringSubmatch(message, -1) {
 		for name := range strings.SplitSeq(cmp.Or(match[1], match[0]), ", ") {
-			for _, child := range slices.SortedStableFunc(slices.Values(targets), func(a, b string) int { return troubleOf(last[b]) - troubleOf(last[a]) }) {
+			for _, child := range targets {
 				if facts := last[child].object; facts.owner == name && facts.notReady && len(found) < mostStragglers-1 {
 					add(child)
 				}

@@ -95,7 +95,7 @@ func TestThePageOpensAtTheFailure(t *testing.T) {
 	g.Expect(b.Eval(texts("#events .failing span:last-child"))).To(HaveExactElements("250 ms", "250 ms", "250 ms"))
 	g.Expect(b.Eval(selectedRow)).To(ConsistOf(HavePrefix("00:00:40.000 prod/0 change BMCVersion/all-57")))
 	g.Expect(b.Eval(texts("#selected .changed"))).To(ContainElement(`~ status.state: "Pending" → "Failed"`))
-	g.Expect(b.Eval(texts("#log .event"))).To(ConsistOf("00:00:40.000 prod/0 all-57: Cannot flash"))
+	g.Expect(b.Eval(texts("#log .event"))).To(ConsistOf("00:00:40.000 all-57: Cannot flash"))
 }
 
 func TestThePageOpensAtABreachAmongManyRequests(t *testing.T) {
@@ -159,4 +159,22 @@ func TestALongRunKeepsTheDetailsOfWhatDidNotPass(t *testing.T) {
 	g.Expect(report.WriteHTML(&page, results)).To(Succeed())
 	kept := func(run int) bool { return strings.Contains(page.String(), fmt.Sprintf("body of %d.", run)) }
 	g.Expect([]bool{kept(19), kept(20), kept(21)}).To(Equal([]bool{true, false, true}))
+}
+
+func TestTheTerminalShowsTheEventsOfTheStragglers(t *testing.T) {
+	lines := report.Around(failedRollout(t).NearFailure(), at(60), at(60))
+	NewWithT(t).Expect(lines).To(And(ContainElement(ContainSubstring("503, fault dying")), HaveEach(MatchRegexp(`-57|BMCVersionSet/all`))))
+}
+
+func TestACrashOpensAtItsLastWordsAndBlamesNoObject(t *testing.T) {
+	printed := "status 2. It printed:\n" + strings.Repeat(`    {"msg": "`+strings.Repeat("Server/a is fine ", 30)+`"}`+"\n", 12) + "    panic: boom"
+	result := resultOf("crash", 1)
+	result.Verdict, result.Violations = check.Fail, []check.Finding{{Rule: "no-crash", Message: "instance prod exited with " + printed, At: at(5)}}
+	result.Timeline = report.Timeline(&history.History{
+		Changes:   []history.Change{change(t, 1, `{kind: Server, metadata: {name: a}}`)},
+		Processes: []history.Process{{Sender: "prod/0", Life: history.Span{From: at(0), Until: at(5)}, Ending: history.Crashed, Farewell: printed}},
+	}, nil)
+	g, b := NewWithT(t), open(t, result)
+	g.Expect(b.Eval(texts("#stragglers li, #selected pre"))).To(ConsistOf(HaveSuffix("panic: boom")))
+	g.Expect(b.Eval(`{ const box = document.querySelector('#explanation'); box.scrollHeight <= box.clientHeight }`)).To(BeTrue())
 }

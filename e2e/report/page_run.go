@@ -160,6 +160,9 @@ func pack(events []Event, origin time.Time) (rows []eventRow, texts []string) {
 		if event.Kind == APIWrite && event.Op == "change" && (event.routine || event.Detail == "") && event.Body != "" {
 			event.Detail = fmt.Sprintf("%.200s", strings.ReplaceAll(event.Body, "\n", "  "))
 		}
+		if event.rule != "" {
+			event.Outcome = strings.TrimPrefix(event.Outcome+", breaks "+event.rule, ", ")
+		}
 		row := eventRow{event.Time.Sub(origin).Microseconds(), event.Took.Microseconds(), flagsOf(event)}
 		for i, text := range []string{string(event.Kind), event.Sender, event.Target, event.BMC, event.Op, event.Detail, event.Outcome} {
 			row[3+i] = indexOf(text, false)

@@ -47,7 +47,7 @@ func (t tallies) add(events []Event) {
 func (t *tally) add(request Event) {
 	op := journal.Op(request.Op)
 	t.Blocked, t.Breached = t.Blocked || request.Blocked, t.Breached || request.Breach
-	if op != journal.Connect {
+	if op != journal.Connect || request.Failed {
 		t.Requests++
 	}
 	if request.Kind == BMCWrite {

@@ -56,6 +56,8 @@ type Event struct {
 	Blocked, Breach bool
 	// routine events are left out where there is room for only a few.
 	routine bool
+	// rule is the invariant that it broke.
+	rule string
 	// object is set for a change.
 	object objectFacts
 }
@@ -72,10 +74,10 @@ func Timeline(h *history.History, violations []check.Finding) []Event {
 const overdue = 2 * time.Second
 
 func requestEvents(h *history.History, violations []check.Finding) []Event {
-	breaches := map[uint64]bool{}
+	breaches := map[uint64]string{}
 	for _, violation := range violations {
 		for _, seq := range violation.Requests {
-			breaches[seq] = true
+			breaches[seq] = cmp.Or(breaches[seq], violation.Rule)
 		}
 	}
 	events := make([]Event, len(h.Fleet.Requests))
@@ -83,13 +85,14 @@ func requestEvents(h *history.History, violations []check.Finding) []Event {
 		events[i] = Event{
 			Time: request.Time, Kind: BMCRead, Sender: request.Sender, Target: request.BMC, Op: string(request.Op),
 			Detail: strings.TrimSpace(request.Method + " " + request.Path), Outcome: outcomeOf(request),
-			Blocked: request.Blocked, Breach: breaches[request.Seq],
+			Blocked: request.Blocked, Breach: breaches[request.Seq] != "", rule: breaches[request.Seq],
 			BMC: request.BMC, Body: request.Body, Took: request.Took, Faulted: request.Fault != "",
 		}
 		if !request.Done && h.Taken.After(request.Time) {
 			events[i].Took = h.Taken.Sub(request.Time)
 		}
-		isUnanswered := request.Status == 0 && (request.Done && request.Op != journal.Connect || !request.Done && events[i].Took > overdue)
+		isGivenUp := !request.Done && (events[i].Took > overdue || hasLostItsSender(request, h))
+		isUnanswered := request.Status == 0 && (request.Done && request.Op != journal.Connect || isGivenUp)
 		events[i].Failed = !request.Blocked && (request.Status >= 400 || request.Reset || isUnanswered)
 		if request.Component != "" {
 			events[i].Detail += " (" + string(request.Component) + " " + request.Version + ")"
@@ -97,10 +100,16 @@ func requestEvents(h *history.History, violations []check.Finding) []Event {
 		if request.Op.Is(journal.Write) {
 			events[i].Kind = BMCWrite
 		}
-		untroubled := !breaches[request.Seq] && !request.Blocked && request.Fault == "" && request.Status < 400
+		untroubled := !events[i].Breach && !request.Blocked && request.Fault == "" && request.Status < 400
 		events[i].routine = untroubled && (request.Op == journal.Read || request.Op == journal.Connect)
 	}
 	return events
+}
+
+func hasLostItsSender(request journal.Entry, h *history.History) bool {
+	return slices.ContainsFunc(h.Processes, func(process history.Process) bool {
+		return process.Sender == request.Sender && process.Ending != "" && process.Life.Contains(request.Time)
+	})
 }
 
 func outcomeOf(request journal.Entry) string {
@@ -146,7 +155,7 @@ func processEvents(h *history.History) []Event {
 	for _, process := range slices.Concat(h.Processes, h.Actors) {
 		add := func(when time.Time, op string) {
 			if !when.IsZero() {
-				events = append(events, Event{Time: when, Kind: ProcessEvent, Sender: process.Sender, Op: op, Failed: op == string(history.Crashed)})
+				events = append(events, Event{Time: when, Kind: ProcessEvent, Sender: process.Sender, Op: op})
 			}
 		}
 		add(process.Life.From, "started")
@@ -154,7 +163,10 @@ func processEvents(h *history.History) []Event {
 			add(pause.From, "paused")
 			add(pause.Until, "resumed")
 		}
-		add(process.Life.Until, string(process.Ending))
+		if add(process.Life.Until, string(process.Ending)); process.Ending == history.Crashed {
+			crash := &events[len(events)-1]
+			crash.Failed, crash.Body = true, process.Farewell
+		}
 	}
 	return events
 }

@@ -44,6 +44,8 @@ type Report struct {
 	Rule   Rule
 	Fired  int
 	Active bool
+	// Spent means that it has fired its Times on every BMC that it names, or on the one server of [Set.FireAt].
+	Spent bool
 }
 
 // Firing is one rule taking hold of one request.
@@ -179,7 +181,7 @@ func (s *Set) Reports() []Report {
 	defer s.mu.Unlock()
 	reports := make([]Report, len(s.rules))
 	for i, rule := range s.rules {
-		reports[i] = Report{Rule: rule.Rule, Fired: rule.fired, Active: rule.active}
+		reports[i] = Report{Rule: rule.Rule, Fired: rule.fired, Active: rule.active, Spent: rule.isSpent()}
 	}
 	return reports
 }
@@ -213,6 +215,14 @@ func (s *Set) FireAt(server string, matches func(*Rule) bool) []Firing {
 
 func (s *Set) index(name string) int {
 	return slices.IndexFunc(s.rules, func(rule *placed) bool { return rule.Name == name })
+}
+
+func (p *placed) isSpent() bool {
+	servers := p.Request.BMCs
+	if len(servers) == 0 {
+		servers = []string{""} // no BMC has this name, so a rule for all of them is never spent
+	}
+	return p.Times > 0 && !slices.ContainsFunc(servers, func(server string) bool { return p.perBMC[server].fired < p.Times })
 }
 
 func (p *placed) clear() {

@@ -1,7 +1,7 @@
 apiVersion: bmclab/v1
 kind: Scenario
 name: playground
-description: Two shards on two networks, and BIOS settings that wait at a closed gate. `make kind-up` leaves this lab running.
+description: Two shards on two networks, and BIOS settings that wait at a closed gate.
 tags: [deployment]
 
 instances:

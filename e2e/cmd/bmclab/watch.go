@@ -5,78 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/bmclab-dev/bmclab/e2e"
+	"github.com/bmclab-dev/bmclab/e2e/check"
+	"github.com/bmclab-dev/bmclab/e2e/report"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
+	"github.com/bmclab-dev/bmclab/internal/plaintext"
 )
-
-// saveInterval is the time between looks at the files. A change counts once they have stayed the same for one more.
-const saveInterval = 25 * time.Millisecond
-
-// stamps tell whether files have been saved, by path. A missing file has the zero stamp.
-type stamps map[string]stamp
-
-type stamp struct {
-	modified time.Time
-	size     int64
-}
-
-// stampsOf takes files, and the YAML files below folders.
-func stampsOf(paths []string) stamps {
-	found := stamps{}
-	for _, root := range paths {
-		found[root] = stamp{}
-		if info, err := os.Stat(root); err == nil && !info.IsDir() {
-			found[root] = stamp{info.ModTime(), info.Size()}
-			continue
-		}
-		// The slash follows a link to a folder, as loading does.
-		_ = filepath.WalkDir(root+"/", func(path string, entry fs.DirEntry, err error) error {
-			hidden := err == nil && path != root+"/" && strings.HasPrefix(entry.Name(), ".")
-			if hidden && entry.IsDir() {
-				return fs.SkipDir
-			}
-			if info, err := os.Stat(path); err == nil && !hidden && !info.IsDir() && scenario.IsYAML(path) {
-				found[filepath.Clean(path)] = stamp{info.ModTime(), info.Size()}
-			}
-			return nil // loading reports what cannot be read
-		})
-	}
-	return found
-}
-
-// changedSince returns the paths that were saved, added or removed.
-func (s stamps) changedSince(before stamps) (paths []string) {
-	for _, path := range slices.Concat(slices.Collect(maps.Keys(s)), slices.Collect(maps.Keys(before))) {
-		if !s[path].modified.Equal(before[path].modified) || s[path].size != before[path].size {
-			paths = append(paths, filepath.Clean(path))
-		}
-	}
-	return paths
-}
-
-// awaitSave returns once some files differ from their stamps and have come to rest, or the context ends.
-func awaitSave(ctx context.Context, paths []string, before stamps) {
-	for last, tick := before, time.Tick(saveInterval); ; {
-		select {
-		case <-tick:
-		case <-ctx.Done():
-			return
-		}
-		now := stampsOf(paths)
-		if len(now.changedSince(before)) > 0 && len(now.changedSince(last)) == 0 {
-			return
-		}
-		last = now
-	}
-}
 
 // watcher runs scenarios again when their files are saved, on control planes that it keeps.
 type watcher struct {
@@ -86,8 +26,9 @@ type watcher struct {
 	runner *e2e.Runner
 	// companions are the files that the scenarios name.
 	companions []string
-	// ran has the stamps of the files when scenarios were last run.
-	ran stamps
+	// ran has the stamps of the files in the last round that was complete, and unmet the scenarios that did not pass in it.
+	ran   stamps
+	unmet []string
 }
 
 // watch ends on an interruption, with the exit status of the last round that was complete.
@@ -102,6 +43,10 @@ func (r *runCommand) watch(ctx context.Context, paths []string, out io.Writer) e
 	last := exitError{status: exitInconclusive}
 	for ctx.Err() == nil {
 		before, outcome := w.round(ctx)
+		if errors.Is(outcome, errSaved) {
+			fmt.Fprint(out, "\nA file was saved, so this run is broken off.\n\n")
+			continue
+		}
 		exit, isVerdict := errors.AsType[exitError](outcome)
 		if outcome != nil && !isVerdict {
 			return errors.Join(outcome, w.close()) // no edit of a scenario would mend it
@@ -114,7 +59,9 @@ func (r *runCommand) watch(ctx context.Context, paths []string, out io.Writer) e
 		}
 		last = exitError{status: exit.status}
 		fmt.Fprintln(out, "\nWatching for changes; Ctrl-C ends it.")
-		awaitSave(ctx, w.watched(), before)
+		if saved := awaitSave(ctx, w.watched(), before); saved != nil {
+			fmt.Fprintf(out, "\n%s: %s changed\n", time.Now().Format(time.TimeOnly), plaintext.Line(plaintext.List(saved, 3)))
+		}
 	}
 	if err := w.close(); err != nil {
 		return exitError{exitInconclusive, err}
@@ -159,15 +106,44 @@ func (w *watcher) round(ctx context.Context) (stamps, error) {
 		_ = w.files.finish(nil, brokeDown) // the files say "unfinished" either way
 		return before, err
 	}
-	results, err := w.runner.RunAll(ctx, jobs)
-	return before, w.conclude(ctx, results, w.paths, err)
+	return before, w.runUntilSaved(ctx, jobs, before)
 }
 
-// affected returns the scenarios whose own files have changed. Any other change, such as of an included file, affects them all.
+// errSaved ends a round whose verdicts would be about a text that is gone.
+var errSaved = errors.New("a file was saved")
+
+func (w *watcher) runUntilSaved(ctx context.Context, jobs []e2e.Job, before stamps) error {
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	watched := w.watched()
+	go func() {
+		if awaitSave(running, watched, before) != nil {
+			stop(errSaved)
+		}
+	}()
+	results, err := w.runner.RunAll(running, jobs)
+	if err != nil && errors.Is(context.Cause(running), errSaved) {
+		_ = w.files.finish(results, interrupted) // the next round replaces them
+		return errSaved
+	}
+	w.ran, w.unmet = before, nil
+	for _, job := range jobs {
+		if !slices.ContainsFunc(results, func(r report.Result) bool {
+			return r.Name == job.Scenario.Name && r.Seed == job.Seed && r.Verdict == check.Pass
+		}) {
+			w.unmet = append(w.unmet, job.Scenario.Name)
+		}
+	}
+	return w.conclude(ctx, results, w.paths, err)
+}
+
+// affected returns the scenarios whose own files have changed, and those that have yet to pass.
+// Any other change, such as of an included file, affects them all.
 func (w *watcher) affected(scenarios []*scenario.Scenario, now stamps) []*scenario.Scenario {
 	changed := now.changedSince(w.ran)
-	w.ran = now
-	some := slices.DeleteFunc(slices.Clone(scenarios), func(s *scenario.Scenario) bool { return !slices.Contains(changed, filepath.Clean(s.File)) })
+	some := slices.DeleteFunc(slices.Clone(scenarios), func(s *scenario.Scenario) bool {
+		return !slices.Contains(changed, filepath.Clean(s.File)) && !slices.Contains(w.unmet, s.Name)
+	})
 	if len(some) == 0 || slices.ContainsFunc(w.companions, func(path string) bool { return slices.Contains(changed, filepath.Clean(path)) }) {
 		return scenarios
 	}

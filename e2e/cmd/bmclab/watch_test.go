@@ -38,12 +38,16 @@ func TestWatchRunsWhatIsSavedAndOutlastsMistakes(t *testing.T) {
 	expectRound(`two.yaml:1: [^\n]*steps.yaml`)
 	save(included, "[{holds: {objects: BMC, count: 0}}]")
 	expectRound(`PASS one.*PASS two.*\n2 passed, 0 failed`)
+	saveScenario("one", "{name: begun, holds: {objects: BMC, count: 0}}, {eventually: {objects: BMC, count: 1, within: 1h}}")
+	i.Eventually(i.output, patience).Should(gbytes.Say("one.yaml changed(?s:.*)begun"))
 	saveScenario("one", "{holds: {objects: BMC, count: 1}}")
-	expectRound(`FAIL one.*\n0 passed, 1 failed`)
+	expectRound(`broken off.*FAIL one.*\n0 passed, 1 failed`)
+	saveScenario("two", "{holds: {objects: BMC, count: 0}}")
+	expectRound(`FAIL one.*PASS two.*\n1 passed, 1 failed`)
 
 	i.Expect(os.ReadFile(filepath.Join(out, "result.json"))).To(And(ContainSubstring(`"failed": 1`), Not(ContainSubstring("unfinished"))))
 	i.Expect(syscall.Kill(-i.command.Process.Pid, syscall.SIGINT)).To(Succeed())
-	i.Expect(strings.Count(i.expectExit(exitFailed), "Watching")).To(Equal(5))
+	i.Expect(strings.Count(i.expectExit(exitFailed), "Watching")).To(Equal(6))
 }
 
 func TestWatchRefusesWhatItCannotDo(t *testing.T) {

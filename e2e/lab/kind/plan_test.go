@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
+	"github.com/bmclab-dev/bmclab/e2e/lab/internal/journalcopy"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim/control"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -60,7 +61,7 @@ func TestJournalsMergeByTimeAndKeepTheirConnectionsApart(t *testing.T) {
 	at := func(second int64, bmc string) journal.Entry {
 		return journal.Entry{Time: time.Unix(second, 0), Conn: 1, BMC: bmc}
 	}
-	merged := mergeJournals([]*source{{entries: []journal.Entry{at(1, "a"), at(3, "a")}}, {entries: []journal.Entry{at(2, "b")}}})
+	merged := mergeJournals([]*source{{entries: copyOf([]journal.Entry{at(1, "a"), at(3, "a")})}, {entries: copyOf([]journal.Entry{at(2, "b")})}})
 	g := NewWithT(t)
 	g.Expect(merged).To(HaveExactElements(HaveField("BMC", "a"), HaveField("BMC", "b"), HaveField("BMC", "a")))
 	g.Expect(merged[0].Conn).To(And(Equal(merged[2].Conn), Not(Equal(merged[1].Conn))))
@@ -120,4 +121,9 @@ func TestBMCsThatMoveTogetherGetANetworkAndDecoysOfTheirOwn(t *testing.T) {
 	g.Expect(members).To(Equal([][]string{{"rack-0"}, {"rack-1", "rack-2"}, {"rack-3"}}))
 	decoys := layOut(lab.Plan{Scenario: s}, segments, networks, []*worker{{}})[3].plan
 	g.Expect(decoys.Networks).To(Equal(map[string]string{"rack-1": "a", "rack-2": "a", "rack-3": "a"}))
+}
+
+func copyOf(entries []journal.Entry) (kept journalcopy.Copy) {
+	kept.Update(entries)
+	return kept
 }

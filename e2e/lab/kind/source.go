@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bmclab-dev/bmclab/e2e/lab/internal/journalcopy"
 	"github.com/bmclab-dev/bmclab/e2e/lab/kind/agent"
 	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/journal"
@@ -19,35 +20,26 @@ type source struct {
 	started agent.StartedFleet
 
 	cursor  agent.Cursor
-	entries []journal.Entry
-	// forgotten counts the entries that were dropped from the front.
-	forgotten int
-	latest    agent.Observation
+	entries journalcopy.Copy
+	latest  agent.Observation
 }
 
 // observe fetches the news, and again every entry whose outcome could still change.
 func (s *source) observe(ctx context.Context, allGone bool) (err error) {
-	s.cursor.AllGone = allGone
+	s.cursor.AllGone, s.cursor.Entries = allGone, int(s.entries.After())
 	if s.latest, err = call(ctx, s.agent, agent.Observe, s.cursor); err != nil {
 		return err
 	}
-	s.entries = append(s.entries[:s.cursor.Entries-s.forgotten], s.latest.Entries...)
+	s.entries.Update(s.latest.Entries)
 	s.cursor.Credentials += len(s.latest.Credentials)
 	s.cursor.States += len(s.latest.States)
-	for _, entry := range s.entries[s.cursor.Entries-s.forgotten:] {
-		if !entry.Done {
-			break
-		}
-		s.cursor.Entries++
-	}
 	return nil
 }
 
 // forget drops the entries from before a moment. The agent drops its own with the next observation.
 func (s *source) forget(before time.Time) {
-	old, _ := slices.BinarySearchFunc(s.entries, before, func(entry journal.Entry, t time.Time) int { return entry.Time.Compare(t) })
-	s.entries, s.forgotten = slices.Clone(s.entries[old:]), s.forgotten+old
-	s.cursor.Entries, s.cursor.Forget = max(s.cursor.Entries, s.forgotten), before
+	s.entries.Forget(before)
+	s.cursor.Forget = before
 }
 
 // followBoots ends with the context, or with the agent, which the next observation reports.
@@ -69,8 +61,8 @@ func mergeJournals(sources []*source) []journal.Entry {
 	var merged []journal.Entry
 	var forgotten int
 	for i, s := range sources {
-		forgotten += s.forgotten
-		for _, entry := range s.entries {
+		forgotten += s.entries.Forgotten()
+		for _, entry := range s.entries.Entries() {
 			entry.Conn = entry.Conn*uint64(len(sources)) + uint64(i)
 			merged = append(merged, entry)
 		}

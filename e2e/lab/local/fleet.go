@@ -11,10 +11,12 @@ import (
 
 	"github.com/bmclab-dev/bmclab/e2e/history"
 	"github.com/bmclab-dev/bmclab/e2e/lab"
+	"github.com/bmclab-dev/bmclab/e2e/lab/internal/journalcopy"
 	"github.com/bmclab-dev/bmclab/e2e/scenario"
 	"github.com/bmclab-dev/bmclab/redfishsim"
 	"github.com/bmclab-dev/bmclab/redfishsim/control"
 	"github.com/bmclab-dev/bmclab/redfishsim/fault"
+	"github.com/bmclab-dev/bmclab/redfishsim/journal"
 	"github.com/bmclab-dev/bmclab/redfishsim/machine"
 )
 
@@ -27,6 +29,7 @@ type fleet struct {
 	senders         *senders
 	addresses, macs map[string]string
 	faults          []string
+	entries         journalcopy.Copy
 
 	mu     sync.Mutex // guards states
 	states []history.BMCState
@@ -110,6 +113,7 @@ func (f *fleet) Controls() map[string]http.Handler {
 
 func (f *fleet) Forget(before time.Time) {
 	f.simulator.Journal().DropBefore(before)
+	f.entries.Forget(before)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.states = history.ForgetStates(f.states, before)
@@ -127,7 +131,8 @@ func (f *fleet) Observe(ctx context.Context, allGone bool) (history.Fleet, []str
 		gaps = append(gaps, fmt.Sprintf("the simulator's journal did not catch up within %s", journalTimeout))
 	}
 
-	evidence := history.Fleet{Addresses: f.addresses, MACs: f.macs, Requests: f.simulator.Journal().Entries(), Fired: map[string]int{}}
+	f.entries.Update(f.simulator.Journal().Select(journal.Filter{}, f.entries.After()))
+	evidence := history.Fleet{Addresses: f.addresses, MACs: f.macs, Requests: f.entries.Entries(), Fired: map[string]int{}}
 	evidence.Credentials, evidence.Rules = f.simulator.Credentials(), f.simulator.Faults().Reports()
 	if allGone {
 		evidence.ProfileFired = f.simulator.ProfileFirings()

@@ -97,19 +97,24 @@ class Lanes {
     const groupLanes = new Map(this.groups.map((group, index) => [group.name, firstLane + run.senders.length + index]));
     const width = Math.ceil(this.plotWidth) + 1, scale = this.plotWidth / (this.span.until - this.span.from);
     const pixels = new Uint8Array(laneCount * width), xOf = (time) => Math.min(width - 1, Math.max(0, Math.floor((time - this.span.from) * scale)));
-    const paint = (lane, from, until, rank) => {
-      for (let at = lane * width + from; at <= lane * width + until; at++) pixels[at] = Math.max(pixels[at], rank);
-    };
+    const paint = (lane, x, rank) => { pixels[lane * width + x] = Math.max(pixels[lane * width + x], rank); };
+    const colours = PROMINENCE.map(colour);
     for (const event of events) {
       if (event.kind === 'span') continue;
       const x = xOf(event.time), rank = PROMINENCE.indexOf(appearance(event)) + 1;
-      if (event.kind !== 'hardware') paint(senderLanes.get(event.sender), x, x, rank);
-      // In its BMC's lane, a request is as wide as it took.
-      if (groupLanes.has(event.group) && event.kind !== 'api') paint(groupLanes.get(event.group), x, xOf(event.time + event.took), rank);
+      if (event.kind !== 'hardware') paint(senderLanes.get(event.sender), x, rank);
+      if (!groupLanes.has(event.group) || event.kind === 'api') continue;
+      const lane = groupLanes.get(event.group), length = xOf(event.time + event.took) - x;
+      paint(lane, x, rank);
+      // A thin line shows how long a request took, and leaves the later ones in view.
+      if (length > 2) {
+        this.pen.fillStyle = colours[rank - 1];
+        this.pen.fillRect(LABEL_WIDTH + x, (lane + 0.5) * LANE_HEIGHT - 1, length, 2);
+      }
     }
     PROMINENCE.forEach((name, index) => {
       const inset = index < PROMINENCE.indexOf('fault') ? 5 : 2;
-      this.pen.fillStyle = colour(name);
+      this.pen.fillStyle = colours[index];
       pixels.forEach((rank, at) => {
         if (rank === index + 1) this.pen.fillRect(LABEL_WIDTH + at % width, Math.floor(at / width) * LANE_HEIGHT + inset, 2, LANE_HEIGHT - 2 * inset);
       });

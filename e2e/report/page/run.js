@@ -23,6 +23,7 @@ function readRun(run) {
   });
   if (run.focus) run.focus.event = all[run.focus.event];
   run.lines = all.filter((event) => event.kind === 'log');
+  run.printers = new Set(run.lines.map((line) => line.sender)).size;
   run.events = all.filter((event) => event.kind !== 'log');
   run.spans = run.events.filter((event) => event.kind === 'span');
   run.senders = [...new Set(run.events.map((event) => event.sender))].sort();

@@ -6,7 +6,7 @@ function showSelected(run, event) {
     update(byId('selected'), [element('p', {className: 'faint'}, 'Select an event to see its body, or what it changed.')]);
     return;
   }
-  const facts = [event.breach && 'broke an invariant', event.outcome, event.took && `took ${duration(event.took)}`];
+  const facts = [event.outcome, event.took && `took ${duration(event.took)}`];
   update(byId('selected'), [
     element('p', {}, element('b', {}, `${run.clock(event.time)} ${event.sender} ${event.op} ${event.target}`)),
     ...event.kind === 'log' || event.body.startsWith(event.detail.slice(0, 20)) && event.body ? [] : [element('p', {}, event.detail)],

@@ -1,6 +1,8 @@
 // showTrouble fills the box that says why a run did not pass, and the lists of steps and faults.
 function showTrouble(run, {chooseStraggler, zoomTo}) {
-  setText('explanation', run.explanation);
+  // A line of a JSON log is cut to the width, so that the last words of a process stay in view.
+  update(byId('explanation'), run.explanation.trimEnd().split('\n').map((line) =>
+    element('div', {className: /^\s+\{/.test(line) ? 'clipped' : ''}, line)));
   setText('rerun', run.rerun);
   byId('rerun-line').hidden = !run.rerun;
   byId('trouble').hidden = run.verdict === 'pass' && !run.explanation;
@@ -16,10 +18,12 @@ function showTrouble(run, {chooseStraggler, zoomTo}) {
   update(byId('faults'), spans.length ? spans.map((span) => faultItem(run, span, zoomTo)) : [element('li', {className: 'faint'}, 'None')]);
 }
 
-// describeBMC tells of the errors of a straggler's BMC, which are the usual cause.
+// describeBMC tells of the breaches or the errors of a straggler's BMC, which are the usual cause.
 function describeBMC(run, bmc) {
-  const errors = run.events.filter((event) => event.isRequest && event.failed && event.bmc === bmc);
-  if (errors.length === 0) return '';
+  const requests = run.events.filter((event) => event.isRequest && event.bmc === bmc);
+  const errors = requests.filter((event) => event.failed), breaches = requests.filter((event) => event.breach);
+  if (breaches.length) return `${plural(breaches.length, 'attempt')} on BMC ${bmc} broke an invariant, from ${run.clock(breaches[0].time)} on`;
+  if (errors.length === 0) return bmc ? `BMC ${bmc} had ${plural(requests.filter(({op}) => op !== 'Connect').length, 'request')} and no error` : '';
   const last = errors.findLast((event) => event.op !== 'Logout') ?? errors.at(-1);
   return `BMC ${bmc} had ${plural(errors.length, 'error')} from ${run.clock(errors[0].time)} on; the last: ${last.detail || last.op} → ${last.outcome}`;
 }

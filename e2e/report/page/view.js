@@ -9,7 +9,7 @@ const lanes = new Lanes(byId('lanes'), zoom);
 const list = new EventList(byId('events'), (event) => [
   run.clock(event.time), event.sender, event.op, event.target, event.detail.replace('/redfish/v1/', '…/'), event.outcome, duration(event.took),
 ], select);
-const log = new EventList(byId('log'), (line) => [run.clock(line.time), line.sender, [line.target, line.detail].filter(Boolean).join(': ')], select);
+const log = new EventList(byId('log'), (line) => [run.clock(line.time), run.printers > 1 ? line.sender : '', [line.target, line.detail].filter(Boolean).join(': ')], select);
 // zoomed is the time in view, or nothing for all of it. selected is an event or a log line.
 let run, zoomed, selected;
 
@@ -18,6 +18,8 @@ function showRun(next) {
   Object.assign(document.querySelector('main'), {hidden: false, className: run.verdict});
   for (const key of ['title', 'description', 'background']) setText(key, run[key]);
   setText('verdict', isLive ? {pass: 'no breach', fail: 'invariant broken', inconclusive: 'evidence missing'}[run.verdict] : run.verdict);
+  // A run that never had a lab has only its reason.
+  for (const part of document.querySelectorAll('#facts, .columns, #timeline')) part.hidden = !isLive && run.events.length + run.steps.length === 0;
   setText('facts', `${run.file} · seed ${run.seed} · ${isLive ? `judged at ${run.clock(run.seconds).slice(0, 8)}` : duration(run.seconds)}`);
   setText('log-note', run.abridged ? 'is left out, with the bodies, for a pass in a long run. See logs/, or run it alone.' : '');
   byId('show-failure').hidden = !run.focus;
