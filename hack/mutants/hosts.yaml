@@ -186,7 +186,7 @@
       find: "configuration.Status.State != v1alpha1.BootConfigurationReady"
       replace: "false"
   caughtBy: discovery-step-by-step
-  saying: "reason WaitingForRegistration"
+  saying: "never request: {op: Power}"
 
 # A second discovery ends on the report of the first.
 - name: earlier-report-reused
