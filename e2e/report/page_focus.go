@@ -132,16 +132,15 @@ func decisiveEvent(events []Event, failed failure, stragglers []straggler) int {
 // mention matches what a message may call an object, or some BMCs.
 var mention = regexp.MustCompile(`\b[A-Z]\w+/[\w./-]*\w|\bBMC ((?:[\w.-]*\w(?:, )?)+)`)
 
-// stragglersOf returns what a message names. The children of an object that are not Ready go before it, since they hold it up.
-// Their states are those of the events before the failure, but a BMC may have its first request after it.
-func stragglersOf(message string, events, later []Event) (found []straggler) {
-	last := map[string]Event{}
+// lastEvents returns the last event of each object and BMC, and their names with the failed ones first.
+// A BMC that had no event before a failure has one of the later ones.
+func lastEvents(events, later []Event) (last map[string]Event, targets []string) {
+	last = map[string]Event{}
 	for _, event := range later {
 		if event.Target == event.BMC {
 			last[event.Target] = event
 		}
 	}
-	var targets []string
 	for _, event := range events {
 		if event.Kind != APIWrite && event.Target != event.BMC {
 			continue
@@ -151,12 +150,18 @@ func stragglersOf(message string, events, later []Event) (found []straggler) {
 		}
 		last[event.Target] = event
 	}
+	slices.SortStableFunc(targets, func(a, b string) int { return troubleOf(last[b]) - troubleOf(last[a]) })
+	return last, targets
+}
+
+// stragglersOf returns what a message names. The children of an object that are not Ready go before it, since they hold it up.
+func stragglersOf(message string, events, later []Event) (found []straggler) {
+	last, targets := lastEvents(events, later)
 	add := func(name string) {
 		if event, known := last[name]; known && !slices.ContainsFunc(found, func(s straggler) bool { return s.Name == name }) {
 			found = append(found, stragglerOf(event))
 		}
 	}
-	slices.SortStableFunc(targets, func(a, b string) int { return troubleOf(last[b]) - troubleOf(last[a]) })
 	for _, match := range mention.FindAllStringSubmatch(message, -1) {
 		for name := range strings.SplitSeq(cmp.Or(match[1], match[0]), ", ") {
 			for _, child := range targets {
