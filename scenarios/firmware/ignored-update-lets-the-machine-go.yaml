@@ -12,6 +12,8 @@ steps:
   - fault: {name: other, request: {op: Read, path: /redfish/v1/UpdateService/FirmwareInventory}, status: 500}
   - {include: ../steps/update-bios.yaml, with: {bmc: node}}
   - eventually: &held {object: BMC/node, expr: "has(object.metadata.annotations) && 'metal.ironcore.dev/flashing' in object.metadata.annotations"}
+  - name: the update is stuck before its request
+    eventually: {request: {op: Read, path: /redfish/v1/UpdateService/FirmwareInventory, status: 500}}
   - annotate: {object: BIOSVersion/node, set: &ignore {metal.ironcore.dev/operation: ignore}}
   - clear: other
   - name: the hold ends
