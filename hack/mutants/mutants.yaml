@@ -91,7 +91,6 @@
 
 - name: polling-after-a-relabel
   edits:
-    - {file: bmc/pool.go, find: '"crypto/tls"', replace: '"context"; "crypto/tls"'}
     - file: bmc/pool.go
       find: "conn.stop()"
       replace: |-
@@ -100,7 +99,7 @@
           for range time.Tick(time.Second) {
             _, _ = forgotten.Reader().Systems(context.Background())
           }
-        }(newConn(conn.target, p.options))
+        }(newConn(conn.target, p.options, p.registries))
   caughtBy: relabelling-hands-a-server-over
   saying: instance prod
 
