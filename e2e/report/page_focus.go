@@ -94,14 +94,15 @@ func (r Result) NearFailure() []Event {
 	if !found || len(r.Violations) > 0 {
 		return r.Timeline
 	}
-	bmcs := map[string]bool{"": true}
-	for _, s := range stragglersOf(failed.message, r.Timeline, nil) {
-		bmcs[s.BMC] = true
-	}
-	if len(bmcs) == 1 {
+	stragglers := stragglersOf(failed.message, r.Timeline, nil)
+	if !slices.ContainsFunc(stragglers, func(s straggler) bool { return s.BMC != "" }) {
 		return r.Timeline
 	}
-	return slices.DeleteFunc(slices.Clone(r.Timeline), func(e Event) bool { return !bmcs[e.BMC] })
+	return slices.DeleteFunc(slices.Clone(r.Timeline), func(e Event) bool {
+		// A crash, a fault of the API server or a call that it refused may concern any machine.
+		mayConcernAny := e.Kind == ProcessEvent || e.Kind == APIFault || e.Kind == APIWrite && e.Failed
+		return !mayConcernAny && !slices.ContainsFunc(stragglers, func(s straggler) bool { return s.concerns(e) })
+	})
 }
 
 // decisiveEvent returns the index of the event at a failure's moment. Without a moment, it is the
