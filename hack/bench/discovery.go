@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/bmclab-dev/bmclab/api/v1alpha1"
 	"github.com/bmclab-dev/bmclab/e2e"
@@ -40,7 +41,9 @@ func timeDiscovery(ctx context.Context, operator e2e.Options, someHang bool) (se
 		fleet += ", {name: hanging, count: 5, owner: prod, unreached: true}"
 		faults += ", {name: silent, request: {bmc: hanging}, hold: true}"
 	}
-	scenario := fmt.Sprintf("instances: [{name: prod, started: false, args: [%s]}]\nfleet: [%s]\nfaults: [%s]", usualPace, fleet, faults)
+	// As an instance's args, these would have to be among the flags that the operator's profile offers to scenarios.
+	operator.OperatorArgs = append(strings.Split(usualPace, ", "), operator.OperatorArgs...)
+	scenario := fmt.Sprintf("instances: [{name: prod, started: false}]\nfleet: [%s]\nfaults: [%s]", fleet, faults)
 	err = withLabOf(ctx, operator, scenario, func(t *trial) {
 		seconds = timeUntil(t, &v1alpha1.ServerList{}, size, isIn(v1alpha1.ServerStateDiscovery), func() {
 			t.do("instance: {name: prod, do: start}")
