@@ -34,6 +34,8 @@ steps:
   - eventually: {object: BMCVersion/node, condition: {type: Ready, reason: WaitingForGate, message: '"node"'}, within: 10s}
   - never: {request: {bmc: node, op: Update}}
 
+  # While the old opening's name is on the host, a new opening would be taken for it.
+  - eventually: {object: UnmanagedServer/node, match: {metadata: {annotations: {metal.ironcore.dev/gate-opening: null}}}, within: 10s}
   - annotate: {object: UnmanagedServer/node, set: *open}
   - eventually: {objects: BMCVersion, match: {status: {state: Completed}}, all: true, within: 10s}
   - holds: {bmc: [node, blades], match: {firmwareVersion: "7.1"}}
