@@ -6,8 +6,8 @@ ARGS ?=
 RUN_ARGS = $(or $(ARGS),--strict)
 # VERBOSE=1 prints every step of the scenarios that pass.
 BRIEF = $(if $(filter-out 0,$(VERBOSE)),,--brief)
-# PARALLEL is how many scenarios run at once.
-PARALLEL ?= 4
+# PARALLEL is how many scenarios run at once. They mostly wait: four leave two cores half idle.
+PARALLEL ?= 5
 # SWEEP chooses the points of `make sweep`.
 SWEEP ?= --sweep all --sweep-sample 12 --seed 1
 PROGRAMS = ./e2e/cmd/... ./operator/cmd/... ./redfishsim/cmd/...

@@ -22,7 +22,7 @@ const smallScenario = "scenarios/references/foreign-server-is-not-found.yaml"
 
 // start times a small scenario from the command to its verdict, and again after each of a few saves under --watch.
 func start(ctx context.Context, results *table) error {
-	cold, _, err := timeRun(ctx, "bin/bmclab", smallScenario)
+	cold, _, err := timeRun(ctx, "bin/bmclab", "run", smallScenario)
 	if err != nil {
 		return err
 	}
@@ -80,19 +80,20 @@ func timeSaves(ctx context.Context, count int) (float64, error) {
 
 var tally = regexp.MustCompile(`(?m)^(\d+) passed, `)
 
-// timeRun returns the seconds that `bmclab run` takes, and how many scenarios passed. All must.
-func timeRun(ctx context.Context, bmclab string, args ...string) (seconds, passed float64, err error) {
+// timeRun returns the seconds that a command takes to run scenarios, and how many passed. None may fail.
+func timeRun(ctx context.Context, program string, args ...string) (seconds, passed float64, err error) {
 	began := time.Now()
-	output, err := exec.CommandContext(ctx, bmclab, append([]string{"run"}, args...)...).CombinedOutput()
+	output, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
 	summary := tally.FindSubmatch(output)
 	if err != nil || summary == nil {
-		return 0, 0, errors.Join(err, fmt.Errorf("%s ended with:\n%s", bmclab, output[max(0, len(output)-20_000):]))
+		return 0, 0, errors.Join(err, fmt.Errorf("%s ended with:\n%s", program, output[max(0, len(output)-20_000):]))
 	}
 	passed, err = strconv.ParseFloat(string(summary[1]), 64)
 	return time.Since(began).Seconds(), passed, err
 }
 
-// suite compares `make e2e` with the release's: on the release's scenarios, and on each version's own.
+// suite compares `make e2e` with the release's: on each version's own scenarios, and on the release's.
+// The release ran four at once, so one row holds today's to that.
 func suite(ctx context.Context, results *table) error {
 	old, err := os.MkdirTemp("", "bench-release")
 	if err != nil {
@@ -103,17 +104,23 @@ func suite(ctx context.Context, results *table) error {
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building release %s: %w\n%s", release, err, output)
 	}
-	before, passed, err := timeRun(ctx, filepath.Join(old, "bin/bmclab"), "--parallel=4")
+	// Unless they are set, make would hand down the ARGS of `make bench`.
+	before, passed, err := timeRun(ctx, "make", "-C", old, "e2e", "ARGS=")
 	if err != nil {
 		return err
 	}
 	before /= passed
 	results.note("make e2e of "+release+", for each scenario", "%.2f s, over %.0f", before, passed)
+	same := "ARGS=" + filepath.Join(old, "scenarios")
 	for _, run := range []struct {
-		what  string
-		paths []string
-	}{{"the same scenarios", []string{filepath.Join(old, "scenarios")}}, {"all of today's", nil}} {
-		seconds, passed, err := timeRun(ctx, "bin/bmclab", append(run.paths, "--parallel=4", "--brief")...)
+		what      string
+		variables []string
+	}{
+		{"all of today's", []string{"ARGS="}},
+		{"the same scenarios", []string{same}},
+		{"the same, four at once", []string{same, "PARALLEL=4"}},
+	} {
+		seconds, passed, err := timeRun(ctx, "make", append(run.variables, "e2e")...)
 		if err != nil {
 			return err
 		}
