@@ -22,6 +22,10 @@ const smallScenario = "scenarios/references/foreign-server-is-not-found.yaml"
 
 // start times a small scenario from the command to its verdict, and again after each of a few saves under --watch.
 func start(ctx context.Context, results *table) error {
+	// The first run on a machine downloads the control plane, which would flatter the ratio.
+	if _, _, err := timeRun(ctx, "bin/bmclab", "run", smallScenario); err != nil {
+		return err
+	}
 	cold, _, err := timeRun(ctx, "bin/bmclab", "run", smallScenario)
 	if err != nil {
 		return err
